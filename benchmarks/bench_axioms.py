@@ -65,7 +65,7 @@ def call_on_dbpedia(function: str) -> int:
 
 
 def _planted() -> Row:
-    from benchmarks.generated_graphs import GEN, PLANTED, planted_graph
+    from benchmarks.inputs.generated_graphs import GEN, PLANTED, planted_graph
 
     first = [
         wb.learn_axioms(planted_graph(pattern, seed), [pattern]).table.terms.head(1).tolist()
@@ -78,7 +78,7 @@ def _planted() -> Row:
 
 
 def _domains_and_ranges(name: str, whole: Ontology) -> Iterator[Row]:
-    from benchmarks.hidden_axioms import hide, recovered_ends
+    from benchmarks.inputs.hidden_axioms import hide, recovered_ends
 
     for removed in (0, 0.4):
         given = hide(whole, 0, {"P5": 1, "P6": 1}, types=removed)
@@ -95,7 +95,7 @@ def _domains_and_ranges(name: str, whole: Ontology) -> Iterator[Row]:
 
 
 def _mean_average_precision(name: str, whole: Ontology) -> Iterator[Row]:
-    from benchmarks import hidden_axioms as hidden
+    from benchmarks.inputs import hidden_axioms as hidden
 
     patterns = list(hidden.PREDICATES)
     for types, source, kinds in (
@@ -121,7 +121,7 @@ def _mean_average_precision(name: str, whole: Ontology) -> Iterator[Row]:
 
 
 def learn_from_generated(scale: float) -> tuple[float, float, int, list[str]]:
-    from benchmarks.generated_graphs import skewed_graph
+    from benchmarks.inputs.generated_graphs import skewed_graph
 
     onto = skewed_graph(int(18_154_761 * scale), int(6_099_488 * scale), 659, 14_989)
     wall, cpu = time.perf_counter(), time.process_time()
@@ -141,8 +141,8 @@ def _dbpedia_sized() -> Iterator[Row]:
 
 
 def _link_prediction() -> Row:
-    from benchmarks.link_prediction import filtered_mrr, load_splits
-    from workbench.axioms.transe import train_transe
+    from benchmarks.inputs.link_prediction import filtered_mrr, load_splits
+    from workbench.axioms.ranking.transe import train_transe
 
     train, valid, test = load_splits(GRAPHS / "linkpred" / "fb15k-237")
     known, start = np.vstack([train, valid, test]), time.process_time()

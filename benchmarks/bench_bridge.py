@@ -16,11 +16,11 @@ import rdflib
 
 import workbench as wb
 from benchmarks.harness import DATA, Row, cpu_seconds, duration, speedup
-from benchmarks.heart_ontology import heart_network, heart_patients
+from benchmarks.inputs.heart_ontology import heart_network, heart_patients
 from workbench.bridge.bayesowl.fitting import taxonomy_network
 from workbench.bridge.bayesowl.targets import load_probabilities
-from workbench.bridge.candidates import candidate_nodes
-from workbench.bridge.statements import write_posteriors
+from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.probable_statements import write_posteriors
 from workbench.examples.tumour import COLUMNS
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import local_name

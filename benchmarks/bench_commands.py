@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import workbench as wb
-from benchmarks.generated_graphs import skewed_graph
 from benchmarks.harness import DATA, Row, duration, wall_seconds
-from benchmarks.networks import published, sample
+from benchmarks.inputs.generated_graphs import skewed_graph
+from benchmarks.inputs.networks import published, sample
 
 _ALARM = DATA / "networks/bif/alarm.bif.gz"
 _MOST_GROWTH = 12

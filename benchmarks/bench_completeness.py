@@ -19,11 +19,11 @@ from scipy import sparse
 
 import workbench as wb
 from benchmarks.harness import DATA, Row, cpu_seconds, duration, in_new_process, speedup
+from workbench.completeness.ranking.ranker import SHORTLIST, split
+from workbench.completeness.ranking.recovery import average_precision
+from workbench.completeness.warmup import warm_up
 from workbench.fca.context import Context
-from workbench.fca.meaning import Meaning
-from workbench.fca.ranking import SHORTLIST, split
-from workbench.fca.recovery import average_precision
-from workbench.fca.warmup import warm_up
+from workbench.fca.cross_semantics import Meaning
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.terms import RDFS
 

@@ -19,9 +19,9 @@ import pyagrum as gum
 from sklearn import datasets
 
 import workbench as wb
-from benchmarks import clinical
 from benchmarks.harness import Row, cpu_seconds, speedup
-from benchmarks.networks import published, sample
+from benchmarks.inputs import clinical
+from benchmarks.inputs.networks import published, sample
 
 _SHUFFLES = 3
 

@@ -15,7 +15,7 @@ import numpy as np
 
 import workbench as wb
 from benchmarks.harness import DATA, Row, cpu_seconds, duration, in_new_process, speedup
-from workbench.files import read_bytes
+from workbench.core.files import read_bytes
 from workbench.ontology.terms import RDF, RDFS, XSD
 
 _BASE = "http://example.org/benchmark/ontology#"

@@ -19,9 +19,9 @@ import pyagrum as gum
 
 import workbench as wb
 from benchmarks.harness import Row, cpu_seconds, duration, in_new_process, speedup, wall_seconds
-from benchmarks.networks import agrum_twin, findings, published, sample
-from workbench.bayes.network import Network
-from workbench.bayes.propagation import FactorGraph
+from benchmarks.inputs.networks import agrum_twin, findings, published, sample
+from workbench.bayes.inference.propagation import FactorGraph
+from workbench.bayes.model.network import Network
 
 SMALL_TREES = ("cancer", "asia", "child", "alarm", "hepar2", "win95pts")
 LARGE_TREES = ("insurance", "andes", "pigs", "water")

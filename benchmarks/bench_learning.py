@@ -19,8 +19,8 @@ import pyarrow.parquet as pq
 
 import workbench as wb
 from benchmarks.harness import Row, cpu_seconds, duration, in_new_process, speedup, wall_seconds
-from benchmarks.networks import agrum_twin, published, sample
-from workbench.bayes.network import Network
+from benchmarks.inputs.networks import agrum_twin, published, sample
+from workbench.bayes.model.network import Network
 
 _TARGETS = {
     "alarm": 1000,

@@ -18,13 +18,13 @@ from typing import Any
 
 import workbench as wb
 from benchmarks.harness import DATA, Row, Usage, cpu_seconds, duration, in_new_process
+from benchmarks.inputs.matching import hierarchies, records
 from benchmarks.matching_fit import ANATOMY, CONFERENCE, PAIRS, evidence, fit, task
-from benchmarks.matching_inputs import hierarchies, records
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.inventory import inventory
-from workbench.matching.selection import METHODS
-from workbench.matching.solution import Settings, solve
+from workbench.matching.solvers.selection import METHODS
+from workbench.matching.solvers.solution import Settings, solve
 
 WORDNET = Path("/usr/share/wordnet")
 _LOGMAP_SECONDS = 8.1

@@ -1,7 +1,7 @@
 """Fit the matcher's prior to OAEI's references: ``python -m benchmarks.matching_fit``.
 
-It prints the weights that ``workbench/matching/prior.py`` holds. Anatomy has fifteen times the
-Conference pairs' correspondences, so its candidates count for less.
+It prints the weights that ``workbench/matching/evidence/prior.py`` holds. Anatomy has fifteen
+times the Conference pairs' correspondences, so its candidates count for less.
 """
 
 from collections.abc import Iterable
@@ -13,9 +13,9 @@ import pandas as pd
 
 import workbench as wb
 from benchmarks.harness import DATA
-from benchmarks.matching_inputs import Task
+from benchmarks.inputs.matching import Task
+from workbench.matching.evidence.prior import FITTED
 from workbench.matching.matcher import Matcher
-from workbench.matching.prior import FITTED
 
 CONFERENCE = ("cmt", "conference", "confOf", "ekaw")
 PAIRS = tuple(f"{a}-{b}" for a, b in combinations(CONFERENCE, 2))

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from workbench.bayes import origin
 from workbench.bayes.columns import match_columns
-from workbench.errors import WorkbenchError
-from workbench.project.cases import project_cases
+from workbench.bayes.model import origin
+from workbench.core.errors import WorkbenchError
+from workbench.project.learning import project_cases
 from workbench.ui import session, widgets
 from workbench.ui.learn import checks, matching, running, settings, validating
 from workbench.ui.table_input import table_input

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.ui import session, widgets
-from workbench.ui.what_if import analyses, board, cases, findings, scenarios
+from workbench.ui.what_if import analyses, board, findings, scenarios, scoring
 from workbench.ui.what_if.state import BEHIND, current, presenting
 
 project = session.project()
@@ -32,7 +32,7 @@ panels = {
     "Best next test": analyses.next_test,
     "Most probable picture": analyses.explanation,
     "Scenarios": scenarios.scenarios,
-    "Cases": cases.cases,
+    "Cases": scoring.cases,
 }
 if not presenting():
     panels |= {"Sensitivity": analyses.sensitivity, "Methods": analyses.methods}

@@ -17,9 +17,9 @@ import pytest
 import workbench as wb
 from tests.turtle import ontology
 from workbench.bayes.formats import network_bytes
-from workbench.files import named_bytes
+from workbench.core.files import named_bytes
+from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.terms import OWL, RDF
-from workbench.ontology.writing import ontology_bytes
 from workbench.tables import table_bytes
 
 RDF_XML = f'<rdf:RDF xmlns:rdf="{RDF}"><rdf:Bag><rdf:li>&e;</rdf:li></rdf:Bag></rdf:RDF>'

@@ -1,7 +1,7 @@
 """Small ontologies written inside tests."""
 
 import workbench as wb
-from workbench.files import named_bytes
+from workbench.core.files import named_bytes
 from workbench.ontology.terms import STANDARD_PREFIXES, Namespace
 
 EX = Namespace("http://example.org/test#")

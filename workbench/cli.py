@@ -7,7 +7,7 @@ from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 3, 4, 130
 

@@ -6,17 +6,17 @@ import pytest
 from pyhornedowl import model as m
 
 import workbench as wb
-from benchmarks.hidden_axioms import hide, recovered_ends
-from benchmarks.link_prediction import filtered_mrr, load_splits
+from benchmarks.inputs.hidden_axioms import hide, recovered_ends
+from benchmarks.inputs.link_prediction import filtered_mrr, load_splits
 from tests.shared_data import shared
 from tests.turtle import ontology
-from workbench.axioms.features import AxiomVectors
-from workbench.axioms.graph import Graph
-from workbench.axioms.patterns import PATTERNS
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.plots import plot_proposals
-from workbench.axioms.transe import train_transe
+from workbench.axioms.ranking.features import AxiomVectors
+from workbench.axioms.ranking.transe import train_transe
+from workbench.core.progress import silent
 from workbench.ontology.terms import RDF
-from workbench.progress import silent
 from workbench.project import imperfect_axioms as imperfect
 
 SMOKING = "hasDiagnosis some LungDisease SubClassOf Smoker"

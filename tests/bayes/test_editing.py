@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from benchmarks.networks import sample
+from benchmarks.inputs.networks import sample
 from tests.bayes.brute_force import joint, ramps, random_network
-from workbench.bayes import editing, origin
+from workbench.bayes import editing
+from workbench.bayes.model import origin
 from workbench.bayes.table_editing import noisy_or, rebalance, rebalance_typed
 
 YES_NO = ("yes", "no")

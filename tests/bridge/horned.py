@@ -4,7 +4,7 @@ import re
 
 import pyhornedowl
 
-from workbench.ontology.writing import ontology_bytes
+from workbench.ontology.files.writing import ontology_bytes
 
 _OWN = re.compile("urn:pfo-workbench:(uofbn|prob|network|statement)")
 

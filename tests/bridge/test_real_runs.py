@@ -3,9 +3,9 @@ import pytest
 from sklearn.datasets import load_breast_cancer
 
 import workbench as wb
-from benchmarks.heart_ontology import heart_network, heart_patients
+from benchmarks.inputs.heart_ontology import heart_network, heart_patients
 from tests.shared_data import shared
-from workbench.bayes.scenario import Scenario
+from workbench.bayes.inference.scenario import Scenario
 from workbench.examples.tumour import BLANKED
 
 

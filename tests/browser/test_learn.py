@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from benchmarks.networks import sample
+from benchmarks.inputs.networks import sample
 from tests.bayes.brute_force import random_network
-from workbench.bayes import origin
+from workbench.bayes.model import origin
 
 
 def test_stopping_keeps_the_tables_so_far(app):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import workbench as wb
-from benchmarks.heart_ontology import heart_patients
+from benchmarks.inputs.heart_ontology import heart_patients
 from tests.shared_data import shared
 
 

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 import workbench as wb
-from tests.bridge.test_fukushige import NEUROLOGY, ONCOLOGY, partition, source
-from workbench.bridge.vocabulary import PROB
+from tests.bridge.storage.test_fukushige import NEUROLOGY, ONCOLOGY, partition, source
+from workbench.bridge.storage.vocabulary import PROB
 
 STATED = """<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <Variable rdf:ID="v"><hasClass>cancer.Elderly</hasClass></Variable>

@@ -7,11 +7,11 @@ import pytest
 from scipy import sparse
 
 import workbench as wb
-from workbench.fca.basis import near_implications
+from workbench.completeness.plots import plot_cross_table
+from workbench.core.files import named_bytes
 from workbench.fca.diagrams import lattice_diagram, lattices_around
 from workbench.fca.formats import save_context, to_cxt
-from workbench.fca.plots import plot_cross_table
-from workbench.files import named_bytes
+from workbench.fca.implications import near_implications
 
 PETS = pd.DataFrame(
     {"barks": [True, False, False], "furry": [True, True, False]}, ["Rex", "NA", "007"]

@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from workbench import limits
-from workbench.fca.basis import near_implications
+from workbench.fca.implications import near_implications
 from workbench.fca.lattices import iceberg
 from workbench.fca.mining import NeedsSupport
 

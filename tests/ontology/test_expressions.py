@@ -6,7 +6,7 @@ import pytest
 from tests.shared_data import shared
 from tests.turtle import EX, ontology
 from workbench import WorkbenchError, load_ontology
-from workbench.errors import TooLarge
+from workbench.core.errors import TooLarge
 from workbench.ontology.expressions import (
     And,
     Not,
@@ -15,7 +15,7 @@ from workbench.ontology.expressions import (
     expression_triples,
     read_expression,
 )
-from workbench.ontology.manchester import parse_expression, write_expression
+from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL, RDFS
 
 ONTO = ontology("""

@@ -4,13 +4,14 @@ import random
 import pytest
 
 from tests.turtle import EX, ontology
-from workbench.errors import AmbiguousName, UnknownName
-from workbench.ontology import facts, schema
+from workbench.core.errors import AmbiguousName, UnknownName
+from workbench.ontology import schema
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, lexical, literal
+from workbench.reasoning.crisp import facts
 
 PETS = """
 :Dog rdfs:subClassOf :Animal ; rdfs:label "Hund"@de, "hound"@en ; owl:disjointWith :Cat .

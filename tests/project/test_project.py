@@ -11,8 +11,8 @@ import pytest
 
 import workbench as wb
 from tests.project.samples import assert_holds, sample_parts
-from workbench.errors import EditConflict
-from workbench.project.manifest import FORMAT
+from workbench.core.errors import EditConflict
+from workbench.project.storage.manifest import FORMAT
 
 FIXTURES = Path(__file__).with_name("formats")
 

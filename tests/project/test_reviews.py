@@ -3,8 +3,8 @@ import pandas as pd
 import workbench as wb
 from tests.turtle import EX, ontology
 from workbench.ontology.terms import OWL, RDFS, blank
-from workbench.project.fingerprints import fingerprint
 from workbench.project.reviews import Review
+from workbench.project.storage.fingerprints import fingerprint
 
 PROPOSALS = pd.DataFrame({"kind": ["Dog", "Cat"], "score": [0.9, 0.8]})
 

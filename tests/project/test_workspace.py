@@ -8,8 +8,8 @@ import pytest
 import workbench as wb
 from tests.project.samples import assert_holds, sample_parts
 from workbench import limits
-from workbench.files import named_bytes
-from workbench.project.archive import export_project
+from workbench.core.files import named_bytes
+from workbench.project.storage.archive import export_project
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import workbench as wb
 from tests.shared_data import each_shared
-from workbench.files import named_bytes
+from workbench.core.files import named_bytes
 from workbench.tables import StrayValues, sheet_names, stray_cells
 
 ROWS = [

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import workbench as wb
-from workbench.files import named_bytes
+from workbench.core.files import named_bytes
 from workbench.tables import save_table, table_bytes
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", "\t=A1", "=-1"]

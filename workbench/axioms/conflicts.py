@@ -7,13 +7,13 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from workbench.axioms.cases import sides
 from workbench.axioms.knowledge import Knowledge
 from workbench.axioms.matrices import Matrix, Numbers, ones, row, tally
-from workbench.axioms.patterns import Pattern
+from workbench.axioms.patterns.catalogue import Pattern
+from workbench.axioms.patterns.sides import sides
 from workbench.ontology import schema
-from workbench.ontology.facts import entailed_types
 from workbench.ontology.terms import OWL, RDF
+from workbench.reasoning.crisp.facts import entailed_types
 
 _NEEDS_SIMPLE = ("Functional", "InverseFunctional", "Irreflexive", "Asymmetric")
 _COUNTING = ("cardinality", "minCardinality", "maxCardinality", "hasSelf")

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from workbench.axioms.graph import Graph
+from workbench.axioms.counting.graph import Graph
 from workbench.axioms.matrices import (
     Matrix,
     Numbers,
@@ -16,7 +16,7 @@ from workbench.axioms.matrices import (
     tally,
     widths,
 )
-from workbench.axioms.patterns import Pattern, class_sides
+from workbench.axioms.patterns.catalogue import Pattern, class_sides
 from workbench.axioms.subsumption import Subsumption
 from workbench.ontology import schema
 from workbench.ontology.expressions import Inverse, Some

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from workbench.axioms.classifiers import draw_samples
-from workbench.axioms.counting import COUNTERS, check_range, measures, start_search
-from workbench.axioms.graph import Graph
-from workbench.axioms.patterns import PATTERNS, chosen_patterns
+from workbench.axioms.counting.counts import COUNTERS, check_range, measures, start_search
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.counting.search import BUDGET, Search
+from workbench.axioms.patterns.catalogue import PATTERNS, chosen_patterns
+from workbench.axioms.patterns.sentences import Wording
 from workbench.axioms.proposals import Proposals
-from workbench.axioms.ranking import EVIDENCE, Ranking
-from workbench.axioms.redundancy import across_patterns
-from workbench.axioms.scoring import expected_confidence
-from workbench.axioms.search import BUDGET, Search
-from workbench.axioms.selection import Selection
-from workbench.axioms.wording import Wording
-from workbench.errors import UnknownName
+from workbench.axioms.ranking.classifiers import draw_samples
+from workbench.axioms.ranking.final_scores import EVIDENCE, Ranking
+from workbench.axioms.ranking.redundancy import across_patterns
+from workbench.axioms.ranking.scoring import expected_confidence
+from workbench.axioms.ranking.selection import Selection
+from workbench.core.errors import UnknownName
+from workbench.core.progress import Progress, silent
 from workbench.ontology.store import Ontology
-from workbench.progress import Progress, silent
 
 _COLUMNS = ["pattern", "axiom", "terms", "score", "support", "sc", "hc", "pca", "sentence"]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from workbench.axioms.patterns import PATTERNS
+from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import STRONG
 from workbench.drawing.theme import BLUE, GREY, SKY, figure
 

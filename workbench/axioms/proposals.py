@@ -9,14 +9,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from workbench.axioms.cases import sides
-from workbench.axioms.graph import Graph
-from workbench.axioms.patterns import PATTERNS, axiom_triples
-from workbench.errors import UnknownName
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
+from workbench.axioms.patterns.sides import sides
+from workbench.core.errors import UnknownName
+from workbench.core.results import Result
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, Triple, blank
-from workbench.results import Result
 
 STRONG = 0.8
 _ROWS_SHOWN = 20

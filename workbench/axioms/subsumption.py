@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from workbench.axioms.matrices import row
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.ontology import schema
 from workbench.ontology.expressions import (
     CONSTRUCTORS,

@@ -1,14 +1,14 @@
 """Compile the kernels of axiom learning."""
 
-from workbench.axioms.counting import COUNTERS
-from workbench.axioms.features import AxiomVectors
-from workbench.axioms.graph import Graph
-from workbench.axioms.patterns import PATTERNS
-from workbench.axioms.scoring import with_scores
-from workbench.axioms.search import Search
+from workbench.axioms.counting.counts import COUNTERS
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.counting.search import Search
+from workbench.axioms.patterns.catalogue import PATTERNS
+from workbench.axioms.ranking.features import AxiomVectors
+from workbench.axioms.ranking.scoring import with_scores
+from workbench.core.progress import silent
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF
-from workbench.progress import silent
 
 
 def warm_up() -> None:

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from workbench.bayes import origin
-from workbench.bayes.network import Binding, Floats, Network, Node
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Binding, Floats, Network, Node
 from workbench.bayes.table_editing import normalise
-from workbench.errors import InvalidNetwork, WorkbenchError, listing
+from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
+from workbench.core.results import Result
 from workbench.fuzzy.membership import Membership
-from workbench.results import Result
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,7 +101,7 @@ def add_arc(network: Network, parent: str, child: str) -> Edit:
     >>> net = Network([Node("a", ("x", "y")), Node("b", ("x", "y"), ("a",))])
     >>> add_arc(net, "b", "a")
     Traceback (most recent call last):
-    workbench.errors.InvalidNetwork: An arc from b to a would close the cycle b → a → b. Remove or reverse one of its other arcs first.
+    workbench.core.errors.InvalidNetwork: An arc from b to a would close the cycle b → a → b. Remove or reverse one of its other arcs first.
     """  # noqa: E501
     tail, head = network.node(parent), network.node(child)
     if tail.name == head.name:

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.bayes.network import Floats, Network
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.bayes.model.network import Floats, Network
+from workbench.core.errors import UnknownName, WorkbenchError
 
 
 def normalise(table: ArrayLike) -> Floats:

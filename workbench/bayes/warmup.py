@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from workbench.bayes.inference import query
+from workbench.bayes.inference.prediction import predict
+from workbench.bayes.inference.query import query
 from workbench.bayes.learning import learn
-from workbench.bayes.network import Network, Node
-from workbench.bayes.prediction import predict
+from workbench.bayes.model.network import Network, Node
 
 
 def warm_up() -> None:

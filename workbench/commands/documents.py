@@ -3,7 +3,6 @@
 from argparse import Namespace
 
 import workbench as wb
-from workbench import files
 from workbench.commands.inputs import (
     NETWORKS,
     TABLES,
@@ -15,6 +14,7 @@ from workbench.commands.inputs import (
 )
 from workbench.commands.networks import save_model
 from workbench.commands.terminal import progress_bar
+from workbench.core import files
 
 
 def convert(options: Namespace) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
-from workbench import files
 from workbench.commands.terminal import say
+from workbench.core import files
 
 if TYPE_CHECKING:
-    from workbench.bayes.network import Network
+    from workbench.bayes.model.network import Network
     from workbench.ontology.store import Ontology
     from workbench.project.project import Project
 

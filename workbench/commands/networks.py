@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import workbench as wb
-from workbench import files
 from workbench.commands.inputs import NETWORKS, model_in, table_in
 from workbench.commands.terminal import emit, progress_bar, say
+from workbench.core import files
 
 if TYPE_CHECKING:
-    from workbench.bayes.network import Network
+    from workbench.bayes.model.network import Network
     from workbench.ontology.store import Ontology
 
 

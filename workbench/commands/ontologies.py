@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 import workbench as wb
-from workbench import files
 from workbench.commands.inputs import TABLES, ontology_in, table_options
 from workbench.commands.terminal import emit, progress_bar, say
+from workbench.core import files
 
 CHECK_FAILED = 1
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from workbench.progress import Progress, silent
+from workbench.core.progress import Progress, silent
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.core.files import write_bytes
 from workbench.drawing.layout import Layout, Point, arrange, bend
 from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
-from workbench.files import write_bytes
 
 _STYLE = Path(__file__).with_name("graph.css").read_text(encoding="utf-8")
 _MARGIN = 12

@@ -6,8 +6,8 @@ from html import escape
 from typing import Literal
 from unicodedata import east_asian_width
 
+from workbench.core.files import NOT_XML
 from workbench.drawing.layout import Point
-from workbench.files import NOT_XML
 
 Tone = Literal["plain", "target", "observed", "forced", "muted", "selected", "added", "warning"]
 

@@ -41,8 +41,8 @@ _SCENARIOS: dict[str, tuple[str, dict[str, str | float]]] = {
 
 
 def load() -> Example:
-    from workbench.bayes.scenario import Scenario
-    from workbench.bridge.building import bind_network
+    from workbench.bayes.inference.scenario import Scenario
+    from workbench.bridge.binding.building import bind_network
     from workbench.fuzzy.loading import load_ontology
 
     onto = load_ontology(DATA / "cancer.ttl")

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import UnknownName
+from workbench.core.errors import UnknownName
 
 DATA = Path(__file__).with_name("data")
 FIRST = "tumour"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.examples.example import DATA, Example
 
 if TYPE_CHECKING:
-    from workbench.bayes.network import Network
+    from workbench.bayes.model.network import Network
     from workbench.ontology.store import Ontology
 
 TITLE = "Breast tumour diagnosis"
@@ -61,9 +61,9 @@ _SCENARIOS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def load() -> Example:
+    from workbench.bayes.inference.scenario import Scenario
     from workbench.bayes.learning import learn
-    from workbench.bayes.scenario import Scenario
-    from workbench.bridge.cases import case_table
+    from workbench.bridge.binding.cases import case_table
 
     onto = _ontology()
     network = _structure(onto)
@@ -116,7 +116,7 @@ def _wisconsin_file() -> Path:
 def _structure(onto: Ontology) -> Network:
     from dataclasses import replace
 
-    from workbench.bridge.building import bind_network
+    from workbench.bridge.binding.building import bind_network
 
     network = bind_network(
         onto,

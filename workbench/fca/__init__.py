@@ -1,1 +1,1 @@
-"""Formal concept analysis: finding the relations that are missing."""
+"""Formal concept analysis: contexts, arrows, lattices and implications."""

@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from workbench.core.kernels import kernel
 from workbench.fca.bitsets import Indices, Lists, Mask, Place, from_cells, has, lists
-from workbench.kernels import kernel
 
 Counts = NDArray[np.int64]
 

@@ -8,7 +8,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 from scipy import sparse
 
-from workbench.kernels import kernel
+from workbench.core.kernels import kernel
 
 Bits = NDArray[np.uint64]
 Indices = NDArray[np.int32]

@@ -13,11 +13,11 @@ import pandas as pd
 from scipy import sparse
 
 from workbench import limits
-from workbench.errors import TooLarge, WorkbenchError
+from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.core.results import Result
 from workbench.fca.bitsets import from_cells
-from workbench.fca.meaning import Meaning
+from workbench.fca.cross_semantics import Meaning
 from workbench.fca.scaling import Scale, indexed_by, naming_column, scale
-from workbench.results import Result
 
 if TYPE_CHECKING:
     import concepts

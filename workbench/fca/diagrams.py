@@ -7,9 +7,9 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 
 import numpy as np
 
+from workbench.core.errors import TooLarge, listing
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import GraphEdge, GraphNode
-from workbench.errors import TooLarge, listing
 from workbench.fca.context import Context
 from workbench.fca.lattices import Lattice
 

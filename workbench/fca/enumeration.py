@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.kernels import kernel
 from workbench.fca.bitsets import ONE, Bits, Indices, bit, lowest, popcount
-from workbench.kernels import kernel
 
 _NO_WITNESS = 2**31 - 1
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from workbench import files
-from workbench.errors import UnreadableFile, WorkbenchError
+from workbench.core import files
+from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.fca.context import Context
-from workbench.fca.meaning import Meaning
+from workbench.fca.cross_semantics import Meaning
 from workbench.fca.scaling import Scale, indexed_by, naming_column
 from workbench.tables import load_table
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench.core.results import Result
 from workbench.fca.bitsets import Indices, Mask
 from workbench.fca.context import Context
 from workbench.fca.enumeration import Concepts, link
 from workbench.fca.mining import Miner, NeedsSupport
-from workbench.results import Result
 
 _PROPOSED_SHARE = 10
 """A proposed support leaves the limit divided by this, so that finding it is quick."""

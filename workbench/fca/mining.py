@@ -7,7 +7,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from workbench import limits
-from workbench.errors import TooLarge, WorkbenchError
+from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.fca.bitsets import Bits, Mask, pack, unpack
 from workbench.fca.context import Context, as_context
 from workbench.fca.enumeration import Concepts, Rules, Table, walk

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fca.bitsets import Indices, Mask, from_cells, values_at
-from workbench.fca.meaning import Meaning
-from workbench.fca.rivals import first_of_pair
+from workbench.fca.cross_semantics import Meaning
+from workbench.fca.mutual_exclusion import first_of_pair
 from workbench.tables import MISSING_WORDS
 
 Scale = str | Sequence[float]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fuzzy.membership import Degrees, Modifier
 
 AGGREGATES = (

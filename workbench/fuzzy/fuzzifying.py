@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.authoring import membership_triples
 from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.membership import Membership

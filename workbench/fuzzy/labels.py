@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from workbench import limits
-from workbench.errors import UnknownName, WorkbenchError, listing
+from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.fuzzy.concepts import AGGREGATES, Aggregate, FuzzyConcept, Modified, Nominal, bases
 from workbench.fuzzy.markup import Element, parse_label, to_number
 from workbench.fuzzy.membership import SHAPES, Degrees, Membership, Modifier

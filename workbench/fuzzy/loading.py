@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from workbench.files import Source
-from workbench.ontology.imports import read_with_imports
+from workbench.core.files import Source
+from workbench.ontology.files.imports import read_with_imports
 from workbench.ontology.store import Ontology, Problem
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def load_ontology(source: Source | Sequence[Source] | rdflib.Graph) -> Ontology:
     labels that cannot be used.
     """
     if hasattr(source, "namespace_manager"):  # Asking by class would import rdflib for everyone.
-        from workbench.ontology.graphs import from_graph
+        from workbench.ontology.rdflib_graphs import from_graph
 
         onto = from_graph(source)  # type: ignore[arg-type]
     else:

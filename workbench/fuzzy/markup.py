@@ -14,7 +14,7 @@ import re
 from dataclasses import dataclass, field
 from xml.sax.saxutils import unescape
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s"'<>/]++)"""
 _ATTRIBUTE = re.compile(rf"([\w:.-]++)\s*+=\s*+({_VALUE})")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError
 
 Degrees = NDArray[np.float64]
 

@@ -16,7 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fuzzy.membership import Degrees, Membership
 
 Partition = dict[str, Membership]

@@ -7,7 +7,7 @@ from math import isnan
 
 import numpy as np
 
-from workbench.errors import WorkbenchError, listing
+from workbench.core.errors import WorkbenchError, listing
 from workbench.fuzzy.labels import fuzzy_datatypes, numeric_range
 from workbench.fuzzy.membership import Degrees, Membership
 from workbench.ontology.entities import entities

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.errors import WorkbenchError, listing
-from workbench.results import Result
+from workbench.core.errors import WorkbenchError, listing
+from workbench.core.results import Result
 
 Pair = tuple[str, str]
 Answers = Mapping[Pair, bool]

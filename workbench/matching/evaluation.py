@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.arguments import require
+from workbench.core.arguments import require
+from workbench.core.results import Result
 from workbench.matching.alignment import UNREVIEWED, Alignment
-from workbench.results import Result
 
 _KEY = ["source", "target", "relation"]
 _BINS = np.linspace(0, 1, 6)

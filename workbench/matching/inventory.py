@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.matching.wording import is_code, pieces
+from workbench.matching.names.normalising import is_code, pieces
 from workbench.ontology.entities import blank_mask, entities, literal_mask
 from workbench.ontology.hierarchy import positions
 from workbench.ontology.names import label

@@ -6,20 +6,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.arguments import require
-from workbench.errors import UnknownName, WorkbenchError
+from workbench.core.arguments import require
+from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.matching.alignment import ACCEPTED, REJECTED, Alignment, Answers, Pair, pairs_of
 from workbench.matching.arrays import Flags
-from workbench.matching.background import names_from
-from workbench.matching.candidates import Candidates
-from workbench.matching.embeddings import meanings
+from workbench.matching.evidence.candidates import Candidates
+from workbench.matching.evidence.embeddings import meanings
 from workbench.matching.inventory import KINDS, Inventory, comparable, inventory
+from workbench.matching.names.background import names_from
+from workbench.matching.names.wordnet import load_wordnet
 from workbench.matching.outcome import Matching
-from workbench.matching.solution import Settings, solve
-from workbench.matching.wordnet import load_wordnet
+from workbench.matching.solvers.solution import Settings, solve
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.progress import Progress, silent
 
 
 class Matcher:

@@ -19,10 +19,10 @@ from workbench.matching.alignment import (
     pairs_of,
 )
 from workbench.matching.arrays import Ints
+from workbench.matching.evidence.reasons import explain
 from workbench.matching.inventory import KINDS
-from workbench.matching.model import logistic
-from workbench.matching.reasons import explain
-from workbench.matching.solution import Settings, Solution
+from workbench.matching.solvers.model import logistic
+from workbench.matching.solvers.solution import Settings, Solution
 
 if TYPE_CHECKING:
     from workbench.matching.matcher import Matcher
@@ -68,7 +68,7 @@ class Matching(Alignment):
 
     def questions(self, count: int = 20) -> pd.DataFrame:
         """The open candidates whose answers would settle most, with ``information`` in bits."""
-        from workbench.matching.questions import information
+        from workbench.matching.solvers.questions import information
 
         solution = self._solution
         bits = information(solution.model, solution.probability)

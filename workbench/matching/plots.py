@@ -13,8 +13,8 @@ from workbench.drawing import theme
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import GraphEdge, GraphNode, Tone, percent, size
 from workbench.matching.alignment import ACCEPTED, Pair, pairs_of
+from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, inventory
-from workbench.matching.structure import structure
 from workbench.ontology.store import Ontology
 
 if TYPE_CHECKING:

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.ontology.expressions import read_expression, read_property
-from workbench.ontology.manchester import write_expression, write_property
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.manchester import write_expression, write_property
 from workbench.ontology.terms import OWL, RDF, is_blank, is_built_in, local_name, words
 
 _MOST = 500

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from workbench import limits
-from workbench.errors import TooLarge, WorkbenchError
+from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import (

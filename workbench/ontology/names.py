@@ -5,8 +5,8 @@ from dataclasses import fields
 
 import numpy as np
 
-from workbench.arguments import require
-from workbench.errors import AmbiguousName, UnknownName
+from workbench.core.arguments import require
+from workbench.core.errors import AmbiguousName, UnknownName
 from workbench.ontology.entities import Entities, entities
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import (

@@ -10,12 +10,12 @@ import pandas as pd
 import pyoxigraph as ox
 
 from workbench import limits
-from workbench.arguments import require
-from workbench.errors import TooLarge, WorkbenchError
+from workbench.core.arguments import require
+from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.ontology.files.writing import usable_prefixes
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.syntaxes.nesting import check_nesting
 from workbench.ontology.terms import SKOS, XSD
-from workbench.ontology.writing import usable_prefixes
 
 EXAMPLES = {
     "Classes and their parents": """\

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.arguments import require
+from workbench.core.arguments import require
+from workbench.core.results import Result
 from workbench.ontology.terms import OWL, RDF, Triple, is_iri, n_triples
-from workbench.results import Result
 
 if TYPE_CHECKING:
     import rdflib
@@ -154,7 +154,7 @@ class Ontology(Result):
     @property
     def graph(self) -> rdflib.Graph:
         """The triples as a new rdflib graph, which the caller may change."""
-        from workbench.ontology.graphs import to_graph
+        from workbench.ontology.rdflib_graphs import to_graph
 
         return to_graph(self)
 

@@ -4,13 +4,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from workbench.fca.completeness import check_completeness
+from workbench.completeness.contexts.relations import ALPHA
+from workbench.completeness.overview import Overview, check_ontology
+from workbench.completeness.report import check_completeness
+from workbench.core.progress import Progress, silent
 from workbench.fca.context import Context
-from workbench.fca.overview import Overview, check_ontology
-from workbench.fca.relations import ALPHA
 from workbench.fca.scaling import measured_columns
 from workbench.ontology.store import Ontology
-from workbench.progress import Progress, silent
 from workbench.project.project import Project
 
 SETTINGS, TABLE, EARLIER_TABLE, EARLIER_ONTOLOGY = (

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from workbench.axioms.patterns import PATTERNS
+from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.bayes.editing import add_arc, add_node
-from workbench.bayes.network import Network
-from workbench.bridge.naming import distinguished
-from workbench.bridge.nodes import class_node
-from workbench.bridge.statements import state_axiom
-from workbench.errors import WorkbenchError
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.naming import distinguished
+from workbench.bridge.binding.nodes import class_node
+from workbench.bridge.probable_statements import state_axiom
+from workbench.core.errors import WorkbenchError
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import Triple
 

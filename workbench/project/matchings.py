@@ -4,7 +4,7 @@ from typing import Any
 
 from workbench.matching.alignment import Alignment, Answers, pairs_of
 from workbench.matching.inventory import KINDS, comparable, inventory
-from workbench.matching.solution import Settings
+from workbench.matching.solvers.solution import Settings
 from workbench.project.project import Project
 from workbench.project.reviews import Review
 

@@ -15,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
-from workbench import files
-from workbench.errors import EditConflict, UnreadableFile, WorkbenchError, listing
-from workbench.project import codecs
-from workbench.project.fingerprints import digest
-from workbench.project.manifest import (
+from workbench.core import files
+from workbench.core.errors import EditConflict, UnreadableFile, WorkbenchError, listing
+from workbench.project.storage import codecs
+from workbench.project.storage.fingerprints import digest
+from workbench.project.storage.manifest import (
     MANIFEST,
     PART_FILE,
     Manifest,
@@ -31,7 +31,7 @@ from workbench.project.manifest import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbench.bayes.network import Network
+    from workbench.bayes.model.network import Network
     from workbench.ontology.store import Ontology
 
 _UNDO_STEPS = {"network": 100}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workbench.bayes.evidence import Evidence, Finding, weights
-from workbench.bayes.network import Network
-from workbench.bayes.scenario import Scenario
-from workbench.errors import WorkbenchError
+from workbench.bayes.inference.evidence import Evidence, Finding, weights
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
 from workbench.project.project import Project
 
 

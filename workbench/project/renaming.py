@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from workbench.bayes.encoding import Encoder
-from workbench.bayes.evidence import Evidence, Finding, Not, Term
-from workbench.bayes.network import Network
-from workbench.bayes.scenario import Scenario
-from workbench.project.cases import TABLE, still_valid, with_fix
+from workbench.bayes.columns.encoding import Encoder
+from workbench.bayes.inference.evidence import Evidence, Finding, Not, Term
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.model.network import Network
+from workbench.project.learning import TABLE, still_valid, with_fix
 from workbench.project.project import Project
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import Triple, is_blank
-from workbench.project.codecs import to_json
 from workbench.project.project import Project
+from workbench.project.storage.codecs import to_json
 
 Verdict = Literal["accepted", "rejected"]
 Patch = Callable[[pd.Series], Iterable[Triple]]

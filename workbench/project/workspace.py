@@ -12,11 +12,11 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from workbench.errors import UnknownName, WorkbenchError
-from workbench.files import Source, named_bytes
-from workbench.project.archive import export_project, unpack_project
-from workbench.project.manifest import MANIFEST, read_manifest
+from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.files import Source, named_bytes
 from workbench.project.project import Project
+from workbench.project.storage.archive import export_project, unpack_project
+from workbench.project.storage.manifest import MANIFEST, read_manifest
 
 
 class Workspace:

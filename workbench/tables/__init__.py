@@ -5,8 +5,8 @@ from typing import Literal
 
 import pandas as pd
 
-from workbench import files
-from workbench.errors import UnknownName, UnreadableFile
+from workbench.core import files
+from workbench.core.errors import UnknownName, UnreadableFile
 from workbench.tables import delimited, layout, parquet, workbooks
 from workbench.tables.cells import MISSING_WORDS
 from workbench.tables.frames import StrayValues, stray_cells, typed_frame

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from workbench import files
-from workbench.errors import UnreadableFile
+from workbench.core import files
+from workbench.core.errors import UnreadableFile
 from workbench.tables.grid import Column, Grid, check_cells
 
 _SAMPLE = 2**12

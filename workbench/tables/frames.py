@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from workbench.errors import UnreadableFile, WorkbenchError
+from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.tables.cells import Reading
 from workbench.tables.grid import Column, Grid
 

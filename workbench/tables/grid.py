@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from workbench import limits
-from workbench.errors import TooLarge
+from workbench.core.errors import TooLarge
 
 Flags = NDArray[np.bool_]
 _PROBE = 10_000

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from workbench.errors import UnreadableFile, listing
+from workbench.core.errors import UnreadableFile, listing
 from workbench.tables.cells import MISSING_WORDS, is_number, unguarded
 from workbench.tables.grid import Grid
 

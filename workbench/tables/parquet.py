@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workbench import files
+from workbench.core import files
 from workbench.tables.cells import codes
 from workbench.tables.grid import check_cells
 

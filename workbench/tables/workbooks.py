@@ -14,8 +14,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from workbench import files
-from workbench.errors import UnknownName
+from workbench.core import files
+from workbench.core.errors import UnknownName
 from workbench.tables.grid import Column, Grid, check_cells
 
 _ZIP = b"PK\x03\x04"

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from workbench import files
-from workbench.arguments import require
-from workbench.errors import WorkbenchError, listing
+from workbench.core import files
+from workbench.core.arguments import require
+from workbench.core.errors import WorkbenchError, listing
 from workbench.tables.cells import is_number
 
 _ENDINGS = (".csv", ".tsv", ".xlsx", ".parquet", ".json")

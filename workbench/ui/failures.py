@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.ui.text import md
 
 _PENDING = "failure"

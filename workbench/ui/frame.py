@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from workbench.errors import UnreadableFile
+from workbench.core.errors import UnreadableFile
 from workbench.project.workspace import Workspace
 from workbench.ui import failures, session
 from workbench.ui.text import md

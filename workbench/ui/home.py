@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from workbench.bayes.diagram import draw_network
-from workbench.bayes.network import Network
+from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import Network
 from workbench.examples.example import describe_example, example_names
-from workbench.project.archive import export_project
 from workbench.project.project import Project
+from workbench.project.storage.archive import export_project
 from workbench.project.workspace import Workspace
 from workbench.ui import session, widgets
 from workbench.ui.graph_view import graph_view

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.defuzzification import extent
 from workbench.fuzzy.membership import SHAPES, Membership
 from workbench.fuzzy.partitions import (

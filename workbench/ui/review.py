@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, blank
-from workbench.ontology.writing import ontology_bytes
-from workbench.project.fingerprints import fingerprint
 from workbench.project.reviews import Patch, Review, Verdict
+from workbench.project.storage.fingerprints import fingerprint
 from workbench.ui import session, widgets
 
 _ACTIONS: list[tuple[str, Verdict | None, str]] = [

@@ -9,8 +9,8 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import streamlit as st
 
 from workbench.examples.example import FIRST, load_example
-from workbench.project.fingerprints import fingerprint
 from workbench.project.project import Project
+from workbench.project.storage.fingerprints import fingerprint
 from workbench.project.workspace import Workspace
 from workbench.ui.text import md
 

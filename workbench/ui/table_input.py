@@ -4,8 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.errors import WorkbenchError
-from workbench.files import Source, file_name
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import Source, file_name
 from workbench.tables import StrayValues, load_table
 from workbench.ui import session, widgets
 from workbench.ui.text import md

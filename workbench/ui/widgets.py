@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import streamlit as st
 
-from workbench.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import Source
+from workbench.core.progress import Progress
 from workbench.examples.example import describe_example
-from workbench.files import Source
-from workbench.progress import Progress
 from workbench.project.workspace import file_stem
 from workbench.ui import session
 from workbench.ui.failures import show_error

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from workbench.bayes import plots
-from workbench.bayes.analysis.common import Analysis, Outcome, chance, points
-from workbench.bayes.evidence import Evidence, value_span
-from workbench.bayes.network import Floats, Network, Node
-from workbench.bayes.question import Options, Question
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, points
+from workbench.bayes.inference.evidence import Evidence, value_span
+from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.fuzzy.defuzzification import defuzzify
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from workbench.bayes import plots
-from workbench.bayes.analysis.common import Analysis, Outcome, chance
-from workbench.bayes.evidence import METHODS, Evidence
-from workbench.bayes.network import Network
-from workbench.bayes.question import Options, Question
-from workbench.bayes.scenario import Scenario
-from workbench.errors import WorkbenchError
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
+from workbench.bayes.inference.evidence import METHODS, Evidence
+from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from workbench.bayes import plots
-from workbench.bayes.analysis.common import Analysis, Outcome, points
-from workbench.bayes.engine.cases import MISSING
-from workbench.bayes.evidence import Evidence, describe
-from workbench.bayes.network import Network
-from workbench.bayes.question import Options, Question
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, points
+from workbench.bayes.inference.engine.evidence_batch import MISSING
+from workbench.bayes.inference.evidence import Evidence, describe
+from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.model.network import Network
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

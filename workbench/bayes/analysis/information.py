@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from workbench.bayes import plots
-from workbench.bayes.analysis.common import Analysis, Outcome, chance, possible_mixture
-from workbench.bayes.engine.exact import places_of
-from workbench.bayes.engine.model import Flags
-from workbench.bayes.evidence import Evidence, Not
-from workbench.bayes.network import Floats, Network
-from workbench.bayes.question import Options, Question
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, possible_mixture
+from workbench.bayes.inference.engine.exact import places_of
+from workbench.bayes.inference.engine.flat_network import Flags
+from workbench.bayes.inference.evidence import Evidence, Not
+from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.model.network import Floats, Network
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from workbench.arguments import require
-from workbench.bayes import plots
-from workbench.bayes.analysis.common import Analysis, Outcome, chance
-from workbench.bayes.crisp import crisp_network
-from workbench.bayes.engine.cases import SHARES, Cases
-from workbench.bayes.evidence import Evidence, value_span
-from workbench.bayes.network import Floats, Network, Node
-from workbench.bayes.question import Options, Question, findings_of
-from workbench.errors import WorkbenchError
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
+from workbench.bayes.inference.engine.evidence_batch import SHARES, Cases
+from workbench.bayes.inference.evidence import Evidence, value_span
+from workbench.bayes.inference.question import Options, Question, findings_of
+from workbench.bayes.model.crisp import crisp_network
+from workbench.bayes.model.network import Floats, Network, Node
+from workbench.core.arguments import require
+from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

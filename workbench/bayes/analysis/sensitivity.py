@@ -13,14 +13,15 @@ from typing import TYPE_CHECKING, Unpack
 import numpy as np
 import pandas as pd
 
-from workbench.bayes import loopy, plots
-from workbench.bayes.analysis.common import Analysis, Outcome, chance, possible_mixture
-from workbench.bayes.engine import exact
-from workbench.bayes.engine.model import Flags
-from workbench.bayes.evidence import Evidence
-from workbench.bayes.network import Floats, Network
-from workbench.bayes.question import Options, Question
-from workbench.errors import WorkbenchError
+from workbench.bayes.analysis import plots
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, possible_mixture
+from workbench.bayes.inference import loopy
+from workbench.bayes.inference.engine import exact
+from workbench.bayes.inference.engine.flat_network import Flags
+from workbench.bayes.inference.evidence import Evidence
+from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.model.network import Floats, Network
+from workbench.core.errors import WorkbenchError
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, xlogy
 
-from workbench.bayes.dependence import entropy
 from workbench.bayes.editing import directed_path
-from workbench.bayes.fit import Fit
-from workbench.bayes.network import Floats, Network
-from workbench.bayes.prediction import UnscoredRows, predict
+from workbench.bayes.inference.prediction import UnscoredRows, predict
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.structure.dependence import entropy
 
 _FALSE_ALARMS = 0.05
 _SCALINGS = 30

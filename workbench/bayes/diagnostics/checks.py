@@ -9,17 +9,17 @@ from functools import cached_property
 import pandas as pd
 from scipy.special import xlogy
 
-from workbench.bayes.crisp import crisp_network
-from workbench.bayes.diagnostics import arcs, cases, latent, rows, verdicts
+from workbench.bayes.columns.encoding import Fixes
+from workbench.bayes.columns.observations import in_memory, sample_rows, state_weights
+from workbench.bayes.columns.sources import Table
+from workbench.bayes.diagnostics import arcs, latent, outliers, rows, verdicts
 from workbench.bayes.diagnostics.information import Information, measure_information
-from workbench.bayes.encoding import Fixes
-from workbench.bayes.expectation import TrainingData
-from workbench.bayes.fit import Fit
-from workbench.bayes.network import Floats
-from workbench.bayes.observations import in_memory, sample_rows, state_weights
-from workbench.bayes.sources import Table
-from workbench.errors import WorkbenchError, listing
-from workbench.results import Result
+from workbench.bayes.learning.expectation import TrainingData
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model.crisp import crisp_network
+from workbench.bayes.model.network import Floats
+from workbench.core.errors import WorkbenchError, listing
+from workbench.core.results import Result
 
 _CASES_LISTED = 10
 
@@ -117,11 +117,13 @@ class Diagnostics(Result):
     @cached_property
     def surprises(self) -> pd.DataFrame:
         """Every case's log-likelihood, and how unusual that is."""
-        return cases.surprises(self.fit, self._cases, self._fixes)
+        return outliers.surprises(self.fit, self._cases, self._fixes)
 
     @cached_property
     def least_likely(self) -> pd.DataFrame:
-        return cases.least_likely(self.fit, self._cases, self._fixes, self.surprises, _CASES_LISTED)
+        return outliers.least_likely(
+            self.fit, self._cases, self._fixes, self.surprises, _CASES_LISTED
+        )
 
     @cached_property
     def latent(self) -> pd.DataFrame:

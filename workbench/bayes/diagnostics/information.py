@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.bayes.dependence import entropy
-from workbench.bayes.expectation import TrainingData
-from workbench.bayes.fit import Fit
-from workbench.bayes.network import Floats, Network
+from workbench.bayes.learning.expectation import TrainingData
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.structure.dependence import entropy
 
 MOST_JOINT_CELLS = 1500
 _RIDGE = 0.1

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.bayes.diagnostics.information import Information, by_row
 from workbench.bayes.editing import directed_path
-from workbench.bayes.fit import Fit
+from workbench.bayes.learning.fit import Fit
 
 IDENTIFIED, FAINT, UNIDENTIFIED, CUT_OFF, FIXED, UNCHECKED = (
     "identified",

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, chdtrc, xlogy
 
-from workbench.bayes import origin
 from workbench.bayes.diagnostics.information import by_row
 from workbench.bayes.editing import is_uniform
-from workbench.bayes.fit import Fit
-from workbench.bayes.network import Floats, Network
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Floats, Network
 
 THIN = 10
 """A row with fewer effective cases than this is flagged."""

@@ -6,9 +6,9 @@ import pandas as pd
 
 from workbench.bayes.diagnostics import latent
 from workbench.bayes.diagnostics.rows import THIN
-from workbench.bayes.fit import Fit
-from workbench.bayes.network import Network
-from workbench.errors import listing
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model.network import Network
+from workbench.core.errors import listing
 
 _SAME_FIT = 1.0
 _FAR_OUT = 5.0

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-from workbench import files
 from workbench.bayes.formats import bif, hugin, xdsl, xmlbif
-from workbench.bayes.formats.drafts import Draft, Malformed, assemble
 from workbench.bayes.formats.names import respelled, restored
-from workbench.bayes.network import Network, Node
-from workbench.errors import UnreadableFile, WorkbenchError, listing
+from workbench.bayes.formats.parsed_nodes import Draft, Malformed, assemble
+from workbench.bayes.model.network import Network, Node
+from workbench.core import files
+from workbench.core.errors import UnreadableFile, WorkbenchError, listing
 
 FORMATS = {".bif": "BIF", ".xmlbif": "XMLBIF", ".net": "Hugin", ".xdsl": "GeNIe"}
 _WRITERS = {".bif": bif, ".xmlbif": xmlbif, ".bifxml": xmlbif, ".net": hugin, ".xdsl": xdsl}

@@ -7,7 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from workbench.bayes.formats.drafts import (
+from workbench.bayes.formats.names import NOTE, Spelling
+from workbench.bayes.formats.parsed_nodes import (
     Draft,
     Line,
     Malformed,
@@ -19,8 +20,7 @@ from workbench.bayes.formats.drafts import (
     numbers,
     rows,
 )
-from workbench.bayes.formats.names import NOTE, Spelling
-from workbench.bayes.network import Floats, Network
+from workbench.bayes.model.network import Floats, Network
 
 _KEYWORDS = "network|variable|probability|property|type|discrete|default|table"
 _WORD = rf"(?!({_KEYWORDS})\Z)([0-9]+(?![eE]))?[A-Za-z_][A-Za-z0-9_.-]*"

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.bayes.formats.drafts import (
+from workbench.bayes.formats.names import NOTE, Spelling
+from workbench.bayes.formats.parsed_nodes import (
     Draft,
     Line,
     Malformed,
@@ -19,8 +20,7 @@ from workbench.bayes.formats.drafts import (
     numbers,
     rows,
 )
-from workbench.bayes.formats.names import NOTE, Spelling
-from workbench.bayes.network import Floats, Network, Node
+from workbench.bayes.model.network import Floats, Network, Node
 
 _KEYWORDS = "net|node|potential|class|discrete|continuous|decision|utility|function|instance"
 SPELLING = Spelling(

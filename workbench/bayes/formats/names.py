@@ -14,8 +14,8 @@ from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from workbench.bayes.formats.drafts import Malformed
-from workbench.bayes.network import Network, Node
+from workbench.bayes.formats.parsed_nodes import Malformed
+from workbench.bayes.model.network import Network, Node
 
 NOTE = "workbench"
 """The word that marks the note."""

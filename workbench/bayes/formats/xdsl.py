@@ -7,7 +7,8 @@ from html import escape
 import numpy as np
 from lxml import etree
 
-from workbench.bayes.formats.drafts import (
+from workbench.bayes.formats.names import NOTE, Spelling
+from workbench.bayes.formats.parsed_nodes import (
     Draft,
     Malformed,
     States,
@@ -18,9 +19,8 @@ from workbench.bayes.formats.drafts import (
     numbers,
     rows,
 )
-from workbench.bayes.formats.names import NOTE, Spelling
 from workbench.bayes.formats.xmlbif import XML_TEXT
-from workbench.bayes.network import Floats, Network
+from workbench.bayes.model.network import Floats, Network
 
 _IDENTIFIER = r"[^\W\d_]\w*"
 SPELLING = Spelling(node=_IDENTIFIER, state=_IDENTIFIER, text=XML_TEXT)

@@ -5,9 +5,9 @@ from html import escape
 
 from lxml import etree
 
-from workbench.bayes.formats.drafts import Draft, Table, Variable, grid, numbers, rows
 from workbench.bayes.formats.names import NOTE, Spelling
-from workbench.bayes.network import Network
+from workbench.bayes.formats.parsed_nodes import Draft, Table, Variable, grid, numbers, rows
+from workbench.bayes.model.network import Network
 
 XML_TEXT = r"(?!\s)(?!.*\s\Z)(?!.*  )[^\x00-\x1f\ufffe\uffff]+"
 SPELLING = Spelling(node=XML_TEXT, state=XML_TEXT, text=XML_TEXT)

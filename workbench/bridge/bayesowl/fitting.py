@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
-from workbench.bayes.expectation import TrainingData
-from workbench.bayes.network import Floats, Network, Node
+from workbench.bayes.learning.expectation import TrainingData
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.bayesowl.targets import Claim, Target, counted_targets, stated_targets
 from workbench.bridge.bayesowl.translation import (
     Translation,
@@ -25,10 +25,10 @@ from workbench.bridge.bayesowl.translation import (
     translate,
     yes_or_no,
 )
-from workbench.bridge.nodes import YES_NO
-from workbench.errors import NoConvergence
+from workbench.bridge.binding.nodes import YES_NO
+from workbench.core.errors import NoConvergence
+from workbench.core.results import Result
 from workbench.ontology.store import Ontology
-from workbench.results import Result
 
 TOLERANCE = 1e-5
 _LARGEST_WEIGHT = 40.0

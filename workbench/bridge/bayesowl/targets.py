@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from lxml import etree
 
-from workbench import files
 from workbench.bridge.bayesowl.translation import Translation
-from workbench.errors import UnknownName, UnreadableFile, WorkbenchError
-from workbench.fuzzy.reasoner import reasoner_for
+from workbench.core import files
+from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, local_name
+from workbench.reasoning.reasoner import reasoner_for
 
 Claim = tuple[str, bool]
 """A class's node, and whether something is in the class."""

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import networkx as nx
 
-from workbench.bridge.disjoint import cliques, rivals
-from workbench.bridge.records import network_terms
-from workbench.errors import TooLarge, WorkbenchError
+from workbench.bridge.binding.disjoint_groups import cliques, rivals
+from workbench.bridge.storage.records import network_terms
+from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.ontology.expressions import (
     And,
     Expression,
@@ -19,9 +19,9 @@ from workbench.ontology.expressions import (
     walk,
 )
 from workbench.ontology.hierarchy import class_hierarchy
-from workbench.ontology.manchester import write_expression
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.manchester import write_expression
 from workbench.ontology.terms import OWL, RDFS
 
 MOST_CLASSES = 500

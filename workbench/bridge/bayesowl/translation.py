@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench import limits
-from workbench.bayes.network import Floats, Network, Node
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.bayesowl.taxonomy import Taxonomy
-from workbench.bridge.naming import distinct_names, distinguished, unique_name
-from workbench.bridge.nodes import YES_NO, crisp_class_node
-from workbench.errors import TooLarge
+from workbench.bridge.binding.naming import distinct_names, distinguished, unique_name
+from workbench.bridge.binding.nodes import YES_NO, crisp_class_node
+from workbench.core.errors import TooLarge
 from workbench.ontology.expressions import And, Expression, Not, Or, walk
 from workbench.ontology.store import Ontology
 

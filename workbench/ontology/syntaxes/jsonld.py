@@ -4,7 +4,7 @@ import re
 
 import pyoxigraph as ox
 
-from workbench.errors import UnreadableFile
+from workbench.core.errors import UnreadableFile
 from workbench.ontology.interning import Interner, is_absolute
 from workbench.ontology.syntaxes.nesting import check_nesting
 from workbench.ontology.syntaxes.turtle import gist

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench import limits
-from workbench.errors import TooLarge
+from workbench.core.errors import TooLarge
 
 _STEP = np.zeros(256, np.int8)
 _STEP[list(b"([{")], _STEP[list(b")]}")] = 1, -1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from workbench.errors import TooLarge, UnreadableFile
+from workbench.core.errors import TooLarge, UnreadableFile
 from workbench.ontology.interning import Interner, encoded_iri, is_absolute, resolved
 from workbench.ontology.terms import STANDARD_PREFIXES
 

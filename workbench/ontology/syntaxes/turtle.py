@@ -6,7 +6,7 @@ from typing import IO
 import numpy as np
 import pyoxigraph as ox
 
-from workbench.errors import UnreadableFile
+from workbench.core.errors import UnreadableFile
 from workbench.ontology.interning import RDF_12, Interner
 
 _BLOCK = 2**21

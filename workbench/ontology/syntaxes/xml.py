@@ -10,8 +10,8 @@ from typing import IO
 import pyoxigraph as ox
 from lxml import etree
 
-from workbench import files
-from workbench.errors import UnreadableFile
+from workbench.core import files
+from workbench.core.errors import UnreadableFile
 from workbench.ontology.interning import Interner, encoded_iri, is_absolute, resolved
 from workbench.ontology.syntaxes import owl
 from workbench.ontology.terms import OWL, RDF, STANDARD_PREFIXES

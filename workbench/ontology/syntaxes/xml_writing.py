@@ -6,8 +6,8 @@ from itertools import count
 
 import numpy as np
 
-from workbench.errors import WorkbenchError
-from workbench.files import NOT_XML
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import NOT_XML
 from workbench.ontology import terms
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.grouping import by_subject

@@ -10,10 +10,10 @@ from markupsafe import Markup, escape
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from workbench import files
+from workbench.core import files
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.drawing.graph import Drawing
-from workbench.errors import WorkbenchError
-from workbench.progress import Progress, silent
 from workbench.project.project import Project
 from workbench.project.report.sections import SECTIONS, Blocks, Heading
 

@@ -7,23 +7,23 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from workbench.bayes import origin
 from workbench.bayes.analysis.answer import answer
 from workbench.bayes.analysis.comparison import compare_scenarios
 from workbench.bayes.diagnostics.checks import diagnose
-from workbench.bayes.diagram import draw_network
-from workbench.bayes.evidence import describe
-from workbench.bayes.inference import query
+from workbench.bayes.diagnostics.validation import cross_validate
+from workbench.bayes.inference.evidence import describe
+from workbench.bayes.inference.query import query
 from workbench.bayes.learning import learn
-from workbench.bayes.validation import cross_validate
+from workbench.bayes.model import origin
+from workbench.bayes.model.diagram import draw_network
 from workbench.bayes.validation_plots import plot_calibration
-from workbench.errors import WorkbenchError, listing
+from workbench.core.errors import WorkbenchError, listing
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
-from workbench.project.cases import project_cases
 from workbench.project.completeness import project_overview
+from workbench.project.learning import project_cases
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
 

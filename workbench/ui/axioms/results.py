@@ -6,8 +6,8 @@ import streamlit as st
 from workbench.axioms.plots import plot_proposals
 from workbench.axioms.proposals import Proposals
 from workbench.drawing.shapes import percent
+from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.store import Ontology
-from workbench.ontology.writing import ontology_bytes
 from workbench.ui import session, widgets
 from workbench.ui.text import md
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from workbench.axioms.patterns import PATTERNS, axiom_triples
+from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
 from workbench.axioms.proposals import Proposals
 from workbench.drawing.shapes import percent
 from workbench.ontology.store import Ontology

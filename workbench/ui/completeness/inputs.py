@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 import workbench as wb
-from workbench.fca.completeness import Report
+from workbench.completeness.contexts.relations import KINDS, TITLES, USES
+from workbench.completeness.overview import Overview
+from workbench.completeness.report import Report
+from workbench.core.files import Source
+from workbench.core.progress import Progress
 from workbench.fca.formats import context_table
-from workbench.fca.overview import Overview
-from workbench.fca.relations import KINDS, TITLES, USES
 from workbench.fca.scaling import measured_columns
-from workbench.files import Source
-from workbench.progress import Progress
 from workbench.project import completeness as stored
 from workbench.ui import session, widgets
 from workbench.ui.text import md

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 import workbench as wb
-from workbench.fca.basis import near_implications
 from workbench.fca.diagrams import DRAWN_CONCEPTS, lattice_diagram
+from workbench.fca.implications import near_implications
 from workbench.fca.lattices import iceberg
 from workbench.tables import table_bytes
 from workbench.ui import session, widgets

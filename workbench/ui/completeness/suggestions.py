@@ -4,9 +4,9 @@ import pandas as pd
 import streamlit as st
 
 import workbench as wb
+from workbench.completeness.overview import Overview
 from workbench.fca.diagrams import lattices_around
 from workbench.fca.formats import to_cxt
-from workbench.fca.overview import Overview
 from workbench.ontology.terms import Triple
 from workbench.project.reviews import Review
 from workbench.ui import session, widgets

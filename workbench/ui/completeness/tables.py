@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 import workbench as wb
+from workbench.completeness.contexts.relations import TITLES
+from workbench.completeness.overview import compare_versions
+from workbench.completeness.plots import plot_cross_table, plot_overview
 from workbench.fca.formats import to_cxt
-from workbench.fca.overview import compare_versions
-from workbench.fca.plots import plot_cross_table, plot_overview
-from workbench.fca.relations import TITLES
 from workbench.project import completeness as stored
 from workbench.ui import session, widgets
 from workbench.ui.completeness.inputs import View, checked, read_table

@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.diagram import draw_network, neighbourhood
-from workbench.bayes.network import Network, Node
-from workbench.errors import WorkbenchError
+from workbench.bayes.model.diagram import draw_network, neighbourhood
+from workbench.bayes.model.network import Network, Node
+from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.partitions import propose_partition
 from workbench.ui import widgets
 from workbench.ui.design import state

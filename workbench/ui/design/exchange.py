@@ -6,11 +6,11 @@ import streamlit as st
 
 from workbench.bayes import formats
 from workbench.bayes.editing import Edit
-from workbench.bayes.network import Network
-from workbench.bridge.building import bind_by_name
-from workbench.bridge.embedding import embed_network
-from workbench.files import Source, file_name
-from workbench.ontology import writing
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.building import bind_by_name
+from workbench.bridge.storage.writing import embed_network
+from workbench.core.files import Source, file_name
+from workbench.ontology.files import writing
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.design import state

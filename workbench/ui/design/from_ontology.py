@@ -6,13 +6,13 @@ from dataclasses import replace
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.diagram import draw_network
-from workbench.bayes.network import Network, Node
-from workbench.bridge.candidates import candidate_nodes
-from workbench.bridge.naming import distinguished
-from workbench.bridge.nodes import bind_states, bound_node
-from workbench.bridge.roles import linking_roles, role_arcs
-from workbench.errors import WorkbenchError
+from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import Network, Node
+from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.naming import distinguished
+from workbench.bridge.binding.nodes import bind_states, bound_node
+from workbench.bridge.binding.roles import linking_roles, role_arcs
+from workbench.core.errors import WorkbenchError
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.network import Network, Node
+from workbench.bayes.model.network import Network, Node
 from workbench.project.renaming import after_renaming
 from workbench.ui import session
 from workbench.ui.design import state

@@ -5,8 +5,8 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes.editing import Edit
-from workbench.bayes.network import Network
-from workbench.bridge.candidates import populations
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.candidates import populations
 from workbench.ui import session
 from workbench.ui.design import state
 

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from workbench.bayes.editing import Edit
-from workbench.bayes.network import Network
-from workbench.errors import WorkbenchError
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
 
 GRAPH_TAB, ONTOLOGY_TAB, TABLE_TAB, FILES_TAB = (

@@ -7,11 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.network import Network, Node
-from workbench.bayes.observations import measurements
-from workbench.bayes.suggestion import suggest_states
+from workbench.bayes.columns.observations import measurements
+from workbench.bayes.model.network import Network, Node
+from workbench.bayes.structure.suggestion import suggest_states
 from workbench.fuzzy.membership import Membership
-from workbench.project.cases import project_cases
+from workbench.project.learning import project_cases
 from workbench.project.renaming import after_renaming
 from workbench.ui import session
 from workbench.ui.design import state

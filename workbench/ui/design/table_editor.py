@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from workbench.bayes import editing, origin
-from workbench.bayes.network import Floats, Network, Node
+from workbench.bayes import editing
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.table_editing import noisy_or, normalise, rebalance_typed
 from workbench.ui.design import state
 from workbench.ui.text import md

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from workbench.bayes.cells import BLANK, OTHER_VALUES, OUT_OF_RANGE
 from workbench.bayes.columns import ColumnMatch, missing_cells
+from workbench.bayes.columns.cells import BLANK, OTHER_VALUES, OUT_OF_RANGE
 from workbench.bayes.diagnostics.plots import plot_missingness
-from workbench.bayes.network import Network, Node
-from workbench.errors import listing
-from workbench.project.cases import ONTOLOGY, TABLE, Cases, sources
+from workbench.bayes.model.network import Network, Node
+from workbench.core.errors import listing
+from workbench.project.learning import ONTOLOGY, TABLE, Cases, sources
 from workbench.ui import session, widgets
 from workbench.ui.learn import settings
 from workbench.ui.table_input import table_input

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from workbench.bayes import origin
 from workbench.bayes.columns import ColumnMatch
 from workbench.bayes.diagnostics.checks import Diagnostics, diagnose
-from workbench.bayes.fit import Fit
 from workbench.bayes.learning import learn, learning_steps
-from workbench.bayes.network import Network
-from workbench.errors import WorkbenchError
-from workbench.project.cases import Cases
+from workbench.bayes.learning.fit import Fit
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
+from workbench.project.learning import Cases
 from workbench.ui import session, widgets
 from workbench.ui.learn import settings
 

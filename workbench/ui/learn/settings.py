@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.project.cases import Cases, with_fix
+from workbench.project.learning import Cases, with_fix
 from workbench.ui import session, widgets
 
 

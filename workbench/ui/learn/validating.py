@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from workbench.bayes import origin, validation_plots
+from workbench.bayes import validation_plots
 from workbench.bayes.columns import ColumnMatch
-from workbench.bayes.network import Network
-from workbench.bayes.validation import CRISP, MAJORITY, Validation, cross_validate
-from workbench.errors import listing
-from workbench.project.cases import Cases
+from workbench.bayes.diagnostics.validation import CRISP, MAJORITY, Validation, cross_validate
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Network
+from workbench.core.errors import listing
+from workbench.project.learning import Cases
 from workbench.ui import session, widgets
 from workbench.ui.learn import settings
 from workbench.ui.text import md

@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 import workbench as wb
+from workbench.core.progress import Progress
 from workbench.matching.inventory import KINDS
 from workbench.matching.matcher import Matcher
 from workbench.matching.outcome import Matching
-from workbench.matching.selection import METHODS
+from workbench.matching.solvers.selection import METHODS
 from workbench.ontology.store import Ontology
-from workbench.progress import Progress
 from workbench.project import matchings
 from workbench.ui import session, widgets
 

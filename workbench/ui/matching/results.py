@@ -6,8 +6,8 @@ import pandas as pd
 import streamlit as st
 
 import workbench as wb
-from workbench.bayes.network import Network
-from workbench.bridge.rebinding import rebind_network
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.rebinding import rebind_network
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.formats import FORMATS, alignment_bytes

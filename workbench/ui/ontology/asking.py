@@ -3,11 +3,11 @@
 import streamlit as st
 
 from workbench.fuzzy.labels import LOGICS, fuzzy_layer
-from workbench.fuzzy.questions import example_question, question, telling_classes
-from workbench.fuzzy.reasoner import Reasoner
 from workbench.ontology.entities import entities
-from workbench.ontology.manchester import write_expression, write_name
 from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.manchester import write_expression, write_name
+from workbench.reasoning.questions import example_question, question, telling_classes
+from workbench.reasoning.reasoner import Reasoner
 from workbench.ui import widgets
 from workbench.ui.ontology import choices
 from workbench.ui.text import md

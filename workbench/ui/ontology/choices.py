@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from workbench.fuzzy.reasoner import Reasoner, reasoner_for
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
+from workbench.reasoning.reasoner import Reasoner, reasoner_for
 from workbench.ui import session, widgets
 
 PART = "ontology_page"

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.bridge.embedding import without_network
-from workbench.bridge.extraction import extract_network, holds_network
-from workbench.errors import WorkbenchError
+from workbench.bridge.storage.extraction import extract_network, holds_network
+from workbench.bridge.storage.writing import without_network
+from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.loading import load_ontology
+from workbench.ontology.files.writing import FORMATS, ontology_bytes
 from workbench.ontology.store import Ontology
-from workbench.ontology.writing import FORMATS, ontology_bytes
 from workbench.ui import session, widgets
 from workbench.ui.ontology.choices import PART
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.errors import listing
+from workbench.core.errors import listing
 from workbench.fuzzy.fuzzifying import make_fuzzy
 from workbench.fuzzy.states import (
     has_single_values,

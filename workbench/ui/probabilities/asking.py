@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from workbench.bayes.diagram import draw_network
-from workbench.bayes.inference import query
-from workbench.bridge.cases import individual_titles
-from workbench.bridge.tasks import state_probability, type_probability
+from workbench.bayes.inference.query import query
+from workbench.bayes.model.diagram import draw_network
+from workbench.bridge.binding.cases import individual_titles
+from workbench.bridge.individual_queries import state_probability, type_probability
 from workbench.ui import session, widgets
 from workbench.ui.graph_view import graph_view
 from workbench.ui.probabilities import inputs

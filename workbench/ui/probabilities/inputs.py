@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from workbench.bayes.network import Network
-from workbench.bridge.building import bind_by_name
-from workbench.bridge.cases import case_table
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.building import bind_by_name
+from workbench.bridge.binding.cases import case_table
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from workbench.bridge.statements import (
+from workbench.bridge.probable_statements import (
     degree_and_probability_query,
     graded_classes,
     write_posteriors,
 )
+from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.names import label
 from workbench.ontology.sparql import sparql
-from workbench.ontology.writing import ontology_bytes
 from workbench.ui import session, widgets
 from workbench.ui.probabilities import inputs
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from workbench.bayes.diagram import draw_network
-from workbench.bayes.network import Network
-from workbench.bridge.cases import case_table
-from workbench.bridge.embedding import without_network
-from workbench.bridge.extraction import holds_network, merge_networks
-from workbench.bridge.merging import Merged
+from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.cases import case_table
+from workbench.bridge.storage.extraction import holds_network, merge_networks
+from workbench.bridge.storage.merging import Merged
+from workbench.bridge.storage.writing import without_network
 from workbench.fuzzy.loading import load_ontology
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets

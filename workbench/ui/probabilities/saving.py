@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from workbench.bridge.embedding import embed_network
+from workbench.bridge.storage.writing import embed_network
+from workbench.ontology.files.writing import FORMATS, ontology_bytes
 from workbench.ontology.store import Ontology
-from workbench.ontology.writing import FORMATS, ontology_bytes
 from workbench.ui import session, widgets
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md

@@ -11,7 +11,7 @@ from workbench.bayes.analysis.explanation import most_probable_explanation
 from workbench.bayes.analysis.information import next_observations
 from workbench.bayes.analysis.response import response_curve, response_surface
 from workbench.bayes.analysis.sensitivity import tornado
-from workbench.bayes.evidence import METHODS
+from workbench.bayes.inference.evidence import METHODS
 from workbench.project.questions import WhatIf
 from workbench.ui import session, widgets
 from workbench.ui.text import md

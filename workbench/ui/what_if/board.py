@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from workbench.bayes.analysis.answer import answer
-from workbench.bayes.diagram import draw_network, neighbourhood
-from workbench.bayes.evidence import describe
-from workbench.bayes.inference import query
-from workbench.bayes.scenario import Scenario
+from workbench.bayes.inference.evidence import describe
+from workbench.bayes.inference.query import query
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.model.diagram import draw_network, neighbourhood
+from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
-from workbench.errors import WorkbenchError
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.ui import session, widgets
 from workbench.ui.graph_view import GraphEvent, graph_view

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from workbench.bayes.evidence import METHODS, Finding, Not, Term, describe, value_span
-from workbench.bayes.network import Node
+from workbench.bayes.inference.evidence import METHODS, Finding, Not, Term, describe, value_span
+from workbench.bayes.model.network import Node
 from workbench.fuzzy.labels import fuzzy_modifiers
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.names import label

@@ -1,0 +1,1 @@
+"""From counts to the few axioms that a person should read."""

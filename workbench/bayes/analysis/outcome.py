@@ -1,0 +1,93 @@
+"""What the analyses share: their kind of result, and the outcome that they ask about."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.inference.engine.evidence_batch import Cases
+from workbench.bayes.inference.engine.expansion import Mixture
+from workbench.bayes.inference.evidence import state_of
+from workbench.bayes.inference.question import Question
+from workbench.bayes.model.network import Floats
+from workbench.core.results import Result
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Result):
+    """``label`` is empty for an exact result; any other ends the summary and heads the figure."""
+
+    rows: pd.DataFrame
+    sentence: str
+    label: str
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.rows
+
+    @property
+    def summary(self) -> str:
+        return f"{self.sentence} {self.label}".strip()
+
+    def figure(self) -> Figure:
+        chart = self._draw()
+        if self.label:
+            title = {"text": self.label, "font_size": 12, "x": 0, "y": 0.99, "yanchor": "top"}
+            chart.update_layout(title=title, margin_t=75)
+        return chart
+
+    def _draw(self) -> Figure:
+        raise NotImplementedError
+
+
+class Outcome:
+    """One state of a target: the one named, or else the most probable given the evidence."""
+
+    def __init__(self, question: Question, target: str, state: Any = None) -> None:
+        self.question, self.node = question, question.network.node(target)
+        self.number = question.model.numbers[self.node.name]
+        self.wanted = question.model.flags([self.node.name])
+        self.belief = question.ask(self.wanted).beliefs[:, 0]
+        self.index = int(self.belief.argmax()) if state is None else state_of(self.node, state)
+        self.state, self.probability = self.node.states[self.index], float(self.belief[self.index])
+        self.words = f"{self.node.title} is {self.state}"
+
+    def given(self, cases: Cases) -> Floats:
+        """Its probability in each case; NaN where there is none."""
+        return self.question.ask_all(cases, self.wanted).beliefs[self.index]
+
+
+def possible_mixture(question: Question) -> Mixture:
+    """The question's case as weighted cases with plain likelihoods, all of which can happen."""
+    model, method = question.model, question.method
+    mixture = method.mixture(model, question.case)
+    scores = question.note(method.run(model, mixture.cases, ~model.everything)).scores
+    mixture = mixture.without(scores == -np.inf)
+    kept = np.flatnonzero(mixture.weights)
+    if not len(kept):
+        question.refuse()
+    return Mixture(mixture.cases.take(kept), mixture.weights[kept], mixture.owners[kept])
+
+
+def chance(probability: float) -> str:
+    """A probability for a sentence, never rounded to a certainty that it is not.
+
+    >>> chance(0.4886), chance(0.99996), chance(0.0)
+    ('48.9%', 'over 99.9%', '0%')
+    """
+    if 0 < probability < 0.0005:
+        return "under 0.1%"
+    if 0.9995 <= probability < 1 - 1e-15:
+        return "over 99.9%"
+    return f"{100 * probability:.1f}".removesuffix(".0") + "%"
+
+
+def points(change: float) -> str:
+    """The size of a change in a probability."""
+    return "less than 0.1 points" if abs(change) < 0.0005 else f"{100 * abs(change):.1f} points"

@@ -1,0 +1,212 @@
+"""How a table fits a network, to be seen and fixed before it is used."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.columns import cells
+from workbench.bayes.columns.cells import (
+    BLANK,
+    IN_GAP,
+    OUT_OF_RANGE,
+    PROBLEMS,
+    STATE,
+    UNKNOWN,
+    Tally,
+)
+from workbench.bayes.columns.encoding import Encoder, Fixes
+from workbench.bayes.columns.sources import Table, open_table
+from workbench.bayes.inference.engine.evidence_batch import MISSING
+from workbench.bayes.inference.engine.flat_network import model_of
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError, listing
+from workbench.core.results import Result
+
+_NODES_NAMED = 8
+
+
+class UnmatchedValues(WorkbenchError):
+    """Cells fit no state of their node; ``problems`` is the table of them."""
+
+    def __init__(self, message: str, problems: pd.DataFrame) -> None:
+        super().__init__(message)
+        self.problems = problems
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ColumnMatch(Result):
+    """The column that each node reads, and what its cells turned out to be."""
+
+    network: Network
+    columns: Mapping[str, Hashable]
+    unused: tuple[Hashable, ...]
+    rows: int
+    tallies: Mapping[str, Tally]
+
+    def count(self, node: str, *kinds: str) -> int:
+        return sum(n for (kind, _, _), n in self.tallies.get(node, {}).items() if kind in kinds)
+
+    def observed(self, node: str) -> int:
+        return self.count(node, STATE, cells.MEASURED, cells.REPORT, OUT_OF_RANGE)
+
+    @property
+    def one_sided(self) -> list[str]:
+        """The classes and links that some cases have, and that no case is known to lack."""
+        return [
+            name
+            for name, node in self.network.nodes.items()
+            if node.binding and node.binding.kind != "data" and self.count(name, BLANK)
+            if self.observed(name) == self.tallies[name].get((STATE, "yes", "yes"))
+        ]
+
+    @property
+    def ready(self) -> bool:
+        """Whether every cell can be used. A value out of range can, if some state covers it."""
+        return is_usable(self.tallies)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        rows = [
+            (
+                name,
+                str(self.columns[name]) if name in self.columns else None,
+                self.observed(name),
+                self.count(name, BLANK) if name in self.columns else self.rows,
+                *(self.count(name, problem) for problem in PROBLEMS),
+            )
+            for name in self.network.nodes
+        ]
+        header = ["node", "column", "observed", "missing", "unknown", "in_gap", "out_of_range"]
+        return pd.DataFrame(rows, columns=header)
+
+    @cached_property
+    def values(self) -> pd.DataFrame:
+        """Each written value that was read as a state, or as missing (no state)."""
+        rows = [
+            (name, text, state if kind == STATE else None, count)
+            for name, tally in self.tallies.items()
+            for (kind, text, state), count in sorted(tally.items())
+            if text and kind in (STATE, BLANK)
+        ]
+        return pd.DataFrame(rows, columns=["node", "value", "state", "count"])
+
+    @cached_property
+    def problems(self) -> pd.DataFrame:
+        """Each value that is unknown, in a gap or out of range, with a state that is like it."""
+        rows = [
+            (name, str(self.columns[name]), text, kind, count, self._suggestion(name, kind, text))
+            for name, tally in self.tallies.items()
+            for (kind, text, _), count in sorted(tally.items(), key=lambda item: -item[1])
+            if kind in PROBLEMS
+        ]
+        header = ["node", "column", "value", "problem", "count", "suggestion"]
+        return pd.DataFrame(rows, columns=header)
+
+    def _suggestion(self, name: str, kind: str, text: str) -> str | None:
+        states = {state.casefold(): state for state in self.network.nodes[name].states}
+        if kind != UNKNOWN or not isinstance(key := cells.cleaned(text), str):
+            return None
+        begun = [state for state in states if state.startswith(key)]
+        close = begun if len(begun) == 1 else get_close_matches(key, states, n=1)
+        return states[close[0]] if close else None
+
+    @property
+    def summary(self) -> str:
+        found = [
+            f"{total:,} {'value is' if total == 1 else 'values are'} {wording}"
+            for kind, wording in zip(PROBLEMS, ("unknown", "in a gap", "out of range"), strict=True)
+            if (total := sum(self.count(name, kind) for name in self.columns))
+        ]
+        return (
+            f"{len(self.columns)} of {len(self.network)} nodes have a column, in {self.rows:,} "
+            f"rows; {', '.join(found) or 'every value fits'}."
+        )
+
+    def check(self) -> None:
+        """Refuse a table whose cells cannot all be used."""
+        if self.ready:
+            return
+        blocking = self.problems[self.problems["problem"] != OUT_OF_RANGE]
+        lines = []
+        for (name, column, kind), found in blocking.groupby(
+            ["node", "column", "problem"], sort=False
+        ):
+            node = self.network.nodes[name]
+            reason = "is none of" if kind == UNKNOWN else "falls in a gap outside"
+            count, values = int(found["count"].sum()), listing(found["value"], "or")
+            lines.append(
+                f"In {count:,} cell{'s' * (count != 1)} of column {column!r}, the value ({values}) "
+                f"{reason} the states of {node.title}: {listing(node.states)}."
+            )
+        if len(lines) > _NODES_NAMED:
+            lines[_NODES_NAMED:] = [f"{len(lines) - _NODES_NAMED} more columns have such cells."]
+        name, _, value, kind, _, suggestion = blocking.iloc[0]
+        mapped = {"values": {name: {value: None if pd.isna(suggestion) else suggestion}}}
+        lines.append(
+            f"Correct them, map them with fixes={mapped} (None means missing), or treat them all "
+            f"as missing with fixes={ {'missing': {name: [kind]}} }."
+        )
+        raise UnmatchedValues("\n".join(lines), self.problems)
+
+
+def is_usable(tallies: Mapping[str, Tally]) -> bool:
+    return not any(kind in (UNKNOWN, IN_GAP) for tally in tallies.values() for kind, _, _ in tally)
+
+
+def gather_match(encoder: Encoder, rows: int, parts: Iterable[Mapping[str, Tally]]) -> ColumnMatch:
+    """The match of a whole table, from the tallies of its parts."""
+    tallies: dict[str, Counter[Any]] = {name: Counter() for name in encoder.columns}
+    for part in parts:
+        for name, tally in part.items():
+            tallies[name].update(tally)
+    used = set(encoder.matched.values())
+    unused = tuple(column for column in encoder.header if column not in used)
+    return ColumnMatch(encoder.network, encoder.columns, unused, rows, tallies)
+
+
+def match_columns(network: Network, table: Table, fixes: Fixes | None = None) -> ColumnMatch:
+    """Match columns to nodes and values to states, counting what does not fit."""
+    source = open_table(table)
+    encoder = Encoder(network, source.columns, fixes)
+    parts = source.parts(list(encoder.columns.values()))
+    return gather_match(encoder, source.rows, (encoder.encode(part)[1] for part in parts))
+
+
+def missing_cells(
+    network: Network, table: pd.DataFrame, fixes: Fixes | None = None
+) -> pd.DataFrame:
+    """For each node that has a column, the rows that say nothing usable about it."""
+    encoder = Encoder(network, list(table.columns), fixes)
+    codes = encoder.encode(table, counting=False)[0].codes
+    rows = np.flatnonzero(model_of(network).flags(encoder.columns))
+    return pd.DataFrame((codes[rows] == MISSING).T, table.index, list(encoder.columns))
+
+
+def row_evidence(
+    network: Network,
+    table: pd.DataFrame,
+    position: int,
+    fixes: Fixes | None = None,
+    without: Collection[str] = (),
+) -> dict[str, Any]:
+    """The row at a position as evidence for a query, leaving out the nodes in ``without``."""
+    if not -len(table) <= position < len(table):
+        raise WorkbenchError(f"The table has {len(table):,} rows, so none at position {position}.")
+    left_out = [network.node(name).name for name in without]
+    encoder, row = Encoder(network, list(table.columns), fixes, left_out), table.iloc[[position]]
+    cases, tallies = encoder.encode(row)
+    gather_match(encoder, 1, [tallies]).check()
+    codes = dict(zip(network.nodes, cases.codes[:, 0], strict=True))
+    return {
+        name: encoder.readers[name].finding(encoder.cells(row, name)[0])
+        for name in encoder.columns
+        if codes[name] != MISSING
+    }

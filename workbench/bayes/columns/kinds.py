@@ -1,0 +1,161 @@
+"""What a column of a table holds: categories, a measurement, or nothing that a node can use."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.columns.cells import cleaned, find_state, number_text
+from workbench.bayes.model.network import Node
+from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.tables import MISSING_WORDS
+
+CATEGORIES, MEASUREMENT, LEFT_OUT = KINDS = "categories", "measurement", "left out"
+
+_MOST_CODES = 7
+_MOST_CLASSES = 20
+_VALUES_JUDGED = 20_000
+_FEW_WORDS, _MOST_WORDS = 30, 100
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b")
+_NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_IDENTIFYING = {"id", "identifier", "mrn", "uuid", "unnamed", "code", "key", "pid", "patientid"}
+_IDENTIFIER = "It identifies rows, so it says nothing about new ones."
+
+Key = str | float
+
+
+class ColumnKind(NamedTuple):
+    """One of ``KINDS``, the states of categories, and a remark for the user."""
+
+    kind: str
+    states: tuple[str, ...] = ()
+    note: str = ""
+
+
+def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = None) -> ColumnKind:
+    """Judge a column, unless the user has named its ``kind``.
+
+    >>> column_kind(pd.Series(["yes", " Yes", "no", "?", "yes"]))
+    ColumnKind(kind='categories', states=('no', 'yes'), note='')
+    """
+    if kind is not None and kind not in KINDS:
+        raise UnknownName("kind of column", kind, KINDS)
+    if kind == LEFT_OUT:
+        return ColumnKind(LEFT_OUT, note="Left out as you asked.")
+    counts, spellings = _values(column)
+    if len(counts) < 2:
+        return ColumnKind(LEFT_OUT, note="It never varies." if counts else "It is empty.")
+    numbers = {key: count for key, count in counts.items() if isinstance(key, float)}
+    if kind is None:
+        if reason := _useless(column, counts, numbers, target):
+            return ColumnKind(LEFT_OUT, note=reason)
+        kind = MEASUREMENT if _is_measured(column, counts, numbers, target) else CATEGORIES
+    if kind == CATEGORIES:
+        states = _states(column, counts, spellings)
+        once = [state for state in states if counts[cleaned(state)] == 1 and len(column) >= 30]
+        note = f"Only one row has {listing(once, 'or', 3)}. Is that a slip?" if once else ""
+        return ColumnKind(CATEGORIES, states, note)
+    if len(numbers) < 2:
+        raise WorkbenchError(f"{column.name!r} has too few numbers to be a measurement.")
+    return ColumnKind(MEASUREMENT, note=_remark(column, counts, numbers, spellings))
+
+
+def _values(column: pd.Series) -> tuple[dict[Key, int], dict[Key, str]]:
+    """The cells of each known value, and the commonest spelling of each word."""
+    if column.dtype.kind in "iuf":
+        numbers = column.to_numpy(float, na_value=np.nan)
+        values, sizes = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
+        lowest = slice(_VALUES_JUDGED)
+        return dict(zip(values[lowest].tolist(), sizes[lowest].tolist(), strict=True)), {}
+    counts: Counter[Key] = Counter()
+    spellings: dict[Key, str] = {}
+    cells = column if column.dtype == "str" else column.dropna().astype(str)
+    for text, count in cells.value_counts().items():
+        counts[key := cleaned(text)] += count
+        spellings.setdefault(key, " ".join(text.split()))
+    # As in none, mild and severe.
+    worded = any(isinstance(key, str) and key not in MISSING_WORDS for key in counts)
+    graded = worded and sum(isinstance(key, float) for key in counts) <= _MOST_CODES
+    missing = MISSING_WORDS - {"none"} if graded else MISSING_WORDS
+    return {key: count for key, count in counts.items() if key not in missing}, spellings
+
+
+def _useless(
+    column: pd.Series, counts: dict[Key, int], numbers: dict[float, int], target: bool
+) -> str:
+    cells, distinct = sum(counts.values()), len(counts)
+    if _mostly(numbers, counts):
+        return _IDENTIFIER if not target and _numbers_identify(str(column.name), numbers) else ""
+    if sum(n for key, n in counts.items() if _DATE.match(str(key))) > 0.8 * cells:
+        return "It holds dates. Turn them into an age or a duration to use them."
+    if cells >= 10 and distinct > 0.9 * cells:
+        return _IDENTIFIER
+    if distinct > _MOST_WORDS or (distinct > _FEW_WORDS and cells < 10 * distinct):
+        return f"It has {distinct:,} different values. Group them into a few to use it."
+    return ""
+
+
+def _mostly(numbers: dict[float, int], counts: dict[Key, int]) -> bool:
+    return len(numbers) > 1 and sum(numbers.values()) > sum(counts.values()) / 2
+
+
+def _numbers_identify(name: str, numbers: dict[float, int]) -> bool:
+    cells = sum(numbers.values())
+    if len(numbers) <= _MOST_CODES or not all(number.is_integer() for number in numbers):
+        return False
+    if not _IDENTIFYING.isdisjoint(word.lower() for word in _NAME_WORDS.findall(name)):
+        return len(numbers) > min(cells / 2, _FEW_WORDS)
+    # Measured whole numbers this close together would repeat, as birthdays do.
+    expected_repeats = cells**2 / 2 / (max(numbers) - min(numbers))
+    return len(numbers) == cells and expected_repeats > 6
+
+
+def _is_measured(
+    column: pd.Series, counts: dict[Key, int], numbers: dict[float, int], target: bool
+) -> bool:
+    if not _mostly(numbers, counts) or len(numbers) == 2:
+        return False
+    whole = all(number.is_integer() for number in numbers)
+    if len(numbers) <= _MOST_CLASSES:
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return False
+        if target and whole and sum(numbers.values()) >= 5 * len(numbers):
+            return False
+    if len(numbers) > _MOST_CODES:
+        return True
+    # A value seen once is the tail of a count, and other rows will bring others.
+    return (
+        len(counts) == len(numbers) and 1 in numbers.values() and not (whole and len(numbers) == 3)
+    )
+
+
+def _states(
+    column: pd.Series, counts: dict[Key, int], spellings: dict[Key, str]
+) -> tuple[str, ...]:
+    keys = sorted(counts, key=lambda key: (isinstance(key, str), key))
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        keys = [key for key in dict.fromkeys(map(cleaned, column.cat.categories)) if key in counts]
+    names = {key: number_text(key) if isinstance(key, float) else spellings[key] for key in keys}
+    commonest = sorted(keys, key=counts.__getitem__)[-2:]
+    pair = Node("pair", tuple(name for key, name in names.items() if key in commonest))
+    only_spellings = all(find_state(pair, name) is not None for name in names.values())
+    return pair.states if only_spellings else tuple(names.values())
+
+
+def _remark(
+    column: pd.Series, counts: dict[Key, int], numbers: dict[float, int], spellings: dict[Key, str]
+) -> str:
+    if words := [key for key in counts if isinstance(key, str)]:
+        row = column.index[[cleaned(cell) in words for cell in column].index(True)]
+        return (
+            f"It also holds {listing((spellings[word] for word in words), most=3)} (first in row "
+            f"{row}). Correct that, or mark it missing before learning."
+        )
+    values = sorted(numbers)
+    if len(values) > _FEW_WORDS and values[0] == 0 and values[1] > (values[-1] - values[1]) / 8:
+        return (
+            f"Apart from 0 ({numbers[0]:,}×), values start at {values[1]:g}. Does 0 mean missing?"
+        )
+    return ""

@@ -1,0 +1,69 @@
+"""A table's cells as arrays, node by node, for the work that counts rather than infers."""
+
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.columns.encoding import Encoder, Fixes
+from workbench.bayes.columns.sources import Table, open_table
+from workbench.bayes.inference.engine.evidence_batch import MISSING
+from workbench.bayes.inference.engine.flat_network import model_of
+from workbench.bayes.model.network import Floats, Network
+
+_SAMPLE_CELLS = 10_000_000
+_SAMPLE_ROWS = 5_000, 50_000
+
+
+def in_memory(table: Table) -> pd.DataFrame:
+    """A table as one DataFrame."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    source = open_table(table)
+    return pd.concat(source.parts(source.columns), ignore_index=True)
+
+
+def sample_rows(table: pd.DataFrame, width: int) -> pd.DataFrame:
+    """The table, or a seeded sample if ``width`` numbers for each row would be too many."""
+    rows = int(np.clip(_SAMPLE_CELLS // max(width, 1), *_SAMPLE_ROWS))
+    return table if len(table) <= rows else table.sample(rows, random_state=0)
+
+
+def state_weights(
+    network: Network,
+    table: pd.DataFrame,
+    fixes: Fixes | None = None,
+    only: Collection[str | None] | None = None,
+) -> dict[str, Floats]:
+    """Rows by states, for each node with a column. A row sums to 1, or to 0 if it is unusable."""
+    skipped = () if only is None else network.nodes.keys() - only
+    encoder = Encoder(network, list(table.columns), fixes, skipped)
+    cases, numbers = encoder.encode(table, counting=False)[0], model_of(network).numbers
+    found = {}
+    for name in encoder.columns:
+        size, codes = len(network.nodes[name].states), cases.codes[numbers[name]]
+        if codes.min(initial=0) >= MISSING:
+            found[name] = np.eye(size + 1, size).take(codes, axis=0)
+        else:
+            weights = cases.weights(numbers[name], size)
+            found[name] = weights * ((codes != MISSING) / (weights @ np.ones(size)))[:, None]
+    return found
+
+
+def measurements(
+    network: Network, table: pd.DataFrame, fixes: Fixes | None = None
+) -> dict[str, Floats]:
+    """The numbers in each node's column; NaN where a cell is no number, or was marked missing."""
+    encoder = Encoder(network, list(table.columns), fixes)
+    found = {name: numbers_in(table[column]) for name, column in encoder.columns.items()}
+    if fixed := [name for name, own in encoder.readers.items() if own.replacements or own.dropped]:
+        for name, weights in state_weights(network, table, fixes, fixed).items():
+            found[name] = np.where(weights.any(axis=1), found[name], np.nan)
+    return found
+
+
+def numbers_in(column: pd.Series) -> Floats:
+    """A column's numbers, with NaN for every other cell."""
+    if column.dtype.kind not in "biuf":
+        column = pd.to_numeric(column.astype(str), errors="coerce")
+    return column.to_numpy(float, na_value=np.nan)

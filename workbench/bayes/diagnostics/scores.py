@@ -1,0 +1,56 @@
+"""How well probabilities predict classes. ``truth`` holds each row's column in ``chances``."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.model.network import Floats
+from workbench.bayes.structure.dependence import Codes
+
+_LEAST_CHANCE = 1e-15
+
+
+def scores(truth: Codes, chances: Floats) -> dict[str, float]:
+    """Accuracy, log-loss in nats, the Brier score from 0 to 1, and the area under the ROC curve.
+
+    With more than two classes the area is the mean over each class against the rest.
+
+    >>> scores(np.array([0, 1]), np.array([[0.5, 0.5], [0.5, 0.5]]))
+    {'accuracy': 0.5, 'log_loss': 0.6931471805599453, 'brier': 0.25, 'auc': 0.5}
+    """
+    hits = np.eye(chances.shape[1], dtype=bool)[truth]
+    curves = (_roc(hits[:, state], chances[:, state]) for state in np.unique(truth))
+    return {
+        "accuracy": float((chances.argmax(axis=1) == truth).mean()),
+        "log_loss": float(-np.log(np.maximum(chances[hits], _LEAST_CHANCE)).mean()),
+        "brier": float(((chances - hits) ** 2).sum(axis=1).mean() / 2),
+        "auc": float(np.mean([np.trapezoid(found, false) for false, found, _ in curves])),
+    }
+
+
+def roc_curve(hits: np.ndarray, chances: Floats) -> pd.DataFrame:
+    """The rates of false and true positives when a row is called positive from a threshold up."""
+    columns = ("false_positive_rate", "true_positive_rate", "threshold")
+    return pd.DataFrame(dict(zip(columns, _roc(hits, chances), strict=True)))
+
+
+def _roc(hits: np.ndarray, chances: Floats) -> tuple[Floats, Floats, Floats]:
+    lowered, places = np.unique(-chances, return_inverse=True)
+    false, found = (np.append(0, np.bincount(places, rows).cumsum()) for rows in (~hits, hits))
+    return false / max(false[-1], 1), found / max(found[-1], 1), np.append(np.inf, -lowered)
+
+
+def calibration(hits: np.ndarray, chances: Floats, bins: int = 10) -> pd.DataFrame:
+    """For each band of predicted probability, its mean and the share of rows that came true."""
+    band = np.minimum(chances * bins, bins - 1).astype(int)
+    groups = pd.DataFrame({"predicted": chances, "observed": hits}).groupby(band)
+    return groups.mean().assign(cases=groups.size()).reset_index(drop=True)
+
+
+def confusion(truth: Codes, chances: Floats, states: Sequence[str]) -> pd.DataFrame:
+    """Counts of rows, by their true state and their most probable one."""
+    size = len(states)
+    counts = np.bincount(truth * size + chances.argmax(axis=1), minlength=size * size)
+    axes = pd.Index(states, name="true"), pd.Index(states, name="predicted")
+    return pd.DataFrame(counts.reshape(size, size), *axes)

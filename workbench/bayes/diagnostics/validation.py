@@ -1,0 +1,231 @@
+"""Cross-validation in which nothing that was fitted from data has seen the rows it is tested on."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.columns import match_columns
+from workbench.bayes.columns.encoding import Fixes
+from workbench.bayes.columns.observations import in_memory, state_weights
+from workbench.bayes.columns.sources import Table
+from workbench.bayes.diagnostics import scores
+from workbench.bayes.inference.evidence import METHODS
+from workbench.bayes.inference.prediction import UnscoredRows, predict
+from workbench.bayes.learning import learn
+from workbench.bayes.model import origin
+from workbench.bayes.model.crisp import crisp_network
+from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.structure.dependence import Codes, state_codes
+from workbench.bayes.structure.suggestion import data_cuts, refit
+from workbench.core.arguments import require
+from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.progress import Progress, silent
+from workbench.core.results import Result
+
+CRISP, MAJORITY = "crisp bins", "majority"
+_COMBINATIONS = 256
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Validation(Result):
+    """Held-out predictions for the rows that have the target, by model.
+
+    A model is an evidence method, ``crisp bins`` or ``majority``; the first is the default
+    wherever one can be named. Rows that a model could not score take the majority's answer.
+    """
+
+    target: Node
+    index: pd.Index
+    truth: Codes
+    folds: Codes
+    chances: Mapping[str, Floats]
+    unscored: Mapping[str, int]
+    refitted: tuple[str, ...]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        rows = [
+            {"model": model, **scores.scores(self.truth, chances), "unscored": self.unscored[model]}
+            for model, chances in self.chances.items()
+        ]
+        table = pd.DataFrame(rows)
+        # The majority ranks no row above another; its shares differ only between folds.
+        table.loc[table["model"] == MAJORITY, "auc"] = 0.5
+        return table
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.table["accuracy"].iloc[0])
+
+    @property
+    def log_loss(self) -> float:
+        return float(self.table["log_loss"].iloc[0])
+
+    @property
+    def margin(self) -> float:
+        """Half the width of a 95% interval for the accuracy (Agresti and Coull)."""
+        cases = len(self.truth) + 4
+        share = (self.accuracy * len(self.truth) + 2) / cases
+        return 1.96 * (share * (1 - share) / cases) ** 0.5
+
+    @property
+    def summary(self) -> str:
+        majority = self.table["accuracy"].iloc[-1]
+        return (
+            f"On {len(self.truth):,} cases that it had not seen, the network got "
+            f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
+            f"{self.margin * 100:.1f} points. The commonest answer alone gets {majority:.1%}."
+        )
+
+    @property
+    def rarest_state(self) -> str:
+        """The state that curves show by default, since it is usually the one to be detected."""
+        states, counts = np.unique(self.truth, return_counts=True)
+        return self.target.states[states[counts.argmin()]]
+
+    def predictions(self, model: str | None = None) -> pd.DataFrame:
+        """Each row's probabilities, indexed by its label, its fold and its true state."""
+        truth = np.array(self.target.states)[self.truth]
+        levels = [self.index.to_flat_index(), self.folds + 1, truth]
+        rows = pd.MultiIndex.from_arrays(levels, names=["row", "fold", "true"])
+        return pd.DataFrame(self._of(model), rows, list(self.target.states))
+
+    def confusion(self, model: str | None = None) -> pd.DataFrame:
+        return scores.confusion(self.truth, self._of(model), self.target.states)
+
+    def roc(self, state: str | None = None) -> pd.DataFrame:
+        """Each model's ROC curve for one state against the rest."""
+        return self._curves(scores.roc_curve, state)
+
+    def calibration(self, state: str | None = None) -> pd.DataFrame:
+        """Each model's predicted probabilities of one state, beside how often it came true."""
+        return self._curves(scores.calibration, state)
+
+    def _curves(self, curve: Any, state: str | None) -> pd.DataFrame:
+        place = self.target.index(self.rarest_state if state is None else state)
+        curves = {
+            model: curve(self.truth == place, chances[:, place])
+            for model, chances in self.chances.items()
+            if model != MAJORITY
+        }
+        return pd.concat(curves, names=["model"]).reset_index("model").reset_index(drop=True)
+
+    def _of(self, model: str | None) -> Floats:
+        if model is not None and model not in self.chances:
+            raise UnknownName("model", model, self.chances)
+        return self.chances[model or next(iter(self.chances))]
+
+
+def cross_validate(
+    network: Network,
+    table: Table,
+    target: str | None = None,
+    *,
+    folds: int = 10,
+    methods: Sequence[str] = tuple(METHODS),
+    seed: int = 0,
+    fixes: Fixes | None = None,
+    progress: Progress = silent,
+    **learning: Any,
+) -> Validation:
+    """Score the network on rows that it has not seen, in stratified folds.
+
+    Learned tables are forgotten, and the cuts and arcs that ``suggest_network`` chose are chosen
+    again, in each fold. Rows without the target are always learned from. A fuzzy target's true
+    state is the one in which it has the highest degree. ``learning`` goes to :func:`learn`.
+    """
+    require(network, Network)
+    if (target := network.target if target is None else target) is None:
+        raise WorkbenchError("Cross-validation needs a target. Name the node to be predicted.")
+    goal, frame = network.node(target), in_memory(table)
+    network = network.replace(target=goal.name)
+    methods = [methods] if isinstance(methods, str) else list(methods) or ["virtual"]
+    for unknown in set(methods) - set(METHODS):
+        raise UnknownName("evidence method", unknown, METHODS)
+    match_columns(network, frame, fixes).check()
+    weights = state_weights(network, frame, fixes)
+    truth = state_codes(weights.get(goal.name, np.zeros((len(frame), 1))))
+    fold_of = _deal(goal, truth, folds, seed)
+    folds = int(fold_of.max()) + 1
+    graded = any((column.max(axis=1) % 1).any() for n, column in weights.items() if n != goal.name)
+    chances: dict[str, Floats] = {}
+    unscored: dict[str, int] = {}
+    for fold in range(folds):
+        progress(fold / folds, f"Fold {fold + 1} of {folds}")
+        held = fold_of == fold
+        train, test = frame[~held], frame[held]
+        counts = np.bincount(truth[~held & (truth >= 0)], minlength=len(goal.states)) + 0.5
+        shares = counts / counts.sum()
+        answers = _answers(
+            refit(network, train, fixes), train, test, methods, graded, fixes, seed, learning
+        )
+        for model, answer in [*answers, (MAJORITY, np.tile(shares, (len(test), 1)))]:
+            failed = np.isnan(answer).any(axis=1, keepdims=True)
+            whole = chances.setdefault(model, np.empty((len(frame), len(shares))))
+            whole[held] = np.where(failed, shares, answer)
+            unscored[model] = unscored.get(model, 0) + int(failed.sum())
+    tested = truth >= 0
+    recipe = origin.recipe(network)
+    parts = {"tables": True, "cuts": data_cuts(network), "arcs": recipe and recipe.nodes}
+    return Validation(
+        goal,
+        frame.index[tested],
+        truth[tested],
+        fold_of[tested],
+        {model: whole[tested] for model, whole in chances.items()},
+        unscored,
+        tuple(part for part, fitted in parts.items() if fitted),
+    )
+
+
+def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:
+    """Each row's fold, or -1 if it has no target. Each class is shuffled and dealt like cards."""
+    if folds < 2:
+        raise WorkbenchError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(truth >= 0))
+    if len(np.unique(truth[rows])) < 2:
+        raise WorkbenchError(
+            f"The cases must show {target.title} in at least two of its states, and they show "
+            f"{'one' if len(rows) else 'none'}. Match a column to it, or choose another target."
+        )
+    fold_of = np.full(len(truth), -1)
+    fold_of[rows[np.argsort(truth[rows], kind="stable")]] = np.arange(len(rows)) % folds
+    return fold_of
+
+
+def _answers(
+    network: Network,
+    train: pd.DataFrame,
+    test: pd.DataFrame,
+    methods: Sequence[str],
+    graded: bool,
+    fixes: Fixes | None,
+    seed: int,
+    learning: Mapping[str, Any],
+) -> Iterator[tuple[str, Floats]]:
+    """Each model's probabilities for the test rows. Unless cells are ``graded``, methods agree."""
+
+    def learned(net: Network) -> Network:
+        return learn(net, train, fixes=fixes, seed=seed, **learning).network
+
+    def answer(net: Network, method: str) -> Floats:
+        with warnings.catch_warnings(action="ignore", category=UnscoredRows):
+            found = predict(net, test, net.target, method, samples=_COMBINATIONS, fixes=fixes)
+        return found.to_numpy()
+
+    fitted = learned(network)
+    first = answer(fitted, methods[0])
+    fuzzy = any(node.fuzzy for node in network.nodes.values())
+    for method in methods:
+        yield (
+            method,
+            answer(fitted, method) if (graded or fuzzy) and method != methods[0] else first,
+        )
+    yield CRISP, answer(learned(crisp_network(network)), methods[0]) if fuzzy else first

@@ -1,0 +1,198 @@
+"""Findings: the things that can be known about a node, as weights, as words and as JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.bayes.columns.cells import (
+    BLANK,
+    MEASURED,
+    STATE,
+    find_state,
+    read_value,
+    report_weights,
+)
+from workbench.bayes.model.network import Floats, Node
+from workbench.core.errors import WorkbenchError, listing
+from workbench.fuzzy.defuzzification import extent, grid
+from workbench.fuzzy.membership import Membership, Modifier
+
+METHODS = {
+    "virtual": "Weights are a likelihood: they say how well each state fits what was seen, and "
+    "are combined with what the network already expects.",
+    "distribution": "Weights are probabilities: the answer is averaged over the combinations of "
+    "states, each weighted by the product of its probabilities.",
+    "soft": "Weights are fixed probabilities: the network changes as little as it can until each "
+    "observed node shows exactly those.",
+}
+
+
+@dataclass(frozen=True)
+class Term:
+    """A value known only in words, such as "very old", on a fuzzy node.
+
+    ``state`` is one of the node's states, or any fuzzy set of its values. ``hedge`` is the
+    modifier's name. A state's weight is its mean membership over the values that the term covers.
+    """
+
+    state: str | Membership
+    modifier: Modifier | None = None
+    hedge: str = ""
+
+
+@dataclass(frozen=True, init=False)
+class Not:
+    """Rules states out. Under every method, the others keep their proportions."""
+
+    states: tuple[str, ...]
+
+    def __init__(self, *states: str) -> None:
+        object.__setattr__(self, "states", tuple(map(str, states)))
+
+
+Finding = str | float | Mapping[str, float] | Term | Not | None
+Evidence = Mapping[str, Finding]
+
+
+def settled(node: Node, finding: Any) -> Finding:
+    """The finding in its plainest form, with the node's own state names; ``None`` if it is none."""
+    if isinstance(finding, Term):
+        return finding
+    if isinstance(finding, Not):
+        return Not(*(node.states[state_of(node, state)] for state in finding.states))
+    if hasattr(finding, "items"):
+        if not len(finding):
+            return None
+        report_weights(node, finding)
+        return {node.states[state_of(node, s)]: float(w or 0) for s, w in finding.items()}
+    if isinstance(finding, list | tuple | np.ndarray):
+        if len(finding) != len(node.states):
+            raise WorkbenchError(
+                f"{node.title} needs a weight for each of {listing(node.states)}, "
+                f"but was given {len(finding)}."
+            )
+        return settled(node, dict(zip(node.states, finding, strict=True)))
+    kind, meaning = read_value(node, finding)
+    if kind in (MEASURED, BLANK):
+        return meaning
+    return node.states[meaning if kind == STATE else node.index(finding)]
+
+
+def state_of(node: Node, name: Any) -> int:
+    """The state that a name means, however it is spelt."""
+    index = find_state(node, name)
+    return node.index(name) if index is None else index
+
+
+def weights(node: Node, finding: Any) -> Floats:
+    """What a finding says of each state, from 0 to 1."""
+    match finding := settled(node, finding):
+        case None:
+            return np.ones(len(node.states))
+        case str():
+            return report_weights(node, {finding: 1})
+        case Not():
+            if set(finding.states) == set(node.states):
+                raise WorkbenchError(f"Every state of {node.title} is ruled out; leave one in.")
+            return np.array([float(state not in finding.states) for state in node.states])
+        case Term():
+            return _term_weights(node, finding)
+        case Mapping():
+            return report_weights(node, finding)
+    degrees = node.degrees([finding])[0]
+    if not (degrees.any() and math.isfinite(finding)):
+        raise WorkbenchError(
+            f"{node.title} = {finding:g} falls in a gap: it belongs to none of "
+            f"{listing(node.states)}. Check the value, or widen a state to cover it."
+        )
+    return degrees
+
+
+def value_span(node: Node) -> tuple[float, float]:
+    """The values of a fuzzy node that are worth showing."""
+    if not node.fuzzy:
+        raise WorkbenchError(f"{node.title} has no fuzzy states, so it has no measured value.")
+    return node.range or extent(node.memberships)
+
+
+def _term_weights(node: Node, term: Term) -> Floats:
+    span = value_span(node)
+    meaning = term.state
+    if isinstance(meaning, str):
+        meaning = node.memberships[state_of(node, meaning)]
+    values = grid([*node.memberships, meaning], span)
+    cover = term.modifier(meaning(values)) if term.modifier else meaning(values)
+    overlaps = np.asarray(np.trapezoid(cover * node.degrees(values).T, values))
+    overlaps[overlaps < 1e-12 * overlaps.max()] = 0
+    if not overlaps.any():
+        raise WorkbenchError(f"No state of {node.title} overlaps {_words(term)!r}; choose another.")
+    return np.minimum(overlaps / np.trapezoid(cover, values), 1)
+
+
+def _words(term: Term) -> str:
+    name = term.state
+    if isinstance(name, Membership):
+        shape = f"{name.shape} ({', '.join(f'{knot:g}' for knot in name.parameters)})"
+        name = name.iri.replace("#", "/").rpartition("/")[2] if name.iri else shape
+    return f"{term.hedge or ('modified' if term.modifier else '')} {name}".strip()
+
+
+def describe(node: Node, finding: Any) -> str:
+    """A finding in plain words.
+
+    >>> describe(Node("Smoker", ("never", "once", "still")), Not("never"))
+    'Smoker is not never'
+    """
+    finding = settled(node, finding)
+    pairs = zip(node.states, weights(node, finding), strict=True)
+    shares = ", ".join(f"{state} {weight:.2g}" for state, weight in pairs if weight)
+    match finding:
+        case None:
+            return f"{node.title} is not known"
+        case str():
+            return f"{node.title} is {finding}"
+        case Not():
+            return f"{node.title} is not {' or '.join(finding.states)}"
+        case Term():
+            return f"{node.title} is {_words(finding)} ({shares})"
+        case Mapping():
+            return f"{node.title} is uncertain ({shares})"
+    low, high = node.valid_range or (finding, finding)
+    remark = "" if low <= finding <= high else f"; outside its range of {low:g} to {high:g}"
+    return f"{node.title} is {f'{finding:g} {node.unit}'.strip()} ({shares}{remark})"
+
+
+def finding_to_json(finding: Any) -> dict[str, Any]:
+    """A finding as plain data, with one key that names its kind."""
+    match finding:
+        case Term():
+            return {"term": asdict(finding)}
+        case Not():
+            return {"not": list(finding.states)}
+        case Mapping():
+            return {"weights": {str(state): float(weight) for state, weight in finding.items()}}
+        case list() | tuple() | np.ndarray():
+            return {"weights": [float(weight) for weight in finding]}
+        case str() | None:
+            return {"state": finding}
+    value = np.asarray(finding).item()
+    return {"value": None if math.isnan(value) else value}
+
+
+def finding_from_json(data: Mapping[str, Any]) -> Finding:
+    match data:
+        case {"term": {"state": state, "modifier": modifier, "hedge": hedge}}:
+            if isinstance(state, Mapping):
+                modifiers = tuple(Modifier(**each) for each in state["modifiers"])
+                state = Membership(**{**state, "modifiers": modifiers})
+            return Term(state, Modifier(**modifier) if modifier else None, hedge)
+        case {"not": [*states]}:
+            return Not(*states)
+        case {"weights": finding} | {"state": finding} | {"value": finding}:
+            return finding
+    raise WorkbenchError(f"{data!r} is not a stored finding.")

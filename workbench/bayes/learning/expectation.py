@@ -1,0 +1,213 @@
+"""The E-step: what a table's rows say about every table entry, under given tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.columns import ColumnMatch, gather_match
+from workbench.bayes.columns.cells import Tally
+from workbench.bayes.columns.encoding import Encoder, Fixes
+from workbench.bayes.columns.sources import Table, open_table
+from workbench.bayes.inference.engine.evidence_batch import Cases
+from workbench.bayes.inference.engine.exact import expected_counts, family_beliefs
+from workbench.bayes.inference.engine.expansion import Mixture, expand
+from workbench.bayes.inference.engine.flat_network import Ints, Model, model_of
+from workbench.bayes.model.network import Floats, Network
+from workbench.core.errors import WorkbenchError
+from workbench.core.threads import thread_count
+
+EXPANSION = 64
+"""About how many crisp rows a row with fuzzy cells may become."""
+
+_KEPT_BYTES = 600 * 2**20
+_EXPANDED_AT_ONCE = 4096
+_POSTERIORS_AT_ONCE = 2**22
+
+
+class Sums(NamedTuple):
+    """Expected counts and log-likelihood, with the number of rows that the tables rule out."""
+
+    counts: Floats
+    log_likelihood: float
+    impossible: int
+    scores: Floats | None
+
+
+def add_up(parts: Iterable[Sums], model: Model, keep_scores: bool = True) -> Sums:
+    counts, total, impossible, scores = np.zeros(len(model.tables)), 0.0, 0, [np.empty(0)]
+    for part in parts:
+        counts += part.counts
+        total, impossible = total + part.log_likelihood, impossible + part.impossible
+        if keep_scores and part.scores is not None:
+            scores.append(part.scores)
+    return Sums(counts, total, impossible, np.concatenate(scores) if keep_scores else None)
+
+
+class Part:
+    """Encoded rows, in the narrowest integers that hold them until they are needed."""
+
+    def __init__(self, model: Model, cases: Cases) -> None:
+        self.rows, self._expanded = cases.rows, None
+        if not len(cases.pool) and model.graph.sizes.max() <= 127:
+            cases = Cases(cases.codes.astype(np.int8), cases.pool)
+        elif cases.rows <= _EXPANDED_AT_ONCE:
+            self._expanded = expand(model, cases, EXPANSION)
+        self._cases = cases
+
+    @property
+    def size(self) -> int:
+        held = [self._cases, *([self._expanded.cases] if self._expanded else [])]
+        return sum(cases.codes.nbytes + cases.pool.nbytes for cases in held)
+
+    def mixtures(self, model: Model) -> Iterator[Mixture]:
+        if self._expanded:
+            yield self._expanded
+            return
+        cases = Cases(self._cases.codes.astype(np.int32, copy=False), self._cases.pool)
+        step = _EXPANDED_AT_ONCE if len(cases.pool) else max(cases.rows, 1)
+        for first in range(0, cases.rows, step):
+            yield expand(model, cases.take(slice(first, first + step)), EXPANSION)
+
+    def sums(self, model: Model, threads: int = 1, weights: Floats | None = None) -> Sums:
+        found, done = [], 0
+        for mixture in self.mixtures(model):
+            rows = mixture.owners[-1] + 1 if mixture.cases.rows else 0
+            own = np.ones(rows) if weights is None else weights[done : done + rows]
+            found.append(_sums(model, mixture, own, threads))
+            done += rows
+        return add_up(found, model)
+
+
+def _sums(model: Model, mixture: Mixture, weights: Floats, threads: int) -> Sums:
+    cases, owners = mixture.cases, mixture.owners
+    counts, scores = expected_counts(model, cases, mixture.weights * weights[owners], threads)
+    if cases.rows > len(weights):
+        if (ruled_out := scores == -np.inf).any():
+            # A measurement counts only towards the states that the tables allow.
+            mixture = mixture.without(ruled_out)
+            counts, _ = expected_counts(model, cases, mixture.weights * weights[owners], threads)
+        scores = mixture.average(scores)
+    used = weights > 0
+    impossible = np.count_nonzero(scores[used] == -np.inf)
+    return Sums(counts, float((scores[used] * weights[used]).sum()), int(impossible), scores)
+
+
+def encode_part(
+    encoder: Encoder, frame: pd.DataFrame, threads: int = 1
+) -> tuple[Part, dict[str, Tally]]:
+    cases, tallies = encoder.encode(frame, threads)
+    return Part(model_of(encoder.network), cases), tallies
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """Expected counts in the shape of each table. A row that cannot happen scores -inf."""
+
+    counts: Mapping[str, Floats]
+    log_likelihood: float
+    row_log_likelihood: Floats
+
+
+class TrainingData:
+    """A table encoded once for a network's nodes, to be scored under many sets of tables.
+
+    Parts that do not fit in memory are read and encoded again on every pass.
+    """
+
+    def __init__(
+        self, network: Network, table: Table, fixes: Fixes | None = None, threads: int | None = None
+    ) -> None:
+        self._source, self._threads = open_table(table), thread_count(threads)
+        self._encoder = Encoder(network, self._source.columns, fixes)
+        self._encoder.require_a_match()
+        self.rows, self.index = self._source.rows, self._source.index
+        self._kept: list[Part] = []
+        self._complete, room, tallies = True, _KEPT_BYTES, []
+        for part, tally in self._source.spread(self._encode, self._frames(), self._threads):
+            room -= part.size
+            self._complete = room >= 0
+            self._kept += [part] * self._complete
+            tallies.append(tally)
+        self.match: ColumnMatch = gather_match(self._encoder, self.rows, tallies)
+        self.match.check()
+
+    def _frames(self) -> Iterator[pd.DataFrame]:
+        return self._source.parts(list(self._encoder.columns.values()))
+
+    def _encode(self, frame: pd.DataFrame, threads: int) -> tuple[Part, dict[str, Tally]]:
+        return encode_part(self._encoder, frame, threads)
+
+    def _parts(self) -> Iterator[tuple[int, Part | pd.DataFrame]]:
+        """Each part with its first row; as a frame, if it was not kept."""
+        first = 0
+        for part in self._kept:
+            yield first, part
+            first += part.rows
+        for number, frame in enumerate(() if self._complete else self._frames()):
+            if number >= len(self._kept):
+                yield first, frame
+                first += len(frame)
+
+    def _encoded(self, part: Part | pd.DataFrame) -> Part:
+        return part if isinstance(part, Part) else self._encode(part, 1)[0]
+
+    def sums(self, model: Model, weights: Floats | None = None, scores: bool = False) -> Sums:
+        def task(item: tuple[int, Part | pd.DataFrame], threads: int) -> Sums:
+            own = None if weights is None else weights[item[0] :]
+            return self._encoded(item[1]).sums(model, threads, own)
+
+        found = self._source.spread(task, self._parts(), self._threads)
+        return add_up(found, model, scores or self.index is not None)
+
+    def expect(self, network: Network, row_weights: Floats | None = None) -> Expectation:
+        """The E-step under the tables of a network that has the same nodes and arcs."""
+        model = self._model(network)
+        weights = None if row_weights is None else np.asarray(row_weights, float)
+        if weights is not None and weights.shape != (self.rows,):
+            raise WorkbenchError(f"Give one weight for each of the {self.rows:,} rows.")
+        counts, log_likelihood, _, scores = self.sums(model, weights, scores=True)
+        assert scores is not None
+        return Expectation(model.split(counts), log_likelihood, scores)
+
+    def family_posteriors(
+        self, network: Network, nodes: Iterable[str] | None = None
+    ) -> Iterator[dict[str, Floats]]:
+        """For blocks of rows in order, each row's belief in each entry of the nodes' tables."""
+        model = self._model(network)
+        names = model.names if nodes is None else [network.node(name).name for name in nodes]
+        for mixture in self._blocks(model):
+            beliefs, scores, _ = family_beliefs(model, mixture.cases, model.flags(names))
+            if mixture.cases.rows > mixture.owners[-1] + 1:
+                weights = mixture.without(scores == -np.inf).weights
+                firsts = np.flatnonzero(np.diff(mixture.owners, prepend=-1))
+                beliefs = np.add.reduceat(beliefs * weights, firsts, axis=1)
+            tables = model.split(beliefs)
+            yield {name: np.moveaxis(tables[name], -1, 0) for name in names}
+
+    def _blocks(self, model: Model) -> Iterator[Mixture]:
+        step = max(1, _POSTERIORS_AT_ONCE // len(model.tables))
+        for _, part in self._parts():
+            for cases, weights, owners in self._encoded(part).mixtures(model):
+                edges: Ints = np.unique(np.searchsorted(owners, owners[::step]))
+                for rows in map(slice, edges, [*edges[1:], None]):
+                    yield Mixture(cases.take(rows), weights[rows], owners[rows] - owners[rows][0])
+
+    def _model(self, network: Network) -> Model:
+        model = model_of(network)
+        if _structure(network) != self._structure:
+            raise WorkbenchError("The table was encoded for other nodes or arcs; encode it again.")
+        return model
+
+    @cached_property
+    def _structure(self) -> list[object]:
+        return _structure(self._encoder.network)
+
+
+def _structure(network: Network) -> list[object]:
+    return [(n.name, n.states, n.parents, n.memberships) for n in network.nodes.values()]

@@ -1,0 +1,138 @@
+"""What learning found."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from workbench.bayes.columns import ColumnMatch
+from workbench.bayes.columns.cells import OUT_OF_RANGE
+from workbench.bayes.inference.engine.flat_network import Model
+from workbench.bayes.learning.expectation import Sums
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Floats, Network
+from workbench.core.errors import listing
+from workbench.core.results import Result
+
+
+class Step(NamedTuple):
+    """The tables after one iteration of one start, and how well they fit."""
+
+    restart: int
+    iteration: int
+    log_likelihood: float
+    objective: float
+
+
+class Candidate(NamedTuple):
+    """One start's latest tables, with the E-step under them."""
+
+    step: Step
+    model: Model
+    sums: Sums
+    converged: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Result):
+    """The best tables so far. ``initial`` is the network that was given.
+
+    The objective is the log-likelihood plus the logarithm of the prior, and never falls.
+    ``hidden`` names the nodes with no observed cell, and ``share`` says how much work is done.
+    """
+
+    initial: Network
+    match: ColumnMatch
+    hidden: tuple[str, ...]
+    share: float
+    _best: Candidate
+    _steps: list[Step]
+    _taken: int
+    _prior: Floats
+    _index: pd.Index | None
+
+    @cached_property
+    def network(self) -> Network:
+        model, nodes = self._best.model, self.initial.nodes
+        tables = {
+            name: cpt for name, cpt in model.split(model.tables).items() if not nodes[name].frozen
+        }
+        return origin.mark_learned(self.initial, self.initial.with_tables(tables))
+
+    @property
+    def rows(self) -> int:
+        return self.match.rows
+
+    @property
+    def log_likelihood(self) -> float:
+        return self._best.step.log_likelihood
+
+    @property
+    def converged(self) -> bool:
+        return self._best.converged
+
+    @property
+    def stopped(self) -> bool:
+        """Whether there was more to do."""
+        return self.share < 1
+
+    @property
+    def best_restart(self) -> int:
+        return self._best.step.restart
+
+    @cached_property
+    def restarts(self) -> pd.DataFrame:
+        """A row for each iteration of each start."""
+        return pd.DataFrame(self._steps[: self._taken])
+
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """A row for each iteration of the best start."""
+        steps = [
+            step[1:] for step in self._steps[: self._taken] if step.restart == self.best_restart
+        ]
+        return pd.DataFrame(steps, columns=Step._fields[1:])
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self.history
+
+    @cached_property
+    def counts(self) -> Mapping[str, Floats]:
+        """The expected number of rows behind each table entry."""
+        return self._best.model.split(self._best.sums.counts)
+
+    @cached_property
+    def pseudo_counts(self) -> Mapping[str, Floats]:
+        """What smoothing, or an expert's prior, adds to each count."""
+        return self._best.model.split(self._prior)
+
+    @cached_property
+    def row_log_likelihood(self) -> pd.Series | None:
+        """For each row of a table in memory; a streamed or distributed table has none."""
+        scores = self._best.sums.scores
+        return None if scores is None else pd.Series(scores, self._index, name="log_likelihood")
+
+    @property
+    def summary(self) -> str:
+        count = self._best.step.iteration
+        ending = "converged" if self.converged else "stopped" if self.stopped else "not converged"
+        rows = f"all {self.rows:,} rows" if self.rows > 1 else "one row"
+        sentences = [
+            f"Learned from {rows} in {count} iteration{'s' * (count != 1)} "
+            f"({ending}); log-likelihood {self.log_likelihood:,.1f}."
+        ]
+        if self.hidden:
+            sentences.append(f"No row observes {listing(self.hidden)}.")
+        if self.match.one_sided:
+            sentences.append(
+                f"No row says no to {listing(self.match.one_sided, 'or')}, so yes was learned as "
+                "nearly certain. If unstated means no, take the cases under a closed world."
+            )
+        if outside := [name for name in self.match.columns if self.match.count(name, OUT_OF_RANGE)]:
+            sentences.append(f"Values out of range were used as they are in {listing(outside)}.")
+        return " ".join(sentences)

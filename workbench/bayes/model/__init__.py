@@ -1,0 +1,1 @@
+"""The network itself, its rules and its picture."""

@@ -1,0 +1,100 @@
+"""The rules that a network must keep, checked all at once."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from workbench import limits
+
+if TYPE_CHECKING:
+    from workbench.bayes.model.network import Node
+
+ROUNDING = 0.01 + 1e-9
+"""How far from 1 a row may sum and still count as rounded, like 0.33, 0.33, 0.33."""
+_ROWS_NAMED = 5
+
+
+def network_faults(nodes: Sequence[Node], target: str | None) -> list[str]:
+    """A sentence for each fault."""
+    by_name = {node.name: node for node in nodes}
+    faults = [
+        f"Two nodes are called {name!r}; rename one." for name in _repeated([n.name for n in nodes])
+    ]
+    for node in nodes:
+        faults += _definition_faults(node, by_name)
+        if node.states and all(p in by_name and by_name[p].states for p in node.parents):
+            faults += _table_faults(node, [by_name[parent] for parent in node.parents])
+    try:
+        TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
+    except CycleError as error:
+        faults.append(f"The arcs form a cycle: {' → '.join(error.args[1])}. Remove one of them.")
+    if target is not None and target not in by_name:
+        faults.append(f"The target {target!r} is not a node; choose one that is.")
+    return faults
+
+
+def _repeated(names: Sequence[str]) -> list[str]:
+    if len(set(names)) == len(names):
+        return []
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
+def _definition_faults(node: Node, by_name: Mapping[str, Node]) -> Iterator[str]:
+    if not node.name.strip():
+        yield "A node has no name; give it one."
+    if not node.states:
+        yield f"{node.name} has no states; give it some."
+    for state in _repeated(node.states):
+        yield f"{node.name} has the state {state!r} twice; rename one."
+    for parent in _repeated(node.parents):
+        yield f"{node.name} has the parent {parent!r} twice; remove one."
+    for parent in node.parents:
+        if parent not in by_name:
+            yield f"{node.name} has the parent {parent!r}, which is not a node; add or remove it."
+    if node.memberships and len(node.memberships) != len(node.states):
+        yield (
+            f"{node.name} has {len(node.states)} states but {len(node.memberships)} membership "
+            "functions; give each state one."
+        )
+    if not 0 <= node.prior_strength < math.inf:
+        yield f"{node.name} has a prior strength of {node.prior_strength:g}; use 0 or more."
+
+
+def _table_faults(node: Node, parents: Sequence[Node]) -> Iterator[str]:
+    shape = (*(len(parent.states) for parent in parents), len(node.states))
+    cells = math.prod(shape)
+    if cells > limits.NODE_CELLS or len(shape) > 32:
+        yield (
+            f"{node.name}'s table, over {len(parents)} parents, would have {cells:,} cells (the "
+            f"limit is {limits.NODE_CELLS:,}, over 31); remove some of its parents or their states."
+        )
+    elif node.cpt.shape in (shape, (cells,), (cells // shape[-1], shape[-1])):
+        if node.drift > ROUNDING:
+            yield from _row_faults(node, parents, node.cpt.reshape(shape))
+    elif node.cpt.size:
+        yield (
+            f"{node.name}'s table has the shape {node.cpt.shape}, but its parents and states "
+            f"call for {shape}."
+        )
+
+
+def _row_faults(node: Node, parents: Sequence[Node], cpt: np.ndarray) -> Iterator[str]:
+    sums = cpt.sum(axis=-1)
+    improper = ~(np.isfinite(cpt) & (cpt >= 0)).all(axis=-1)
+    wrong = np.argwhere(improper | (abs(sums - 1) > ROUNDING))
+    for row in map(tuple, wrong[:_ROWS_NAMED]):
+        given = ", ".join(f"{p.name} = {p.states[i]}" for p, i in zip(parents, row, strict=True))
+        where = f"{node.name}, given {given}," if given else node.name
+        if improper[row]:
+            yield f"{where} has a negative or missing probability; use numbers from 0 to 1."
+        else:
+            change = f"{'add' if sums[row] < 1 else 'take away'} {abs(1 - sums[row]):.4g}"
+            yield f"{where} sums to {sums[row]:.4g}; {change} or normalise the row."
+    if len(wrong) > _ROWS_NAMED:
+        yield f"{node.name} has {len(wrong) - _ROWS_NAMED:,} more rows like those."

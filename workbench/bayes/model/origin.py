@@ -1,0 +1,142 @@
+"""Which parts of a network were fitted from data, so that a cross-validation can fit them again.
+
+The record is the JSON text in ``Network.origin``. A table or a partition is recognised by a hash
+of its numbers: once somebody replaces it, it is theirs and no longer the data's.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from workbench.bayes.model.network import Network, Node
+
+Arc = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What ``suggest_network`` was asked for, and the nodes, arcs and cuts that it chose."""
+
+    target: str | None = None
+    structure: str = "auto"
+    required: tuple[Arc, ...] = ()
+    forbidden: tuple[Arc, ...] = ()
+    max_states: int = 5
+    nodes: tuple[str, ...] = ()
+    arcs: tuple[Arc, ...] = ()
+    cuts: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in ("required", "forbidden", "arcs"):
+            object.__setattr__(self, name, tuple((a, b) for a, b in getattr(self, name)))
+
+    def has_cut(self, node: Node) -> bool:
+        """Whether the node's fuzzy states are still those that came from the data."""
+        return node.fuzzy and self.cuts.get(node.name) == cuts_hash(node)
+
+    def renamed(self, old: str, new: str) -> Recipe:
+        def arcs(pairs: Iterable[Arc]) -> tuple[Arc, ...]:
+            return tuple((new if a == old else a, new if b == old else b) for a, b in pairs)
+
+        return replace(
+            self,
+            target=new if self.target == old else self.target,
+            required=arcs(self.required),
+            forbidden=arcs(self.forbidden),
+            nodes=tuple(new if name == old else name for name in self.nodes),
+            arcs=arcs(self.arcs),
+            cuts={new if name == old else name: cut for name, cut in self.cuts.items()},
+        )
+
+
+def recipe(network: Network) -> Recipe | None:
+    """How the network was suggested from a table, if it was."""
+    stored = _record(network).get("recipe")
+    known = {item.name for item in fields(Recipe)}
+    return stored and Recipe(**{name: stored[name] for name in known & stored.keys()})
+
+
+def with_recipe(network: Network, new: Recipe) -> Network:
+    return _with_entry(network, "recipe", asdict(new))
+
+
+def cuts_hash(node: Node) -> str:
+    return _hash([value for membership in node.memberships for value in membership.parameters])
+
+
+def learned_nodes(network: Network) -> tuple[str, ...]:
+    """The nodes whose tables came from data."""
+    marks = _record(network).get("learned", {})
+    return tuple(
+        name
+        for name, node in network.nodes.items()
+        if name in marks and marks[name]["table"] == _hash(node.cpt)
+    )
+
+
+def mark_learned(given: Network, fitted: Network, names: Iterable[str] | None = None) -> Network:
+    """Note that ``fitted``'s tables came from data, and keep the priors that ``given`` held.
+
+    Without ``names``, that is every table but those that an expert gave and froze.
+    """
+    if names is None:
+        names = {*learned_nodes(given), *(n.name for n in given.nodes.values() if not n.frozen)}
+    priors = {
+        name: node.cpt.ravel().tolist()
+        for name, node in unlearned(given).nodes.items()
+        if node.prior_strength > 0
+    }
+    marks = {
+        name: {"table": _hash(fitted.nodes[name].cpt), "prior": priors.get(name)}
+        for name in sorted(names)
+    }
+    return _with_entry(fitted, "learned", marks)
+
+
+def unlearned(network: Network) -> Network:
+    """The network without anything that learning put in its tables.
+
+    A learned table goes back to the expert's prior, or else to uniform, and is no longer frozen.
+    """
+    marks = _record(network).get("learned")
+    if not marks:
+        return network
+    nodes = []
+    for name in learned_nodes(network):
+        node, prior = network.nodes[name], marks[name]["prior"] or []
+        strength = node.prior_strength if prior else 0
+        nodes.append(replace(node, cpt=np.array(prior), prior_strength=strength, frozen=False))
+    return _with_entry(network.with_nodes(*nodes), "learned", None)
+
+
+def with_priors_restored(network: Network) -> Network:
+    """The network to learn again, so that earlier cases do not count twice through a prior."""
+    before = unlearned(network).nodes
+    return network.with_nodes(
+        *(
+            before[name]
+            for name in learned_nodes(network)
+            if not network.nodes[name].frozen
+            and (before[name].prior_strength or not network.nodes[name].prior_strength)
+        )
+    )
+
+
+def _record(network: Network) -> dict[str, Any]:
+    return json.loads(network.origin or "{}")
+
+
+def _with_entry(network: Network, key: str, value: object) -> Network:
+    record = {name: kept for name, kept in {**_record(network), key: value}.items() if kept}
+    return network.replace(origin=json.dumps(record, sort_keys=True) if record else "")
+
+
+def _hash(numbers: ArrayLike) -> str:
+    return hashlib.blake2b(np.asarray(numbers, "<f4").tobytes(), digest_size=6).hexdigest()

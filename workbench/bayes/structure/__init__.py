@@ -1,0 +1,1 @@
+"""Nodes, states and arcs suggested from data."""

@@ -1,0 +1,242 @@
+"""Arcs chosen from data with missing cells.
+
+Trees are Chow-Liu trees, and under a target those of tree-augmented naive Bayes. Columns are
+matrices of weights, as in :mod:`workbench.bayes.structure.dependence`.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from workbench.bayes.editing import directed_path
+from workbench.bayes.model.network import Floats
+from workbench.bayes.model.origin import Arc
+from workbench.bayes.structure.dependence import (
+    FamilyScore,
+    common_states,
+    entropy,
+    pair_information,
+)
+from workbench.bayes.structure.pruning import ROOT, Forest, prune
+from workbench.core.errors import UnknownName, WorkbenchError
+
+STRUCTURES = {
+    "auto": "Choose for me",
+    "naive": "Naive: the target points to every other node",
+    "tree": "Tree: each node also depends on one other",
+    "search": "Free search (pgmpy's hill climbing)",
+}
+_MOST_PARENTS = 3
+_MOST_NODES_PAST_A_TREE = 40
+_MOST_CLIQUE_CELLS = 20_000
+_LINK_MARGIN = 2.0
+"""Nats that a link must gain beyond Akaike's penalty, since it was the best of many."""
+
+
+def choose_arcs(
+    columns: Mapping[str, Floats],
+    target: str | None = None,
+    structure: str = "auto",
+    required: Collection[Arc] = (),
+    forbidden: Collection[Arc] = (),
+) -> list[Arc]:
+    """The required arcs, and those that the data support without closing a cycle."""
+    if structure not in STRUCTURES:
+        raise UnknownName("structure", structure, STRUCTURES)
+    if structure == "naive" and target is None:
+        raise WorkbenchError("A naive network needs a target. Name one, or use another structure.")
+    chosen = _Arcs(required, forbidden)
+    others = {name: column for name, column in columns.items() if name != target}
+    if not others:
+        return chosen.arcs
+    if structure == "search":
+        return _search(columns, chosen)
+    if target is None or target not in columns:
+        chosen.extend(_hang(others, [], chosen))
+        if structure == "auto" and len(others) <= _MOST_NODES_PAST_A_TREE:
+            _add_parents(others, chosen)
+    elif structure == "naive":
+        chosen.extend((target, name) for name in others)
+    else:
+        _classify(others, target, columns[target], chosen, selective=structure == "auto")
+    return chosen.arcs
+
+
+class _Arcs:
+    """The arcs so far, which keep the user's rules."""
+
+    def __init__(self, required: Collection[Arc], forbidden: Collection[Arc]) -> None:
+        self.arcs: list[Arc] = []
+        self.forbidden = set(forbidden)
+        for parent, child in dict.fromkeys(required):
+            if (parent, child) in self.forbidden:
+                raise WorkbenchError(f"The arc {parent} → {child} is both required and forbidden.")
+            if way_back := directed_path(self.arcs, child, parent):
+                cycle = " → ".join((parent, *way_back))
+                raise WorkbenchError(f"The required arcs form a cycle: {cycle}. Remove one.")
+            self.arcs.append((parent, child))
+
+    def allows(self, arc: Arc) -> bool:
+        return not (
+            arc in self.forbidden or arc in self.arcs or directed_path(self.arcs, *arc[::-1])
+        )
+
+    def extend(self, arcs: Iterable[Arc]) -> None:
+        for arc in arcs:
+            if self.allows(arc):
+                self.arcs.append(arc)
+
+    def close_off(self, gains: Floats, names: Sequence[str]) -> Floats:
+        """Gains, parents by children, without forbidden links or rivals of the arcs so far."""
+        places = {name: place for place, name in enumerate(names)}
+        np.fill_diagonal(gains, -np.inf)
+        for parent, child in self.forbidden:
+            if parent in places and child in places:
+                gains[places[parent], places[child]] = -np.inf
+        for parent, child in self.arcs:
+            if parent in places and child in places:
+                gains[:, places[child]] = gains[places[child], places[parent]] = -np.inf
+                gains[places[parent], places[child]] = np.inf
+        return gains
+
+
+def _classify(
+    columns: Mapping[str, Floats], target: str, truth: Floats, chosen: _Arcs, *, selective: bool
+) -> None:
+    """Point the target at the columns, and give each at most one other parent."""
+    known = truth.any(axis=1)
+    present, classes = np.unique(truth[known].argmax(axis=1), return_inverse=True)
+    labelled = {name: column[known] for name, column in columns.items()}
+    by_class = np.eye(len(present))[classes].T
+    counted, worth = int(common_states(by_class.T).sum()), {}
+    for name, column in labelled.items():
+        counts = by_class @ column
+        penalty = (counted - 1) * (column.shape[1] - 1)
+        worth[name] = entropy(counts.sum(axis=0)) - entropy(counts).sum() - penalty
+    names = sorted(columns, key=lambda name: -worth[name])
+    if selective:
+        names = [name for name in names if worth[name] > 0 and chosen.allows((target, name))]
+    forest: Forest = {}
+    if names:
+        kept = [labelled[name] for name in names]
+        gains = -counted * _freedoms(kept) - _LINK_MARGIN
+        for members in by_class > 0:
+            gains += pair_information([column[members] for column in kept])
+        forest = _grow(chosen.close_off(gains, names), 0)
+        if selective:
+            forest = prune(forest, gains, kept, classes)
+    linked = [names[child] for child in forest]
+    chosen.extend((target, name) for name in columns if name in linked)
+    chosen.extend((names[up], names[child]) for child, up in forest.items() if up != ROOT)
+    if len(linked) < len(columns):
+        # These add nothing to a full record, but stand in for a column that is missing.
+        chosen.extend(_hang(columns, linked, chosen))
+
+
+def _hang(columns: Mapping[str, Floats], placed: Sequence[str], chosen: _Arcs) -> list[Arc]:
+    """Give each column not yet placed the parent that tells most about it, if BIC allows one."""
+    sources = {parent for parent, _ in chosen.arcs} - {child for _, child in chosen.arcs}
+    waiting = (name for name in columns if name not in placed)
+    names = [*placed, *sorted(waiting, key=lambda name: name not in sources)]
+    ordered = [columns[name] for name in names]
+    gains = pair_information(ordered) - _freedoms(ordered) * math.log(len(ordered[0])) / 2
+    forest = _grow(chosen.close_off(gains - _LINK_MARGIN, names), len(placed))
+    return [(names[up], names[child]) for child, up in forest.items() if up != ROOT]
+
+
+def _freedoms(columns: Sequence[Floats]) -> Floats:
+    free = np.array([column.shape[1] - 1.0 for column in columns])
+    return np.outer(free, free)
+
+
+def _grow(gains: Floats, placed: int) -> Forest:
+    """Prim's forest of positive gains, over the columns after the first ``placed``."""
+    waiting = np.arange(len(gains)) >= placed
+    best, parents = np.zeros(len(gains)), np.full(len(gains), ROOT)
+    forest = {}
+    for step in range(len(gains)):
+        newest = step
+        if step >= placed:
+            newest = int(np.where(waiting, best, -1).argmax())
+            forest[newest], waiting[newest] = int(parents[newest]), False
+        better = gains[newest] > best
+        best[better], parents[better] = gains[newest, better], newest
+    return forest
+
+
+def _add_parents(columns: Mapping[str, Floats], chosen: _Arcs) -> None:
+    """Add the arc that raises BIC most, for as long as there is one and inference stays quick."""
+    score, places = FamilyScore(columns.values()), {name: i for i, name in enumerate(columns)}
+
+    def offers(child: str) -> dict[Arc, float]:
+        held = [places[a] for a, b in chosen.arcs if b == child and a in places]
+        if not 0 < len(held) < _MOST_PARENTS:
+            return {}
+        now = score.gain(places[child], held) + _LINK_MARGIN
+        gains = {
+            (name, child): score.gain(places[child], [*held, place]) - now
+            for name, place in places.items()
+            if name != child and place not in held
+        }
+        return {arc: gain for arc, gain in gains.items() if gain > 0}
+
+    gains = {arc: gain for child in columns for arc, gain in offers(child).items()}
+    forest = len(chosen.arcs)
+    while gains:
+        arc = max(gains, key=gains.__getitem__)
+        del gains[arc]
+        if chosen.allows(arc):
+            chosen.arcs.append(arc)
+            gains = {a: gain for a, gain in gains.items() if a[1] != arc[1]} | offers(arc[1])
+    while len(chosen.arcs) > forest and _clique_cells(columns, chosen.arcs) > _MOST_CLIQUE_CELLS:
+        chosen.arcs.pop()
+
+
+def _clique_cells(columns: Mapping[str, Floats], arcs: Sequence[Arc]) -> int:
+    """About how many cells a junction tree would have."""
+    import networkx as nx
+
+    graph = nx.DiGraph(arcs).subgraph(columns)
+    cliques = nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph))[1]
+    return sum(math.prod(columns[name].shape[1] for name in clique) for clique in cliques)
+
+
+def _search(columns: Mapping[str, Floats], chosen: _Arcs) -> list[Arc]:
+    """pgmpy's hill climbing from the best tree, with our score since its own ignore gaps."""
+    import pandas as pd
+    from pgmpy.base import DAG
+    from pgmpy.causal_discovery import ExpertKnowledge, HillClimbSearch
+    from pgmpy.structure_score import BaseStructureScore
+
+    # Numbers for names: pgmpy breaks ties in the order of sets, which for text changes by run.
+    names = list(columns)
+    gain = cache(FamilyScore(columns.values()).gain)
+    blank = pd.DataFrame(0, range(2), range(len(names)))
+
+    def numbered(arcs: Iterable[Arc]) -> list[tuple[int, int]]:
+        return [(names.index(a), names.index(b)) for a, b in arcs if a in columns and b in columns]
+
+    class Score(BaseStructureScore):
+        def local_score(self, variable: int, parents: tuple[int, ...]) -> float:
+            return gain(variable, tuple(sorted(parents)))
+
+    rules = ExpertKnowledge(
+        required_edges=numbered(chosen.arcs), forbidden_edges=numbered(chosen.forbidden)
+    )
+    tree, start = _Arcs(chosen.arcs, chosen.forbidden), DAG()
+    tree.extend(_hang(columns, [], tree))
+    start.add_nodes_from(blank.columns)
+    start.add_edges_from(numbered(tree.arcs))
+    search = HillClimbSearch(
+        Score(blank),
+        start,
+        max_indegree=_MOST_PARENTS,
+        expert_knowledge=rules,
+        return_type="dag",
+        show_progress=False,
+    )
+    found = search.fit(blank).causal_graph_.edges()
+    chosen.extend((names[parent], names[child]) for parent, child in sorted(found))
+    return chosen.arcs

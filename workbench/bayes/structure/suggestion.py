@@ -1,0 +1,256 @@
+"""A first network from a table: nodes, fuzzy states and arcs."""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes import editing
+from workbench.bayes.columns.encoding import Fixes
+from workbench.bayes.columns.kinds import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind
+from workbench.bayes.columns.observations import (
+    in_memory,
+    measurements,
+    numbers_in,
+    sample_rows,
+    state_weights,
+)
+from workbench.bayes.columns.sources import Table
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.origin import Arc, Recipe
+from workbench.bayes.structure.dependence import common_states, state_codes
+from workbench.bayes.structure.search import choose_arcs
+from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.results import Result
+from workbench.fuzzy.partitions import Partition, propose_partition
+
+_OVERLAP = 0.35
+_BLIND_STATES = 3
+_PARTS = "states", "parents"
+
+
+class ColumnsLeftOut(UserWarning):
+    """Some columns of a table did not become nodes."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Suggestion(Result):
+    """A suggested network, and what became of each column."""
+
+    network: Network
+    columns: Mapping[str, ColumnKind]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        net, rows = self.network, []
+        linked = {end for arc in net.arcs for end in arc}
+        for name, (kind, _, note) in self.columns.items():
+            node = net.nodes.get(name)
+            if node and name not in linked and not note:
+                note = "No clear link to any other column."
+            rows.append((name, kind, *(list(getattr(node, part, ())) for part in _PARTS), note))
+        return pd.DataFrame(rows, columns=["column", "kind", *_PARTS, "note"])
+
+    @property
+    def summary(self) -> str:
+        net = self.network
+        fuzzy = sum(node.fuzzy for node in net.nodes.values())
+        dropped = [name for name in self.columns if name not in net.nodes]
+        left_out = f" Left out: {listing(dropped)}." if dropped else ""
+        return f"{len(net)} nodes, {fuzzy} of them fuzzy, and {len(net.arcs)} arcs.{left_out}"
+
+
+def suggest_network(table: Table, target: Hashable | None = None, **options: Any) -> Network:
+    """Nodes, fuzzy states and arcs from a table; ``learn`` then fills in the tables.
+
+    A :class:`ColumnsLeftOut` warning names the columns that cannot be nodes, such as identifiers.
+    :func:`review_table` lists the options and gives a note on every column.
+    """
+    suggestion = review_table(table, target, **options)
+    asked = {str(name).strip() for name in options.get("kinds") or ()}
+    reasons = [
+        f"Left out {name!r}. {column.note}"
+        for name, column in suggestion.columns.items()
+        if column.kind == LEFT_OUT and name not in asked
+    ]
+    if reasons:
+        warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=2)
+    return suggestion.network
+
+
+def review_table(
+    table: Table,
+    target: Hashable | None = None,
+    *,
+    structure: str = "auto",
+    required: Iterable[Arc] = (),
+    forbidden: Iterable[Arc] = (),
+    kinds: Mapping[Any, str] | None = None,
+    max_states: int = 5,
+) -> Suggestion:
+    """Suggest a network, with a note on each column.
+
+    ``structure`` is ``auto``, ``naive``, ``tree`` or ``search``. ``required`` and ``forbidden``
+    hold (parent, child) pairs. ``kinds`` makes a column ``categories``, a ``measurement`` or
+    ``left out``, and ``max_states`` bounds the fuzzy states of a measurement.
+    """
+    frame = in_memory(table).rename(columns=lambda column: str(column).strip())
+    if twice := [name for name, count in Counter(frame.columns).items() if count > 1 or not name]:
+        raise WorkbenchError(f"Each column needs a name of its own, unlike {listing(twice)}.")
+    goal = None if target is None else _column(frame, target)
+    asked = {_column(frame, name): kind for name, kind in (kinds or {}).items()}
+    columns = {
+        name: column_kind(frame[name], target=name == goal, kind=asked.get(name)) for name in frame
+    }
+    kept = [name for name, column in columns.items() if column.kind != LEFT_OUT]
+    if not kept:
+        raise WorkbenchError("No column of the table varies in a way that a node could describe.")
+
+    def usable(column: Hashable) -> str:
+        if (name := _column(frame, column)) not in kept:
+            raise WorkbenchError(f"The column {name!r} cannot be a node. {columns[name].note}")
+        return name
+
+    recipe = Recipe(
+        goal and usable(goal),
+        structure,
+        tuple((usable(parent), usable(child)) for parent, child in required),
+        tuple((_column(frame, parent), _column(frame, child)) for parent, child in forbidden),
+        max_states,
+        nodes=tuple(kept),
+    )
+    sample = sample_rows(frame[kept], len(kept) * max_states)
+    numbers = {n: numbers_in(sample[n]) for n in kept if columns[n].kind == MEASUREMENT}
+    # A column that is known in only a few rows may have none in the sample.
+    rare = [name for name, values in numbers.items() if not np.isfinite(values).any()]
+    nodes = {name: Node(name, columns[name].states) for name in kept}
+    for name in {*rare, goal} & numbers.keys():
+        nodes[name] = _cut(nodes[name], numbers_in(frame[name]), None, max_states)
+        del numbers[name]
+    classes = _classes(Network([nodes[goal]]), goal, sample[[goal]], None) if goal else None
+    cut = [_cut(nodes[name], values, classes, max_states) for name, values in numbers.items()]
+    net = Network({**nodes, **{node.name: node for node in cut}}.values(), target=goal)
+    arcs = _arcs(net, sample, None, recipe)
+    cuts = {node.name: origin.cuts_hash(node) for node in cut}
+    net = origin.with_recipe(_linked(net, arcs), replace(recipe, arcs=tuple(arcs), cuts=cuts))
+    return Suggestion(net, columns)
+
+
+def suggest_states(
+    network: Network, table: Table, name: str, *, fixes: Fixes | None = None
+) -> editing.Edit:
+    """Cut one fuzzy node where the data best separate the network's target."""
+    node, frame = network.node(name), in_memory(table)
+    recipe = origin.recipe(network) or Recipe()
+    recipe = replace(recipe, target=recipe.target or network.target)
+    classes = None if node.name == recipe.target else _classes(network, recipe.target, frame, fixes)
+    values = measurements(network, frame, fixes).get(node.name, np.empty(0))
+    partition = _partition(values, classes, recipe.max_states)
+    edit = editing.set_states(network, name, list(partition), list(partition.values()))
+    cuts = {**recipe.cuts, node.name: origin.cuts_hash(edit.network.nodes[node.name])}
+    return replace(edit, network=origin.with_recipe(edit.network, replace(recipe, cuts=cuts)))
+
+
+def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> Network:
+    """The network as it would have been had only these rows been at hand, and still to be learned.
+
+    What the user has changed since the suggestion stays: arcs that were added are required, arcs
+    that were removed are forbidden, and an expert's table keeps the states and parents it is for.
+    """
+    net, recipe = origin.unlearned(network), origin.recipe(network)
+    if recipe is None:
+        return net
+    sample = sample_rows(table, len(net) * recipe.max_states)
+    if names := data_cuts(net):
+        numbers = measurements(net, sample, fixes)
+        classes = _classes(net, recipe.target, sample, fixes)
+        cut = [
+            _cut(net.nodes[name], numbers[name], classes, recipe.max_states)
+            for name in names
+            if name in numbers and np.isfinite(numbers[name]).any()
+        ]
+        children = [net.nodes[child] for node in cut for child in net.children(node.name)]
+        net = net.with_nodes(*(replace(node, cpt=np.empty(0)) for node in (*children, *cut)))
+    if not recipe.nodes:
+        return net
+    experts = {node.name for node in _expert_nodes(net)}
+    free = set(recipe.arcs) - set(recipe.required)
+    required = [
+        arc
+        for arc in net.arcs
+        if arc not in free or arc[1] in experts or any(net.nodes[end].latent for end in arc)
+    ]
+    forbidden = [*recipe.forbidden, *(arc for arc in recipe.arcs if arc not in net.arcs)]
+    forbidden += [(parent, child) for child in experts for parent in net.nodes]
+    barred = tuple(set(forbidden) - set(required))
+    rules = replace(recipe, required=tuple(required), forbidden=barred)
+    return _linked(net, _arcs(net, sample, fixes, rules))
+
+
+def data_cuts(network: Network) -> list[str]:
+    """The fuzzy nodes that :func:`refit` cuts again."""
+    recipe = origin.recipe(network) or Recipe()
+    experts = _expert_nodes(origin.unlearned(network))
+    fixed = {network.target, *(name for node in experts for name in (node.name, *node.parents))}
+    return [n.name for n in network.nodes.values() if recipe.has_cut(n) and n.name not in fixed]
+
+
+def _expert_nodes(network: Network) -> list[Node]:
+    nodes = network.nodes.values()
+    return [n for n in nodes if (n.frozen or n.prior_strength) and not editing.is_uniform(n)]
+
+
+def _column(frame: pd.DataFrame, name: Hashable) -> str:
+    wanted = str(name).strip()
+    alike = [column for column in frame if column.casefold() == wanted.casefold()]
+    if wanted not in alike and len(alike) != 1:
+        raise UnknownName("column", name, frame.columns)
+    return wanted if wanted in alike else alike[0]
+
+
+def _classes(
+    network: Network, target: str | None, frame: pd.DataFrame, fixes: Fixes | None
+) -> Floats | None:
+    """The target's state in each row, NaN if missing or too rare to cut for; None if no column."""
+    weights = state_weights(network, frame, fixes, [target]).get(target or "")
+    if weights is None:
+        return None
+    codes = state_codes(weights * common_states(weights))
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _partition(values: Floats, classes: Floats | None, most: int) -> Partition:
+    if classes is None or not np.isfinite(values + classes).any():
+        return propose_partition(values, min(most, _BLIND_STATES), "quantiles")
+    return propose_partition(values, most, "entropy", target=classes, overlap=_OVERLAP)
+
+
+def _cut(node: Node, values: Floats, classes: Floats | None, most: int) -> Node:
+    partition = _partition(values, classes, most)
+    return replace(node, states=tuple(partition), memberships=tuple(partition.values()))
+
+
+def _arcs(network: Network, frame: pd.DataFrame, fixes: Fixes | None, recipe: Recipe) -> list[Arc]:
+    weights = state_weights(network, frame, fixes)
+    columns = {name: weights[name] for name in recipe.nodes if name in weights}
+    return choose_arcs(columns, recipe.target, recipe.structure, recipe.required, recipe.forbidden)
+
+
+def _linked(network: Network, arcs: Iterable[Arc]) -> Network:
+    parents: dict[str, list[str]] = {name: [] for name in network.nodes}
+    for parent, child in arcs:
+        parents[child].append(parent)
+    return network.with_nodes(
+        *(
+            replace(node, parents=tuple(parents[name]), cpt=np.empty(0))
+            for name, node in network.nodes.items()
+            if set(node.parents) != set(parents[name])
+        )
+    )

@@ -1,0 +1,60 @@
+"""Names for nodes and states, from the names in an ontology."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from workbench.bayes.model.network import Node
+from workbench.ontology.names import label
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import local_name, words
+
+
+def unique_name(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    if name not in taken:
+        return name
+    return next(free for n in count(2) if (free := f"{name} {n}") not in taken)
+
+
+def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
+    found: list[str] = []
+    for name in names:
+        found.append(unique_name(name, found))
+    return tuple(found)
+
+
+def distinguished(onto: Ontology, node: Node, others: Mapping[str, Node]) -> Node:
+    """The node under a name of its own, which tells its path if the plain name is taken."""
+    if node.name not in others:
+        return node
+    if node.binding and node.binding.path:
+        way = ", ".join(title(onto, step) for step in node.binding.path)
+        name = ".".join([*map(local_name, node.binding.path), node.name])
+        node = replace(node, name=name, label=f"{way}: {node.title}")
+    name = unique_name(node.name, others)
+    return replace(node, name=name, label=node.title + name.removeprefix(node.name))
+
+
+def title(onto: Ontology, iri: str) -> str:
+    """An entity's label, or else its name as words: ``hasPeakRate`` gives "Peak rate"."""
+    if (text := label(onto, iri)) != local_name(iri):
+        return text
+    parts = [_lower(word) for word in words(text)]
+    text = " ".join(parts[1:] if len(parts) > 1 and parts[0] == "has" else parts)
+    return text[:1].upper() + text[1:]
+
+
+def short_names(onto: Ontology, iris: Sequence[str]) -> tuple[str, ...]:
+    """What tells these entities apart: ``LowPrice`` and ``HighPrice`` give "low" and "high"."""
+    parts = [[_lower(word) for word in words(label(onto, iri))] for iri in iris]
+    shared = set.intersection(*map(set, parts))
+    short = [" ".join(word for word in part if word not in shared) for part in parts]
+    if all(short) and len(set(short)) == len(short):
+        return tuple(short)
+    return distinct_names([" ".join(part) for part in parts])
+
+
+def _lower(word: str) -> str:
+    """Acronyms keep their capitals."""
+    return word if word.isupper() else word.lower()

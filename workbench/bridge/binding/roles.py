@@ -1,0 +1,82 @@
+"""Arcs from the roles that the user marks as probabilistic.
+
+A role ties two classes by its domain and range, by a restriction (``Flu ⊑ causes some Fever``),
+or by a statement made of the classes themselves. Its arcs run from the nodes about the first to
+the nodes about the second.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+
+import pandas as pd
+
+from workbench.bayes.model.network import Node
+from workbench.bridge.binding.state_expressions import state_values
+from workbench.ontology.entities import entities
+from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.names import label, resolve
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, RDFS
+
+Arc = tuple[str, str]
+
+
+def role_arcs(onto: Ontology, nodes: Iterable[Node], roles: Iterable[str]) -> list[Arc]:
+    """The new (parent, child) arcs that these roles suggest. None of them closes a cycle."""
+    import networkx as nx
+
+    given = list(nodes)
+    graph = nx.DiGraph((parent, node.name) for node in given for parent in node.parents)
+    graph.add_nodes_from(node.name for node in given)
+    arcs = []
+    for role in roles:
+        iri = resolve(onto, role, "object_properties", "annotation_properties")
+        for parent, child in _suggested(onto, given, iri):
+            if not graph.has_edge(parent, child) and not nx.has_path(graph, child, parent):
+                graph.add_edge(parent, child)
+                arcs.append((parent, child))
+    return arcs
+
+
+def linking_roles(onto: Ontology, nodes: Iterable[Node]) -> pd.DataFrame:
+    """The roles that would add arcs between these nodes, with how many."""
+    given, found = list(nodes), entities(onto)
+    roles = [*onto.terms[found.object_properties], *onto.terms[found.annotation_properties]]
+    rows = [(role, label(onto, role), len(role_arcs(onto, given, [role]))) for role in roles]
+    return pd.DataFrame([row for row in rows if row[2]], columns=["role", "label", "arcs"])
+
+
+def _suggested(onto: Ontology, nodes: Sequence[Node], role: str) -> Iterator[Arc]:
+    about = {node.name: _subjects(onto, node) for node in nodes}
+    relevant = set().union(*about.values())
+    specific = [(a, b) for a, b in _statements(onto, role) if a in relevant and b in relevant]
+    general = product(onto.objects(role, RDFS.domain), onto.objects(role, RDFS.range))
+    reached = [n.name for n in nodes if n.binding and role in (n.binding.entity, *n.binding.path)]
+    # "Flu causes fever" says more than "a disease causes a symptom", which would link all pairs.
+    for start, end in specific or general:
+        children = [name for name, terms in about.items() if end in terms]
+        children += [] if specific else reached
+        parents = [name for name, terms in about.items() if start in terms and name not in children]
+        if start != end or specific:
+            yield from product(parents, children)
+
+
+def _statements(onto: Ontology, role: str) -> Iterator[tuple[str, str]]:
+    yield from ((start, end) for start, _, end in onto.triples(p=role))
+    for restriction in onto.subjects(OWL.onProperty, role):
+        owners = onto.subjects(RDFS.subClassOf, restriction)
+        owners += onto.subjects(OWL.equivalentClass, restriction)
+        for quantifier in (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue, OWL.onClass):
+            yield from product(owners, onto.objects(restriction, quantifier))
+
+
+def _subjects(onto: Ontology, node: Node) -> set[str]:
+    """The entities that a node is about, and the classes above them."""
+    if (binding := node.binding) is None:
+        return set()
+    terms = {binding.entity, *state_values(node)}
+    if binding.kind == "object":
+        terms.update(onto.objects(binding.entity, RDFS.range))
+    if binding.kind == "data" and binding.path:
+        terms.update(onto.objects(binding.path[-1], RDFS.range))
+    return terms.union(*map(class_hierarchy(onto).ancestors, terms))

@@ -1,0 +1,1 @@
+"""Networks kept inside ontologies, in UOFBN and in Fukushige's ``prob:`` terms."""

@@ -1,0 +1,1 @@
+"""The facts that an ontology or a table seems to lack."""

@@ -1,0 +1,1 @@
+"""Formal contexts from an ontology's relations."""

@@ -1,0 +1,110 @@
+"""What all contexts from an ontology share: their terms, and what else is said of their objects."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from workbench.fca.bitsets import from_cells
+from workbench.fca.context import Context
+from workbench.fca.cross_semantics import Meaning
+from workbench.ontology.entities import literal_mask
+from workbench.ontology.hierarchy import incidence, positions
+from workbench.ontology.names import label, prefixed, resolve
+from workbench.ontology.store import Ids, Ontology, per_ontology
+from workbench.ontology.terms import OWL, RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
+
+
+class Assertions(Meaning):
+    """Crosses that stand for statements in an ontology. Objects and attributes are term ids."""
+
+    def __init__(
+        self, onto: Ontology, stated: sparse.csr_array, objects: Ids, attributes: Ids
+    ) -> None:
+        super().__init__(stated)
+        self.onto, self.objects, self.attributes = onto, objects, attributes
+
+    def context(self, name: str) -> Context:
+        return Context.from_meaning(
+            names(self.onto, self.objects), self.attribute_names(), self, name
+        )
+
+    def attribute_names(self) -> list[str]:
+        return names(self.onto, self.attributes)
+
+    def terms(self) -> tuple[np.ndarray, np.ndarray]:
+        return self.onto.terms[self.objects], self.onto.terms[self.attributes]
+
+    def position(self, name: Hashable, names: pd.Index, axis: int) -> int:
+        if name not in names:
+            terms = self.terms()[axis]
+            known = name if (terms == name).any() else resolve(self.onto, str(name))
+            for place in np.flatnonzero(terms == known):
+                return int(place)
+        return super().position(name, names, axis)
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        """What to add to the ontology so that a cell holds a cross."""
+        raise NotImplementedError
+
+    def other_names(self) -> list[list[str]]:
+        """Each object's labels in every language, and the local name that they replace."""
+        onto, terms = self.onto, self.onto.terms[self.objects].tolist()
+        texts: list[list[str]] = [[] for _ in terms]
+        for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel):
+            subjects, labels = onto.pairs(predicate)
+            rows = positions(self.objects, subjects)
+            for row, term in zip(rows[rows >= 0], onto.terms[labels[rows >= 0]], strict=True):
+                texts[row].append(lexical(term))
+        for term, own in zip(terms, texts, strict=True):
+            if own and is_iri(term):
+                own.append(local_name(term))
+        return texts
+
+    def surroundings(self, without: Sequence[str]) -> sparse.csr_array:
+        """Object by what it is linked to and how, leaving out the predicates ``without``."""
+        onto, size = self.onto, np.int64(len(self.onto.terms))
+        told = ~np.isin(onto.p, onto.ids(without))
+        links = told & ~literal_mask(onto)[onto.o]
+        p, s, o = onto.p.astype(np.int64), onto.s, onto.o
+        subjects = [s[told], o[links], s[told], o[links]]
+        keys = [p[told], p[links] + size, (p[told] + 2) * size + o[told]]
+        keys.append((p[links] + 2 + size) * size + s[links])
+        rows = positions(self.objects, np.concatenate(subjects))
+        tokens, columns = np.unique(np.concatenate(keys)[rows >= 0], return_inverse=True)
+        return from_cells(rows[rows >= 0], columns, (len(self.objects), len(tokens)))
+
+    def restrictions(self) -> list[sparse.csr_array]:
+        """Object by the properties, and by the fillers, of the restrictions stated on it."""
+        onto, everything = self.onto, np.arange(len(self.onto.terms), dtype=np.int32)
+
+        def step(start: Ids, *predicates: str) -> sparse.csr_array:
+            first, *more = (incidence(start, everything, onto.pairs(p)) for p in predicates)
+            return sum(more, first)
+
+        stated = step(self.objects, RDFS.subClassOf, OWL.equivalentClass)
+        fillers = step(everything, OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue)
+        return [stated @ step(everything, OWL.onProperty), stated @ fillers]
+
+
+@per_ontology
+def _labels(onto: Ontology) -> dict[str, str]:
+    """The labels looked up so far, since relation after relation needs the same ones."""
+    return {}
+
+
+def names(onto: Ontology, ids: Ids) -> list[str]:
+    """Labels; where several terms share one, their prefixed names."""
+    terms, known = onto.terms[ids].tolist(), _labels(onto)
+    labels = [known.get(term) or known.setdefault(term, label(onto, term)) for term in terms]
+    uses = Counter(labels)
+    return [
+        text if uses[text] == 1 or is_blank(term) else prefixed(onto, term)
+        for term, text in zip(terms, labels, strict=True)
+    ]
+
+
+def article(noun: str) -> str:
+    return "an" if noun.lstrip("“")[:1].casefold() in tuple("aeio") else "a"

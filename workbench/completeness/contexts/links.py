@@ -1,0 +1,228 @@
+"""Contexts from properties: who is linked to whom, and which classes use which properties."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.contexts.taxonomy import ROUNDING, memberships
+from workbench.fca.bitsets import Indices, Mask, from_cells, meet, values_at
+from workbench.fca.mutual_exclusion import first_served, one_way
+from workbench.ontology.entities import entities
+from workbench.ontology.hierarchy import (
+    class_hierarchy,
+    incidence,
+    positions,
+    property_hierarchy,
+    transitive_closure,
+)
+from workbench.ontology.names import label
+from workbench.ontology.schema import (
+    directed_closure,
+    disjointness,
+    domains,
+    properties_that_are,
+    ranges,
+)
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, Triple, words
+from workbench.reasoning.crisp.facts import asserted_links, asserted_types, entailed_links
+from workbench.reasoning.reasoner import needs_reasoner, reasoner_for
+
+_PEERS = 2_000
+"""Unlinked individuals of the linked ones' classes are listed while they are at most so many."""
+
+
+class Links(Assertions):
+    """Individuals by the individuals that one object property links them to."""
+
+    def __init__(self, onto: Ontology, iri: str, alpha: float) -> None:
+        self._iri, self._label = iri, label(onto, iri)
+        self._symmetric = iri in properties_that_are(onto, "Symmetric")
+        self._transitive = iri in properties_that_are(onto, "Transitive")
+        degrees = (
+            reasoner_for(onto).links(iri) if needs_reasoner(onto) else entailed_links(onto, iri)
+        )
+        self._known, entailed = degrees > 0, degrees >= max(alpha - ROUNDING, ROUNDING)
+        self._has_loops = self._known.diagonal().any()
+        subjects, values = entailed.sum(axis=1) > 0, entailed.sum(axis=0) > 0
+        if self._symmetric or self._transitive:
+            subjects = values = subjects | values
+        self._rows, self._columns = _with_peers(onto, subjects), _with_peers(onto, values)
+        whole = self._cut(entailed)
+        stated = self._cut(asserted_links(onto, iri)).multiply(whole) if self._transitive else whole
+        if self._symmetric:
+            stated = sparse.triu(stated + stated.T, format="csr")
+        individuals = entities(onto).individuals
+        super().__init__(onto, stated, individuals[self._rows], individuals[self._columns])
+        following = self._following(stated)
+        self._otherwise, self._partly = whole > following, following > whole
+
+    def _cut(self, links: sparse.csr_array) -> sparse.csr_array:
+        return links[self._rows][:, self._columns]
+
+    def _following(self, stated: sparse.csr_array) -> sparse.csr_array:
+        links = stated + stated.T if self._symmetric else stated
+        return transitive_closure(links) if self._transitive else links
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        if not (self._symmetric or self._transitive):
+            return stated
+        return (self._following(stated + self._otherwise) > self._partly) + stated
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        subjects, values = self._rows[rows], self._columns[columns]
+        ruled_out, bad_subjects, bad_values = self._limits
+        allowed = ~(values_at(ruled_out, rows, columns) | bad_subjects[rows] | bad_values[columns])
+        allowed &= subjects <= values if self._symmetric else True
+        allowed &= (subjects != values) | self._has_loops
+        if self._unique_ends[0]:
+            allowed &= crosses.sum(axis=1)[rows] == 0
+        if self._unique_ends[1]:
+            allowed &= crosses.sum(axis=0)[columns] == 0
+        return allowed
+
+    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
+        ends, kept = np.array([self._rows[rows], self._columns[columns]]), np.ones(len(rows), bool)
+        if self._implied_that_are("Asymmetric", "Asymmetric"):
+            kept = one_way(*ends)
+        if unique := [axis for axis in (0, 1) if self._unique_ends[axis]]:
+            # A link uses up its unique ends. Only a symmetric one does not tell the two apart.
+            size, links = self._known.shape[0], np.arange(kept.sum(), dtype=np.int32)
+            ends[1] += 0 if self._symmetric else size
+            cells = np.tile(links, len(unique)), ends[unique][:, kept].ravel()
+            used = from_cells(*cells, (len(links), 2 * size))
+            kept[kept] = first_served(np.zeros_like(links), links, used, used)
+        return kept
+
+    @cached_property
+    def _implied(self) -> list[tuple[str, bool]]:
+        """The properties that hold wherever this one does, each with whether it is reversed."""
+        iris = property_hierarchy(self.onto).iris
+        above = directed_closure(self.onto)[[iris.index(self._iri)]].indices
+        return [(iris[place % len(iris)], bool(place >= len(iris))) for place in above]
+
+    def _implied_that_are(self, forwards: str, backwards: str) -> list[sparse.csr_array]:
+        """The links, read this property's way, of the implied properties of some kind."""
+        kinds = [properties_that_are(self.onto, kind) for kind in (forwards, backwards)]
+        return [self._links(iri, back) for iri, back in self._implied if iri in kinds[back]]
+
+    def _links(self, iri: str, backwards: bool) -> sparse.csr_array:
+        links = entailed_links(self.onto, iri)
+        return links.T.tocsr() if backwards else links
+
+    @cached_property
+    def _unique_ends(self) -> tuple[list[sparse.csr_array], list[sparse.csr_array]]:
+        """The links of which a subject has at most one, and those of which a value has."""
+        kinds = "Functional", "InverseFunctional"
+        return self._implied_that_are(*kinds), self._implied_that_are(*kinds[::-1])
+
+    @cached_property
+    def _limits(self) -> tuple[sparse.csr_array, Mask, Mask]:
+        """The cells, subjects and values that the rest of the ontology rules out."""
+        onto, whole = self.onto, self.crosses()
+        cells = self._cut(self._known) > whole
+        for links in self._implied_that_are("Asymmetric", "Asymmetric"):
+            cells += self._cut(links.T.tocsr())
+        for iri, back in self._implied:
+            rivals = onto.objects(iri, OWL.propertyDisjointWith)
+            for rival in rivals + onto.subjects(OWL.propertyDisjointWith, iri):
+                cells += self._cut(self._links(rival, back))
+            denials = onto.subjects(OWL.assertionProperty, iri)
+            ends = [
+                onto.ids(onto.value(denial, end) or "" for denial in denials)
+                for end in (OWL.sourceIndividual, OWL.targetIndividual)
+            ]
+            cells += incidence(self.objects, self.attributes, (ends[back], ends[not back]))
+        place, barred = property_hierarchy(onto).position[self._iri], []
+        for axis, (side, needs) in enumerate([(self._rows, domains), (self._columns, ranges)]):
+            excluded = (needs(onto)[[place]] @ disjointness(onto)).toarray()[0]
+            bad = memberships(onto)[side] @ excluded
+            for links in self._unique_ends[axis]:
+                bad |= links.sum(axis=1 - axis)[side] > whole.sum(axis=1 - axis)
+            barred.append(bad)
+        return cells, barred[0], barred[1]
+
+    @cached_property
+    def _related(self) -> list[str]:
+        """The properties that imply this one or follow from it; they would give its facts away."""
+        hierarchy, closure = property_hierarchy(self.onto), directed_closure(self.onto)
+        places = (closure + closure.T)[[hierarchy.position[self._iri]]].indices
+        return [hierarchy.iris[place % len(hierarchy)] for place in places]
+
+    def descriptions(self) -> sparse.csr_array:
+        return self.surroundings(without=self._related)
+
+    @cached_property
+    def _other_links(self) -> tuple[Indices, Indices, np.ndarray]:
+        """The cells that other properties link, either way, with a number for each such way."""
+        onto = self.onto
+        other = ~np.isin(onto.p, onto.ids(self._related))
+        s, p, o = onto.s[other], onto.p[other], onto.o[other]
+        rows, columns, inside = self._cells(np.concatenate([s, o]), np.concatenate([o, s]))
+        return rows, columns, np.unique(np.concatenate([p, -1 - p])[inside], return_inverse=True)[1]
+
+    def _cells(self, subjects: Indices, values: Indices) -> tuple[Indices, Indices, Mask]:
+        """The rows and columns of the pairs of terms that have a cell, and which pairs do."""
+        rows, columns = positions(self.objects, subjects), positions(self.attributes, values)
+        inside = (rows >= 0) & (columns >= 0)
+        return rows[inside], columns[inside], inside
+
+    def hints(self, crosses: sparse.csr_array) -> list[sparse.csr_array]:
+        """How reliably the other links between a pair go with this one, its own reverse too."""
+        rows, columns, ways = self._other_links
+        holders = np.repeat(self.objects, np.diff(crosses.indptr))
+        back = self._cells(self.attributes[crosses.indices], holders)
+        rows, columns = np.concatenate([(rows, columns), back[:2]], axis=1)
+        ways = np.concatenate([ways + 1, np.zeros(len(back[0]), int)])
+        hits = np.bincount(ways, values_at(crosses, rows, columns))
+        doubts = np.log1p(-hits / (np.bincount(ways) + 1))[ways]
+        return [-sparse.csr_array((doubts, (rows, columns)), crosses.shape, np.float32).expm1()]
+
+    def phrase(self, attribute: str) -> str:
+        verb = " ".join(words(self._label)).lower()
+        if verb.partition(" ")[0].endswith("s"):
+            return f"{verb} {attribute}"
+        return f"is linked by “{self._label}” to {attribute}"
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        terms = self.onto.terms
+        return [(terms[self.objects[row]], self._iri, terms[self.attributes[column]])]
+
+
+def _with_peers(onto: Ontology, linked: Mask) -> Indices:
+    """The linked individuals, and those of the same classes that may have lost their only link."""
+    types = asserted_types(onto)
+    common = 2 * (linked.astype(int) @ types) >= types.sum(axis=0)
+    peers = types @ ((linked @ types) & ~common) & ~linked
+    chosen = linked | types @ common | (peers if peers.sum() <= _PEERS else False)
+    return np.flatnonzero(chosen).astype(np.int32)
+
+
+class Uses(Assertions):
+    """Classes by the properties that any of their members use. No triple states such a cross."""
+
+    def __init__(self, onto: Ontology, alpha: float) -> None:
+        properties, members = property_hierarchy(onto), memberships(onto, alpha)
+        uses = incidence(entities(onto).individuals, properties.ids, (onto.s, onto.p))
+        used = members.T.tocsr() @ uses @ properties.closure
+        self._rows = np.flatnonzero(members.sum(axis=0)).astype(np.int32)
+        self._columns = np.flatnonzero(used.sum(axis=0)).astype(np.int32)
+        classes = class_hierarchy(onto).ids[self._rows]
+        super().__init__(
+            onto, used[self._rows][:, self._columns], classes, properties.ids[self._columns]
+        )
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        excluded = class_hierarchy(self.onto).closure[self._rows] @ disjointness(self.onto)
+        return ~meet(excluded, rows, domains(self.onto), self._columns[columns])
+
+    def descriptions(self) -> sparse.csr_array:
+        return class_hierarchy(self.onto).closure[self._rows]
+
+    def phrase(self, attribute: str) -> str:
+        return f"has members that use {attribute}"
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        return []

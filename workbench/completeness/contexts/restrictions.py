@@ -1,0 +1,183 @@
+"""The context of classes by the existential restrictions that they satisfy."""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from workbench.completeness.contexts.assertions import Assertions, names
+from workbench.completeness.contexts.taxonomy import clashes
+from workbench.core.errors import WorkbenchError
+from workbench.fca.bitsets import Indices, Mask, from_cells, meet, values_at
+from workbench.fca.mutual_exclusion import first_served
+from workbench.ontology.expressions import (
+    And,
+    Count,
+    Expression,
+    Only,
+    Or,
+    Some,
+    expression_triples,
+    read_expression,
+)
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
+from workbench.ontology.schema import disjointness, domains, properties_that_are, ranges
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.terms import OWL, RDFS, Triple, is_blank
+from workbench.reasoning.reasoner import Reasoner
+
+
+@per_ontology
+def _conditions(onto: Ontology) -> list[tuple[int, int, Some | Only | Count]]:
+    """Each restriction that a named class must meet, with the class's and the property's place."""
+    classes, properties = class_hierarchy(onto).position, property_hierarchy(onto).position
+    pairs = [
+        (s, o) for p in (RDFS.subClassOf, OWL.equivalentClass) for s, _, o in onto.triples(p=p)
+    ]
+    pairs += [(o, s) for s, _, o in onto.triples(p=OWL.equivalentClass)]
+    pairs += [(s, o) for s, _, head in onto.triples(p=OWL.intersectionOf) for o in onto.items(head)]
+    found = []
+    for name, term in pairs:
+        if name in classes and is_blank(term):
+            try:
+                parts = list(_conjuncts(read_expression(onto, term)))
+            except WorkbenchError:
+                continue  # The ontology's problems list the expressions that cannot be read.
+            found += [
+                (classes[name], properties[part.property], part)
+                for part in parts
+                if isinstance(part, Some | Only | Count) and part.property in properties
+            ]
+    return found
+
+
+def _conjuncts(expression: Expression) -> Iterator[Expression]:
+    if isinstance(expression, And):
+        for part in expression.parts:
+            yield from _conjuncts(part)
+    else:
+        yield expression
+
+
+class Restrictions(Assertions):
+    """Classes by "property some class", for each such restriction that the ontology uses."""
+
+    def __init__(self, onto: Ontology, alpha: float) -> None:
+        classes, properties = class_hierarchy(onto), property_hierarchy(onto)
+        facts = [
+            (owner, role, classes.position[part.filler])
+            for owner, role, part in _conditions(onto)
+            if part.filler in classes.position
+            and isinstance(part.filler, str)
+            and _is_existential(part)
+        ]
+        owners, *pairs = np.array(facts, np.int32).reshape(-1, 3).T
+        (self._roles, self._fillers), columns = np.unique(pairs, axis=1, return_inverse=True)
+        stated = from_cells(owners, columns.ravel(), (len(classes), len(self._roles)))
+        super().__init__(onto, stated, classes.ids, classes.ids[self._fillers])
+        narrower, wider = classes.closure[self._fillers][:, self._fillers].nonzero()
+        fits = values_at(properties.closure, self._roles[narrower], self._roles[wider])
+        self._implies = from_cells(narrower[fits], wider[fits], (len(self._roles),) * 2)
+        self._inferred = self._by_reasoning(alpha) if stated.nnz else stated
+
+    def _by_reasoning(self, alpha: float) -> sparse.csr_array:
+        """Give each restriction a name, and see which classes the reasoner puts under it."""
+        probes, triples = [f"urn:restriction:{n}" for n in range(len(self._roles))], []
+        for column, probe in enumerate(probes):
+            node, definition = expression_triples(self.onto, self._restriction(column))
+            triples += [(probe, OWL.equivalentClass, node), *definition]
+        links = Reasoner(self.onto.edit(add=triples)).subclass_links
+        rows = pd.Index(class_hierarchy(self.onto).iris).get_indexer(links["subclass"])
+        columns = pd.Index(probes).get_indexer(links["superclass"])
+        kept = (rows >= 0) & (columns >= 0) & (links["degree"].to_numpy() >= alpha)
+        return from_cells(rows[kept], columns[kept], self.stated.shape)
+
+    def _restriction(self, column: int) -> Some:
+        role = property_hierarchy(self.onto).iris[self._roles[column]]
+        return Some(role, self.onto.terms[self.attributes[column]])
+
+    def crosses(self) -> sparse.csr_array:
+        return self.entail(self.stated) + self._inferred
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        return class_hierarchy(self.onto).closure @ stated @ self._implies
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        onto, allowed = self.onto, ~values_at(self._beyond, rows, columns)
+        if not disjointness(onto).nnz:
+            return allowed
+        closure = class_hierarchy(onto).closure
+        allowed &= ~meet(closure @ disjointness(onto), rows, domains(onto), self._roles[columns])
+        allowed &= ~clashes(onto, ranges(onto), self._roles[columns], self._fillers[columns])
+        bounded, refusals = self._bounds
+        allowed &= ~meet(bounded, rows, refusals, columns)
+        return allowed & ~meet(closure.T.tocsr() @ crosses, rows, self._rivals, columns)
+
+    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
+        return first_served(rows, columns, self._implies, self._implies @ self._rivals)
+
+    @cached_property
+    def _beyond(self) -> sparse.csr_array:
+        """The crosses that only the reasoner finds."""
+        return self._inferred > self.entail(self.stated)
+
+    def _clashing(self, kind: int, role: int) -> Mask:
+        """The attributes on a property, or one under it, whose filler is disjoint with a class."""
+        closure, everyone = class_hierarchy(self.onto).closure, np.zeros(len(self._roles), np.int32)
+        under = property_hierarchy(self.onto).closure[:, [role]].toarray()[self._roles, 0]
+        return under & clashes(self.onto, closure[[kind]], everyone, self._fillers)
+
+    @cached_property
+    def _bounds(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Classes by the "only" restrictions on or under them; attributes by those they break."""
+        hierarchy = class_hierarchy(self.onto)
+        owners, broken, clashing = [], [], cache(self._clashing)
+        for owner, role, part in _conditions(self.onto):
+            options = part.filler.parts if isinstance(part.filler, Or) else (part.filler,)
+            if isinstance(part, Only) and all(option in hierarchy.position for option in options):
+                kinds = [hierarchy.position[str(option)] for option in options]
+                owners.append(owner)
+                broken.append(np.all([clashing(kind, role) for kind in kinds], axis=0))
+        stated = from_cells(owners, np.arange(len(owners)), (len(hierarchy), len(owners)))
+        refusals = np.array(broken, bool).reshape(len(owners), len(self._roles)).T
+        return hierarchy.closure.T.tocsr() @ (hierarchy.closure @ stated), sparse.csr_array(
+            refusals
+        )
+
+    @cached_property
+    def _rivals(self) -> sparse.csr_array:
+        """Attribute by attribute: disjoint fillers of a property that has room for one value."""
+        properties, closure = property_hierarchy(self.onto), class_hierarchy(self.onto).closure
+        functional = np.isin(properties.iris, list(properties_that_are(self.onto, "Functional")))
+        single = properties.closure[self._roles][:, np.flatnonzero(functional)]
+        one, other = (single @ single.T).nonzero()
+        clash = clashes(self.onto, closure, self._fillers[one], self._fillers[other])
+        return from_cells(one[clash], other[clash], (len(self._roles),) * 2)
+
+    def descriptions(self) -> sparse.csr_array:
+        return class_hierarchy(self.onto).closure
+
+    def attribute_names(self) -> list[str]:
+        roles = np.array(names(self.onto, property_hierarchy(self.onto).ids), object)[self._roles]
+        fillers = np.array(names(self.onto, self.objects), object)[self._fillers]
+        return (roles + " some " + fillers).tolist()
+
+    def terms(self) -> tuple[np.ndarray, np.ndarray]:
+        classes, fillers = super().terms()
+        roles = self.onto.terms[property_hierarchy(self.onto).ids[self._roles]]
+        return classes, "<" + roles + "> some <" + fillers + ">"
+
+    def phrase(self, attribute: str) -> str:
+        return f"satisfies {attribute}"
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        node, triples = expression_triples(self.onto, self._restriction(column))
+        return [(self.onto.terms[self.objects[row]], RDFS.subClassOf, node), *triples]
+
+
+def _is_existential(part: Some | Only | Count) -> bool:
+    return isinstance(part, Some) or (
+        isinstance(part, Count) and part.bound != "max" and part.count > 0
+    )

@@ -1,0 +1,225 @@
+"""Contexts whose attributes are classes: types, superclasses, and the paper's class-kind split."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from workbench.completeness.contexts.assertions import Assertions, article
+from workbench.fca.bitsets import Indices, Mask, meet, values_at
+from workbench.fca.mutual_exclusion import first_served, one_way
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import Not, Or
+from workbench.ontology.hierarchy import (
+    class_hierarchy,
+    incidence,
+    property_hierarchy,
+    transitive_closure,
+)
+from workbench.ontology.schema import disjointness, domains, ranges
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.terms import OWL, RDF, RDFS, Triple
+from workbench.reasoning.crisp.facts import asserted_types, entailed_types
+from workbench.reasoning.reasoner import needs_reasoner, reasoner_for
+
+ROUNDING = 1e-9
+
+
+def memberships(onto: Ontology, alpha: float = ROUNDING * 2) -> sparse.csr_array:
+    """Individual by class: what is entailed to at least the degree ``alpha``."""
+    if len(entities(onto).individuals) and needs_reasoner(onto):
+        return reasoner_for(onto).degree_matrix >= alpha - ROUNDING
+    return entailed_types(onto)
+
+
+@per_ontology
+def unsatisfiable(onto: Ontology) -> Mask:
+    """For each class, whether it lies under two disjoint ones."""
+    closure = class_hierarchy(onto).closure
+    return (closure @ disjointness(onto)).multiply(closure).sum(axis=1) > 0
+
+
+def clashes(
+    onto: Ontology,
+    kinds: sparse.csr_array,
+    rows: Indices,
+    classes: Indices,
+    above: sparse.csr_array | None = None,
+) -> Mask:
+    """For each pair, whether something with that row of ``kinds`` cannot be in that class.
+
+    ``above`` gives each class's superclasses, if they are not just the stated ones.
+    """
+    above = class_hierarchy(onto).closure if above is None else above
+    return unsatisfiable(onto)[classes] | meet(kinds @ disjointness(onto), rows, above, classes)
+
+
+def _agreeing(onto: Ontology, rows: Indices, classes: Indices) -> Mask:
+    """Whether each class is disjoint with no better one that is kept for its row."""
+    closure = class_hierarchy(onto).closure
+    return first_served(rows, classes, closure, closure @ disjointness(onto))
+
+
+class Types(Assertions):
+    """Individuals by the classes that they belong to, to at least the degree ``alpha``."""
+
+    def __init__(self, onto: Ontology, alpha: float) -> None:
+        individuals, hierarchy = entities(onto).individuals, class_hierarchy(onto)
+        entailed = memberships(onto, alpha)
+        stated = asserted_types(onto).multiply(entailed)
+        super().__init__(onto, stated, individuals, hierarchy.ids)
+        inherited, properties = stated @ hierarchy.closure, property_hierarchy(onto).ids
+        by_links = incidence(individuals, properties, (onto.s, onto.p)) @ domains(onto)
+        by_links += incidence(individuals, properties, (onto.o, onto.p)) @ ranges(onto)
+        self._otherwise = (entailed > inherited) + by_links.multiply(entailed)
+        self._partly = memberships(onto) > entailed
+        self._capped: dict[int, Mask] = {}
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        inherited = stated @ class_hierarchy(self.onto).closure > self._partly
+        return stated + inherited + self._otherwise
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        allowed = ~values_at(self._partly, rows, columns)
+        allowed &= ~clashes(self.onto, crosses + self._partly, rows, columns)
+        if needs_reasoner(self.onto):
+            order = np.argsort(columns, kind="stable")
+            classes, starts = np.unique(columns[order], return_index=True)
+            self._find_capped([column for column in classes if column not in self._capped])
+            for column, cells in zip(classes, np.split(order, starts[1:]), strict=False):
+                allowed[cells] &= ~self._capped[column][rows[cells]]
+        return allowed
+
+    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
+        return _agreeing(self.onto, rows, columns)
+
+    def _find_capped(self, columns: list[int]) -> None:
+        """Note the individuals that cannot belong to these classes fully."""
+        reasoner = reasoner_for(self.onto)
+        complements = tuple(map(Not, self.onto.terms[self.attributes[columns]]))
+        if len(complements) > 1:
+            reasoner.lower(Or(complements))  # One round of reasoning then serves them all.
+        for column, complement in zip(columns, complements, strict=True):
+            self._capped[column] = reasoner.lower(complement) > ROUNDING
+
+    def descriptions(self) -> sparse.csr_array:
+        return self.surroundings(without=[RDF.type])
+
+    def phrase(self, attribute: str) -> str:
+        return f"is {article(attribute)} {attribute}"
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        terms = self.onto.terms
+        return [(terms[self.objects[row]], RDF.type, terms[self.attributes[column]])]
+
+
+class Subclasses(Assertions):
+    """Classes by the classes that they lie under, themselves included."""
+
+    chained = True
+
+    def __init__(self, onto: Ontology, alpha: float) -> None:
+        hierarchy = class_hierarchy(onto)
+        stated = incidence(hierarchy.ids, hierarchy.ids, onto.pairs(RDFS.subClassOf))
+        super().__init__(onto, stated.multiply(hierarchy.direct), hierarchy.ids, hierarchy.ids)
+        itself = sparse.eye_array(len(hierarchy), dtype=bool, format="csr")
+        self._otherwise = (hierarchy.direct > stated) + itself
+        self._inferred = itself
+        if needs_reasoner(onto):
+            links = reasoner_for(onto).subclass_links
+            links = links[links["inferred"] & (links["degree"] >= alpha)]
+            ends = onto.ids(links["subclass"]), onto.ids(links["superclass"])
+            self._inferred = incidence(hierarchy.ids, hierarchy.ids, ends)
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        """Without what the reasoner infers, since that may rest on a hidden link."""
+        return transitive_closure(stated + self._otherwise)
+
+    def crosses(self) -> sparse.csr_array:
+        return transitive_closure(self.stated + self._otherwise + self._inferred)
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        inferred = crosses @ self._inferred @ crosses
+        allowed = ~values_at(inferred + (crosses + inferred).T, rows, columns)
+        if disjointness(self.onto).nnz:
+            kinds = crosses + inferred + self._company
+            allowed &= ~clashes(self.onto, kinds, rows, columns, crosses + inferred)
+        return allowed
+
+    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
+        kept = one_way(rows, columns)
+        kept[kept] = _agreeing(self.onto, rows[kept], columns[kept])
+        return kept
+
+    @cached_property
+    def _company(self) -> sparse.csr_array:
+        """Class by class: those that share a subclass or a member, beyond lying on one chain.
+
+        A new superclass would be handed down to these too.
+        """
+        closure = class_hierarchy(self.onto).closure
+        things = sparse.vstack([closure[~unsatisfiable(self.onto)], memberships(self.onto)], "csr")
+        return things.T.tocsr() @ things > closure
+
+    def descriptions(self) -> sparse.csr_array:
+        disjoint = disjointness(self.onto)
+        siblings = disjoint + sparse.diags_array(disjoint.sum(axis=1) > 0, dtype=bool)
+        links = self.surroundings(without=[RDF.type, RDFS.subClassOf, OWL.disjointWith])
+        return sparse.hstack([links, siblings, *self.restrictions()], "csr")
+
+    def traits(self) -> list[Mask]:
+        at_top = self.onto.ids(self.onto.subjects(RDFS.subClassOf, OWL.Thing))
+        declared = self.onto.ids(self.onto.subjects(RDF.type))
+        return [np.isin(self.objects, ids) for ids in (at_top, declared)]
+
+    def phrase(self, attribute: str) -> str:
+        return f"is a kind of {attribute}"
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        terms = self.onto.terms
+        return [(terms[self.objects[row]], RDFS.subClassOf, terms[self.attributes[column]])]
+
+
+class Kinds(Assertions):
+    """The paper's split: terms with nothing under them are objects, the others attributes."""
+
+    def __init__(self, onto: Ontology, alpha: float) -> None:
+        self._types, self._subclasses = Types(onto, alpha), Subclasses(onto, alpha)
+        hierarchy, self._members = class_hierarchy(onto), len(self._types.objects)
+        above = hierarchy.closure.sum(axis=0) + memberships(onto, alpha).sum(axis=0) > 1
+        self._inner, self._leaves = (np.flatnonzero(m).astype(np.int32) for m in (above, ~above))
+        objects = np.concatenate([self._types.objects, hierarchy.ids[self._leaves]])
+        stated = self._stacked(self._types.stated, self._subclasses.stated)
+        super().__init__(onto, stated, objects, hierarchy.ids[self._inner])
+        self._closure = hierarchy.closure[self._inner][:, self._inner]
+        self._whole = [part.crosses() for part in (self._types, self._subclasses)]
+        whole, inherited = self._stacked(*self._whole), stated @ self._closure
+        self._otherwise, self._partly = whole > inherited, inherited > whole
+
+    def _stacked(self, types: sparse.csr_array, subclasses: sparse.csr_array) -> sparse.csr_array:
+        return sparse.vstack([types, subclasses[self._leaves]], "csr")[:, self._inner]
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        return stated + (stated @ self._closure > self._partly) + self._otherwise
+
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        classes, member = self._inner[columns], rows < self._members
+        leaves, allowed = self._leaves[rows[~member] - self._members], np.empty(len(rows), bool)
+        allowed[member] = self._types.allows(self._whole[0], rows[member], classes[member])
+        allowed[~member] = self._subclasses.allows(self._whole[1], leaves, classes[~member])
+        return allowed
+
+    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
+        return _agreeing(self.onto, rows, self._inner[columns])
+
+    def descriptions(self) -> sparse.csr_array:
+        parts = [self._types.descriptions(), self._subclasses.descriptions()[self._leaves]]
+        return sparse.block_diag(parts, "csr")
+
+    def phrase(self, attribute: str) -> str:
+        return self._types.phrase(attribute)
+
+    def triples(self, row: int, column: int) -> list[Triple]:
+        if row < self._members:
+            return self._types.triples(row, self._inner[column])
+        return self._subclasses.triples(self._leaves[row - self._members], self._inner[column])

@@ -1,0 +1,1 @@
+"""Which empty cells are most likely gaps, and why."""

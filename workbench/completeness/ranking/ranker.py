@@ -1,0 +1,105 @@
+"""A ranking of empty cells that calibrates itself on the context at hand.
+
+A twentieth of the stated facts is hidden at a time, and a regression learns to tell the holes that
+this leaves from the other empty cells. It then scores the cells that were empty all along.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from workbench.completeness.ranking.evidence import Background, Cells, Evidence
+from workbench.completeness.ranking.regression import Model
+from workbench.fca.bitsets import Floats, Indices, Mask, from_cells, values_at
+
+SHORTLIST = 200_000
+"""The most empty cells that are scored in full, unless more are asked for."""
+
+_FOLDS = 20
+_FEWEST_ROUNDS, _ROUNDS_PER_FACT = 8, 2.5
+"""Fewer rounds hide so much at once that ``likely_missing`` comes out too high."""
+_ENOUGH_HOLES, _FEWEST_OTHERS = 2_500, 30
+_TRAINING_SHORTLIST = 60_000
+_BLOCK = 20_000
+
+
+class Ranking(NamedTuple):
+    """Scored cells, in no order."""
+
+    cells: Cells
+    log_odds: Floats
+    probability: NDArray[np.float64]
+    evidence: Evidence
+
+
+def rank(background: Background, stated: sparse.csr_array, seed: int, top: int = 0) -> Ranking:
+    """Score the most promising empty cells that these facts leave, at least ``top`` of them."""
+    examples = _examples(background, stated, seed)
+    model = Model(*(np.concatenate(parts, axis=-1) for parts in zip(*examples, strict=True)))
+    evidence = Evidence(background, stated)
+    shortlist = evidence.shortlist(max(_affordable(stated, SHORTLIST), 2 * top))
+    blocks = (slice(at, at + _BLOCK) for at in range(0, len(shortlist.rows) + 1, _BLOCK))
+    repeats = min(_folds_needed(stated), _FOLDS)
+    signs = (evidence.signs(shortlist.take(block)) for block in blocks)
+    log_odds = np.concatenate([model.log_odds(block, repeats) for block in signs])
+    return Ranking(shortlist, log_odds, model.probability(log_odds), evidence)
+
+
+def split(stated: sparse.csr_array, hidden: Mask) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """The facts that are left and those that are hidden, given a boolean for each."""
+    rows, columns = stated.nonzero()
+    return (
+        from_cells(rows[~hidden], columns[~hidden], stated.shape),
+        from_cells(rows[hidden], columns[hidden], stated.shape),
+    )
+
+
+def _affordable(stated: sparse.csr_array, most: int) -> int:
+    """The length of a shortlist: a few facts do not warrant a long one."""
+    return min(most, 2_000 + 100 * stated.nnz)
+
+
+def _folds_needed(stated: sparse.csr_array) -> float:
+    return _ENOUGH_HOLES * _FOLDS / max(stated.nnz, 1)
+
+
+def _lots(rows: Indices, columns: Indices, seed: int) -> NDArray[np.float64]:
+    """A random number from 0 to 1 for each cell, the same in every version of a context."""
+    salt = np.random.default_rng(seed).integers(2**62)
+    return (pd.util.hash_array((rows.astype(np.int64) << 32 | columns) ^ salt) >> 11) / 2**53
+
+
+def _examples(
+    background: Background, stated: sparse.csr_array, seed: int
+) -> Iterator[tuple[Floats, Mask, NDArray[np.float64]]]:
+    """For each round: the signs of some empty cells, whether each is a hole, and its weight.
+
+    Where objects have few facts each, a hole seldom loses its neighbours, so a round hides several
+    folds at once. The objects that it leaves whole then count once for each of those folds.
+    """
+    rows, columns = stated.nonzero()
+    needed = _folds_needed(stated)
+    wanted = min(max(round(needed), 1), _FOLDS)
+    enough = max(round(_ROUNDS_PER_FACT * background.facts_each), _FEWEST_ROUNDS)
+    count = wanted if background.meaning.chained else min(wanted, enough)
+    rounds = (_lots(rows, columns, seed) * _FOLDS * count / wanted).astype(int)
+    used = np.unique(rounds)[:count].tolist() or [0]
+    for turn in used:
+        left, hidden = split(stated, rounds == turn)
+        evidence = Evidence(background, left, share=min(needed, 1))
+        cells = evidence.shortlist(
+            _affordable(stated, SHORTLIST if needed < 2 else _TRAINING_SHORTLIST)
+        )
+        holes = values_at(hidden, cells.rows, cells.columns)
+        # Keep every hole and the cells that look most like one; a few stand in for the rest.
+        places = np.empty(len(holes))
+        places[np.argsort(-cells.rough)] = np.arange(1, len(holes) + 1)
+        chance = np.where(holes, 1, np.minimum(1, max(holes.sum(), _FEWEST_OTHERS) / places))
+        kept = _lots(cells.rows, cells.columns, seed + 1 + turn) < chance
+        touched = np.diff(hidden.indptr)[cells.rows] > 0
+        weights = np.where(touched, 1, wanted / len(used)) / chance
+        yield evidence.signs(cells.take(kept)), holes[kept], weights[kept]

@@ -1,0 +1,83 @@
+"""What the names of objects and attributes have in common."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, count, pairwise, repeat
+
+import numpy as np
+from scipy import sparse
+
+from workbench.completeness.ranking.similarity import rarity
+from workbench.fca.bitsets import from_cells
+from workbench.ontology.terms import words
+
+Words = list[list[str]]
+"""The words of each of some names."""
+
+_WORD = re.compile(r"[^\W_]+")
+_PAIRS = 2_000_000
+"""Names are paired by their rarer words only, as far as gives this many pairs."""
+_REMEMBERED = 50_000
+"""The relations of one ontology name the same things again and again."""
+
+
+@lru_cache(_REMEMBERED, typed=True)
+def name_words(name: Hashable) -> list[str]:
+    """The words of a name, in lower case and without a plural's s. A mere number has none.
+
+    >>> name_words("hasCheeseToppings")
+    ['has', 'cheese', 'topping']
+    """
+    if (text := str(name)).isdigit():
+        return []
+    found = _WORD.findall(" ".join(words(text)).casefold())
+    return [word.removesuffix("s") if len(word) > 3 else word for word in found]
+
+
+def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_array:
+    """Object by the words, the pairs of neighbouring words and the endings of all its names."""
+
+    def tokens(own: list[str], more: Sequence[str]) -> list[Hashable]:
+        parts: list[Hashable] = []
+        for found in [own, *filter(own.__ne__, map(name_words, more))]:
+            if found:
+                parts += *found, *pairwise([*found, ""]), ("", found[-1][-3:]), ("", found[-1][-6:])
+        return parts
+
+    return _matrices(map(tokens, names, others or repeat(())))[0]
+
+
+def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
+    """Matrices of object by attribute, from 0 to 1; none when the names share no word.
+
+    In order: the share of the attribute's words in the object's name; the reverse share; the
+    latter where the former is whole; and that again where both names end in the same word.
+    """
+    left, right = _matrices(objects, attributes)
+    pairs = left.sum(axis=0) * right.sum(axis=0)
+    if not pairs.any():
+        return []
+    order = np.argsort(pairs, kind="stable")
+    usable = order[np.cumsum(pairs[order]) <= _PAIRS]
+    seeds = (left[:, usable] @ right[:, usable].T).tocoo()
+    rows, columns = seeds.row, seeds.col
+    weights = rarity(sparse.vstack([left, right], format="csr"))
+    shared = left[rows].multiply(right[columns]) @ weights
+    inside, covered = shared / (right @ weights)[columns], shared / (left @ weights)[rows]
+    whole = covered * (inside > 0.999)
+    ends = [np.array([hash(tuple(name[-1:])) for name in side]) for side in (objects, attributes)]
+    shares = inside, covered, whole, whole * (ends[0][rows] == ends[1][columns])
+    return [sparse.csr_array((share, (rows, columns)), seeds.shape, np.float32) for share in shares]
+
+
+def _matrices(*groups: Iterable[Sequence[Hashable]]) -> list[sparse.csr_array]:
+    """For each group of token lists, a matrix of its lists by the tokens of all groups."""
+    index: dict[Hashable, int] = defaultdict(count().__next__)
+    cells = []
+    for group in map(list, groups):
+        rows = np.repeat(np.arange(len(group)), list(map(len, group)) or 0)
+        codes = np.fromiter(map(index.__getitem__, chain.from_iterable(group)), np.int32)
+        cells.append((rows, codes, len(group)))
+    return [from_cells(rows, codes, (size, len(index))) for rows, codes, size in cells]

@@ -1,0 +1,94 @@
+"""Which objects resemble each other."""
+
+import numpy as np
+from scipy import sparse
+
+from workbench.core.kernels import kernel
+from workbench.fca.bitsets import Floats, Indices, Lists, Place, lists
+
+_LOOKS = 10_000_000
+"""How many index entries a search for neighbours reads, over all objects."""
+_FEWEST_LOOKS = 300
+
+
+def rarity(matrix: sparse.csr_array) -> Floats:
+    """A weight for each column that grows as fewer rows hold it."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return np.log1p(matrix.shape[0] / (counts + 1)).astype(np.float32)
+
+
+def nearest(
+    matrix: sparse.csr_array, rows: Indices, count: int, weights: Floats
+) -> sparse.csr_array:
+    """Object by object: the cosine of each of ``rows`` with its ``count`` nearest others.
+
+    On a large matrix only the objects that share a row's rarest items are compared.
+    """
+    total = matrix.shape[0]
+    order = np.argsort(np.bincount(matrix.indices, minlength=matrix.shape[1]), kind="stable")
+    rare_first, weights = matrix[:, order].sorted_indices(), weights[order]
+    looks = max(_FEWEST_LOOKS, _LOOKS // max(total, 1))
+    lengths = np.sqrt(rare_first @ weights, dtype=np.float32)
+    others, cosines = _nearest(
+        lists(rare_first), lists(rare_first.T), weights, lengths, rows, count, looks
+    )
+    found = cosines > 0
+    cells = np.broadcast_to(rows[:, None], found.shape)[found], others[found]
+    return sparse.csr_array((cosines[found], cells), shape=(total, total))
+
+
+@kernel
+def offer(items: Indices, values: Floats, item: Place, value: float) -> None:
+    """Put an item in the place of the smallest of a heap, which is its first."""
+    at = 0
+    while 2 * at + 1 < len(values):
+        child = 2 * at + 1
+        child += child + 1 < len(values) and values[child + 1] < values[child]
+        if values[child] >= value:
+            break
+        items[at], values[at] = items[child], values[child]
+        at = child
+    items[at], values[at] = item, value
+
+
+@kernel
+def _nearest(
+    sets: Lists,
+    holders: Lists,
+    weights: Floats,
+    lengths: Floats,
+    rows: Indices,
+    count: int,
+    looks: int,
+) -> tuple[Indices, Floats]:
+    others = np.zeros((len(rows), count), np.int32)
+    cosines = np.zeros((len(rows), count), np.float32)
+    shared, touched = np.zeros(len(lengths), np.float32), np.empty(len(lengths) + 1, np.int32)
+    own = np.zeros(len(weights), np.float32)
+    pool, promise = np.zeros(2 * count, np.int32), np.zeros(2 * count, np.float32)
+    for at, row in enumerate(rows):
+        seen, left = 0, looks
+        for item in sets.items[sets.starts[row] : sets.starts[row + 1]]:
+            own[item] = weights[item]
+            end = min(holders.starts[item + 1], holders.starts[item] + left)
+            left -= end - holders.starts[item]
+            for other in holders.items[holders.starts[item] : end]:
+                touched[seen] = other
+                seen += shared[other] == 0
+                shared[other] += weights[item]
+        shared[row] = 0
+        for other in touched[:seen]:
+            if shared[other] > promise[0] * lengths[other]:
+                offer(pool, promise, other, shared[other] / lengths[other])
+            shared[other] = 0
+        for place, other in enumerate(pool):
+            if promise[place] > 0:
+                cosine = promise[place] = np.float32(0)
+                for item in sets.items[sets.starts[other] : sets.starts[other + 1]]:
+                    cosine += own[item]
+                cosine /= lengths[row] * lengths[other]
+                if cosine > cosines[at, 0]:
+                    offer(others[at], cosines[at], other, cosine)
+        for item in sets.items[sets.starts[row] : sets.starts[row + 1]]:
+            own[item] = 0
+    return others, cosines

@@ -1,0 +1,217 @@
+"""The completeness report of one context."""
+
+from collections.abc import Hashable
+from functools import cached_property
+from hashlib import sha256
+from numbers import Integral
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from workbench import limits
+from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.ranking.evidence import Background
+from workbench.completeness.ranking.ranker import rank
+from workbench.completeness.ranking.reasons import Reasons
+from workbench.completeness.ranking.recovery import Recovery, recover
+from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.core.results import Result
+from workbench.fca.arrows import Arrows
+from workbench.fca.bitsets import Indices
+from workbench.fca.context import Context, as_context
+from workbench.ontology.terms import Triple
+
+_FAINT = 0.05
+"""Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
+_LONGEST_LIST = 2_000_000
+_BLOCK_CELLS = 4_000_000
+_EXPLAINED_AT_ONCE = 20_000
+_SIGNS = np.array(["", "↙", "↗", "↕", "×"])
+
+
+class Supports(NamedTuple):
+    """The paper's S↙ (objects), its S↗ (attributes) and their importance F."""
+
+    down: list[Hashable]
+    up: list[Hashable]
+    importance: int
+
+
+class Report(Result):
+    """The crosses that a context probably lacks, and the paper's figures for it.
+
+    ``table`` lists suggestions, best first: ``score`` is the log-odds by which they are ranked,
+    ``probability`` the chance of a real gap, ``importance`` the paper's F. ``likely_missing`` is
+    the expected number of gaps. ``rows`` and ``columns`` give the suggestions by position.
+    Everything but the ranking is worked out when first asked for.
+    """
+
+    def __init__(self, context: Context, top: int, threshold: float | None, seed: int) -> None:
+        self.context, self._threshold, self._seed = context, threshold, seed
+        self._background = Background(context)
+        ranking = rank(self._background, context.meaning.stated, seed, top)
+        self.likely_missing = round(float(ranking.probability[ranking.probability >= _FAINT].sum()))
+        best = np.argsort(-ranking.log_odds, kind="stable")
+        best = best[context.meaning.unrivalled(*ranking.cells.take(best)[:2])][:top]
+        self.rows, self.columns = ranking.cells.rows[best], ranking.cells.columns[best]
+        self._scores = ranking.log_odds[best].astype(float), ranking.probability[best]
+        self._evidence = ranking.evidence
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        context, rows, columns = self.context, self.rows, self.columns
+        importance, reasons = [], []
+        for part in np.array_split(np.arange(len(rows)), len(rows) // _EXPLAINED_AT_ONCE + 1):
+            weights, sentences = self._explained(rows[part], columns[part])
+            importance += weights
+            reasons += [sentences[cell][0] for cell in range(len(part))]
+        table = {
+            "object": context.objects[rows],
+            "attribute": context.attributes[columns],
+            "score": self._scores[0],
+            "probability": self._scores[1],
+            "importance": np.array(importance, int),
+            "reason": pd.array(reasons, "str"),
+        }
+        if isinstance(context.meaning, Assertions):
+            objects, attributes = context.identities()
+            table |= {"object_iri": objects[rows], "attribute_iri": attributes[columns]}
+        return pd.DataFrame(table)
+
+    @property
+    def summary(self) -> str:
+        return f"{missing_facts(self.likely_missing)}, beside {self.context.crosses.nnz:,} known."
+
+    @property
+    def fingerprint(self) -> str:
+        ranked = sha256(self._scores[0].tobytes()).hexdigest()[:16]
+        return f"{self.context.fingerprint}:{ranked}:{self._threshold}"
+
+    @cached_property
+    def recovery(self) -> Recovery:
+        """How well the ranking finds facts hidden from this very context."""
+        return recover(self._background, self._seed)
+
+    @property
+    def threshold(self) -> float:
+        """The paper's p: the given one, or else the mean F of the cells that have a support."""
+        if self._threshold is not None:
+            return self._threshold
+        cells = self._arrows.importances
+        return int(cells @ np.arange(len(cells))) / max(int(cells.sum()), 1)
+
+    @property
+    def indicator(self) -> int:
+        """The paper's Fs: the sum of every F that reaches the threshold."""
+        cells = self._arrows.importances
+        values = np.arange(len(cells))
+        return int((cells * values)[values >= self.threshold].sum())
+
+    @property
+    def weights(self) -> pd.Series:
+        """The paper's w for each attribute."""
+        return pd.Series(self._arrows.weights, self.context.attributes, name="weight")
+
+    @cached_property
+    def arrows(self) -> pd.DataFrame:
+        """A row for each cell with an arrow: ``object``, ``attribute``, ``down``, ``up``."""
+        (objects, attributes), parts = self.context.shape, []
+        step, total = _BLOCK_CELLS // (attributes + 1) + 1, 0
+        for start in range(0, objects + 1, step):
+            down, up = self._arrows.block(np.arange(start, min(start + step, objects)))
+            cells = np.nonzero(down | up)
+            parts.append(
+                (*np.array([cells[0] + start, cells[1]], np.int32), down[cells], up[cells])
+            )
+            if (total := total + len(cells[0])) > limits.TABLE_CELLS // 20:
+                raise TooLarge(
+                    f"This context has more than {total:,} arrows. Ask for those of some objects "
+                    "with cross_table(objects)."
+                )
+        rows, columns, down, up = map(np.concatenate, zip(*parts, strict=True))
+        names = self.context.objects[rows], self.context.attributes[columns]
+        return pd.DataFrame({"object": names[0], "attribute": names[1], "down": down, "up": up})
+
+    def cross_table(
+        self, objects: list[Hashable] | None = None, attributes: list[Hashable] | None = None
+    ) -> pd.DataFrame:
+        """Crosses (×) and down (↙), up (↗) and double (↕) arrows, as text.
+
+        By default it shows at most 40 objects and 30 attributes, around the best suggestions.
+        """
+        context = self.context
+        if objects is None:
+            rows = _first(40, self.rows, np.arange(context.shape[0]))
+        else:
+            rows = np.array([context.row(name) for name in objects], int)
+        crosses = context.crosses[rows]
+        if attributes is None:
+            common = np.argsort(-crosses.sum(axis=0), kind="stable")
+            columns = _first(30, self.columns[:15], common)
+        else:
+            columns = np.array([context.column(name) for name in attributes], int)
+        down, up = self._arrows.block(rows)
+        signs = _SIGNS[(down + 2 * up + 4 * crosses.toarray())[:, columns]]
+        return pd.DataFrame(signs, context.objects[rows], context.attributes[columns])
+
+    def supports(self, name: Hashable, attribute: Hashable) -> Supports:
+        """The paper's supports of an empty cell."""
+        down, up = self._arrows.supports(*self._empty_cell(name, attribute))
+        importance = len(down) + int(self._arrows.weights[up].sum())
+        context = self.context
+        return Supports(context.objects[down].tolist(), context.attributes[up].tolist(), importance)
+
+    def explain(self, name: Hashable, attribute: Hashable) -> list[str]:
+        """Everything that speaks for a cross in an empty cell, strongest first."""
+        row, column = self._empty_cell(name, attribute)
+        return self._explained(np.array([row]), np.array([column]))[1][0]
+
+    def triples(self, name: Hashable, attribute: Hashable) -> list[Triple]:
+        """What accepting a suggestion adds to the ontology: ``onto.edit(add=triples)``."""
+        meaning = self.context.meaning
+        if not isinstance(meaning, Assertions):
+            raise WorkbenchError("This context has no ontology. Use context.with_crosses instead.")
+        return meaning.triples(self.context.row(name), self.context.column(attribute))
+
+    @cached_property
+    def _arrows(self) -> Arrows:
+        return Arrows(self.context.crosses)
+
+    def _explained(self, rows: Indices, columns: Indices) -> tuple[list[int], Reasons]:
+        outlines = self._arrows.outlines(rows, columns)
+        reasons = Reasons(self.context, self._background, self._evidence, (rows, columns), outlines)
+        return outlines.importance.tolist(), reasons
+
+    def _empty_cell(self, name: Hashable, attribute: Hashable) -> tuple[int, int]:
+        cell = self.context.row(name), self.context.column(attribute)
+        if self.context.crosses[cell]:
+            raise WorkbenchError(f"{name!r} already has {attribute!r}. Choose an empty cell.")
+        return cell
+
+
+def missing_facts(count: int) -> str:
+    """The opening of a headline."""
+    wording = {0: "No fact is", 1: "About 1 fact is"}.get(count, f"About {count:,} facts are")
+    return f"{wording} likely missing"
+
+
+def _first(count: int, *orders: np.ndarray) -> np.ndarray:
+    """The first distinct positions of some lists, ascending."""
+    return np.sort(pd.unique(np.concatenate(orders))[:count])
+
+
+def check_completeness(
+    context: Context, top: int | None = 1000, *, threshold: float | None = None, seed: int = 0
+) -> Report:
+    """Rank the crosses that a context may lack, and keep the ``top`` ones (None: all).
+
+    ``threshold`` replaces the mean as the paper's p. ``seed`` picks the facts that are hidden
+    while the ranking calibrates itself.
+    """
+    context = as_context(context)
+    if top is not None and (not isinstance(top, Integral) or top < 0):
+        raise WorkbenchError(f"top is a number of suggestions, not {top!r}.")
+    return Report(
+        context, min(_LONGEST_LIST if top is None else top, _LONGEST_LIST), threshold, seed
+    )

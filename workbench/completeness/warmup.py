@@ -1,0 +1,18 @@
+"""Compile this package's kernels."""
+
+import numpy as np
+
+from workbench.completeness.report import check_completeness
+from workbench.fca.bitsets import meet
+from workbench.fca.context import Context
+from workbench.fca.lattices import lattice
+from workbench.fca.mutual_exclusion import first_served
+
+
+def warm_up() -> None:
+    context = Context(np.tri(4, dtype=bool)[:, :3])
+    len(lattice(context).covers)
+    report = check_completeness(context)
+    _ = report.table, report.indicator, report.arrows, report.supports(0, 1)
+    meet(context.crosses, report.rows, context.crosses, report.columns)
+    first_served(report.rows, report.columns, context.crosses.T, context.crosses.T)

@@ -1,0 +1,113 @@
+"""Implications between attributes: those that always hold, and those with a few exceptions."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from workbench import limits
+from workbench.core.errors import WorkbenchError
+from workbench.core.results import Result
+from workbench.fca.bitsets import Bits, Mask, pack, unpack
+from workbench.fca.context import Context
+from workbench.fca.lattices import iceberg, lattice, named
+from workbench.fca.mining import Miner, NeedsSupport
+
+_PROPOSED_RULES = 5_000
+_SEARCHED_CONCEPTS = 50_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Implications(Result):
+    """Rules "whatever has the ``premise`` has the ``conclusion``", best supported first."""
+
+    table: pd.DataFrame = field()
+    kind: str
+    min_support: int
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    @property
+    def summary(self) -> str:
+        floor = f" that at least {self.min_support:,} objects support" * (self.min_support > 1)
+        return f"{len(self):,} {self.kind}{'s' * (len(self) != 1)}{floor}."
+
+
+def implications(context: Context, min_support: float = 0) -> Implications:
+    """The canonical (Duquenne-Guigues) basis: the fewest rules from which all others follow.
+
+    A rule with support 0 says that no object has its whole premise; ``min_support=1`` leaves
+    those out. Raises :class:`NeedsSupport`, which proposes a support, when there are too many.
+
+    >>> pets = Context({"barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> implications(pets).table
+        premise conclusion  support
+    0  (barks,)   (furry,)        1
+    """
+    miner = Miner(context)
+    context, support = miner.context, miner.support(min_support)
+    room = min(limits.IMPLICATIONS, limits.TABLE_CELLS // (10 * context.shape[1] + 1))
+    result = miner.run(support, miner.room, room)
+    if result is None:
+        proposed, _, fewer = miner.fitting(miner.room // 10 + 1, min(room, _PROPOSED_RULES))
+        count = f"{len(fewer.supports):,} implications"
+        raise NeedsSupport("The basis is too large to list", proposed, count)
+    rules = result[1]
+    order = np.argsort(-rules.supports, kind="stable")
+    premises, closures = rules.premises[order], rules.closures[order]
+    table = {
+        "premise": named(context, miner.attributes(premises)),
+        "conclusion": named(context, miner.attributes(closures & ~premises)),
+        "support": rules.supports[order],
+    }
+    return Implications(pd.DataFrame(table), "implication", support)
+
+
+def near_implications(
+    context: Context, min_confidence: float = 0.9, min_support: float | None = None, top: int = 200
+) -> Implications:
+    """Rules that nearly always hold, with the objects that break them.
+
+    They are Luxenburger's rules, one for each pair of neighbouring concepts, with each premise cut
+    down to attributes that pick the same objects. Of rules with the same conclusion and the same
+    ``exceptions``, the best supported one stands. The default support is as low as is quick.
+    """
+    if not 0 < min_confidence <= 1:
+        raise WorkbenchError(f"min_confidence lies above 0 and up to 1, not at {min_confidence}.")
+    if min_support is None:
+        concepts = iceberg(context, _SEARCHED_CONCEPTS)
+    else:
+        concepts = lattice(context, min_support)
+    context = concepts.context
+    applies, holds = concepts.supports[concepts.covers].T
+    chosen = np.flatnonzero(holds / np.maximum(applies, 1) >= min_confidence)
+    chosen = chosen[np.lexsort((-holds[chosen], -holds[chosen] / applies[chosen]))]
+    columns = pack(context.crosses.T)
+    rules: dict[tuple[bytes, bytes], tuple[object, ...]] = {}
+    for cover in chosen[: 50 * top]:
+        upper, lower = concepts.intents(concepts.covers[cover])
+        breaking = _holders(columns, upper) & ~_holders(columns, lower)
+        key = np.flatnonzero(lower & ~upper).tobytes(), breaking.tobytes()
+        if key not in rules and len(rules) < top:
+            sets = named(context, np.array([_shortened(columns, upper), lower & ~upper]))
+            exceptions = tuple(context.objects[unpack(breaking, context.shape[0])])
+            rules[key] = *sets, holds[cover], holds[cover] / applies[cover], exceptions
+    names = ["premise", "conclusion", "support", "confidence", "exceptions"]
+    table = pd.DataFrame(list(rules.values()), columns=names)
+    return Implications(table, "near-implication", concepts.min_support)
+
+
+def _holders(columns: Bits, attributes: Mask) -> Bits:
+    return np.bitwise_and.reduce(columns[attributes], axis=0)
+
+
+def _shortened(columns: Bits, intent: Mask) -> Mask:
+    """A subset with the same objects, from which no further attribute can go."""
+    kept, holders = intent.copy(), _holders(columns, intent)
+    members = np.flatnonzero(intent)
+    common = np.bitwise_count(columns[members]).sum(axis=1, dtype=int)
+    for attribute in members[np.argsort(-common)]:
+        kept[attribute] = False
+        kept[attribute] = not np.array_equal(_holders(columns, kept), holders)
+    return kept

@@ -1,0 +1,1 @@
+"""Candidate pairs, and what speaks for each."""

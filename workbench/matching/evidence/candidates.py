@@ -1,0 +1,133 @@
+"""The pairs worth considering, and the evidence for each."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.progress import Progress, silent
+from workbench.matching.arrays import Flags, Floats, Ints, best_of_each, best_rival, matrix, stacked
+from workbench.matching.evidence import content
+from workbench.matching.evidence.content import Channel
+from workbench.matching.evidence.position import Context
+from workbench.matching.evidence.structure import structure
+from workbench.matching.inventory import CLASS, KINDS, Name, Sides
+from workbench.matching.names.lexicon import Thesaurus, learn_lexicon
+from workbench.matching.names.similarity import NameComparison
+from workbench.matching.names.word_bags import index_names
+
+Given = Mapping[tuple[int, int], float]
+"""Probabilities from a reviewer (0 or 1) or a seed, by the positions of the two entities."""
+
+_MOST_AN_ENTITY = 10
+_ANCHOR, _CLEAR_ANCHOR = 0.4, 0.75
+
+
+class Candidates:
+    """Gathers what does not depend on a reviewer's answers once; ``evidence`` adds the rest."""
+
+    def __init__(
+        self,
+        sides: Sides,
+        *,
+        kinds: Sequence[int] = range(len(KINDS)),
+        borrowed: Sequence[Name] = (),
+        thesaurus: Thesaurus | None = None,
+        meanings: Channel | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.sides, self._wanted = sides, np.isin(sides[0].kinds, kinds)
+        progress(0.1, "Reading names")
+        source, target, words = index_names(sides, borrowed)
+        self.names = NameComparison(source, target, learn_lexicon(source, target, words, thesaurus))
+        progress(0.4, "Finding candidates")
+        self._channels = {
+            "identifiers": content.identifiers(sides),
+            "definitions": content.definitions(sides),
+            "values": content.values(sides),
+            "meanings": meanings or content.nothing(sides),
+        }
+        found = [self.names.alike(), *(channel.alike() for channel in self._channels.values())]
+        table = self._measure(self._keys(*stacked(found)))
+        self._table = table[_among_the_best(table)]
+
+    def evidence(self, given: Given) -> pd.DataFrame:
+        """A row for each pair: ``i``, ``j``, its ``given`` probability or NaN, and each measure."""
+        judged = np.array([i * len(self.sides[1]) + j for i, j in given], int)
+        answers = pd.Series(list(given.values()), judged, float)
+        table = self._with(self._table, judged)
+        anchors, strength = _anchors(table, answers)
+        sources, targets = np.divmod(anchors, max(len(self.sides[1]), 1))
+        shape = len(self.sides[0]), len(self.sides[1])
+        left, right = (structure(side.onto) for side in self.sides)
+        context = Context(left, right, matrix(sources, targets, shape, strength))
+        clear = strength >= _CLEAR_ANCHOR
+        instances = content.instances(self.sides, sources[clear], targets[clear])
+        table = self._with(table, self._keys(*stacked([context.neighbours(), instances.alike()])))
+        i, j = table.i.to_numpy(), table.j.to_numpy()
+        table = table.assign(given=answers.reindex(table.index), instances=instances.compare(i, j))
+        table["likeness"] = np.maximum(table.likeness, table.instances)
+        standing = _standing(table)
+        leads = np.sort([best_rival(own, standing) - standing for own in (i, j)], axis=0)
+        is_class = self.sides[0].groups[i] == CLASS
+        table = table.assign(
+            outranked=leads[1].clip(min=0),
+            outranked_twice=leads[0].clip(min=0),
+            sole_kind=context.sole_kind(i, j, table.longer.to_numpy() * is_class)
+            * (leads[1] < 0.2),
+            unmatched_ends=context.unmatched_ends(i, j),
+            apart=context.apart(i, j) * (1 - table.same * is_class / 2),
+        )
+        wanted = self._wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
+        return table[wanted | table.given.notna()].reset_index(drop=True)
+
+    def _borrowed_by_both(self, i: Ints, j: Ints) -> Flags:
+        """A term that both use and neither describes, such as ``dct:created``, needs no match."""
+        left, right = self.sides
+        return ~left.described[i] & ~right.described[j] & (left.iris[i] == right.iris[j])
+
+    def _keys(self, sources: Ints, targets: Ints) -> Ints:
+        """One number for each distinct pair whose kinds can match."""
+        fitting = self.sides[0].groups[sources] == self.sides[1].groups[targets]
+        return np.unique(sources[fitting] * len(self.sides[1]) + targets[fitting])
+
+    def _with(self, table: pd.DataFrame, keys: Ints) -> pd.DataFrame:
+        return pd.concat([table, self._measure(np.setdiff1d(keys, table.index))])
+
+    def _measure(self, keys: Ints) -> pd.DataFrame:
+        i, j = np.divmod(keys, max(len(self.sides[1]), 1))
+        measures = {name: channel.compare(i, j) for name, channel in self._channels.items()}
+        table = self.names.compare(i, j).assign(i=i, j=j, **measures).set_axis(keys)
+        table["identifiers"] = table.identifiers.clip(upper=1)
+        table["content"] = np.maximum(table.definitions, table["values"])
+        by_content = [
+            table.identifiers,
+            table.definitions**2,
+            (1.5 * table["values"]).clip(upper=1),
+        ]
+        table["likeness"] = np.max([table.names, table.meanings, *by_content], axis=0)
+        return table
+
+
+def _standing(table: pd.DataFrame) -> Floats:
+    """What pairs compete by. Content and further names part namesakes; the rejected are out."""
+    standing = table.likeness + 0.5 * table.content + table.identifiers
+    standing += 0.2 * (1 - 1 / table.agreeing.clip(lower=1))
+    return standing.where(table.get("given", pd.Series(1, table.index)) != 0, 0).to_numpy()
+
+
+def _among_the_best(table: pd.DataFrame) -> Flags:
+    standing, rows = _standing(table), np.arange(len(table))
+    left, right = (best_of_each(table[end].to_numpy(), standing, _MOST_AN_ENTITY) for end in "ij")
+    return np.isin(rows, np.intersect1d(left, right)) & (standing > 0)
+
+
+def _anchors(table: pd.DataFrame, answers: pd.Series) -> tuple[Ints, Floats]:
+    """The accepted pairs, and those that are alike and have no better rival; and how alike."""
+    table = table.assign(given=answers.reindex(table.index))
+    accepted = (table.given > 0.5).to_numpy()
+    standing = _standing(table) + 3 * accepted
+    rivals = np.maximum(*(best_rival(table[end].to_numpy(), standing) for end in "ij"))
+    strength = np.where(accepted, 1, table.likeness)
+    kept = accepted | (standing >= rivals) & (standing > 0) & (strength >= _ANCHOR)
+    return table.index.to_numpy()[kept], strength[kept]

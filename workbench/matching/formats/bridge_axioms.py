@@ -1,0 +1,56 @@
+"""An alignment as an ontology that links the two, for a reasoner or a thesaurus tool."""
+
+from typing import Any, Literal
+
+from workbench.core.arguments import require
+from workbench.matching.alignment import Alignment
+from workbench.matching.formats.relations import NOTES, predicate_of
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES, Triple, literal
+
+_IN_OWL = {
+    "class": (OWL.Class, OWL.equivalentClass, RDFS.subClassOf),
+    "object property": (OWL.ObjectProperty, OWL.equivalentProperty, RDFS.subPropertyOf),
+    "data property": (OWL.DatatypeProperty, OWL.equivalentProperty, RDFS.subPropertyOf),
+    "individual": (OWL.NamedIndividual, OWL.sameAs, None),
+}
+"""For each kind: its declaration, and how to say "the same" and "narrower"."""
+
+
+def bridge_axioms(alignment: Alignment, vocabulary: Literal["owl", "skos"] = "owl") -> Ontology:
+    """An axiom for each correspondence, annotated with its probability and review status.
+
+    SKOS concepts, and entities whose kind the alignment does not know, are linked in SKOS.
+    """
+    require(alignment, Alignment)
+    status, probability = NOTES + "status", NOTES + "probability"
+    triples = [("_:header", RDF.type, OWL.Ontology)]
+    triples += [(note, RDF.type, OWL.AnnotationProperty) for note in (status, probability)]
+    for number, row in enumerate(alignment.table.itertuples()):
+        axiom = _in_owl(row) if vocabulary == "owl" else None
+        if axiom:
+            triples += [(end, RDF.type, _IN_OWL[row.kind][0]) for end in axiom[::2]]
+        else:
+            axiom = row.source, predicate_of(row.relation), row.target
+            triples += [(axiom[1], RDF.type, OWL.AnnotationProperty)] if axiom[1] in SKOS else []
+        notes = {
+            RDF.type: OWL.Axiom,
+            OWL.annotatedSource: axiom[0],
+            OWL.annotatedProperty: axiom[1],
+            OWL.annotatedTarget: axiom[2],
+            status: literal(row.status),
+            probability: literal(row.probability),
+        }
+        triples += [axiom, *((f"_:axiom{number}", *note) for note in notes.items())]
+    prefixes = {**STANDARD_PREFIXES, "skos": str(SKOS), "note": NOTES}
+    return Ontology.from_triples(triples, name="bridge", prefixes=prefixes)
+
+
+def _in_owl(row: Any) -> Triple | None:
+    _, same, narrower = _IN_OWL.get(row.kind, (None, None, None))
+    if same and row.relation == "=":
+        return row.source, same, row.target
+    if narrower and row.relation in ("<", ">"):
+        below, above = (row.source, row.target)[:: 1 if row.relation == "<" else -1]
+        return below, narrower, above
+    return None

@@ -1,0 +1,1 @@
+"""Names as words, and how alike two names are."""

@@ -1,0 +1,163 @@
+"""Which words can stand for which, learned from spelling and from the two ontologies."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Postfix, Prefix
+
+from workbench.matching.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Matrix,
+    bags,
+    column_counts,
+    join,
+    matrix,
+    ratio,
+)
+from workbench.matching.evidence.blocking import nearest, unit_rows
+from workbench.matching.names.normalising import is_marker, sound
+from workbench.matching.names.word_bags import Names
+
+Words = NDArray[np.object_]
+Links = tuple[Ints, Ints, Floats]
+"""Pairs of words, and how alike each pair is."""
+Thesaurus = Callable[[str], Iterable[tuple[str, float]]]
+"""Gives the words that can stand for a word, and how well."""
+
+_SAME_STEM, _ENDING = 0.85, 4
+_LEAST_SPELLING = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """``weights`` say how much each word tells; ``alike`` is word by word, from 0 to 1."""
+
+    weights: Floats
+    markers: np.ndarray
+    alike: Matrix
+
+
+def learn_lexicon(
+    source: Names, target: Names, words: list[str], thesaurus: Thesaurus | None = None
+) -> Lexicon:
+    sides, size = (source, target), len(words)
+    uses = [column_counts(side.of_entity) for side in sides]
+    markers = np.array([is_marker(word) for word in words], bool)
+    index = {word: column for column, word in enumerate(words)}
+    known = [
+        (index[word], index[other], likeness)
+        for word in words
+        for other, likeness in (thesaurus(word) if thesaurus else ())
+        if other in index
+    ]
+    given = np.array(known).reshape(-1, 3).T
+    contrasts = _contrasts(sides, size)
+    links = [
+        _spelling_variants(words, *((used > 0) & ~markers for used in uses)),
+        _swapped_in_synonyms(sides, size, contrasts),
+        _swapped_across(source, target, size, contrasts),
+        (given[0].astype(int), given[1].astype(int), given[2]),
+    ]
+    first, second, likeness = map(np.concatenate, zip(*links, strict=True))
+    plain = ~markers[first] & ~markers[second]
+    first, second, likeness, own = first[plain], second[plain], likeness[plain], np.arange(size)
+    alike = matrix(
+        np.r_[first, second, own],
+        np.r_[second, first, own],
+        (size, size),
+        np.r_[likeness, likeness, np.ones(size)],
+    )
+    rarity = np.log1p(ratio(len(source.listed) + len(target.listed), uses[0] + uses[1]))
+    return Lexicon(rarity, markers, alike)
+
+
+def _spelling_variants(words: list[str], in_source: Flags, in_target: Flags) -> Links:
+    """Misspellings, cognates, and words with one stem and short endings."""
+    sides = np.flatnonzero(in_source), np.flatnonzero(in_target)
+    written, spoken = np.array(words, object), np.array([sound(word) for word in words], object)
+    left, right, _ = bags((_grams(spoken[side]) for side in sides), map(len, sides))
+    i, j = nearest(*unit_rows(left, right), count=8, floor=0.2)
+    first, second = sides[0][i], sides[1][j]
+    # Words that both sides use, such as "afferent" and "efferent", are no slips of each other.
+    slips = _by_edits(spoken[first], spoken[second]) * ~(in_target[first] & in_source[second])
+    likeness = np.maximum(slips, _by_stem(written[first], written[second]))
+    return first[likeness > 0], second[likeness > 0], likeness[likeness > 0]
+
+
+def _by_edits(first: Words, second: Words) -> Floats:
+    """A prefix does not count as an edit, since it often negates: "asymmetric"."""
+    shorter, longer = _lengths(first, second)
+    edits = process.cpdist(first, second, scorer=OSA.distance)
+    prefixed = process.cpdist(first, second, scorer=Postfix.similarity) == shorter
+    likeness = 0.95 * (1 - edits / longer)
+    return likeness * ((edits == 0) | (shorter >= 5) & ~prefixed & (likeness >= _LEAST_SPELLING))
+
+
+def _by_stem(first: Words, second: Words) -> Floats:
+    shorter, longer = _lengths(first, second)
+    stem = process.cpdist(first, second, scorer=Prefix.similarity).astype(int)
+    derived = (stem >= 4) & (longer - stem <= _ENDING) & (shorter + longer - 2 * stem <= stem)
+    return derived * (_SAME_STEM - 0.03 * (shorter - stem))
+
+
+def _lengths(first: Words, second: Words) -> Ints:
+    """The shorter and the longer length of each pair."""
+    return np.sort([np.fromiter(map(len, words), int) for words in (first, second)], axis=0)
+
+
+def _grams(words: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Runs of three letters, and beginnings and endings, which stay rare in a large vocabulary."""
+    for row, word in enumerate(words):
+        padded = f" {word} "
+        yield from ((row, end) for end in (padded[:5], padded[:6], padded[-5:]))
+        yield from ((row, padded[at : at + 3]) for at in range(len(word)))
+
+
+def _swapped_in_synonyms(sides: Sequence[Names], size: int, contrasts: Ints) -> Links:
+    """Words that replace each other in two names of one entity: "renal artery", "kidney artery"."""
+    swaps = []
+    for side in sides:
+        names, words, rests = side.gaps
+        keys = rests + (side.entity[names].astype(np.uint64) << 32)
+        i, j = join(keys, keys, most=25)
+        stated = np.array([not name.via for name in side.rows], bool)[names]
+        kept = (words[i] < words[j]) & stated[i] & stated[j]
+        swaps.append(words[i[kept]].astype(int) * size + words[j[kept]])
+    pairs, counts = np.unique(np.concatenate(swaps), return_counts=True)
+    against = np.diff(contrasts.searchsorted([pairs, pairs + 1]), axis=0)[0]
+    kept = counts > against
+    return *np.divmod(pairs[kept], max(size, 1)), (0.95 * counts / (counts + against + 1))[kept]
+
+
+def _swapped_across(source: Names, target: Names, size: int, contrasts: Ints) -> Links:
+    """Words that one side keeps using where the other uses another, in names with no equal."""
+    gaps = []
+    for side, other in ((source, target), (target, source)):
+        names, words, rests = side.gaps
+        free = ~np.isin(side.entity, side.entity[np.isin(side.keys, other.keys)])[names]
+        # A class and a property of one name are one witness.
+        plain = rests - side.listed.groups[side.entity[names]].astype(np.uint64)
+        _, once = np.unique((plain + side.codes[words] // 2)[free], return_index=True)
+        gaps.append((words[free][once].astype(int), plain[free][once]))
+    (left, left_rests), (right, right_rests) = gaps
+    i, j = join(left_rests, right_rests, most=4)
+    pairs, counts = np.unique(left[i] * size + right[j], return_counts=True)
+    first, second = np.divmod(pairs, max(size, 1))
+    kept = (counts > 1) & (first != second) & ~np.isin(pairs, contrasts)
+    return first[kept], second[kept], 0.75 * counts[kept] / (counts[kept] + 0.5)
+
+
+def _contrasts(sides: Sequence[Names], size: int) -> Ints:
+    """Pairs of words that alone tell two entities of one ontology apart: "left", "right"."""
+    found = []
+    for side in sides:
+        names, words, rests = side.gaps
+        i, j = join(rests, rests, most=400)
+        apart = side.entity[names[i]] != side.entity[names[j]]
+        found.append(words[i[apart]].astype(int) * size + words[j[apart]])
+    return np.sort(np.concatenate(found))

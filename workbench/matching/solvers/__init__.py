@@ -1,0 +1,1 @@
+"""From evidence and rules to probabilities and a coherent choice."""

@@ -1,0 +1,68 @@
+"""Matching as inference in a Bayesian network of correspondences, after OMEN.
+
+Mitra, Noy and Jaiswal, "OMEN: a probabilistic ontology mapping tool", 2005.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from workbench.bayes.inference.propagation import FactorGraph
+from workbench.bayes.model.network import Network, Node
+from workbench.matching.arrays import Floats, Ints, best_of_each, cells
+from workbench.matching.solvers.markov_network import settle
+from workbench.matching.solvers.model import Model, logistic
+
+_MOST_PARENTS = 4
+_EXACT_UP_TO = 24
+
+
+def families(model: Model) -> Iterator[tuple[Ints, Floats]]:
+    """For each number of parents: rows of (parents..., child), and each child's table.
+
+    Arcs run from the likelier candidate to the less likely, and a child keeps the parents that
+    can move it most. The meta-rules fill the tables: a true parent that supports the child
+    multiplies its odds by a constant, and one that excludes it makes it false.
+    """
+    rank = np.argsort(np.argsort(-model.log_odds, kind="stable"))
+    excludes = (model.exclusions.T @ model.exclusions).tocsr()
+    child, parent = (excludes + model.supports).nonzero()
+    child, parent = child[rank[parent] < rank[child]], parent[rank[parent] < rank[child]]
+    effect = np.where(
+        cells(excludes, child, parent) > 0, -np.inf, cells(model.supports, child, parent)
+    )
+    sway = logistic(model.log_odds[parent]) * np.minimum(abs(effect), 3)
+    kept = best_of_each(child, sway, _MOST_PARENTS)
+    child, parent, effect = child[kept], parent[kept], effect[kept]
+    counts = np.bincount(child, minlength=len(model))
+    for count in np.unique(counts):
+        children, arcs = np.flatnonzero(counts == count), counts[child] == count
+        shape = len(children), count
+        states = np.array(list(product((False, True), repeat=count)), bool)
+        moved = np.where(states, effect[arcs].reshape(shape)[:, None], 0).sum(axis=2)
+        true = logistic(model.log_odds[children, None] + moved)
+        tables = np.stack([1 - true, true], axis=-1).reshape(len(children), *(2,) * (count + 1))
+        yield np.column_stack([parent[arcs].reshape(shape), children]), tables
+
+
+def network(model: Model) -> Network:
+    """The Bayesian network, with a node named by each candidate's number."""
+    return Network(
+        Node(str(scope[-1]), ("different", "same"), tuple(scope[:-1]), table)
+        for scopes, tables in families(model)
+        for scope, table in zip(scopes.tolist(), tables, strict=True)
+    )
+
+
+def marginals(model: Model) -> Floats:
+    """Each candidate's probability: exact for a small network, else by belief propagation."""
+    if len(model) <= _EXACT_UP_TO:
+        from workbench.bayes.inference.query import query
+
+        beliefs = query(network(model))
+        return np.array([beliefs[str(candidate)]["same"] for candidate in range(len(model))])
+    graph = FactorGraph(np.full(len(model), 2))
+    for scopes, tables in families(model):
+        graph.add_tables(scopes, tables)
+    return settle(graph, np.ones((len(model), 2)))

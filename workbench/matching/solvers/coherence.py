@@ -1,0 +1,114 @@
+"""Which correspondences, taken together, would leave a class without any possible member."""
+
+from collections import deque
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from workbench.matching.arrays import Flags, Ints, Matrix, cells, matrix, stacked
+from workbench.matching.evidence.structure import Structure
+
+
+class Coherence:
+    """Tests candidates (``i[c]``, ``j[c]``) against both ontologies' disjointness axioms.
+
+    It follows hierarchies, types, domains and ranges. A pair of properties links two pairs of
+    nodes, their subjects and their values.
+    """
+
+    def __init__(self, source: Structure, target: Structure, i: Ints, j: Ints) -> None:
+        self._sides, self._size = (source, target), len(i)
+        valued = np.flatnonzero(source.values_node[i] >= 0)
+        self._owner = np.r_[np.arange(len(i)), valued]
+        self._nodes = (
+            np.r_[i, source.values_node[i[valued]]],
+            np.r_[j, target.values_node[j[valued]]],
+        )
+
+    def conflicting_pairs(self) -> tuple[Ints, Ints]:
+        """Two candidates conflict if one is within the other here and disjoint from it there."""
+        found = []
+        for (here, there), (own, theirs) in (
+            (self._sides, self._nodes),
+            (self._sides[::-1], self._nodes[::-1]),
+        ):
+            barred = (there.within[theirs] @ there.disjoint).sorted_indices()
+            links = np.flatnonzero(np.diff(barred.indptr))
+            inner, outer = (links[end] for end in here.within[own[links]][:, own[links]].nonzero())
+            pair, above = there.within[theirs[outer]].nonzero()
+            clash = np.bincount(pair, cells(barred, inner[pair], above), len(inner)) > 0
+            sound = ~_empty(there.within, there.disjoint)[theirs]
+            clash &= sound[inner] & sound[outer]
+            found.append((self._owner[inner[clash]], self._owner[outer[clash]]))
+        first, second = np.sort(stacked(found), axis=0)
+        pairs = matrix(first[first != second], second[first != second], (self._size,) * 2)
+        return pairs.nonzero()
+
+    def emptied(self, chosen: Flags) -> Flags:
+        """The nodes of both ontologies that can have no member once the chosen candidates hold."""
+        mentioned = np.flatnonzero(np.diff(self._disjoint.indptr))
+        graph = self._under + (self._bridges(chosen) > 0)
+        within = fresh = matrix(mentioned, mentioned, graph.shape) > 0
+        while (fresh := (graph @ fresh) > within).nnz:
+            within = within + fresh
+        return _empty(within, self._disjoint)
+
+    def conflicts(self, chosen: Flags, granted: Flags) -> list[Ints]:
+        """Sets of chosen candidates that empty a node not ``granted`` to be empty already."""
+        empty, bridges = self.emptied(chosen) & ~granted, self._bridges(chosen)
+        if not empty.any():
+            return []
+        graph = self._under + (bridges > 0)
+        # Emptiness is inherited, so explain it only where it arises.
+        inherited = (self._strictly_under @ empty) > 0
+        sets = {
+            self._explain(node, graph, bridges)
+            for node in np.flatnonzero(empty & ~inherited).tolist()
+        }
+        return [np.array(members) for members in sorted(sets)]
+
+    def _explain(self, start: int, graph: Matrix, bridges: Matrix) -> tuple[int, ...]:
+        """The candidates on the shortest ways from a node to two disjoint classes."""
+        used: dict[int, frozenset[int]] = {start: frozenset()}
+        queue = deque([start])
+        while True:
+            node = queue.popleft()
+            for other in _row(self._disjoint, node):
+                if other in used:
+                    return tuple(sorted(used[node] | used[other]))
+            for above in _row(graph, node):
+                if above not in used:
+                    crossed = above in _row(bridges, node)
+                    used[above] = used[node] | (
+                        {int(bridges[node, above]) - 1} if crossed else set()
+                    )
+                    queue.append(above)
+
+    def _bridges(self, chosen: Flags) -> Matrix:
+        """Node by node, both ways: one more than the number of the candidate that joins them."""
+        links = np.flatnonzero(chosen[self._owner])
+        left, right = self._nodes[0][links], self._nodes[1][links] + self._sides[0].under.shape[0]
+        owners = np.tile(self._owner[links] + 1, 2)
+        return matrix(np.r_[left, right], np.r_[right, left], self._under.shape, owners)
+
+    @cached_property
+    def _under(self) -> Matrix:
+        return sparse.block_diag([side.under for side in self._sides], format="csr")
+
+    @cached_property
+    def _strictly_under(self) -> Matrix:
+        return sparse.block_diag([side.under > side.within.T for side in self._sides], format="csr")
+
+    @cached_property
+    def _disjoint(self) -> Matrix:
+        return sparse.block_diag([side.disjoint for side in self._sides], format="csr")
+
+
+def _empty(within: Matrix, disjoint: Matrix) -> Flags:
+    """The nodes that lie within two disjoint classes."""
+    return (within @ disjoint).multiply(within).sum(axis=1) > 0
+
+
+def _row(table: Matrix, row: int) -> list[int]:
+    return table.indices[table.indptr[row] : table.indptr[row + 1]].tolist()

@@ -1,0 +1,1 @@
+"""Ontologies from files and to files."""

@@ -1,0 +1,70 @@
+"""Writing ontology files. Every triple keeps its exact terms, or the file is not written."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pyoxigraph as ox
+
+from workbench.core import files
+from workbench.core.arguments import require
+from workbench.core.errors import WorkbenchError, listing
+from workbench.ontology import terms
+from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.turtle_writing import turtle
+from workbench.ontology.syntaxes.xml_writing import rdf_xml
+
+FORMATS = {".ttl": "Turtle", ".owl": "RDF/XML", ".nt": "N-Triples", ".jsonld": "JSON-LD"}
+_ALIASES = {".rdf": ".owl", ".xml": ".owl", ".json": ".jsonld"}
+_PREFIX = re.compile(r"(?!xml)([^\W\d_]([\w.-]*[\w-])?)?", re.IGNORECASE)
+
+
+def save_ontology(onto: Ontology, path: str | Path) -> None:
+    """Write Turtle, RDF/XML, N-Triples or JSON-LD, as the path's ending says."""
+    require(onto, Ontology)
+    files.write_bytes(path, ontology_bytes(onto, files.suffix(path)))
+
+
+def ontology_bytes(onto: Ontology, suffix: str = ".ttl") -> bytes:
+    """The content of an ontology file with this ending."""
+    match _ALIASES.get(suffix, suffix):
+        case ".ttl":
+            return turtle(onto, usable_prefixes(onto)).encode()
+        case ".owl":
+            return rdf_xml(onto, usable_prefixes(onto)).encode()
+        case ".jsonld":
+            return _json_ld(onto, usable_prefixes(onto))
+        case ".nt":
+            return onto.to_n_triples()
+    endings = listing([*FORMATS, *_ALIASES], "or")
+    raise WorkbenchError(f"An ontology cannot be saved as {suffix!r}. End the name in {endings}.")
+
+
+def usable_prefixes(onto: Ontology) -> dict[str, str]:
+    """The standard prefixes and the ontology's own, as far as every syntax allows them."""
+    usable = dict(terms.STANDARD_PREFIXES)
+    for prefix, iri in onto.prefixes.items():
+        with suppress(ValueError):
+            if _PREFIX.fullmatch(prefix) and ox.NamedNode(iri) and ox.NamedNode(f"{iri}name"):
+                usable[prefix] = iri
+    return usable
+
+
+def _json_ld(onto: Ontology, prefixes: dict[str, str]) -> bytes:
+    order = np.argsort(onto.s, kind="stable")
+    lines = np.array(onto.to_n_triples().split(b"\n")[:-1], object)[order]
+    triples = ox.parse(b"\n".join(lines), ox.RdfFormat.N_TRIPLES, lenient=True)
+    nodes = ox.serialize(triples, format=ox.RdfFormat.JSON_LD) or b"[]"
+    # A prefix called urn would change what urn:x means.
+    iris = (terms.datatype_of(term) if terms.is_literal(term) else term for term in onto.terms)
+    schemes = {iri.partition(":")[0] for iri in (*iris, *prefixes.values())}
+    context = {
+        prefix or "@vocab": iri
+        if iri.endswith(("#", "/")) or not prefix
+        else {"@id": iri, "@prefix": True}
+        for prefix, iri in prefixes.items()
+        if prefix not in schemes
+    }
+    return b'{"@context": %b,\n"@graph": %b}\n' % (json.dumps(context, indent=2).encode(), nodes)

@@ -1,0 +1,52 @@
+"""A project as one zip file."""
+
+import zlib
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from workbench.core import files
+from workbench.core.errors import UnreadableFile, WorkbenchError
+from workbench.project.project import Project
+from workbench.project.storage.codecs import to_json
+from workbench.project.storage.manifest import MANIFEST, files_in, parse_manifest
+
+
+def export_project(project: Project) -> bytes:
+    """The present parts. Undo steps stay behind: they may hold data that the user took out."""
+    buffer = BytesIO()
+    with project.locked() as manifest, ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
+        manifest.update(undo={}, redo={})
+        archive.writestr(MANIFEST, to_json(manifest, indent=1))
+        for name in sorted(files_in(manifest)):
+            archive.write(project.folder / name, name)
+    return buffer.getvalue()
+
+
+def unpack_project(source: files.Source, folder: Path) -> Project:
+    """Fill an empty folder. Only the files that the manifest names are taken, by those names."""
+    name = files.file_name(source)
+    with files.open_bytes(source) as stream:
+        try:
+            _extract(ZipFile(stream), name, folder)
+        except WorkbenchError:
+            raise
+        except (BadZipFile, LookupError, EOFError, RuntimeError, ValueError, zlib.error) as error:
+            raise UnreadableFile(name, f"it is not a whole zip of a project ({error}).") from error
+    project = Project(folder)
+    for part in project.parts:
+        project.get(part)
+    return project
+
+
+def _extract(archive: ZipFile, name: str, folder: Path) -> None:
+    sizes = [(member.compress_size, member.file_size) for member in archive.infolist()]
+    files.check_unpacked(name, sum(size[0] for size in sizes), sum(size[1] for size in sizes))
+    # A zip made of the project's folder has everything one level down.
+    paths = map(PurePosixPath, archive.namelist())
+    inside = min((path for path in paths if path.name == MANIFEST), default=None)
+    if inside is None:
+        raise UnreadableFile(name, f"it holds no {MANIFEST}, so it is not a project.")
+    manifest = parse_manifest(archive.read(str(inside)), name)
+    for part in (*files_in(manifest), MANIFEST):
+        (folder / part).write_bytes(archive.read(str(inside.with_name(part))))

@@ -1,0 +1,94 @@
+"""How each kind of part becomes a plain file, and comes back. Nothing here can run code."""
+
+import json
+from dataclasses import asdict, fields, replace
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.model.network import Binding, Network, Node
+from workbench.core.files import named_bytes
+from workbench.fuzzy.loading import load_ontology
+from workbench.fuzzy.membership import Membership, Modifier
+from workbench.ontology.store import Ontology, Problem
+
+ENDINGS = {"ontology": ".nt.gz", "network": ".json", "table": ".parquet", "bytes": ".bin"}
+
+
+def to_json(value: object, indent: int | None = None) -> str:
+    return json.dumps(value, indent=indent, default=_plain)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if value is pd.NA or value is pd.NaT:
+        return None
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    raise TypeError(f"A project cannot hold a {type(value).__name__}.")
+
+
+def encode(value: object) -> tuple[str, bytes, dict[str, Any]] | None:
+    """A value's kind, file content and details for the manifest; None for plain JSON values."""
+    match value:
+        case Ontology():
+            details = {"name": value.name, "prefixes": dict(value.prefixes)}
+            return "ontology", value.to_n_triples(), {**details, "problems": value.reading_problems}
+        case Network():
+            nodes = [asdict(node) for node in value.nodes.values()]
+            return "network", to_json({**value.details, "nodes": nodes}).encode(), {}
+        case pd.DataFrame():
+            return "table", *_encode_table(value)
+        case bytes():
+            return "bytes", value, {}
+    return None
+
+
+def decode(kind: str, content: bytes, details: dict[str, Any]) -> object:
+    match kind:
+        case "ontology":
+            return replace(
+                load_ontology(named_bytes("ontology.nt", content)),
+                name=details["name"],
+                prefixes=details["prefixes"],
+                reading_problems=tuple(Problem(*row) for row in details["problems"]),
+            )
+        case "network":
+            stored = json.loads(content)
+            return Network(map(_node, stored.pop("nodes")), **stored)
+        case "table":
+            return _decode_table(content, details)
+    return content
+
+
+def _node(stored: dict[str, Any]) -> Node:
+    memberships = [
+        Membership(**{**shape, "modifiers": tuple(Modifier(**m) for m in shape["modifiers"])})
+        for shape in stored["memberships"]
+    ]
+    binding = stored["binding"] and Binding(
+        **{f.name: _frozen(stored["binding"][f.name]) for f in fields(Binding)}
+    )
+    return Node(**{**stored, "memberships": memberships, "binding": binding})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _encode_table(table: pd.DataFrame) -> tuple[bytes, dict[str, Any]]:
+    """Parquet wants one type a column and distinct text names, which users' tables may lack."""
+    stored = table.set_axis([str(place) for place in range(table.shape[1])], axis=1)
+    mixed = [name for name in stored if stored[name].dtype == object]
+    stored = stored.assign(**{name: [to_json(cell) for cell in stored[name]] for name in mixed})
+    return stored.to_parquet(), {"columns": list(table.columns), "json_columns": mixed}
+
+
+def _decode_table(content: bytes, details: dict[str, Any]) -> pd.DataFrame:
+    table = pd.read_parquet(BytesIO(content))
+    for name in details["json_columns"]:
+        table[name] = pd.Series(map(json.loads, table[name]), table.index, object)
+    return table.set_axis(details["columns"], axis=1)

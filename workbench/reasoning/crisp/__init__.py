@@ -1,0 +1,1 @@
+"""The fast path: what follows, as sparse yes-or-no matrices."""

@@ -1,0 +1,136 @@
+"""What an ontology's statements about its individuals cannot all be true of."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.ontology.expressions import OneOf, invert, named
+from workbench.ontology.names import label
+from workbench.ontology.syntaxes.manchester import write_property
+from workbench.ontology.terms import OWL, RDF
+from workbench.reasoning.degrees.ledger import TOLERANCE, Facts, Table, group_starts, pair
+from workbench.reasoning.degrees.rule_text import Wording
+from workbench.reasoning.degrees.rules import NOTHING, Demanded
+from workbench.reasoning.degrees.statements import Axiom, statements
+from workbench.reasoning.degrees.world import World
+
+_SHOWN = 5
+
+
+class Clash(NamedTuple):
+    kind: str
+    individual: str
+    reason: str
+
+
+def find_clashes(world: World) -> list[Clash]:
+    finder = _Finder(world)
+    checks = finder.disjoint, finder.opposed, finder.values, finder.links, finder.names
+    terms = world.onto.terms
+    return [Clash(kind, terms[x], reason) for check in checks for kind, x, reason in check()]
+
+
+_Found = Iterator[tuple[str, int, str]]
+
+
+class _Finder:
+    def __init__(self, world: World) -> None:
+        self.world, self.onto, self.words = world, world.onto, Wording(world)
+        self.name = cache(self.words.node)
+
+    def disjoint(self) -> _Found:
+        groups, disjoint = Table(), self.world.compiler.disjoint
+        for number, (nodes, _) in enumerate(disjoint):
+            for node in nodes:
+                groups.add(node, number)
+        facts = self._about_individuals(sorted({node for nodes, _ in disjoint for node in nodes}))
+        i, numbers = groups.find(facts.row)
+        for found in _crowds(facts, i, pair(facts.column[i], numbers)):
+            shown = " and ".join(map(self._graded, found.row, found.degree))
+            yield "disjoint classes", found.column[0], f"It is {shown}, which are disjoint."
+
+    def opposed(self) -> _Found:
+        world = self.world
+        for x in self._about_individuals([NOTHING]).column:
+            yield "contradiction", x, "It belongs to owl:Nothing, which has no members."
+        opposites = Table()
+        for node, opposite in world.opposed:
+            opposites.add(node, opposite)
+        facts = self._about_individuals([node for node, _ in world.opposed])
+        i, others = opposites.find(facts.row)
+        facts, against = facts.take(i), world.facts.degrees(others, facts.column[i])
+        for k in np.flatnonzero(facts.degree + against > 1 + TOLERANCE):
+            both = self._graded(facts.row[k], facts.degree[k]), self._graded(others[k], against[k])
+            yield "contradiction", facts.column[k], "It is both {} and {}.".format(*both)
+
+    def values(self) -> _Found:
+        world = self.world
+        for node, key in enumerate(world.book.nodes):
+            if isinstance(key, OneOf):
+                listed = [world.element(member) for member in key.members]
+                for x in np.setdiff1d(self._about_individuals([node]).column, listed):
+                    yield "contradiction", x, f"It must be one of {self.name(node)}, and is not."
+            elif isinstance(key, Demanded) and (facts := world.facts.rows(node)).size:
+                elements, sample = world.sample(key.role)
+                most = world.ranges.bounds(key.data_range, sample)[1]
+                wrong = facts.degree > most[elements.searchsorted(facts.column)] + TOLERANCE
+                for x, value in zip(facts.via[wrong], facts.column[wrong], strict=True):
+                    said = f"{label(self.onto, named(key.role))} {self.words.element(value)}"
+                    yield "value out of range", x, f"Its {said} must be {self.name(node)}."
+
+    def links(self) -> _Found:
+        world = self.world
+        for role in world.links.functional:
+            links = world.different_values(world.links.of(role))
+            for found in _crowds(links, np.arange(links.size), links.row):
+                name = write_property(self.onto, role, labels=True)
+                shown = ", ".join(map(self.words.element, found.column))
+                yield "several values", found.row[0], f"{name} allows one value, but has {shown}."
+        for axiom in statements(self.onto).axioms:
+            for x, y in self._forbidden(axiom):
+                link = self.words.link(axiom.terms[0], x, y)
+                yield "forbidden link", x, f"'{link}' breaks: {axiom.text(self.onto)}."
+
+    def names(self) -> _Found:
+        onto = self.onto
+        groups = [[a, b] for a, _, b in onto.triples(p=OWL.differentFrom)]
+        for node in onto.subjects(RDF.type, OWL.AllDifferent):
+            groups.append(
+                onto.items(onto.value(node, OWL.distinctMembers) or onto.value(node, OWL.members))
+            )
+        for group in groups:
+            seen: dict[int, str] = {}
+            for name in group:
+                if (other := seen.setdefault(self.world.element(name), name)) != name:
+                    reason = f"It is both the same as and different from {label(onto, other)}."
+                    yield "contradiction", onto.id(name), reason
+
+    def _forbidden(self, axiom: Axiom) -> Iterator[tuple[int, int]]:
+        of = self.world.links.of
+        if axiom.keyword == "Irreflexive":
+            links = of(axiom.terms[0])
+            yield from ((x, x) for x in links.row[links.row == links.column])
+        elif axiom.keyword in ("Asymmetric", "DisjointProperty"):
+            roles = axiom.terms if len(axiom.terms) > 1 else (*axiom.terms, invert(axiom.terms[0]))
+            for first, second in combinations(map(of, roles), 2):
+                both = np.isin(pair(first.row, first.column), pair(second.row, second.column))
+                yield from zip(first.row[both], first.column[both], strict=True)
+
+    def _about_individuals(self, nodes: list[int]) -> Facts:
+        facts = self.world.facts.rows(nodes)
+        return facts.take(np.isin(facts.column, self.world.individuals))
+
+    def _graded(self, node: int, degree: float) -> str:
+        return self.name(node) + ("" if degree > 1 - TOLERANCE else f" ({degree:.3g})")
+
+
+def _crowds(facts: Facts, places: np.ndarray, keys: np.ndarray) -> Iterator[Facts]:
+    """The first few of ``facts[places]`` under each key that more than one of them has."""
+    order = np.argsort(keys, kind="stable")
+    starts = group_starts(keys[order])
+    sizes = np.diff(starts, append=len(keys))
+    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
+        yield facts.take(places[order[start : start + min(size, _SHOWN)]])

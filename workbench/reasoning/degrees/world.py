@@ -1,0 +1,197 @@
+"""Everything that is entailed about an ontology's individuals, extended as questions arrive."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.errors import WorkbenchError
+from workbench.fuzzy.labels import fuzzy_datatypes, stated_degrees
+from workbench.ontology.entities import entities, literal_mask
+from workbench.ontology.expressions import (
+    Expression,
+    HasSelf,
+    Not,
+    Property,
+    Some,
+    named,
+    read_expression,
+)
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, RDF, is_built_in, local_name
+from workbench.reasoning.degrees.compiler import Compiler
+from workbench.reasoning.degrees.inclusions import Inclusions
+from workbench.reasoning.degrees.ledger import Facts, Ints, Ledger, distinct, group_starts, spans
+from workbench.reasoning.degrees.links import LinkRule, Links, representatives
+from workbench.reasoning.degrees.logic import Logic
+from workbench.reasoning.degrees.rules import ANY, HOPS, THING, Kind, Rule
+from workbench.reasoning.degrees.saturation import Saturation
+from workbench.reasoning.degrees.statements import statements
+from workbench.reasoning.degrees.values import DataRanges, Sample, value_of
+
+_FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED)
+
+
+class World:
+    """Elements are term ids; of names that ``owl:sameAs`` joins, one stands for all."""
+
+    def __init__(self, onto: Ontology, logic: Logic) -> None:
+        self.onto, self.logic = onto, logic
+        self.same = representatives(onto)
+        self.individuals = distinct(self.same[entities(onto).individuals])
+        self.links, self.ranges = Links(onto, logic), DataRanges(onto, logic)
+        self.compiler = Compiler(onto, logic, self.links)
+        self.book = self.compiler.book
+        self.class_nodes = np.array(
+            [self.book.node(iri) for iri in onto.terms[entities(onto).classes]], np.int64
+        )
+        self.skipped = list(statements(onto).skipped)
+        self._inclusions = Inclusions(self.compiler, self.ranges)
+        self._saturation = Saturation(self.book, logic)
+        self.facts = self._saturation.facts
+        self._sources: list[int] = []
+        self._link_rule = cache(self.links.add_rule)
+        self._samples: dict[Property, tuple[Ints, Sample]] = {}
+        self._seen, self._links_used = 0, (-1, -1)
+        self._update(list(self._assertions()))
+        self.opposed = list(self.compiler.opposed)
+
+    def node(self, expression: Expression) -> int:
+        """The node of an expression, with all its facts in place."""
+        node = self.compiler.want(self.compiler.normal(expression))
+        self._update([])
+        return node
+
+    def above(self, expressions: list[Expression]) -> Ledger:
+        """Node by expression: the degree to which each expression falls under each node."""
+        nodes = [self.compiler.give(self.compiler.normal(each)) for each in expressions]
+        self._update([])
+        probes, places = Saturation(self.book, self.logic, relative=True), np.arange(len(nodes))
+        probes.run([Facts.of(nodes, places), Facts.of(THING, places)])
+        return probes.facts
+
+    def class_places(self, nodes: Ints) -> Ints:
+        """Where the nodes of named classes stand in ``class_nodes``."""
+        order = np.argsort(self.class_nodes)
+        return order[self.class_nodes.searchsorted(nodes, sorter=order)]
+
+    def element(self, term: str) -> int:
+        number = self.onto.id(term)
+        return -1 if number < 0 else int(self.same[number])
+
+    def sample(self, role: Property) -> tuple[Ints, Sample]:
+        """The distinct values of a property."""
+        if role not in self._samples:
+            elements = distinct(self.links.of(role).column)
+            self._samples[role] = elements, Sample(self.onto.terms[elements])
+        return self._samples[role]
+
+    def different_values(self, links: Facts) -> Facts:
+        """The best link from each subject to each different value, by subject and best first."""
+        links = links.take(np.lexsort((-links.degree, links.row)))
+        starts = group_starts(links.row)
+        stops = np.append(starts[1:], links.size)[: len(starts)]
+        several = stops - starts > 1
+        places = spans(starts[several], stops[several])[1]
+        places = places[literal_mask(self.onto)[links.column[places]]]
+        values = map(value_of, self.onto.terms[links.column[places]])
+        repeats = pd.Series(list(zip(links.row[places], values, strict=True)), dtype=object)
+        return links.take(np.delete(np.arange(links.size), places[repeats.duplicated()]))
+
+    def counted(self, rule: Rule) -> Facts:
+        """The links that a counting rule draws on, each to the degree that its value qualifies."""
+        links = self.links.of(rule.role)
+        degree = self.logic.both(links.degree, self.facts.degrees(rule.body[0], links.column))
+        return self.different_values(links._replace(degree=degree).take(degree > 0))
+
+    def _assertions(self) -> Iterator[Facts]:
+        onto, give, normal = self.onto, self.compiler.give, self.compiler.normal
+        stated = self.book.add(Rule(Kind.STATED, -1, (), "stated"))
+        always = self.book.add(Rule(Kind.STATED, -1, (), "true of everything"))
+        yield Facts.of(THING, self.individuals, rule=always)
+        members, kinds = onto.pairs(RDF.type)
+        nodes = np.full(len(onto.terms), -1)
+        for kind in np.unique(kinds):
+            term = onto.terms[kind]
+            try:
+                if term == OWL.Nothing or not is_built_in(term):
+                    nodes[kind] = give(normal(read_expression(onto, term)))
+            except WorkbenchError as error:
+                member = onto.terms[members[kinds == kind][0]]
+                self.skipped.append((f"{local_name(member)} Type …", str(error)))
+        typed = Facts.of(nodes[kinds], self.same[members], stated_degrees(onto, RDF.type), stated)
+        yield typed.take(typed.row >= 0)
+        for axiom in statements(onto).axioms:
+            if axiom.keyword == "Type":
+                node, element = give(normal(axiom.terms[1])), self.element(axiom.terms[0])
+                yield Facts.of(node, element, axiom.degree, stated)
+        for datatype in fuzzy_datatypes(onto):
+            # An empty literal of a fuzzy datatype says no more than "the value is young".
+            for subject, role, _ in onto.triples(o=f'""^^<{datatype}>'):
+                yield Facts.of(give(Some(role, datatype)), self.element(subject), rule=stated)
+        yield Facts.of(ANY, np.arange(len(onto.terms)), rule=always)
+
+    def _update(self, seeds: list[Facts]) -> None:
+        self.compiler.settle()
+        self._inclusions.update()
+        rules, first = self.book.rules, self._seen
+        if first == len(rules):
+            return
+        self._seen = len(rules)
+        due = [number for number in range(first, len(rules)) if rules[number].kind > Kind.STATED]
+        self._sources += due
+        while True:
+            for number in due:
+                if rules[number].kind == Kind.LINKS:
+                    self._add_links(rules[number])
+            self.links.close()
+            replay = []
+            if self.links.version != self._links_used[0]:
+                self._samples.clear()
+                due = [*due, *(n for n in self._sources if rules[n].kind in _FROM_LINKS)]
+                replay = [rule.body[0] for rule in rules if rule.kind in HOPS]
+            if self._links_used != (used := (self.links.version, len(self.book.hop_roles))):
+                self._links_used = used
+                self._saturation.use_links(map(self.links.of, self.book.hop_roles))
+            seeds += [self._source(n) for n in sorted(set(due)) if rules[n].kind != Kind.LINKS]
+            changed = self._saturation.run(seeds, replay)
+            seeds, due = [], [n for n in self._sources if any(changed[b] for b in rules[n].body)]
+            if not due:
+                return
+
+    def _add_links(self, rule: Rule) -> None:
+        (node,) = rule.body
+        holders, expression = self.facts.rows(node), self.book.nodes[node]
+        if not holders.size:
+            return
+        loop = isinstance(expression, HasSelf)
+        target = holders.column if loop else self.element(expression.filler.members[0])
+        number = self._link_rule(LinkRule(named(rule.role), node=node))
+        self.links.add(rule.role, Facts.of(holders.column, target, holders.degree, number))
+
+    def _source(self, number: int) -> Facts:
+        """The facts of a rule that reads links or names rather than other facts."""
+        rule = self.book.rules[number]
+        expression = self.book.nodes[rule.head]
+        match rule.kind:
+            case Kind.TESTED:
+                elements, sample = self.sample(rule.role)
+                degrees = self.ranges.bounds(expression.data_range, sample)[0]
+                return Facts.of(rule.head, elements, degrees, number).take(degrees > 0)
+            case Kind.LOOP:
+                links = self.links.of(rule.role)
+                loops = links.take(links.row == links.column)
+                return Facts.of(rule.head, loops.row, loops.degree, number)
+            case Kind.COUNTED:
+                links, count = self.counted(rule), expression.count
+                starts = group_starts(links.row)
+                starts = starts[np.diff(starts, append=links.size) >= count]
+                owners, best = spans(starts, starts + count)
+                degrees = self.logic.all_of(links.degree[best], group_starts(owners))
+                return Facts.of(rule.head, links.row[starts], degrees, number)
+        outside = isinstance(expression, Not)
+        members = (expression.part if outside else expression).members
+        listed = np.array([e for e in map(self.element, members) if e >= 0], np.int64)
+        elements = self.individuals[~np.isin(self.individuals, listed)] if outside else listed
+        return Facts.of(rule.head, elements, rule=number)

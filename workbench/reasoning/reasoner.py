@@ -1,0 +1,307 @@
+"""Degrees of individuals in classes, by reasoning. ``docs/reasoning.md`` says how far it goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, is_dataclass
+from functools import cached_property
+from threading import RLock
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from workbench.core.errors import TooLarge, UnknownName
+from workbench.core.results import Result
+from workbench.fuzzy.labels import LOGICS, fuzzy_layer
+from workbench.fuzzy.membership import Degrees
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import CONSTRUCTORS, Expression, Inverse, Not, Property, walk
+from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.names import label, resolve
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
+from workbench.ontology.terms import OWL
+from workbench.reasoning.degrees.clashes import Clash, find_clashes
+from workbench.reasoning.degrees.explanation import Explanation, explain
+from workbench.reasoning.degrees.ledger import Facts, Ints, matches
+from workbench.reasoning.degrees.links import representatives
+from workbench.reasoning.degrees.logic import Logic
+from workbench.reasoning.degrees.rules import NOTHING
+from workbench.reasoning.degrees.statements import partly_used, statements
+from workbench.reasoning.degrees.values import Sample
+from workbench.reasoning.degrees.world import World
+
+_DIGITS = 12
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Instances(Result):
+    """The individuals that belong to a class to some degree, best first."""
+
+    ontology: Ontology
+    concept: str
+    individuals: list[str]
+    degrees: Degrees
+
+    def __len__(self) -> int:
+        return len(self.individuals)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """``individual`` (an IRI) and ``degree``."""
+        return pd.DataFrame({"individual": pd.array(self.individuals, str), "degree": self.degrees})
+
+    @property
+    def summary(self) -> str:
+        if not self.individuals:
+            return f"No individual is known to be {self.concept}."
+        count = "1 individual is" if len(self) == 1 else f"{len(self):,} individuals are"
+        best = f"{label(self.ontology, self.individuals[0])}, at {self.degrees[0]:.3g}"
+        return f"{count} {self.concept} to some degree. The best is {best}."
+
+
+class Reasoner(Result):
+    """Answers are lower bounds: an individual belongs to a class to at least that degree.
+
+    A concept is a class name, Manchester text or an expression value. Arrays and matrices run over
+    ``entities(onto).individuals``. ``logic`` defaults to the ontology's own, or else to Zadeh's.
+    """
+
+    def __init__(self, onto: Ontology, logic: str | None = None) -> None:
+        chosen = (logic or fuzzy_layer(onto).logic or "zadeh").lower().replace("ł", "l")
+        if chosen not in LOGICS:
+            raise UnknownName("logic", logic, LOGICS)
+        self.ontology, self.logic = onto, chosen
+        self._elements = representatives(onto)[entities(onto).individuals]
+        self._lock = RLock()
+        self._kept: World | None = World(onto, Logic(chosen))
+
+    def degree(self, individual: str, concept: Expression) -> float:
+        with self._world() as world:
+            node, element = world.node(self._expression(concept)), self._element(individual)
+            return round(world.facts.cell(node, element)[0], _DIGITS)
+
+    def lower(self, concept: Expression) -> Degrees:
+        """Every individual's degree."""
+        with self._world() as world:
+            return world.facts.degrees(world.node(self._expression(concept)), self._elements).round(
+                _DIGITS
+            )
+
+    def bounds(self, concept: Expression) -> tuple[Degrees, Degrees]:
+        """The least and the greatest degree that each individual can have."""
+        expression = self._expression(concept)
+        return self.lower(expression), (1 - self.lower(Not(expression))).round(_DIGITS)
+
+    def instances(self, concept: Expression, *, at_least: float = 0.0) -> Instances:
+        onto, expression = self.ontology, self._expression(concept)
+        degrees = self.lower(expression)
+        found = np.flatnonzero((degrees > 0) & (degrees >= at_least))
+        found = found[np.argsort(-degrees[found], kind="stable")]
+        names = onto.terms[entities(onto).individuals[found]].tolist()
+        text = write_expression(onto, expression, labels=True)
+        return Instances(onto, text, names, degrees[found])
+
+    def explain(self, individual: str, concept: Expression) -> Explanation:
+        """The axioms and values behind a degree; for a degree of 0, what is lacking."""
+        with self._world() as world:
+            return explain(world, world.node(self._expression(concept)), self._element(individual))
+
+    def classes_of(self, individual: str) -> pd.DataFrame:
+        """``class`` and ``degree``, best first."""
+        with self._world() as world:
+            degrees = world.facts.degrees(world.class_nodes, self._element(individual))
+        return self._ranked("class", degrees)
+
+    def subsumption(self, sub: Expression, sup: Expression) -> float:
+        """A degree d for which sup ≥ sub + d − 1 holds of every possible individual."""
+        with self._world() as world:
+            node = world.node(self._expression(sup))
+            above = world.above([self._expression(sub)])
+        return round(max(above.cell(node, 0)[0], above.cell(NOTHING, 0)[0]), _DIGITS)
+
+    def superclasses(self, concept: Expression) -> pd.DataFrame:
+        """``superclass`` and the ``degree`` of :meth:`subsumption`, best first."""
+        expression = self._expression(concept)
+        with self._world() as world:
+            degrees = world.above([expression]).degrees(world.class_nodes, 0)
+        return self._ranked("superclass", degrees * [iri != expression for iri in self._classes])
+
+    @cached_property
+    def subclass_links(self) -> pd.DataFrame:
+        """``subclass``, ``superclass``, ``degree``, and whether the link is ``inferred``.
+
+        A link is inferred when no chain of stated subclass links leads to it.
+        """
+        with self._world() as world:
+            found = world.above(list(self._classes)).rows(world.class_nodes)
+        below, above = found.column, world.class_places(found.row)
+        kept = np.flatnonzero(below != above)
+        kept = kept[np.lexsort((above[kept], below[kept]))]
+        below, above = below[kept], above[kept]
+        stated = class_hierarchy(self.ontology).closure[below, above] if len(kept) else []
+        columns = {
+            "subclass": self._classes[below],
+            "superclass": self._classes[above],
+            "degree": found.degree[kept].round(_DIGITS),
+            "inferred": np.logical_not(stated),
+        }
+        return pd.DataFrame(columns)
+
+    @cached_property
+    def degree_matrix(self) -> sparse.csr_array:
+        """Individual by class, with the classes of ``class_hierarchy(onto).iris``."""
+        with self._world() as world:
+            facts = world.facts.rows(world.class_nodes)
+        i, individuals = self._places(facts.column)
+        cells = facts.degree[i].round(_DIGITS), (individuals, world.class_places(facts.row[i]))
+        return sparse.csr_array(cells, shape=(len(self._elements), len(self._classes)))
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """``individual``, ``class`` and ``degree``, wherever the degree is above 0."""
+        cells, onto = self.degree_matrix.tocoo(), self.ontology
+        columns = {
+            "individual": onto.terms[entities(onto).individuals[cells.row]],
+            "class": self._classes[cells.col],
+            "degree": cells.data,
+        }
+        return pd.DataFrame(columns)
+
+    @property
+    def summary(self) -> str:
+        individuals, classes = self.degree_matrix.shape
+        return f"{individuals:,} individuals in {classes:,} classes, by {self.logic} logic."
+
+    def links(self, role: Property) -> sparse.csr_array:
+        """Individual by individual: the entailed degrees of an object property."""
+        links = self._links(role)
+        i, subjects = self._places(links.row)
+        j, values = self._places(links.column[i])
+        cells = links.degree[i[j]].round(_DIGITS), (subjects[j], values)
+        return sparse.csr_array(cells, shape=(len(self._elements),) * 2)
+
+    def values(self, role: Property) -> pd.DataFrame:
+        """A data property's entailed values, by ``individual`` (a position, as in the arrays).
+
+        ``value`` is the literal, and ``number`` its reading as a number or NaN.
+        """
+        links = self._links(role)
+        i, subjects = self._places(links.row)
+        elements, places = np.unique(links.column[i], return_inverse=True)
+        terms = self.ontology.terms[elements]
+        columns = {
+            "individual": subjects,
+            "value": terms[places],
+            "number": Sample(terms).numbers[places],
+            "degree": links.degree[i].round(_DIGITS),
+        }
+        return pd.DataFrame(columns)
+
+    def is_fuzzy(self, concept: Expression) -> bool:
+        """Whether a class is defined through fuzzy sets, or has a member to a degree below 1."""
+        layer = fuzzy_layer(self.ontology)
+        seen: set[Expression] = set()
+        pending = [expression := self._expression(concept)]
+        while pending:
+            for part in set(walk(pending.pop())) - seen:
+                if part in layer.datatypes or part in layer.concepts:
+                    return True
+                seen.add(part)
+                pending += self._definitions.get(part, ())
+        return bool((self.lower(expression) % 1).any())
+
+    @cached_property
+    def clashes(self) -> pd.DataFrame:
+        """What cannot all be true: ``kind``, ``individual``, ``reason``."""
+        with self._world() as world:
+            found = find_clashes(world)
+        return pd.DataFrame(list(dict.fromkeys(found)), columns=Clash._fields)
+
+    @cached_property
+    def unused(self) -> pd.DataFrame:
+        """The axioms whose ``use`` is "none" or "partial", each with its ``reason``."""
+        with self._world() as world:
+            rows = [(text, "none", reason) for text, reason in world.skipped]
+        for axiom in statements(self.ontology).axioms:
+            if reasons := dict.fromkeys(partly_used(axiom)):
+                rows.append((axiom.text(self.ontology), "partial", " ".join(reasons)))
+        return pd.DataFrame(rows, columns=["axiom", "use", "reason"])
+
+    def _expression(self, concept: Expression) -> Expression:
+        if is_dataclass(concept) or concept in self._class_set:
+            return concept
+        return parse_expression(self.ontology, str(concept))
+
+    @contextmanager
+    def _world(self) -> Iterator[World]:
+        """A question adds rules, so one is answered at a time, and one cut short is undone."""
+        with self._lock:
+            self._kept = self._kept or World(self.ontology, Logic(self.logic))
+            try:
+                yield self._kept
+            except (TooLarge, MemoryError, KeyboardInterrupt):
+                self._kept = None
+                raise
+
+    def _element(self, individual: str) -> int:
+        number = self.ontology.id(resolve(self.ontology, individual, "individuals"))
+        if number < 0:
+            raise UnknownName("individual", individual)
+        return int(representatives(self.ontology)[number])
+
+    def _links(self, role: Property) -> Facts:
+        if not isinstance(role, Inverse):
+            role = resolve(self.ontology, role, "object_properties", "data_properties")
+        with self._world() as world:
+            return world.links.of(role)
+
+    def _places(self, elements: Ints) -> tuple[Ints, Ints]:
+        """For each individual that one of the elements stands for, the place of both."""
+        order = np.argsort(self._elements, kind="stable")
+        i, j = matches(self._elements[order], elements)
+        return i, order[j]
+
+    def _ranked(self, column: str, degrees: Degrees) -> pd.DataFrame:
+        order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
+        return pd.DataFrame({column: self._classes[order], "degree": degrees[order].round(_DIGITS)})
+
+    @cached_property
+    def _classes(self) -> np.ndarray:
+        return self.ontology.terms[entities(self.ontology).classes]
+
+    @cached_property
+    def _class_set(self) -> set[str]:
+        return set(self._classes)
+
+    @cached_property
+    def _definitions(self) -> dict[Expression, list[Expression]]:
+        found: dict[Expression, list[Expression]] = {}
+        for axiom in statements(self.ontology).axioms:
+            if axiom.keyword == "EquivalentTo":
+                for defined, definition in (axiom.terms, axiom.terms[::-1]):
+                    found.setdefault(defined, []).append(definition)
+        return found
+
+
+@per_ontology
+def _reasoners(onto: Ontology) -> dict[str, Reasoner]:
+    return {}
+
+
+def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:
+    """A reasoner that is built once and kept for as long as the ontology lives."""
+    logic = logic or fuzzy_layer(onto).logic or "zadeh"
+    if logic not in _reasoners(onto):
+        _reasoners(onto)[logic] = Reasoner(onto, logic)
+    return _reasoners(onto)[logic]
+
+
+def needs_reasoner(onto: Ontology) -> bool:
+    """Whether anything may follow beyond what :mod:`workbench.reasoning.crisp.facts` gives."""
+    layer = fuzzy_layer(onto)
+    beyond = (*CONSTRUCTORS, OWL.sameAs, OWL.propertyChainAxiom, OWL.disjointUnionOf)
+    stated = any(len(onto.pairs(predicate)[0]) for predicate in beyond)
+    return stated or bool(layer.concepts or layer.roles or layer.degrees)
