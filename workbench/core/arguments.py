@@ -1,17 +1,337 @@
-"""Refusing an argument of the wrong kind, such as a path where what it holds is wanted."""
+"""Arguments of public functions: take what is plainly meant, and refuse the rest by name.
 
-from workbench.core.errors import WorkbenchError
+``@checked`` reads the annotations, so the body of a function gets what they promise.
+"""
 
-_REMEDIES = {
-    "Ontology": "an ontology. load_ontology makes one from a file or an rdflib graph",
-    "Network": "a network. Open a file with load_network, or pass a fit's .network",
-    "Alignment": "an alignment. Open a file with load_alignment, or pass a table to Alignment",
-    "DataFrame": "a DataFrame. Open a file with load_table, or pass a result's .table",
+import builtins
+import inspect
+import math
+import os
+import reprlib
+from collections import abc
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, wraps
+from numbers import Integral, Real
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import IO, Annotated, Any, ForwardRef, Literal, TypeVar, Union, cast
+from typing import get_args as arguments_of
+from typing import get_origin as origin_of
+
+from workbench.core.errors import UnknownName, WorkbenchError, listing
+
+Checked = TypeVar("Checked", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Between:
+    """The range of a number, ends included: ``Annotated[int, Between(2, 9)]``."""
+
+    low: float
+    high: float = math.inf
+
+
+Share = Annotated[float, Between(0, 1)]
+Amount = Annotated[float, Between(0)]
+Count = Annotated[int, Between(1)]
+Whole = Annotated[int, Between(0)]
+Numbers = Annotated[Any, "numbers"]
+"""A number, or lists of them nested evenly. The function gets an array of floats."""
+
+_NOUNS = {
+    "Ontology": "an ontology (load_ontology makes one from a file or an rdflib graph)",
+    "Network": "a network (load_network opens a file)",
+    "Alignment": "an alignment (load_alignment opens a file, and Alignment takes a table)",
+    "Context": "a context (load_context opens a file, and Context takes a table)",
+    "DataFrame": "a DataFrame (load_table opens a file, and a result has one as .table)",
+    "Project": "a project (Project opens a folder, and Workspace().open a name)",
+    "Fit": "the result of learn",
     "str": "text",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "True or False",
+    "Path": "a path",
+    "IO": "an open binary file",
+    "Callable": "a function",
+    "Hashable": "a name",
+    "NoneType": "None",
 }
+_BUILT_IN = {list, tuple, set, frozenset}
+_COLLECTIONS = {abc.Iterable, abc.Collection, abc.Sequence, abc.Set, *_BUILT_IN}
+
+
+def checked(target: Checked) -> Checked:
+    """Hold the calls of a function, or of a class and its public methods, to their annotations.
+
+    One item does for a list of them, and an object whose class says ``stands_for = "network"``
+    does for its attribute of that name.
+
+    >>> @checked
+    ... def first(names: list[str], top: Count = 1): return names[:top]
+    >>> first("age")
+    ['age']
+    >>> first(["age"], top=0)
+    Traceback (most recent call last):
+    workbench.core.errors.WorkbenchError: In first, 'top' must be a whole number from 1 up, not 0.
+    """
+    if isinstance(target, classmethod | staticmethod):
+        return type(target)(checked(target.__func__))
+    if not isinstance(target, type):
+        return cast(Checked, _guarded(target))
+    for name, member in list(vars(target).items()):
+        public = name == "__init__" or not name.startswith("_")
+        if public and inspect.isfunction(getattr(member, "__func__", member)):
+            setattr(target, name, checked(member))
+    return target
+
+
+class _Refused(Exception):
+    """Holds the value, or the item in it, that is of the wrong kind."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    wanted: str
+    take: Callable[[Any], Any]
+    plain: frozenset[type] = frozenset()
+    """The types whose every value passes as it is, which is all that most calls look at."""
+
+
+_ANYTHING = _Rule("anything", lambda value: value)
+
+
+class _Parameters:
+    """The rule for each parameter of a function."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.title = function.__qualname__.removesuffix(".__init__")
+        scope = _Scope(inspect.unwrap(function).__globals__)
+        given = inspect.signature(function).parameters.values()
+        self.rules = {each.name: _rule(each.annotation, scope) for each in given}
+        self.positional = [each.name for each in given if each.kind < each.VAR_POSITIONAL]
+        self.rest = next((each.name for each in given if each.kind is each.VAR_POSITIONAL), "")
+        self.plain = [self.rules[name].plain for name in self.positional]
+
+    def take(self, name: str, value: Any) -> Any:
+        rule = self.rules.get(name, _ANYTHING)
+        try:
+            return value if type(value) in rule.plain else rule.take(value)
+        except _Refused as refusal:
+            culprit = refusal.args[0]
+            fault = f"{'not' if culprit is value else 'but it holds'} {_shown(culprit)}"
+            message = f"In {self.title}, {name!r} must be {rule.wanted}, {fault}."
+            raise WorkbenchError(message) from None
+
+
+def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
+    # Read at the first call, since an annotation may name a class that is defined further down.
+    read = cache(lambda: _Parameters(function))
+
+    @wraps(function)
+    def call(*args: Any, **keywords: Any) -> Any:
+        parameters, values = read(), list(args)
+        plain = parameters.plain
+        for place, value in enumerate(args):
+            if place >= len(plain):
+                values[place] = parameters.take(parameters.rest, value)
+            elif type(value) not in plain[place]:
+                values[place] = parameters.take(parameters.positional[place], value)
+        for name, value in keywords.items():
+            keywords[name] = parameters.take(name, value)
+        try:
+            return function(*values, **keywords)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:  # The body raised it.
+                raise
+            for name in sorted(keywords.keys() - parameters.rules.keys()):
+                known = [name for name in parameters.rules if name != "self"]
+                raise UnknownName(f"parameter of {parameters.title}", name, known) from None
+            raise WorkbenchError(f"{error}.") from None
+
+    return call
+
+
+def _shown(value: object) -> str:
+    simple = isinstance(value, str | Real | list | tuple | dict | set | NoneType)
+    return reprlib.repr(value) if simple else f"an object of type {type(value).__name__}"
+
+
+class _Unimported(type):
+    """A class that a module imports for type checkers only, known here by its name."""
+
+    def __getattr__(cls, name: str) -> type:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return _Unimported(name, (), {})
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return any(kind.__name__ == cls.__name__ for kind in type(value).__mro__)
+
+
+class _Scope(dict[str, Any]):
+    def __missing__(self, name: str) -> Any:
+        return getattr(builtins, name, None) or _Unimported(name, (), {})
+
+
+def _rule(hint: Any, scope: _Scope) -> _Rule:
+    if isinstance(hint, str | ForwardRef):
+        return _rule(eval(getattr(hint, "__forward_arg__", hint), {}, scope), scope)
+    kind, parts = origin_of(hint) or hint or NoneType, arguments_of(hint)
+    if kind is Annotated:
+        return _within(_rule(parts[0], scope), parts[1]) if hint != Numbers else _NUMBERS
+    if kind is Literal:
+        return _Rule(listing(parts, "or"), lambda value: _one_of(parts, value))
+    if kind in (Union, UnionType):
+        return _either([_rule(part, scope) for part in parts])
+    if kind is tuple and parts and parts[-1] is not ...:
+        return _record([_rule(part, scope) for part in parts])
+    if kind in _COLLECTIONS:
+        return _collection(kind, _rule(parts[0] if parts else Any, scope))
+    if kind in (Mapping, dict):
+        return _mapping(*(_rule(part, scope) for part in parts or (Any, Any)))
+    unchecked = kind in (Any, object, inspect.Parameter.empty) or not isinstance(kind, type)
+    return _ANYTHING if unchecked or getattr(kind, "_is_protocol", False) else _single(kind)
+
+
+def _single(kind: type) -> _Rule:
+    def take(value: Any) -> Any:
+        if kind in (int, float):
+            number = isinstance(value, Real) and not isinstance(value, bool) and value == value
+            if number and (kind is float or isinstance(value, Integral)):
+                return value
+            if number and value % 1 == 0:
+                return int(value)
+        elif isinstance(value, kind) or (kind is IO and hasattr(value, "read")):
+            return value
+        elif kind is Path and isinstance(value, os.PathLike):
+            return Path(value)
+        elif kind is bool and repr(value) in ("np.True_", "np.False_", "1", "0"):
+            return bool(value)
+        elif isinstance(meant := getattr(value, getattr(type(value), "stands_for", ""), ...), kind):
+            return meant
+        raise _Refused(value)
+
+    plain = {float: [int], abc.Hashable: [str, int], abc.Callable: [type(take)]}.get(kind, [kind])
+    return _Rule(_NOUNS.get(kind.__name__, f"of type {kind.__name__}"), take, frozenset(plain))
+
+
+def _within(rule: _Rule, ends: Between) -> _Rule:
+    def take(value: Any) -> Any:
+        if not ends.low <= (number := rule.take(value)) <= ends.high:
+            raise _Refused(value)
+        return number
+
+    upper = "up" if ends.high == math.inf else f"to {ends.high:g}"
+    return _Rule(f"{rule.wanted} from {ends.low:g} {upper}", take)
+
+
+def _floats(value: Any) -> Any:
+    import numpy as np
+
+    with suppress(TypeError, ValueError):
+        if value is not None and not isinstance(value, str):
+            return np.asarray(value, dtype=float)
+    raise _Refused(value)
+
+
+_NUMBERS = _Rule("numbers, in rows of equal length", _floats)
+
+
+def _one_of(choices: tuple[Any, ...], value: Any) -> Any:
+    if not (isinstance(value, str | Real | NoneType) and value in choices):
+        raise _Refused(value)
+    return value
+
+
+def _either(rules: list[_Rule]) -> _Rule:
+    if _ANYTHING in rules:
+        return _ANYTHING
+    others = [rule for rule in rules if rule.wanted != "None"]
+    plain = frozenset().union(*(rule.plain for rule in rules))
+
+    def take(value: Any) -> Any:
+        if type(value) in plain:
+            return value
+        if len(others) == 1:
+            return others[0].take(value)
+        if isinstance(value, Iterator) and not hasattr(value, "read"):
+            value = list(value)
+        readings, culprit = [], value
+        for rule in others:
+            try:
+                readings.append(rule.take(value))
+            except _Refused as refusal:
+                culprit = refusal.args[0] if culprit is value else culprit
+            if readings and readings[-1] is value:
+                return value
+        if not readings:
+            raise _Refused(culprit)
+        return readings[0]
+
+    return _Rule(" or ".join(rule.wanted for rule in others), take, plain)
+
+
+def _items(value: Any) -> list[Any]:
+    """What a list holds. Text and tables can be iterated too, but that is never what was meant."""
+    whole = isinstance(value, str | bytes) or hasattr(type(value), "columns")
+    with suppress(TypeError):
+        if not whole and isinstance(value, Iterable):
+            return list(value)
+    raise _Refused(value)
+
+
+def _record(rules: list[_Rule]) -> _Rule:
+    def take(value: Any) -> Any:
+        items = value if type(value) is tuple else _items(value)
+        if len(items) != len(rules) or isinstance(value, abc.Set | Mapping):
+            raise _Refused(value)
+        for rule, item in zip(rules, items, strict=True):
+            if type(item) not in rule.plain:
+                return tuple(rule.take(item) for rule, item in zip(rules, items, strict=True))
+        return value if isinstance(value, tuple) else tuple(items)
+
+    return _Rule(f"({', '.join(rule.wanted for rule in rules)})", take)
+
+
+def _collection(kind: Any, item: _Rule) -> _Rule:
+    build = {abc.Set: set}.get(kind, list) if inspect.isabstract(kind) else kind
+
+    def take(value: Any) -> Any:
+        if kind is tuple and isinstance(value, abc.Set):  # Its order would be a matter of chance.
+            raise _Refused(value)
+        try:
+            items = value if type(value) in _BUILT_IN else _items(value)
+            if item is not _ANYTHING and not item.plain.issuperset(map(type, items)):
+                return build(map(item.take, items))
+        except _Refused as refusal:
+            with suppress(_Refused):
+                if value is not None:
+                    return build([item.take(value)])
+            raise refusal from None
+        return value if type(value) in _BUILT_IN and isinstance(value, kind) else build(items)
+
+    return _Rule("a list" if item is _ANYTHING else f"a list with each item {item.wanted}", take)
+
+
+def _mapping(key: _Rule, entry: _Rule) -> _Rule:
+    def take(value: Any) -> Any:
+        if type(value) is not dict and not isinstance(value, Mapping):
+            if getattr(value, "ndim", 0) != 1 or not hasattr(value, "to_dict"):
+                raise _Refused(value)
+            value = value.to_dict()  # A pandas Series.
+        if (key is _ANYTHING or key.plain.issuperset(map(type, value))) and (
+            entry is _ANYTHING or entry.plain.issuperset(map(type, value.values()))
+        ):
+            return value
+        return {key.take(name): entry.take(held) for name, held in value.items()}
+
+    plain = frozenset([dict] if key is entry is _ANYTHING else [])
+    return _Rule(f"a dictionary from {key.wanted} to {entry.wanted}", take, plain)
 
 
 def require(value: object, kind: type) -> None:
     """Raise unless the value is of this kind."""
     if not isinstance(value, kind):
-        raise WorkbenchError(f"Got {type(value).__name__} in place of {_REMEDIES[kind.__name__]}.")
+        raise WorkbenchError(f"Got {type(value).__name__} in place of {_NOUNS[kind.__name__]}.")
