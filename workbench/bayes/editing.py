@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Binding, Floats, Network, Node
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.table_editing import normalise
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
 from workbench.core.results import Result
@@ -205,7 +205,12 @@ def set_states(
         source is not None and node.memberships[source] != membership
         for source, membership in zip(sources, memberships, strict=False)
     )
-    binding = _rebound(node, sources)
+    binding = node.binding and node.binding.reordered(sources)
+    if node.binding and not binding:
+        raise WorkbenchError(
+            f"The states of {node.title} stand for things in the ontology, which has nothing for "
+            "this change. Rename them, or unbind the node first."
+        )
 
     def change(net: Network) -> Network:
         nodes = []
@@ -289,17 +294,3 @@ def _moved(cpt: Floats, axis: int, sources: Sequence[int | None]) -> Floats:
         table[..., ~new] = normalise(table[..., ~new]) * (1 - new.mean())
         table[..., new] = 1 / len(sources)
     return table
-
-
-def _rebound(node: Node, sources: Sequence[int | None]) -> Binding | None:
-    """The node's binding, with its values in step with the new states."""
-    binding = node.binding
-    if binding is None or not (binding.values or binding.kind == "class"):
-        return binding
-    if None in sources or (binding.kind == "class" and list(sources) != [0, 1]):
-        raise WorkbenchError(
-            f"The states of {node.title} stand for things in the ontology, which has nothing for "
-            "this change. Rename them, or unbind the node first."
-        )
-    kept = [source for source in sources if source is not None and binding.values]
-    return replace(binding, values=tuple(binding.values[source] for source in kept))

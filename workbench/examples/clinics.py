@@ -33,7 +33,8 @@ _SAME = {
 def load() -> Example:
     import numpy as np
 
-    from workbench.bayes.model.network import Binding, Network, Node
+    from workbench.bayes.model.binding import Binding
+    from workbench.bayes.model.network import Network, Node
     from workbench.fuzzy.loading import load_ontology
     from workbench.fuzzy.membership import Membership
     from workbench.matching.alignment import Alignment

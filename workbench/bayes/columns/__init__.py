@@ -63,7 +63,7 @@ class ColumnMatch(Result):
         return [
             name
             for name, node in self.network.nodes.items()
-            if node.binding and node.binding.kind != "data" and self.count(name, BLANK)
+            if node.binding and node.binding.can_be_absent and self.count(name, BLANK)
             if self.observed(name) == self.tallies[name].get((STATE, "yes", "yes"))
         ]
 

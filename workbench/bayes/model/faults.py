@@ -22,6 +22,18 @@ _ROWS_NAMED = 5
 
 def network_faults(nodes: Sequence[Node], target: str | None) -> list[str]:
     """A sentence for each fault."""
+    faults = node_faults(nodes)
+    try:
+        TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
+    except CycleError as error:
+        faults.append(f"The arcs form a cycle: {' → '.join(error.args[1])}. Remove one of them.")
+    if target is not None and all(node.name != target for node in nodes):
+        faults.append(f"The target {target!r} is not a node; choose one that is.")
+    return faults
+
+
+def node_faults(nodes: Sequence[Node]) -> list[str]:
+    """The faults in the nodes' names, states, parents and tables."""
     by_name = {node.name: node for node in nodes}
     faults = [
         f"Two nodes are called {name!r}; rename one." for name in _repeated([n.name for n in nodes])
@@ -30,12 +42,6 @@ def network_faults(nodes: Sequence[Node], target: str | None) -> list[str]:
         faults += _definition_faults(node, by_name)
         if node.states and all(p in by_name and by_name[p].states for p in node.parents):
             faults += _table_faults(node, [by_name[parent] for parent in node.parents])
-    try:
-        TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
-    except CycleError as error:
-        faults.append(f"The arcs form a cycle: {' → '.join(error.args[1])}. Remove one of them.")
-    if target is not None and target not in by_name:
-        faults.append(f"The target {target!r} is not a node; choose one that is.")
     return faults
 
 

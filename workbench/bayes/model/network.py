@@ -8,12 +8,13 @@ from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
 from graphlib import TopologicalSorter
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.faults import network_faults
 from workbench.core.errors import AmbiguousName, InvalidNetwork, UnknownName
 from workbench.core.results import Result
@@ -23,26 +24,6 @@ Floats = NDArray[np.float64]
 
 _DETAILS = ("name", "objective", "target", "population", "origin")
 _EXACT = 1e-13
-
-
-@dataclass(frozen=True)
-class Binding:
-    """What a node stands for in an ontology.
-
-    From a case's individual, follow the object properties in ``path``; then, by ``kind``:
-
-    - ``class``: the degree of membership in the class ``entity`` (states: member, not member);
-    - ``subclasses``: which of the classes in ``values`` it belongs to, under ``entity``;
-    - ``data``: the value of the data property ``entity``, a number on a fuzzy node;
-    - ``object``: which individual or class in ``values`` the property ``entity`` leads to.
-
-    ``values`` runs parallel to the node's states, where the kind needs it.
-    """
-
-    kind: Literal["class", "subclasses", "data", "object"]
-    entity: str
-    path: tuple[str, ...] = ()
-    values: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.bayes.model.network import Binding, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Node
 from workbench.bridge.binding.disjoint_groups import disjoint_families
 from workbench.bridge.binding.fuzzy_states import datatype_states
 from workbench.bridge.binding.naming import distinct_names, short_names, title

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.bayes.model.network import Binding, Floats, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Floats, Node
 from workbench.bridge.binding.state_expressions import (
     OTHER,
     along,

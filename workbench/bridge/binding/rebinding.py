@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.bayes.model.network import Binding, Network, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError
 from workbench.matching.alignment import Alignment
 from workbench.ontology.store import Ontology

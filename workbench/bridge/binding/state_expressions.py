@@ -1,6 +1,7 @@
 """What a bound node's states mean, as class expressions about a case."""
 
-from workbench.bayes.model.network import Binding, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Node
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Not, Or, Some, Value
 from workbench.ontology.store import Ontology, per_ontology

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from workbench.bayes.model.network import Binding, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Node
 from workbench.bridge.binding.naming import distinct_names, unique_name
 from workbench.bridge.binding.nodes import binding_kind
 from workbench.bridge.binding.state_expressions import OTHER

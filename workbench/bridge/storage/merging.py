@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.bayes.model.faults import ROUNDING, network_faults
+from workbench.bayes.model.faults import ROUNDING, node_faults
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.storage.fragments import Fragment, Row
 from workbench.core.errors import InvalidNetwork, listing
@@ -107,8 +107,7 @@ def merge(fragments: Sequence[Fragment]) -> Merged:
             rows[row.node].append(row)
     nodes, arcs = _structure(fragments, issues)
     issues += _cycles(arcs)
-    faults = network_faults(list(nodes.values()), None)
-    if faults := [fault for fault in faults if not fault.startswith("The arcs form a cycle")]:
+    if faults := node_faults(list(nodes.values())):
         raise InvalidNetwork(faults)
     stated = {name: _Table(node, nodes, issues).fill(rows[name]) for name, node in nodes.items()}
     details: dict[str, Any] = {"name": fragments[0].source}

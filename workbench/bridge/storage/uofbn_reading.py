@@ -12,7 +12,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, cast
 
-from workbench.bayes.model.network import Binding, Network, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.nodes import bind_states
 from workbench.bridge.storage.fragments import Fragment, Row
 from workbench.bridge.storage.records import records, uofbn_nodes

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbench.bayes.model.network import Binding, Network, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import Network, Node
 from workbench.core.files import named_bytes
 from workbench.fuzzy.loading import load_ontology
 from workbench.fuzzy.membership import Membership, Modifier
