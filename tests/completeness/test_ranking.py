@@ -9,8 +9,8 @@ from tests.shared_data import shared
 from tests.turtle import ontology
 from workbench.completeness.overview import check_ontology
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
+from workbench.core.sparse import values_at
 from workbench.examples.wildlife import GAPS
-from workbench.fca.bitsets import values_at
 
 
 def planted(objects=300, attributes=30, kinds=12):

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
 from workbench.axioms.knowledge import Knowledge
-from workbench.axioms.matrices import Matrix, Numbers, ones, row, tally
 from workbench.axioms.patterns.catalogue import Pattern
 from workbench.axioms.patterns.sides import sides
+from workbench.core.sparse import Matrix, Numbers, ones, row, tally
 from workbench.ontology import schema
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.crisp.facts import entailed_types

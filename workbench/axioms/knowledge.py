@@ -6,18 +6,18 @@ import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.matrices import (
+from workbench.axioms.patterns.catalogue import Pattern, class_sides
+from workbench.axioms.subsumption import Subsumption
+from workbench.core.sparse import (
     Matrix,
     Numbers,
-    cells,
     entries,
     off_diagonal,
     ones,
     tally,
+    values_at,
     widths,
 )
-from workbench.axioms.patterns.catalogue import Pattern, class_sides
-from workbench.axioms.subsumption import Subsumption
 from workbench.ontology import schema
 from workbench.ontology.expressions import Inverse, Some
 from workbench.ontology.terms import OWL
@@ -43,9 +43,9 @@ class Knowledge:
     def stated(self, pattern: Pattern, found: pd.DataFrame) -> Numbers:
         """Which candidates follow from hierarchies, inverses, domains, ranges and chains."""
         if pattern.name in self._heads:
-            return cells(self._heads[pattern.name], found.a, found.b) > 0
+            return values_at(self._heads[pattern.name], found.a, found.b) > 0
         if pattern.name == "P8":
-            return cells(self._heads["P5"], found.a, found.c) > 0
+            return values_at(self._heads["P5"], found.a, found.c) > 0
         known = np.zeros(len(found), bool)
         if pattern.name == "P7":
             below = self.roles.T.tocsr()
@@ -76,9 +76,9 @@ class Knowledge:
         c, d, shared = entries(graph.overlaps)
         sizes = graph.class_sizes
         wider = (2 * shared >= sizes[c]) & (sizes[d] >= 0.9 * sizes[c])
-        wider &= cells(graph.above, d, c) == 0
+        wider &= values_at(graph.above, d, c) == 0
         plausible = answers @ tally(c[wider], d[wider], graph.overlaps.shape)
-        return answered & (cells(plausible, found.a, found.b) == 0)
+        return answered & (values_at(plausible, found.a, found.b) == 0)
 
     def entails(self, pattern: Pattern, terms: tuple[str, ...]) -> bool:
         """Whether one axiom follows from the class axioms, restrictions and definitions."""

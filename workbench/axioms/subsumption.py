@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from workbench.axioms.matrices import row
 from workbench.core.errors import WorkbenchError
+from workbench.core.sparse import row
 from workbench.ontology import schema
 from workbench.ontology.expressions import (
     CONSTRUCTORS,

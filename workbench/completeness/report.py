@@ -17,8 +17,8 @@ from workbench.completeness.ranking.reasons import Reasons
 from workbench.completeness.ranking.recovery import Recovery, recover
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.results import Result
+from workbench.core.sparse import Indices
 from workbench.fca.arrows import Arrows
-from workbench.fca.bitsets import Indices
 from workbench.fca.context import Context, as_context
 from workbench.ontology.terms import Triple
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.completeness.report import check_completeness
-from workbench.fca.bitsets import meet
+from workbench.core.sparse_kernels import meet
 from workbench.fca.context import Context
 from workbench.fca.lattices import lattice
 from workbench.fca.mutual_exclusion import first_served

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.fca.bitsets import Indices, Lists, Mask, Place, from_cells, has, lists
+from workbench.core.sparse import Indices, Lists, Mask, Place, from_cells, lists
+from workbench.core.sparse_kernels import has
 
 Counts = NDArray[np.int64]
 

@@ -15,7 +15,7 @@ from scipy import sparse
 from workbench import limits
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.results import Result
-from workbench.fca.bitsets import from_cells
+from workbench.core.sparse import from_cells
 from workbench.fca.cross_semantics import Meaning
 from workbench.fca.scaling import Scale, indexed_by, naming_column, scale
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.core.errors import UnknownName
-from workbench.fca.bitsets import Indices, Mask
+from workbench.core.sparse import Indices, Mask
 
 
 class Meaning:

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.kernels import kernel
-from workbench.fca.bitsets import ONE, Bits, Indices, bit, lowest, popcount
+from workbench.core.sparse import Indices
+from workbench.fca.bitsets import ONE, Bits, bit, lowest, popcount
 
 _NO_WITNESS = 2**31 - 1
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)

@@ -8,7 +8,8 @@ import pandas as pd
 from workbench import limits
 from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
-from workbench.fca.bitsets import Bits, Mask, pack, unpack
+from workbench.core.sparse import Mask
+from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context
 from workbench.fca.lattices import iceberg, lattice, named
 from workbench.fca.mining import Miner, NeedsSupport

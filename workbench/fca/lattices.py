@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.results import Result
-from workbench.fca.bitsets import Indices, Mask
+from workbench.core.sparse import Indices, Mask
 from workbench.fca.context import Context
 from workbench.fca.enumeration import Concepts, link
 from workbench.fca.mining import Miner, NeedsSupport

@@ -8,7 +8,8 @@ import numpy as np
 
 from workbench import limits
 from workbench.core.errors import TooLarge, WorkbenchError
-from workbench.fca.bitsets import Bits, Mask, pack, unpack
+from workbench.core.sparse import Mask
+from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context, as_context
 from workbench.fca.enumeration import Concepts, Rules, Table, walk
 

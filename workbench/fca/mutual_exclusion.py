@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.fca.bitsets import Indices, Lists, Mask, lists
+from workbench.core.sparse import Indices, Lists, Mask, lists
 
 
 def first_of_pair(ones: Indices, others: Indices) -> Mask:

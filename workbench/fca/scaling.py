@@ -11,7 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.core.errors import UnknownName, WorkbenchError
-from workbench.fca.bitsets import Indices, Mask, from_cells, values_at
+from workbench.core.sparse import Indices, Mask, from_cells
+from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.cross_semantics import Meaning
 from workbench.fca.mutual_exclusion import first_of_pair
 from workbench.tables import MISSING_WORDS
@@ -42,7 +43,7 @@ class Scaled(Meaning):
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         count = len(self._source)
         known = crosses @ from_cells(np.arange(count), self._source, (count, self._source[-1] + 1))
-        return ~values_at(known, rows, self._source[columns])
+        return ~many_values_at(known, rows, self._source[columns])
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         return first_of_pair(rows, self._source[columns])

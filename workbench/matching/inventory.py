@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.sparse import positions
 from workbench.matching.names.normalising import is_code, pieces
 from workbench.ontology.entities import blank_mask, entities, literal_mask
-from workbench.ontology.hierarchy import positions
 from workbench.ontology.names import label
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import (

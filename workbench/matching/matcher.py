@@ -9,8 +9,8 @@ import pandas as pd
 from workbench.core.arguments import require
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
+from workbench.core.sparse import Mask
 from workbench.matching.alignment import ACCEPTED, REJECTED, Alignment, Answers, Pair, pairs_of
-from workbench.matching.arrays import Flags
 from workbench.matching.evidence.candidates import Candidates
 from workbench.matching.evidence.embeddings import meanings
 from workbench.matching.inventory import KINDS, Inventory, comparable, inventory
@@ -83,7 +83,7 @@ class Matcher:
             raise WorkbenchError(f"{source!r} and {target!r} are different kinds of entity.")
         return pair
 
-    def can_weigh(self, rows: pd.DataFrame) -> Flags:
+    def can_weigh(self, rows: pd.DataFrame) -> Mask:
         """Which rows claim that an entity of the source equals a like one of the target."""
         known = np.array([comparable(self.sides, *pair) for pair in pairs_of(rows)], bool)
         return known & (rows.relation == "=").to_numpy(bool)

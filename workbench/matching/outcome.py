@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from workbench.core.sparse import Ints
 from workbench.matching.alignment import (
     ACCEPTED,
     REJECTED,
@@ -18,7 +19,6 @@ from workbench.matching.alignment import (
     Pair,
     pairs_of,
 )
-from workbench.matching.arrays import Ints
 from workbench.matching.evidence.reasons import explain
 from workbench.matching.inventory import KINDS
 from workbench.matching.solvers.model import logistic

@@ -5,31 +5,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from workbench.core.sparse import incidence, row, transitive_closure
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDFS
-
-
-def positions(members: Ids, ids: Ids) -> Ids:
-    """Where each id stands in the ascending ``members``, or -1."""
-    places = np.full(max(members.max(initial=0), ids.max(initial=0)) + 2, -1, np.int32)
-    places[members] = np.arange(len(members))
-    return places[ids]
-
-
-def incidence(rows: Ids, columns: Ids, pairs: tuple[Ids, Ids]) -> sparse.csr_array:
-    """A boolean matrix over two ascending id lists, true at those pairs that fall inside it."""
-    i, j = positions(rows, pairs[0]), positions(columns, pairs[1])
-    inside = (i >= 0) & (j >= 0)
-    cells = np.ones(inside.sum(), bool), (i[inside], j[inside])
-    return sparse.csr_array(cells, shape=(len(rows), len(columns)))
-
-
-def transitive_closure(links: sparse.csr_array) -> sparse.csr_array:
-    """All pairs joined by a path of one link or more."""
-    while (longer := links + links @ links).nnz > links.nnz:
-        links = longer
-    return links
 
 
 class Hierarchy:
@@ -85,9 +64,9 @@ class Hierarchy:
         return self.closure.T.tocsr()
 
     def _row(self, matrix: sparse.csr_array, iri: str) -> list[str]:
-        if (row := self.position.get(iri)) is None:
+        if (place := self.position.get(iri)) is None:
             return []
-        return [self.iris[j] for j in matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]]
+        return [self.iris[j] for j in row(matrix, place)]
 
 
 @per_ontology

@@ -4,12 +4,8 @@ from itertools import combinations
 
 from scipy import sparse
 
-from workbench.ontology.hierarchy import (
-    class_hierarchy,
-    incidence,
-    property_hierarchy,
-    transitive_closure,
-)
+from workbench.core.sparse import incidence, transitive_closure
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF, RDFS
 

@@ -5,8 +5,8 @@ import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Search, candidates, columns
-from workbench.axioms.matrices import Numbers, Packed, entries, packed, share, tally, widths
 from workbench.core.kernels import kernel
+from workbench.core.sparse import Lists, Numbers, entries, lists, ratio, tally, widths
 
 Edges = tuple[Numbers, Numbers, Numbers, Numbers, Numbers]
 
@@ -21,7 +21,7 @@ def chains(search: Search) -> pd.DataFrame:
     used = np.flatnonzero(graph.link_counts)
     edges = _edges_by_subject(graph, used)
     scratch = np.zeros(len(graph.subject), np.int64), np.full(graph.size, -1, np.int64)
-    density = share(graph.link_counts, widths(graph.leaving) * widths(graph.arriving))
+    density = ratio(graph.link_counts, widths(graph.leaving) * widths(graph.arriving))
     parts = []
     for r1 in np.unique(first):
         search.progress(graph.link_starts[r1] / len(graph.subject), "Counting chains")
@@ -30,7 +30,7 @@ def chains(search: Search) -> pd.DataFrame:
         rows[np.searchsorted(used, r2)] = np.arange(len(r2))
         subjects, objects = graph.links(r1)
         body, counts = np.zeros(len(r2), np.int64), np.zeros((3, len(r2), len(used)), np.int64)
-        _walk(subjects, packed(objects), edges, rows, graph.link_starts[r1], scratch, body, counts)
+        _walk(subjects, lists(objects), edges, rows, graph.link_starts[r1], scratch, body, counts)
         support, proper, answered = counts
         i, j = np.nonzero(search.passes(support, answered))
         parts.append(
@@ -77,7 +77,7 @@ def _edges_by_subject(graph: Graph, used: Numbers) -> Edges:
 @kernel
 def _walk(
     subjects: Numbers,
-    links: Packed,
+    links: Lists,
     edges: Edges,
     rows: Numbers,
     visit: int,
@@ -98,7 +98,7 @@ def _walk(
         parallel = np.empty(starts[x + 1] - starts[x], np.int64)
         for e in range(starts[x], starts[x + 1]):
             parallel[e - starts[x]], direct[objects[e]] = direct[objects[e]], e
-        for y in links[1][links[0][i] : links[0][i + 1]]:
+        for y in links.items[links.starts[i] : links.starts[i + 1]]:
             run = starts[y]
             while run < starts[y + 1]:
                 row = rows[properties[run]]

@@ -10,11 +10,11 @@ import pandas as pd
 from workbench.axioms.counting import chains, definitions, existentials, pairs
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import BUDGET, SLOTS, Search
-from workbench.axioms.matrices import share
 from workbench.axioms.patterns.catalogue import Pattern, chosen_patterns
 from workbench.core.arguments import require
 from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
+from workbench.core.sparse import ratio
 from workbench.ontology.store import Ontology
 
 COUNTERS: dict[str, Callable[[Search], pd.DataFrame]] = {
@@ -93,9 +93,9 @@ def measures(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> pd.DataFram
             "body": body,
             "head": head,
             "pca_body": pca_body,
-            "sc": share(support, body),
-            "hc": share(support, head),
-            "pca": share(support, pca_body),
+            "sc": ratio(support, body),
+            "hc": ratio(support, head),
+            "pca": ratio(support, pca_body),
         }
     )
 

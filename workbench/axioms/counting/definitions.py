@@ -6,8 +6,9 @@ import pandas as pd
 from workbench.axioms.counting.existentials import restrictions, typical_properties
 from workbench.axioms.counting.pairs import subclasses
 from workbench.axioms.counting.search import Search, candidates, columns
-from workbench.axioms.matrices import Matrix, Numbers, Packed, cells, entries, packed, tally
 from workbench.core.kernels import kernel
+from workbench.core.sparse import Lists, Matrix, Numbers, entries, lists, tally, values_at
+from workbench.core.sparse_kernels import has
 
 
 def intersections(search: Search) -> pd.DataFrame:
@@ -18,16 +19,18 @@ def intersections(search: Search) -> pd.DataFrame:
     c, d, _ = entries(genera)
     which, e, _ = entries(genera[c])
     c, d = c[which], d[which]
-    in_d, in_e, head = cells(overlaps, c, d), cells(overlaps, c, e), cells(overlaps, d, e)
-    nested = cells(graph.above, d, e) + cells(graph.above, e, d) > 0
+    in_d, in_e, head = (
+        values_at(overlaps, c, d),
+        values_at(overlaps, c, e),
+        values_at(overlaps, d, e),
+    )
+    nested = values_at(graph.above, d, e) + values_at(graph.above, e, d) > 0
     hopeful = (names[d] < names[e]) & ~nested & search.passes(np.minimum(in_d, in_e), head)
     hopeful &= search.affordable(
         hopeful * sizes[c], "P9", "definitions", lambda i: search.class_name(c[i])
     )
     c, d, e, in_d, in_e, head = (column[hopeful] for column in (c, d, e, in_d, in_e, head))
-    support = _in_all_three(
-        packed(graph.members), packed(graph.types), packed(graph.types), c, d, e
-    )
+    support = _in_all_three(lists(graph.members), lists(graph.types), lists(graph.types), c, d, e)
     baseline = np.maximum(in_d / sizes[d], in_e / sizes[e])
     found = candidates(columns((c, d, e), support, sizes[c], head, baseline=baseline))
     return found[search.passes(support, sizes[c], head)]
@@ -45,12 +48,12 @@ def restricted_classes(search: Search) -> pd.DataFrame:
         if len(which) == 0:
             continue
         c, e, in_e = c[which], e[which], in_e[which]
-        in_d, head = cells(graph.overlaps, c, d), cells(overlaps, d, e)
+        in_d, head = values_at(graph.overlaps, c, d), values_at(overlaps, d, e)
         support = np.minimum(in_d, in_e)
         unsure = search.passes(support, head) & (in_d < sizes[c])
-        members = packed(types.T.tocsr())
+        members = lists(types.T.tocsr())
         support[unsure] = _in_all_three(
-            members, packed(types), packed(fillers), c[unsure], d[unsure], e[unsure]
+            members, lists(types), lists(fillers), c[unsure], d[unsure], e[unsure]
         )
         found = columns(
             (c, d, r, e),
@@ -68,24 +71,17 @@ def restricted_classes(search: Search) -> pd.DataFrame:
 def _genera(search: Search) -> Matrix:
     """Class by class: those that hold much of it, other than its own subclasses."""
     found = subclasses(search)
-    found = found[cells(search.graph.above, found.b, found.a) == 0]
+    found = found[values_at(search.graph.above, found.b, found.a) == 0]
     return tally(found.a.to_numpy(), found.b.to_numpy(), search.graph.above.shape)
 
 
 @kernel
 def _in_all_three(
-    members: Packed, types: Packed, others: Packed, c: Numbers, d: Numbers, e: Numbers
+    members: Lists, types: Lists, others: Lists, c: Numbers, d: Numbers, e: Numbers
 ) -> Numbers:
     """For each candidate, the members of c with d among their types and e among their others."""
     counts = np.zeros(len(c), np.int64)
     for i in range(len(c)):
-        for x in members[1][members[0][c[i]] : members[0][c[i] + 1]]:
-            counts[i] += _holds(types, x, d[i]) and _holds(others, x, e[i])
+        for x in members.items[members.starts[c[i]] : members.starts[c[i] + 1]]:
+            counts[i] += has(types, x, d[i]) and has(others, x, e[i])
     return counts
-
-
-@kernel
-def _holds(matrix: Packed, row: int, column: int) -> bool:
-    filled = matrix[1][matrix[0][row] : matrix[0][row + 1]]
-    place = np.searchsorted(filled, column)
-    return bool(place < len(filled) and filled[place] == column)

@@ -9,18 +9,18 @@ from scipy import sparse
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Search, candidates, columns
-from workbench.axioms.matrices import (
+from workbench.core.kernels import kernel
+from workbench.core.sparse import (
+    Lists,
     Matrix,
     Numbers,
-    Packed,
-    cells,
     entries,
+    lists,
     ones,
-    packed,
-    share,
+    ratio,
+    values_at,
     widths,
 )
-from workbench.core.kernels import kernel
 
 
 class Restrictions(NamedTuple):
@@ -66,8 +66,8 @@ def qualified_domains(search: Search) -> pd.DataFrame:
         d, c, support = (column[search.passes(support, answered[c])] for column in (d, c, support))
         body, in_domain = fillers.sum(axis=0)[c], types.sum(axis=0)[d]
         gain = np.maximum(
-            share(share(in_domain, typed.sum()), share(support, answered[c])),
-            share(in_domain / len(typed), support / body),
+            ratio(ratio(in_domain, typed.sum()), ratio(support, answered[c])),
+            ratio(in_domain / len(typed), support / body),
         )
         parts.append(
             columns(
@@ -90,10 +90,10 @@ def nested_restrictions(search: Search) -> pd.DataFrame:
         return candidates()
     inner, s_of, d_of = _inner_restrictions(graph)
     # Each subject is walked once for the size of the head, and once for each hopeful class.
-    walks = 1 + share(np.bincount(r_of, answered, len(graph.properties)), widths(graph.leaving))
+    walks = 1 + ratio(np.bincount(r_of, answered, len(graph.properties)), widths(graph.leaving))
     costs = _by_property(graph, widths(inner)[graph.object]) * np.where(walks > 1, walks, 0)
     fits = search.affordable(costs, "P11", "properties", search.property_name)
-    features, parts = packed(inner), []
+    features, parts = lists(inner), []
     for r in np.flatnonzero(fits & (costs > 0)).tolist():
         search.progress(graph.link_starts[r] / len(graph.subject), "Counting nested restrictions")
         subjects, objects = graph.links(r)
@@ -101,7 +101,7 @@ def nested_restrictions(search: Search) -> pd.DataFrame:
         everyone = Matrix(np.ones((1, len(subjects)), np.int32))
         groups = sparse.vstack([graph.types[subjects].T.tocsr()[c], everyone], format="csr")
         floors = np.append(np.maximum(search.min_support, search.min_confidence * sizes[c]), np.inf)
-        found, heads = _reach(packed(groups), floors, packed(objects), features, len(s_of))
+        found, heads = _reach(lists(groups), floors, lists(objects), features, len(s_of))
         i, f, support = found.reshape(-1, 3).T
         terms = c[i], r, s_of[f], d_of[f]
         parts.append(
@@ -142,13 +142,13 @@ def _inner_restrictions(graph: Graph) -> tuple[Matrix, Numbers, Numbers]:
 def _doubles_back(graph: Graph, table: pd.DataFrame) -> Numbers:
     """Where a step mostly stays in place, or s mostly leads back to the start."""
     stays = 2 * widths(graph.loops) > graph.link_counts
-    returns = 2 * cells(graph.shared_pairs[1], table.b, table.c) > graph.link_counts[table.b]
+    returns = 2 * values_at(graph.shared_pairs[1], table.b, table.c) > graph.link_counts[table.b]
     return stays[table.b] | stays[table.c] | returns
 
 
 @kernel
 def _reach(
-    groups: Packed, floors: Numbers, links: Packed, features: Packed, width: int
+    groups: Lists, floors: Numbers, links: Lists, features: Lists, width: int
 ) -> tuple[Numbers, Numbers]:
     """For each group, count the members that have a neighbour with each feature.
 
@@ -162,10 +162,10 @@ def _reach(
         for f in touched[:count]:
             counts[f] = 0
         count = 0
-        for x in groups[1][groups[0][group] : groups[0][group + 1]]:
+        for x in groups.items[groups.starts[group] : groups.starts[group + 1]]:
             visit += 1
-            for y in links[1][links[0][x] : links[0][x + 1]]:
-                for f in features[1][features[0][y] : features[0][y + 1]]:
+            for y in links.items[links.starts[x] : links.starts[x + 1]]:
+                for f in features.items[features.starts[y] : features.starts[y + 1]]:
                     if last_visit[f] != visit:
                         last_visit[f] = visit
                         if counts[f] == 0:

@@ -6,10 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from workbench.axioms.matrices import Matrix, Numbers, entries, ones, tally, widths
+from workbench.core.sparse import (
+    Matrix,
+    Numbers,
+    entries,
+    incidence,
+    ones,
+    positions,
+    tally,
+    widths,
+)
 from workbench.fuzzy.labels import fuzzy_layer, stated_degrees
 from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import class_hierarchy, incidence, positions, property_hierarchy
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, RDFS
 

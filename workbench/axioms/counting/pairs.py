@@ -5,14 +5,14 @@ import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Columns, Search, candidates, columns
-from workbench.axioms.matrices import Numbers, cells, entries, share, widths
+from workbench.core.sparse import Numbers, entries, ratio, values_at, widths
 
 
 def class_pairs(graph: Graph, c: Numbers, d: Numbers) -> Columns:
     """The counts of C against D, for given pairs of classes."""
     sizes = graph.class_sizes
-    support = cells(graph.overlaps, c, d)
-    return columns((c, d), support, sizes[c], sizes[d], baseline=share(sizes[d], graph.size))
+    support = values_at(graph.overlaps, c, d)
+    return columns((c, d), support, sizes[c], sizes[d], baseline=ratio(sizes[d], graph.size))
 
 
 def subclasses(search: Search) -> pd.DataFrame:
@@ -55,11 +55,11 @@ def end_pairs(search: Search, r: Numbers, c: Numbers, *, objects: bool) -> pd.Da
     rows, sizes = graph.end_rows(objects)[r], graph.class_sizes[c]
     found = columns(
         (r, c),
-        cells(graph.end_types, rows, c),
+        values_at(graph.end_types, rows, c),
         widths(graph.ends)[rows],
         sizes,
         pca_body=(graph.ends @ graph.typed)[rows],
-        baseline=share(sizes, graph.size),
+        baseline=ratio(sizes, graph.size),
     )
     facts = (graph.arriving if objects else graph.leaving).sum(axis=1)
     return candidates(found)[search.passes(facts[r])]
@@ -89,9 +89,9 @@ def _property_pairs(graph: Graph, *, reverse: bool) -> pd.DataFrame:
         support,
         graph.link_counts[s],
         graph.link_counts[r],
-        pca_body=cells(answered, s, r),
-        pca_head=cells(answered, r, s),
-        degenerate=cells(graph.loops @ graph.loops.T, s, r) if reverse else 0,
+        pca_body=values_at(answered, s, r),
+        pca_head=values_at(answered, r, s),
+        degenerate=values_at(graph.loops @ graph.loops.T, s, r) if reverse else 0,
     )
     return candidates(found)
 

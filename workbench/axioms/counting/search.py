@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.matrices import Numbers
 from workbench.core.errors import listing
 from workbench.core.progress import Progress, silent
+from workbench.core.sparse import Numbers
 from workbench.ontology.names import label
 
 SLOTS = ["a", "b", "c", "d"]

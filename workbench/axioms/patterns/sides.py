@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.matrices import Matrix, Numbers, entries, row
 from workbench.axioms.patterns.catalogue import Pattern
+from workbench.core.sparse import Matrix, Numbers, entries, row
 
 
 def sides(graph: Graph, pattern: Pattern, terms: Sequence[int]) -> tuple[Numbers, Numbers]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from workbench.axioms.matrices import Numbers
+from workbench.core.sparse import Numbers
 
 LEAST_SAMPLES = 10
 """Of each sign, for a classifier to be trained."""

@@ -5,10 +5,10 @@ import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import SLOTS
-from workbench.axioms.matrices import Matrix, Numbers, cells, entries, share, widths
 from workbench.axioms.patterns.catalogue import Pattern
 from workbench.axioms.ranking.transe import train_transe
 from workbench.core.progress import Progress
+from workbench.core.sparse import Matrix, Numbers, entries, ratio, values_at, widths
 
 _STEPS, _LEAST_EPOCHS, _MOST_EPOCHS = 800_000, 2, 100
 _KINSHIP = [
@@ -63,8 +63,8 @@ class AxiomVectors:
             product = (left * right).sum(axis=1)
             features += [
                 *lengths,
-                share(product, lengths[0] * lengths[1]),
-                share(product, lengths[1] ** 2),
+                ratio(product, lengths[0] * lengths[1]),
+                ratio(product, lengths[1] ** 2),
             ]
         return np.column_stack(features)
 
@@ -95,13 +95,13 @@ class AxiomVectors:
     def _without(self, whole: Numbers, part: Numbers) -> Numbers:
         """A class's centre without a known subclass, whose presence would give the link away."""
         graph, sums = self.graph, self._class_sums
-        linked = cells(graph.above, part, whole)
+        linked = values_at(graph.above, part, whole)
         rest = graph.class_sizes[whole] - linked * graph.class_sizes[part]
-        return share(sums[whole] - linked[:, None] * sums[part], rest[:, None])
+        return ratio(sums[whole] - linked[:, None] * sums[part], rest[:, None])
 
 
 def _means(sums: Numbers, groups: Matrix) -> Numbers:
-    return share(sums, widths(groups)[:, None])
+    return ratio(sums, widths(groups)[:, None])
 
 
 def count_features(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> Numbers:
@@ -113,7 +113,7 @@ def count_features(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> Numbe
         [
             found.score,
             found.lag,
-            *(share(support, found[whole]) for whole in ("body", "head", "pca_body")),
+            *(ratio(support, found[whole]) for whole in ("body", "head", "pca_body")),
             *(np.log1p(found[count]) for count in ("support", "head")),
             found.baseline,
             *(_end_features(graph, pattern, found) if pattern.kinds == "pc" else ()),
@@ -126,7 +126,7 @@ def _end_features(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> list[N
     own = graph.end_rows(pattern.name == "P6")[found.a]
     declared, above = graph.declared_ends, graph.above
     uses = [
-        kin.sum(axis=0)[found.b] - cells(kin, own, found.b)
+        kin.sum(axis=0)[found.b] - values_at(kin, own, found.b)
         for kin in (declared, declared @ above, declared @ above.T)
     ]
     return [

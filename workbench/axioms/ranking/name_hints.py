@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.matrices import Matrix
+from workbench.core.sparse import Matrix
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology

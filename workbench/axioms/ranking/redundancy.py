@@ -7,8 +7,8 @@ import pandas as pd
 
 from workbench.axioms.counting.search import SLOTS
 from workbench.axioms.knowledge import Knowledge
-from workbench.axioms.matrices import Matrix, Numbers, cells, entries, ones, tally
 from workbench.axioms.patterns.catalogue import Pattern
+from workbench.core.sparse import Matrix, Numbers, entries, ones, tally, values_at
 
 MARGIN = 0.05
 """How much score a statement may give up for saying more."""
@@ -47,7 +47,7 @@ def supersessions(
     links = ones(tally(weak[close], strong[close], (len(terms), len(terms))))
     # Of two that imply each other, the earlier stays.
     weak, strong, _ = entries(links)
-    kept = (cells(links, strong, weak) == 0) | (strong < weak)
+    kept = (values_at(links, strong, weak) == 0) | (strong < weak)
     return tally(weak[kept], strong[kept], links.shape)
 
 
@@ -74,7 +74,9 @@ def without_shortcuts(ranked: pd.DataFrame, above: Matrix) -> pd.DataFrame:
     ways = links.merge(links, left_on="b", right_on="a", suffixes=("", "2"))
     # Two terms that are proposed under each other would each excuse the other's links.
     proposed = tally(links.a.to_numpy(), links.b.to_numpy(), above.shape)
-    ways = ways[(cells(proposed, ways.b, ways.a) == 0) & (cells(proposed, ways.b2, ways.b) == 0)]
+    ways = ways[
+        (values_at(proposed, ways.b, ways.a) == 0) & (values_at(proposed, ways.b2, ways.b) == 0)
+    ]
     step, top, _ = entries(above[ways.b2.to_numpy()])
     ways = ways.iloc[step].assign(b=top, detour=np.minimum(ways.score, ways.score2).iloc[step])
     best = ways.groupby(["a", "b"], as_index=False).detour.max()

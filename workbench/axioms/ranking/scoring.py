@@ -11,20 +11,20 @@ import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.matrices import (
-    Numbers,
-    Packed,
-    cells,
-    entries,
-    ones,
-    packed,
-    share,
-    tally,
-    widths,
-)
 from workbench.axioms.patterns.catalogue import Pattern
 from workbench.axioms.ranking.name_hints import FULLY, named_ranges
 from workbench.core.kernels import kernel
+from workbench.core.sparse import (
+    Lists,
+    Numbers,
+    entries,
+    lists,
+    ones,
+    ratio,
+    tally,
+    values_at,
+    widths,
+)
 
 _CAUTION = 1.64
 _EXCUSED, _ERROR, _REFUTING = 0.1, 0.3, 2.0
@@ -44,7 +44,7 @@ def lower_bound(hits: Any, cases: Any, caution: float = _CAUTION) -> Numbers:
     >>> lower_bound(np.array([2, 200]), np.array([2, 200])).round(2)
     array([0.43, 0.99])
     """
-    spread = caution * np.sqrt(share(hits * (cases - hits), cases) + caution**2 / 4)
+    spread = caution * np.sqrt(ratio(hits * (cases - hits), cases) + caution**2 / 4)
     return np.maximum(hits + caution**2 / 2 - spread, 0) / (cases + caution**2)
 
 
@@ -57,7 +57,7 @@ def completeness(graph: Graph) -> float:
     c, d, shared = entries(graph.stated.T.tocsr() @ graph.stated)
     hits = np.concatenate([in_class, shared[c != d]])
     cases = np.concatenate([widths(graph.ends)[r], graph.stated.sum(axis=0)[c[c != d]]])
-    chance = share(types.sum(axis=0)[np.concatenate([kind, d[c != d]])], graph.size)
+    chance = ratio(types.sum(axis=0)[np.concatenate([kind, d[c != d]])], graph.size)
     telling = hits >= cases * np.minimum(chance + _ABOVE_CHANCE, 0.95)
     return _surest(hits[telling], cases[telling]) or 1.0
 
@@ -102,7 +102,7 @@ def with_scores(
         silent_weight = _SILENT_ON_LINK
     refuting = _refuting(graph, pattern, found.a, found.b)
     noise = _noise(found.a.to_numpy(), refuting, pca_body)
-    named = cells(named_ranges(graph), found.a, found.b) if pattern.name == "P6" else 0
+    named = values_at(named_ranges(graph), found.a, found.b) if pattern.name == "P6" else 0
 
     def one_way(cases: Numbers, answered: Numbers, refuting: Numbers, present: float) -> Numbers:
         allowance = proper * (1 - present) / present
@@ -124,20 +124,22 @@ def with_scores(
         reverse = _refuting(graph, pattern, found.b, found.a)
         score = np.minimum(score, one_way(head, pca_head, reverse, backwards))
     # An axiom that does no better than a simpler statement tells little.
-    confidence = share(support, head if pattern.two_way else body)
-    idle = np.minimum(share(found.baseline.to_numpy(), confidence), 1) ** 4
+    confidence = ratio(support, head if pattern.two_way else body)
+    idle = np.minimum(ratio(found.baseline.to_numpy(), confidence), 1) ** 4
     score *= 1 - idle * (0.6 if len(pattern.kinds) > 2 else 1 - 0.9 * score)
     if pattern.name in ("P1", "P3"):
         # The smaller side is the sub-term; between two of one size, the direction is a guess.
-        ratio = share(body, head)
-        score *= (1 - 0.15 * np.minimum(ratio, 1) ** 4) / np.maximum(ratio, 1) ** 2
+        size = ratio(body, head)
+        score *= (1 - 0.15 * np.minimum(size, 1) ** 4) / np.maximum(size, 1) ** 2
         score = np.maximum(score, found.get("hint", 0))
     elif pattern.name == "P6":
         score[(head == 0) & (named == FULLY)] = _NAME_ALONE
     elif pattern.name == "P11":  # Whoever has many links meets every class by chance.
         ends = graph.end_rows(objects=True)[found.c]
-        score *= 0.8 + 0.2 * share(cells(graph.end_types, ends, found.d), widths(graph.ends)[ends])
-    return found.assign(score=score, refuted=share(refuting, pca_body), noise=noise, named=named)
+        score *= 0.8 + 0.2 * ratio(
+            values_at(graph.end_types, ends, found.d), widths(graph.ends)[ends]
+        )
+    return found.assign(score=score, refuted=ratio(refuting, pca_body), noise=noise, named=named)
 
 
 def _noise(first_terms: Numbers, refuting: Numbers, cases: Numbers) -> float:
@@ -156,24 +158,22 @@ def _refuting(graph: Graph, pattern: Pattern, left: pd.Series, right: pd.Series)
         bodies, rows = graph.ends, graph.end_rows(pattern.name == "P6")[rows]
     c, d, shared = entries(graph.overlaps)
     close = shared >= _RIVALS_SHARE_UNDER * np.minimum(graph.class_sizes[c], graph.class_sizes[d])
-    friends = packed(ones(tally(c[close], d[close], graph.overlaps.shape)))
-    return _with_rival(
-        packed(bodies), packed(graph.types), friends, rows, right.to_numpy(copy=True)
-    )
+    friends = lists(ones(tally(c[close], d[close], graph.overlaps.shape)))
+    return _with_rival(lists(bodies), lists(graph.types), friends, rows, right.to_numpy(copy=True))
 
 
 @kernel
 def _with_rival(
-    bodies: Packed, types: Packed, friends: Packed, rows: Numbers, classes: Numbers
+    bodies: Lists, types: Lists, friends: Lists, rows: Numbers, classes: Numbers
 ) -> Numbers:
     counts = np.zeros(len(rows), np.int64)
-    friend_of = np.full(len(friends[0]), -1)
+    friend_of = np.full(len(friends.starts), -1)
     for i, wanted in enumerate(classes):
-        for friend in friends[1][friends[0][wanted] : friends[0][wanted + 1]]:
+        for friend in friends.items[friends.starts[wanted] : friends.starts[wanted + 1]]:
             friend_of[friend] = i
-        for x in bodies[1][bodies[0][rows[i]] : bodies[0][rows[i] + 1]]:
+        for x in bodies.items[bodies.starts[rows[i]] : bodies.starts[rows[i] + 1]]:
             member = rival = False
-            for kind in types[1][types[0][x] : types[0][x + 1]]:
+            for kind in types.items[types.starts[x] : types.starts[x + 1]]:
                 member |= kind == wanted
                 rival |= friend_of[kind] != i
             counts[i] += rival and not member

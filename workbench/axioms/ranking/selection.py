@@ -11,13 +11,13 @@ from workbench.axioms.counting.counts import term_iris
 from workbench.axioms.counting.pairs import end_pairs
 from workbench.axioms.counting.search import SLOTS, Search
 from workbench.axioms.knowledge import Knowledge
-from workbench.axioms.matrices import Numbers, cells, entries, off_diagonal, row, widths
 from workbench.axioms.patterns.catalogue import Pattern
 from workbench.axioms.ranking.classifiers import LEAST_SAMPLES
 from workbench.axioms.ranking.name_hints import FULLY, named_ranges
 from workbench.axioms.ranking.redundancy import MARGIN, supersessions, without_shortcuts
 from workbench.axioms.ranking.scoring import completeness, expected_confidence, with_scores
 from workbench.axioms.ranking.subclass_signs import Kinship
+from workbench.core.sparse import Numbers, entries, off_diagonal, row, values_at, widths
 
 _DESCRIPTIONS_A_CLASS = 3
 _FAINT = 0.1
@@ -93,7 +93,7 @@ class Selection:
         graph = self.graph
         below, own = graph.above.sum(axis=0), graph.stated.sum(axis=0)
         apart = (below[wide] > below[narrow] + 1) | (own[wide] == 0)
-        return (cells(graph.above, narrow, wide) > 0) & apart
+        return (values_at(graph.above, narrow, wide) > 0) & apart
 
     def _room_for_parent(self, found: pd.DataFrame) -> Numbers:
         """Most for a class with no superclass; least when the new one is not under the old."""

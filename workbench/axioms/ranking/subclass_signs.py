@@ -12,17 +12,17 @@ import pandas as pd
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.pairs import class_pairs
 from workbench.axioms.counting.search import Search, candidates
-from workbench.axioms.matrices import (
+from workbench.axioms.ranking.name_hints import FULLY, named_subclasses
+from workbench.core.sparse import (
     Matrix,
     Numbers,
-    cells,
     entries,
     off_diagonal,
     ones,
-    share,
+    ratio,
+    values_at,
     widths,
 )
-from workbench.axioms.ranking.name_hints import FULLY, named_subclasses
 
 _NEIGHBOURS = 5
 _ROWS_A_BLOCK = 1000
@@ -47,21 +47,21 @@ class Kinship:
 
     def _signs(self, c: Numbers, d: Numbers) -> dict[str, Numbers]:
         graph, sizes = self.graph, self.graph.class_sizes
-        linked = cells(graph.above, c, d)
+        linked = values_at(graph.above, c, d)
         own = graph.stated.sum(axis=0)
         below = ones(graph.above).sum(axis=0)
         signs = {
-            "head_word": cells(self._named, c, d) == FULLY,
-            "named": cells(self._named, c, d) > 0,
-            "implied": cells(self._implied, c, d),
-            "siblings": cells(self._siblings, c, d),
-            "alike": cells(self._alike, c, d),
+            "head_word": values_at(self._named, c, d) == FULLY,
+            "named": values_at(self._named, c, d) > 0,
+            "implied": values_at(self._implied, c, d),
+            "siblings": values_at(self._siblings, c, d),
+            "alike": values_at(self._alike, c, d),
         }
         doubt = np.prod([1 - _WEIGHTS[name] * sign for name, sign in signs.items()], axis=0)
         return signs | {
             "hint": (1 - doubt) * (1 - self._spelled_out[c]),
-            "together": share(cells(graph.stated_overlaps, c, d), sizes[c]),
-            "together_back": share(cells(graph.stated.T.tocsr() @ graph.stated, c, d), own[d]),
+            "together": ratio(values_at(graph.stated_overlaps, c, d), sizes[c]),
+            "together_back": ratio(values_at(graph.stated.T.tocsr() @ graph.stated, c, d), own[d]),
             "stated_ratio": np.log((own[d] + 1) / (own[c] + 1)).clip(-1, 1),
             "size": np.log1p(sizes[c]),
             "stated_size": np.log1p(own[d]),
@@ -73,7 +73,7 @@ class Kinship:
         """For each class, how far its members list further types. Where they do, a lack tells."""
         graph = self.graph
         several = widths(graph.stated) > 1
-        usual = share(several.sum(), graph.typed.sum())
+        usual = ratio(several.sum(), graph.typed.sum())
         shown = (graph.members @ several.astype(np.int32) + usual) / (graph.class_sizes + 1)
         return np.minimum(1.5 * shown, 1)
 
@@ -82,7 +82,7 @@ class Kinship:
         """Of the uses that C's members make of a stated domain or range, the share that says D."""
         graph = self.graph
         c, d, uses = entries(graph.end_types.T.tocsr() @ graph.declared_ends)
-        outside = cells(graph.above, d, c) == 0
+        outside = values_at(graph.above, d, c) == 0
         c, d, uses = c[outside], d[outside], uses[outside]
         strength = uses / (np.bincount(c, uses)[c] + 1)
         strength *= np.minimum(uses / graph.class_sizes[c], 1) ** 0.5

@@ -17,8 +17,9 @@ from workbench.bridge.binding.observations import observe
 from workbench.bridge.binding.state_expressions import OTHER
 from workbench.bridge.storage.records import network_terms
 from workbench.core.results import Result
+from workbench.core.sparse import incidence
 from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import class_hierarchy, incidence, property_hierarchy
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.schema import domains, ranges
 from workbench.ontology.store import Ontology

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from workbench.fca.bitsets import from_cells
+from workbench.core.sparse import from_cells, incidence, positions
 from workbench.fca.context import Context
 from workbench.fca.cross_semantics import Meaning
 from workbench.ontology.entities import literal_mask
-from workbench.ontology.hierarchy import incidence, positions
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name

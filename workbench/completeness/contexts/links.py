@@ -7,16 +7,18 @@ from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
 from workbench.completeness.contexts.taxonomy import ROUNDING, memberships
-from workbench.fca.bitsets import Indices, Mask, from_cells, meet, values_at
-from workbench.fca.mutual_exclusion import first_served, one_way
-from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import (
-    class_hierarchy,
+from workbench.core.sparse import (
+    Indices,
+    Mask,
+    from_cells,
     incidence,
     positions,
-    property_hierarchy,
     transitive_closure,
 )
+from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.fca.mutual_exclusion import first_served, one_way
+from workbench.ontology.entities import entities
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.schema import (
     directed_closure,
@@ -74,7 +76,9 @@ class Links(Assertions):
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         subjects, values = self._rows[rows], self._columns[columns]
         ruled_out, bad_subjects, bad_values = self._limits
-        allowed = ~(values_at(ruled_out, rows, columns) | bad_subjects[rows] | bad_values[columns])
+        allowed = ~(
+            many_values_at(ruled_out, rows, columns) | bad_subjects[rows] | bad_values[columns]
+        )
         allowed &= subjects <= values if self._symmetric else True
         allowed &= (subjects != values) | self._has_loops
         if self._unique_ends[0]:
@@ -176,7 +180,7 @@ class Links(Assertions):
         back = self._cells(self.attributes[crosses.indices], holders)
         rows, columns = np.concatenate([(rows, columns), back[:2]], axis=1)
         ways = np.concatenate([ways + 1, np.zeros(len(back[0]), int)])
-        hits = np.bincount(ways, values_at(crosses, rows, columns))
+        hits = np.bincount(ways, many_values_at(crosses, rows, columns))
         doubts = np.log1p(-hits / (np.bincount(ways) + 1))[ways]
         return [-sparse.csr_array((doubts, (rows, columns)), crosses.shape, np.float32).expm1()]
 

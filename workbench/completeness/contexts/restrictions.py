@@ -10,7 +10,8 @@ from scipy import sparse
 from workbench.completeness.contexts.assertions import Assertions, names
 from workbench.completeness.contexts.taxonomy import clashes
 from workbench.core.errors import WorkbenchError
-from workbench.fca.bitsets import Indices, Mask, from_cells, meet, values_at
+from workbench.core.sparse import Indices, Mask, from_cells
+from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.fca.mutual_exclusion import first_served
 from workbench.ontology.expressions import (
     And,
@@ -78,7 +79,7 @@ class Restrictions(Assertions):
         stated = from_cells(owners, columns.ravel(), (len(classes), len(self._roles)))
         super().__init__(onto, stated, classes.ids, classes.ids[self._fillers])
         narrower, wider = classes.closure[self._fillers][:, self._fillers].nonzero()
-        fits = values_at(properties.closure, self._roles[narrower], self._roles[wider])
+        fits = many_values_at(properties.closure, self._roles[narrower], self._roles[wider])
         self._implies = from_cells(narrower[fits], wider[fits], (len(self._roles),) * 2)
         self._inferred = self._by_reasoning(alpha) if stated.nnz else stated
 
@@ -105,7 +106,7 @@ class Restrictions(Assertions):
         return class_hierarchy(self.onto).closure @ stated @ self._implies
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
-        onto, allowed = self.onto, ~values_at(self._beyond, rows, columns)
+        onto, allowed = self.onto, ~many_values_at(self._beyond, rows, columns)
         if not disjointness(onto).nnz:
             return allowed
         closure = class_hierarchy(onto).closure

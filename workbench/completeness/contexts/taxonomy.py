@@ -6,16 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, article
-from workbench.fca.bitsets import Indices, Mask, meet, values_at
+from workbench.core.sparse import Indices, Mask, incidence, transitive_closure
+from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.fca.mutual_exclusion import first_served, one_way
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Not, Or
-from workbench.ontology.hierarchy import (
-    class_hierarchy,
-    incidence,
-    property_hierarchy,
-    transitive_closure,
-)
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, ranges
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, Triple
@@ -80,7 +76,7 @@ class Types(Assertions):
         return stated + inherited + self._otherwise
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
-        allowed = ~values_at(self._partly, rows, columns)
+        allowed = ~many_values_at(self._partly, rows, columns)
         allowed &= ~clashes(self.onto, crosses + self._partly, rows, columns)
         if needs_reasoner(self.onto):
             order = np.argsort(columns, kind="stable")
@@ -140,7 +136,7 @@ class Subclasses(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         inferred = crosses @ self._inferred @ crosses
-        allowed = ~values_at(inferred + (crosses + inferred).T, rows, columns)
+        allowed = ~many_values_at(inferred + (crosses + inferred).T, rows, columns)
         if disjointness(self.onto).nnz:
             kinds = crosses + inferred + self._company
             allowed &= ~clashes(self.onto, kinds, rows, columns, crosses + inferred)

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from workbench.completeness.ranking.similarity import offer
 from workbench.core.kernels import kernel, summing_kernel
-from workbench.fca.bitsets import Floats, Indices, Lists, lists
+from workbench.core.sparse import Floats32, Indices, Lists, lists
 
 _CORE = 2_000
 """The regression covers this many of the commonest attributes."""
@@ -39,7 +39,7 @@ class Cooccurrence:
 
     def shortlist(
         self, rows: Indices, count: int, bonus: sparse.csr_array
-    ) -> tuple[Indices, Indices, Floats]:
+    ) -> tuple[Indices, Indices, Floats32]:
         """The ``count`` most promising empty cells in each of the rows, with their rough scores.
 
         ``bonus`` adds to the regression's prediction, and brings in attributes outside it.
@@ -61,7 +61,7 @@ class Cooccurrence:
         found = scores > -np.inf
         return np.broadcast_to(rows[:, None], found.shape)[found], columns[found], scores[found]
 
-    def signs(self, rows: Indices, columns: Indices) -> list[Floats]:
+    def signs(self, rows: Indices, columns: Indices) -> list[Floats32]:
         """Four measures from rules, then three from each regression, for cells given row by row."""
         order = np.argsort(columns.astype(np.min_scalar_type(len(self._place))), kind="stable")
         together = lists(self.together), self.together.data
@@ -81,7 +81,7 @@ def _gram(crosses: sparse.csr_array) -> sparse.csr_array:
     return numbers.T.tocsr() @ numbers
 
 
-def _inverses(gram: sparse.csr_array, ridges: list[float]) -> list[Floats]:
+def _inverses(gram: sparse.csr_array, ridges: list[float]) -> list[Floats32]:
     """Groups of attributes that never occur together are inverted apart, small ones in batches."""
     batches = np.zeros(gram.shape[0], int)
     if len(batches) > _BATCH:
@@ -104,13 +104,13 @@ def _shortlist(
     core_rows: Lists,
     core: Indices,
     place: Indices,
-    weights: Floats,
-    base: Floats,
+    weights: Floats32,
+    base: Floats32,
     bonus: Lists,
-    amounts: Floats,
+    amounts: Floats32,
     rows: Indices,
     count: int,
-) -> tuple[Indices, Floats]:
+) -> tuple[Indices, Floats32]:
     columns = np.zeros((len(rows), count), np.int32)
     scores = np.empty((len(rows), count), np.float32)
     linear, extra = np.zeros(len(core), np.float32), np.zeros(len(place), np.float32)
@@ -148,12 +148,12 @@ def _shortlist(
 def _rules(
     objects: Lists,
     partners: Lists,
-    together: Floats,
-    counts: Floats,
+    together: Floats32,
+    counts: Floats32,
     rows: Indices,
     columns: Indices,
     order: NDArray[np.intp],
-) -> Floats:
+) -> Floats32:
     """Over each object's attributes n, the best, worst and mean confidence of the rule n → m,
     and the best cosine of n and m. ``order`` lists the cells column by column."""
     signs = np.zeros((4, len(rows)), np.float32)
@@ -183,8 +183,8 @@ def _rules(
 
 @summing_kernel
 def _left_out(
-    objects: Lists, inverse: Floats, ridge: float, rows: Indices, places: Indices
-) -> Floats:
+    objects: Lists, inverse: Floats32, ridge: float, rows: Indices, places: Indices
+) -> Floats32:
     """Each cell's prediction, and how much it counts for its row and for its column."""
     signs = np.zeros((3, len(rows)), np.float32)
     row, unexplained = -1, 1.0

@@ -11,7 +11,8 @@ from scipy import sparse
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
 from workbench.completeness.ranking.shared_words import name_overlaps, name_tokens, name_words
 from workbench.completeness.ranking.similarity import nearest, rarity
-from workbench.fca.bitsets import Floats, Indices, values_at
+from workbench.core.sparse import Floats32, Indices
+from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.context import Context
 
 _NEIGHBOURS = 16
@@ -27,7 +28,7 @@ class Cells(NamedTuple):
 
     rows: Indices
     columns: Indices
-    rough: Floats
+    rough: Floats32
 
     def take(self, which: np.ndarray | slice) -> "Cells":
         return Cells(self.rows[which], self.columns[which], self.rough[which])
@@ -84,7 +85,7 @@ class Evidence:
         found = Cells(second, first, rough) if self.turned else Cells(first, second, rough)
         return found.take(self._meaning.allows(self.crosses, found.rows, found.columns))
 
-    def signs(self, cells: Cells) -> Floats:
+    def signs(self, cells: Cells) -> Floats32:
         """A row for each measure, a column for each cell. The chief ones are also multiplied."""
         rows, columns = cells.rows, cells.columns
         upright = (columns, rows) if self.turned else (rows, columns)
@@ -101,7 +102,7 @@ class Evidence:
             trust = column_trust.clip(0, 2)
             signs += [_odds(guess), row_trust, guess * row_trust, trust, guess * trust]
         for hint, peaks in zip(self._hints, self._peaks, strict=True):
-            values = values_at(hint, rows, columns)
+            values = many_values_at(hint, rows, columns)
             values *= values > _NEGLIGIBLE
             (chief if hint is self._hints[0] else signs).append(values)
             signs += [np.sqrt(values), np.square(np.square(values / peaks[rows]))]
@@ -119,12 +120,12 @@ class Evidence:
         return matrix.T.tocsr() if self.turned else matrix
 
 
-def _odds(shares: Floats) -> Floats:
+def _odds(shares: Floats32) -> Floats32:
     shares = shares.clip(0, 1)
     return np.log((shares + 0.02) / (1.02 - shares))
 
 
-def _row_maxima(matrix: sparse.csr_array) -> Floats:
+def _row_maxima(matrix: sparse.csr_array) -> Floats32:
     maxima, filled = np.zeros(matrix.shape[0], np.float32), np.diff(matrix.indptr) > 0
     maxima[filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled])
     return maxima

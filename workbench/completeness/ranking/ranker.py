@@ -14,7 +14,8 @@ from scipy import sparse
 
 from workbench.completeness.ranking.evidence import Background, Cells, Evidence
 from workbench.completeness.ranking.regression import Model
-from workbench.fca.bitsets import Floats, Indices, Mask, from_cells, values_at
+from workbench.core.sparse import Floats32, Indices, Mask, from_cells
+from workbench.core.sparse_kernels import many_values_at
 
 SHORTLIST = 200_000
 """The most empty cells that are scored in full, unless more are asked for."""
@@ -31,7 +32,7 @@ class Ranking(NamedTuple):
     """Scored cells, in no order."""
 
     cells: Cells
-    log_odds: Floats
+    log_odds: Floats32
     probability: NDArray[np.float64]
     evidence: Evidence
 
@@ -75,7 +76,7 @@ def _lots(rows: Indices, columns: Indices, seed: int) -> NDArray[np.float64]:
 
 def _examples(
     background: Background, stated: sparse.csr_array, seed: int
-) -> Iterator[tuple[Floats, Mask, NDArray[np.float64]]]:
+) -> Iterator[tuple[Floats32, Mask, NDArray[np.float64]]]:
     """For each round: the signs of some empty cells, whether each is a hole, and its weight.
 
     Where objects have few facts each, a hole seldom loses its neighbours, so a round hides several
@@ -94,7 +95,7 @@ def _examples(
         cells = evidence.shortlist(
             _affordable(stated, SHORTLIST if needed < 2 else _TRAINING_SHORTLIST)
         )
-        holes = values_at(hidden, cells.rows, cells.columns)
+        holes = many_values_at(hidden, cells.rows, cells.columns)
         # Keep every hole and the cells that look most like one; a few stand in for the rest.
         places = np.empty(len(holes))
         places[np.argsort(-cells.rough)] = np.arange(1, len(holes) + 1)

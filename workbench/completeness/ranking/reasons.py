@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.ranking.evidence import Background, Evidence
+from workbench.core.sparse import Indices
+from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.arrows import Outlines
-from workbench.fca.bitsets import Indices, values_at
 from workbench.fca.context import Context
 
 _CONVINCING = 0.5
@@ -94,7 +95,7 @@ class Reasons:
 
 
 def _strongest(hints: list[sparse.csr_array], rows: Indices, columns: Indices) -> list[float]:
-    values = [values_at(hint, rows, columns) for hint in hints]
+    values = [many_values_at(hint, rows, columns) for hint in hints]
     return np.max([np.zeros(len(rows)), *values], axis=0).tolist()
 
 
@@ -103,7 +104,7 @@ def _strongest_rules(evidence: Evidence, rows: Indices, columns: Indices) -> lis
     lines, targets = (columns, rows) if evidence.turned else (rows, columns)
     counts = evidence.cooccurrence.counts
     own = evidence.tall[lines].tocoo()
-    both = values_at(evidence.cooccurrence.together, targets[own.row], own.col)
+    both = many_values_at(evidence.cooccurrence.together, targets[own.row], own.col)
     best = _best_of_each(own.row, both / (counts[own.col] + 1))
     rules = np.zeros((len(rows), 3), int)
     rules[own.row[best]] = np.column_stack([own.col[best], counts[own.col[best]], both[best]])
@@ -115,7 +116,7 @@ def _witnesses(
 ) -> list[tuple[int, float]]:
     """For each cell: the most alike object with the attribute, and their likeness, or else 0."""
     near = likeness[rows].tocoo()
-    strength = near.data * values_at(crosses, near.col, columns[near.row])
+    strength = near.data * many_values_at(crosses, near.col, columns[near.row])
     best = _best_of_each(near.row, strength)
     others, strengths = np.zeros(len(rows), int), np.zeros(len(rows))
     others[near.row[best]], strengths[near.row[best]] = near.col[best], strength[best]

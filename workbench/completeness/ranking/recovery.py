@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.completeness.ranking.evidence import Background
 from workbench.completeness.ranking.ranker import rank, split
 from workbench.core.results import Result
-from workbench.fca.bitsets import values_at
+from workbench.core.sparse_kernels import many_values_at
 
 _HIDDEN_SHARE = 0.05
 _ENOUGH_FACTS, _FEWEST_FACTS, _MOST_TRIALS = 100, 10, 10
@@ -64,6 +64,6 @@ def recover(background: Background, seed: int) -> Recovery:
         lost = hidden > ranking.evidence.crosses
         if lost.nnz:
             cells = ranking.cells.take(np.argsort(-ranking.log_odds, kind="stable"))
-            hits = values_at(lost, cells.rows, cells.columns)
+            hits = many_values_at(lost, cells.rows, cells.columns)
             trials.append((lost.nnz, hits[: lost.nnz].sum(), average_precision(hits, lost.nnz)))
     return Recovery(pd.DataFrame(trials, columns=["hidden", "found", "average_precision"]))

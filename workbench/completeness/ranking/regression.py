@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from workbench.fca.bitsets import Floats, Mask
+from workbench.core.sparse import Floats32, Mask
 
 Doubles = NDArray[np.float64]
 
@@ -36,7 +36,7 @@ class _Fit(NamedTuple):
 class Model:
     """A fit to some cells. Each column of ``signs`` stands for ``counts`` cells."""
 
-    def __init__(self, signs: Floats, holes: Mask, counts: Doubles) -> None:
+    def __init__(self, signs: Floats32, holes: Mask, counts: Doubles) -> None:
         design = _design(signs)
         self._fit = _climb(design, holes, counts, _prior(len(design)), _RANKING_CEILING)
         self._ceiling = self._fit.ceiling
@@ -45,7 +45,7 @@ class Model:
                 design, holes, counts, self._fit.weights, _HIGHEST_CEILING
             ).ceiling
 
-    def log_odds(self, signs: Floats, repeats: float) -> Floats:
+    def log_odds(self, signs: Floats32, repeats: float) -> Floats32:
         """That each cell should hold a cross, among cells of which some were emptied on purpose.
 
         Each was itself among the examples so many times, as no hole. One Newton step takes that
@@ -61,12 +61,12 @@ class Model:
         scores[near] += np.minimum(pull, _LONGEST_RETURN)
         return scores
 
-    def probability(self, log_odds: Floats) -> Doubles:
+    def probability(self, log_odds: Floats32) -> Doubles:
         """The chance that a cell which nobody emptied on purpose is a gap."""
         return expit(log_odds.astype(float) + np.log1p(-self._ceiling))
 
 
-def _design(signs: Floats) -> Floats:
+def _design(signs: Floats32) -> Floats32:
     return np.vstack([signs, np.ones(signs.shape[1], np.float32)])
 
 
@@ -86,7 +86,7 @@ def _prior(size: int) -> Doubles:
     return weights
 
 
-def _climb(design: Floats, holes: Mask, counts: Doubles, weights: Doubles, top: float) -> _Fit:
+def _climb(design: Floats32, holes: Mask, counts: Doubles, weights: Doubles, top: float) -> _Fit:
     """Fisher scoring for the weights, in turn with EM steps for a ceiling of at most ``top``."""
     prior, penalty = _prior(len(design)), np.full(len(design), _PENALTY)
     penalty[-1], made, ceiling = _OFFSET_PENALTY, holes.sum(), _RANKING_CEILING

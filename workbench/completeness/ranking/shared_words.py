@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.ranking.similarity import rarity
-from workbench.fca.bitsets import from_cells
+from workbench.core.sparse import from_cells
 from workbench.ontology.terms import words
 
 Words = list[list[str]]

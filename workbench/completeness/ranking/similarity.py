@@ -4,21 +4,21 @@ import numpy as np
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.fca.bitsets import Floats, Indices, Lists, Place, lists
+from workbench.core.sparse import Floats32, Indices, Lists, Place, lists
 
 _LOOKS = 10_000_000
 """How many index entries a search for neighbours reads, over all objects."""
 _FEWEST_LOOKS = 300
 
 
-def rarity(matrix: sparse.csr_array) -> Floats:
+def rarity(matrix: sparse.csr_array) -> Floats32:
     """A weight for each column that grows as fewer rows hold it."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     return np.log1p(matrix.shape[0] / (counts + 1)).astype(np.float32)
 
 
 def nearest(
-    matrix: sparse.csr_array, rows: Indices, count: int, weights: Floats
+    matrix: sparse.csr_array, rows: Indices, count: int, weights: Floats32
 ) -> sparse.csr_array:
     """Object by object: the cosine of each of ``rows`` with its ``count`` nearest others.
 
@@ -38,7 +38,7 @@ def nearest(
 
 
 @kernel
-def offer(items: Indices, values: Floats, item: Place, value: float) -> None:
+def offer(items: Indices, values: Floats32, item: Place, value: float) -> None:
     """Put an item in the place of the smallest of a heap, which is its first."""
     at = 0
     while 2 * at + 1 < len(values):
@@ -55,12 +55,12 @@ def offer(items: Indices, values: Floats, item: Place, value: float) -> None:
 def _nearest(
     sets: Lists,
     holders: Lists,
-    weights: Floats,
-    lengths: Floats,
+    weights: Floats32,
+    lengths: Floats32,
     rows: Indices,
     count: int,
     looks: int,
-) -> tuple[Indices, Floats]:
+) -> tuple[Indices, Floats32]:
     others = np.zeros((len(rows), count), np.int32)
     cosines = np.zeros((len(rows), count), np.float32)
     shared, touched = np.zeros(len(lengths), np.float32), np.empty(len(lengths) + 1, np.int32)

@@ -6,7 +6,7 @@ features rather than with the product of the two sizes.
 
 import numpy as np
 
-from workbench.matching.arrays import (
+from workbench.core.sparse import (
     Ints,
     Matrix,
     best_of_each,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.progress import Progress, silent
-from workbench.matching.arrays import Flags, Floats, Ints, best_of_each, best_rival, matrix, stacked
+from workbench.core.sparse import Floats, Ints, Mask, best_of_each, best_rival, from_values, stacked
 from workbench.matching.evidence import content
 from workbench.matching.evidence.content import Channel
 from workbench.matching.evidence.position import Context
@@ -60,7 +60,7 @@ class Candidates:
         sources, targets = np.divmod(anchors, max(len(self.sides[1]), 1))
         shape = len(self.sides[0]), len(self.sides[1])
         left, right = (structure(side.onto) for side in self.sides)
-        context = Context(left, right, matrix(sources, targets, shape, strength))
+        context = Context(left, right, from_values(sources, targets, shape, strength))
         clear = strength >= _CLEAR_ANCHOR
         instances = content.instances(self.sides, sources[clear], targets[clear])
         table = self._with(table, self._keys(*stacked([context.neighbours(), instances.alike()])))
@@ -81,7 +81,7 @@ class Candidates:
         wanted = self._wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
         return table[wanted | table.given.notna()].reset_index(drop=True)
 
-    def _borrowed_by_both(self, i: Ints, j: Ints) -> Flags:
+    def _borrowed_by_both(self, i: Ints, j: Ints) -> Mask:
         """A term that both use and neither describes, such as ``dct:created``, needs no match."""
         left, right = self.sides
         return ~left.described[i] & ~right.described[j] & (left.iris[i] == right.iris[j])
@@ -116,7 +116,7 @@ def _standing(table: pd.DataFrame) -> Floats:
     return standing.where(table.get("given", pd.Series(1, table.index)) != 0, 0).to_numpy()
 
 
-def _among_the_best(table: pd.DataFrame) -> Flags:
+def _among_the_best(table: pd.DataFrame) -> Mask:
     standing, rows = _standing(table), np.arange(len(table))
     left, right = (best_of_each(table[end].to_numpy(), standing, _MOST_AN_ENTITY) for end in "ij")
     return np.isin(rows, np.intersect1d(left, right)) & (standing > 0)

@@ -6,12 +6,14 @@ from typing import Protocol
 
 import numpy as np
 
-from workbench.matching.arrays import (
+from workbench.core.sparse import (
     Floats,
     Ints,
     Matrix,
     bags,
     column_counts,
+    incidence,
+    positions,
     row_products,
     scaled,
 )
@@ -20,7 +22,6 @@ from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, Sides
 from workbench.matching.names.normalising import base_form, pieces
 from workbench.ontology.entities import literal_mask
-from workbench.ontology.hierarchy import incidence, positions
 from workbench.ontology.terms import OWL, RDF, SKOS, is_literal, lexical
 
 _FEW = 2

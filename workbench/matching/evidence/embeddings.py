@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.core.progress import Progress
-from workbench.matching.arrays import Floats, Ints, stacked
+from workbench.core.sparse import Floats, Ints, stacked
 from workbench.matching.inventory import Sides
 from workbench.matching.names.normalising import pieces
 

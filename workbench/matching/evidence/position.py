@@ -5,17 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.matching.arrays import (
-    Flags,
+from workbench.core.sparse import (
     Floats,
     Ints,
+    Mask,
     Matrix,
-    cells,
     join,
     ratio,
     row_products,
     scaled,
     stacked,
+    values_at,
 )
 from workbench.matching.evidence.structure import Structure
 
@@ -96,13 +96,13 @@ class Context:
         ):
             rows = np.flatnonzero(longer == sign)
             own, other = join(short[rows], short[rows], 400)
-            covered = cells(side.ancestors, long[rows[other]], long[rows[own]])
+            covered = values_at(side.ancestors, long[rows[other]], long[rows[own]])
             kinds = np.bincount(own, minlength=len(rows)).clip(min=1)
             share[rows] = np.bincount(own, covered, len(rows)) / kinds
         return share
 
     @cached_property
-    def _taken(self) -> list[Flags]:
+    def _taken(self) -> list[Mask]:
         """For either side, the entities that have a match beyond much doubt."""
         return [(self.likeness > 0.85).sum(axis=axis) > 0 for axis in (1, 0)]
 

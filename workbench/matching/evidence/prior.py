@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from workbench.matching.arrays import Floats
+from workbench.core.sparse import Floats
 
 FITTED: Mapping[str, float] = {
     "base": -3.5,

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.matching.arrays import Ints, Matrix, best_of_each, scaled
+from workbench.core.sparse import Ints, Matrix, best_of_each, scaled
 from workbench.matching.evidence.candidates import Candidates
 from workbench.matching.solvers.solution import Solution
 

@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from workbench.matching.arrays import Ints, Matrix, matrix
-from workbench.matching.inventory import INDIVIDUAL, inventory
-from workbench.ontology.hierarchy import (
-    class_hierarchy,
+from workbench.core.sparse import (
+    Ints,
+    Matrix,
+    from_values,
     incidence,
     positions,
-    property_hierarchy,
     transitive_closure,
 )
+from workbench.matching.inventory import INDIVIDUAL, inventory
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, inverses, ranges
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
@@ -127,4 +128,4 @@ def _facts(onto: Ontology, ids: Ids) -> Matrix:
     individuals = np.append(inventory(onto).kinds == INDIVIDUAL, False)
     i, j = positions(ids, onto.s), positions(ids, onto.o)
     kept = individuals[i] & individuals[j] & (i != j)
-    return matrix(i[kept], j[kept], (len(ids), len(ids))) > 0
+    return from_values(i[kept], j[kept], (len(ids), len(ids))) > 0

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
-from workbench.matching.arrays import (
-    Flags,
+from workbench.core.sparse import (
     Floats,
     Ints,
+    Mask,
     Matrix,
     bags,
     column_counts,
+    from_values,
     join,
-    matrix,
     ratio,
 )
 from workbench.matching.evidence.blocking import nearest, unit_rows
@@ -66,7 +66,7 @@ def learn_lexicon(
     first, second, likeness = map(np.concatenate, zip(*links, strict=True))
     plain = ~markers[first] & ~markers[second]
     first, second, likeness, own = first[plain], second[plain], likeness[plain], np.arange(size)
-    alike = matrix(
+    alike = from_values(
         np.r_[first, second, own],
         np.r_[second, first, own],
         (size, size),
@@ -76,7 +76,7 @@ def learn_lexicon(
     return Lexicon(rarity, markers, alike)
 
 
-def _spelling_variants(words: list[str], in_source: Flags, in_target: Flags) -> Links:
+def _spelling_variants(words: list[str], in_source: Mask, in_target: Mask) -> Links:
     """Misspellings, cognates, and words with one stem and short endings."""
     sides = np.flatnonzero(in_source), np.flatnonzero(in_target)
     written, spoken = np.array(words, object), np.array([sound(word) for word in words], object)

@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from workbench.matching.arrays import (
+from workbench.core.sparse import (
     Floats,
     Ints,
     Matrix,
     best_of_each,
-    cells,
+    from_values,
     join,
-    matrix,
     ratio,
     scaled,
     stacked,
+    values_at,
 )
 from workbench.matching.evidence.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
@@ -50,7 +50,7 @@ class _Reading:
         """Name by word: how well the name's best word stands for that word."""
         rows, words = self.names.words.nonzero()
         alike = self.lexicon.alike[words].tocoo()
-        return matrix(rows[alike.row], alike.col, self.names.words.shape, alike.data)
+        return from_values(rows[alike.row], alike.col, self.names.words.shape, alike.data)
 
     @cached_property
     def surroundings(self) -> Matrix:
@@ -65,8 +65,8 @@ class _Reading:
         discounted by likeness, and how much has none but goes without saying, and how much is in
         markers that have none."""
         words = self.weighted[own].tocoo()
-        echo = cells(other.echoes, theirs[words.row], words.col)
-        around = cells(other.surroundings, other.names.entity[theirs][words.row], words.col)
+        echo = values_at(other.echoes, theirs[words.row], words.col)
+        around = values_at(other.surroundings, other.names.entity[theirs][words.row], words.col)
         shares = echo > 0, echo, (echo == 0) * around, (echo == 0) * self.lexicon.markers[words.col]
         return np.array([np.bincount(words.row, words.data * share, len(own)) for share in shares])
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.matching.arrays import Ints, Matrix, bags, matrix
+from workbench.core.sparse import Ints, Matrix, bags, from_values
 from workbench.matching.inventory import LOOSE, Inventory, Name
 from workbench.matching.names.normalising import Wording, pieces, read_name
 
@@ -45,7 +45,7 @@ class Names:
     def of_entity(self) -> Matrix:
         """Entity by word: whether any of the entity's names holds the word."""
         names, words = self.words.nonzero()
-        return matrix(self.entity[names], words, (len(self.listed), self.words.shape[1]))
+        return from_values(self.entity[names], words, (len(self.listed), self.words.shape[1]))
 
     @cached_property
     def gaps(self) -> tuple[Ints, Ints, Keys]:

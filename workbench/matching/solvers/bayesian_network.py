@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.bayes.inference.propagation import FactorGraph
 from workbench.bayes.model.network import Network, Node
-from workbench.matching.arrays import Floats, Ints, best_of_each, cells
+from workbench.core.sparse import Floats, Ints, best_of_each, values_at
 from workbench.matching.solvers.markov_network import settle
 from workbench.matching.solvers.model import Model, logistic
 
@@ -30,7 +30,7 @@ def families(model: Model) -> Iterator[tuple[Ints, Floats]]:
     child, parent = (excludes + model.supports).nonzero()
     child, parent = child[rank[parent] < rank[child]], parent[rank[parent] < rank[child]]
     effect = np.where(
-        cells(excludes, child, parent) > 0, -np.inf, cells(model.supports, child, parent)
+        values_at(excludes, child, parent) > 0, -np.inf, values_at(model.supports, child, parent)
     )
     sway = logistic(model.log_odds[parent]) * np.minimum(abs(effect), 3)
     kept = best_of_each(child, sway, _MOST_PARENTS)

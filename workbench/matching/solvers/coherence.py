@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from workbench.matching.arrays import Flags, Ints, Matrix, cells, matrix, stacked
+from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at
 from workbench.matching.evidence.structure import Structure
 
 
@@ -37,24 +37,24 @@ class Coherence:
             links = np.flatnonzero(np.diff(barred.indptr))
             inner, outer = (links[end] for end in here.within[own[links]][:, own[links]].nonzero())
             pair, above = there.within[theirs[outer]].nonzero()
-            clash = np.bincount(pair, cells(barred, inner[pair], above), len(inner)) > 0
+            clash = np.bincount(pair, values_at(barred, inner[pair], above), len(inner)) > 0
             sound = ~_empty(there.within, there.disjoint)[theirs]
             clash &= sound[inner] & sound[outer]
             found.append((self._owner[inner[clash]], self._owner[outer[clash]]))
         first, second = np.sort(stacked(found), axis=0)
-        pairs = matrix(first[first != second], second[first != second], (self._size,) * 2)
+        pairs = from_values(first[first != second], second[first != second], (self._size,) * 2)
         return pairs.nonzero()
 
-    def emptied(self, chosen: Flags) -> Flags:
+    def emptied(self, chosen: Mask) -> Mask:
         """The nodes of both ontologies that can have no member once the chosen candidates hold."""
         mentioned = np.flatnonzero(np.diff(self._disjoint.indptr))
         graph = self._under + (self._bridges(chosen) > 0)
-        within = fresh = matrix(mentioned, mentioned, graph.shape) > 0
+        within = fresh = from_values(mentioned, mentioned, graph.shape) > 0
         while (fresh := (graph @ fresh) > within).nnz:
             within = within + fresh
         return _empty(within, self._disjoint)
 
-    def conflicts(self, chosen: Flags, granted: Flags) -> list[Ints]:
+    def conflicts(self, chosen: Mask, granted: Mask) -> list[Ints]:
         """Sets of chosen candidates that empty a node not ``granted`` to be empty already."""
         empty, bridges = self.emptied(chosen) & ~granted, self._bridges(chosen)
         if not empty.any():
@@ -85,12 +85,12 @@ class Coherence:
                     )
                     queue.append(above)
 
-    def _bridges(self, chosen: Flags) -> Matrix:
+    def _bridges(self, chosen: Mask) -> Matrix:
         """Node by node, both ways: one more than the number of the candidate that joins them."""
         links = np.flatnonzero(chosen[self._owner])
         left, right = self._nodes[0][links], self._nodes[1][links] + self._sides[0].under.shape[0]
         owners = np.tile(self._owner[links] + 1, 2)
-        return matrix(np.r_[left, right], np.r_[right, left], self._under.shape, owners)
+        return from_values(np.r_[left, right], np.r_[right, left], self._under.shape, owners)
 
     @cached_property
     def _under(self) -> Matrix:
@@ -105,7 +105,7 @@ class Coherence:
         return sparse.block_diag([side.disjoint for side in self._sides], format="csr")
 
 
-def _empty(within: Matrix, disjoint: Matrix) -> Flags:
+def _empty(within: Matrix, disjoint: Matrix) -> Mask:
     """The nodes that lie within two disjoint classes."""
     return (within @ disjoint).multiply(within).sum(axis=1) > 0
 

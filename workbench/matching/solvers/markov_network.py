@@ -6,7 +6,7 @@ Albagli, Ben-Eliyahu-Zohary and Shimony, "Markov network based ontology matching
 import numpy as np
 
 from workbench.bayes.inference.propagation import FactorGraph
-from workbench.matching.arrays import Floats
+from workbench.core.sparse import Floats
 from workbench.matching.solvers.model import Model, logistic
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from workbench.matching.arrays import Flags, Floats, Matrix
+from workbench.core.sparse import Floats, Mask, Matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,11 @@ class Model:
     def __len__(self) -> int:
         return len(self.log_odds)
 
-    def excluded_by(self, chosen: Flags) -> Flags:
+    def excluded_by(self, chosen: Mask) -> Mask:
         """The candidates that cannot hold beside the chosen ones."""
         return (self.exclusions.T @ (self.exclusions @ chosen) > 0) & ~chosen
 
-    def given(self, true: Flags, false: Flags) -> tuple[Model, Flags]:
+    def given(self, true: Mask, false: Mask) -> tuple[Model, Mask]:
         """The model of the candidates that are still open, and which those are."""
         free = ~(true | false | self.excluded_by(true))
         exclusions = self.exclusions[:, free]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import entr
 
-from workbench.matching.arrays import Floats, ratio
+from workbench.core.sparse import Floats, ratio
 from workbench.matching.solvers.model import Model
 
 

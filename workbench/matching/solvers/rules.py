@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy import sparse
 
-from workbench.matching.arrays import Floats, Ints, Matrix, column_counts, matrix, ratio, scaled
+from workbench.core.sparse import Floats, Ints, Matrix, column_counts, from_values, ratio, scaled
 from workbench.matching.evidence.structure import Structure
 from workbench.matching.solvers.coherence import Coherence
 from workbench.matching.solvers.model import Model
@@ -43,13 +43,13 @@ def ground(
     """``ends`` holds each candidate's entity on every side where entities may match only once."""
     size, candidates = len(log_odds), np.arange(len(log_odds))
     total = sum(support.values(), Matrix((size, size)))
-    rivals = [matrix(end, candidates, (end.max(initial=0) + 1, size)) for end in ends]
+    rivals = [from_values(end, candidates, (end.max(initial=0) + 1, size)) for end in ends]
     first, second = coherence.conflicting_pairs()
     for end in ends:
         distinct = end[first] != end[second]
         first, second = first[distinct], second[distinct]
     rows = np.tile(np.arange(len(first)), 2)
-    conflicts = matrix(rows, np.r_[first, second], (len(first), size))
+    conflicts = from_values(rows, np.r_[first, second], (len(first), size))
     return Model(
         log_odds, total.maximum(total.T), sparse.vstack([*rivals, conflicts], format="csr")
     )

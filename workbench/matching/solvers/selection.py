@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.matching.arrays import Flags, Floats, Ints
+from workbench.core.sparse import Floats, Ints, Mask
 from workbench.matching.solvers import bayesian_network, markov_logic, markov_network
 from workbench.matching.solvers.coherence import Coherence
 from workbench.matching.solvers.model import Model, logit
@@ -18,7 +18,7 @@ METHODS = {
 
 def infer(
     model: Model, coherence: Coherence, verdicts: Floats, method: str, threshold: float
-) -> tuple[Floats, Flags]:
+) -> tuple[Floats, Mask]:
     """Each candidate's probability, and whether it is chosen.
 
     A verdict of 1 or 0 is final. Conflicts that need more than two candidates are found in the
@@ -48,7 +48,7 @@ def infer(
         forbidden += [place[members[free[members]]] for members in conflicts]
 
 
-def _likeliest_first(model: Model, probability: Floats, forbidden: list[Ints]) -> Flags:
+def _likeliest_first(model: Model, probability: Floats, forbidden: list[Ints]) -> Mask:
     """Take each candidate in turn, unless those before it rule it out."""
     groups = model.exclusions.T.tolil().rows
     room = [1] * model.exclusions.shape[0]

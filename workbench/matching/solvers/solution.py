@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import UnknownName, WorkbenchError
-from workbench.matching.arrays import Flags, Floats, Matrix
+from workbench.core.sparse import Floats, Mask, Matrix
 from workbench.matching.evidence import prior
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import Sides
@@ -43,7 +43,7 @@ class Solution:
     supports: Mapping[str, Matrix]
     coherence: Coherence
     probability: Floats
-    chosen: Flags
+    chosen: Mask
 
 
 def solve(

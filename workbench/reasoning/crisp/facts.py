@@ -8,13 +8,9 @@ and transitive properties, domains and ranges. Definitions and degrees need the 
 import numpy as np
 from scipy import sparse
 
+from workbench.core.sparse import incidence, transitive_closure
 from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import (
-    class_hierarchy,
-    incidence,
-    property_hierarchy,
-    transitive_closure,
-)
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import directed_closure, domains, properties_that_are, ranges
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import RDF
