@@ -19,6 +19,8 @@ def pytest_sessionfinish(session):
 
 
 @pytest.fixture(autouse=True)
-def _own_projects(tmp_path, monkeypatch):
-    """No test sees the projects of whoever runs it."""
+def _own_folders(request, tmp_path, monkeypatch):
+    """No test sees the projects of whoever runs it, and a docstring's example may save files."""
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path / "projects"))
+    if isinstance(request.node, pytest.DoctestItem):
+        monkeypatch.chdir(tmp_path)
