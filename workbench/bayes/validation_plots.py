@@ -1,46 +1,25 @@
 """Pictures of a cross-validation. Each takes a table that ``Validation`` gives."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import pandas as pd
-from plotly.graph_objects import Figure, Heatmap, Scatter
+from plotly.graph_objects import Figure, Heatmap
 
-from workbench.drawing.theme import BLUE, GREY, colour, figure, plain, tint
+from workbench.core.arguments import checked
+from workbench.drawing.score_curves import plot_calibration, plot_roc
+from workbench.drawing.theme import BLUE, figure, plain, tint
 
-_DASHES = ("solid", "dash", "dot", "dashdot")
-_CURVE_POINTS = 1000
-
-
-def plot_roc(roc: pd.DataFrame) -> Figure:
-    """Cases found against false alarms, as the threshold falls."""
-    curves = []
-    for rows, style in _models(roc):
-        rows = pd.concat([rows[:: len(rows) // _CURVE_POINTS + 1], rows[-1:]])
-        x, y = rows["false_positive_rate"], rows["true_positive_rate"]
-        curves.append(Scatter(x=x, y=y, mode="lines", **style))
-    return _unit_square(curves, "False alarms (1 − specificity)", "Found (sensitivity)")
+__all__ = ["plot_calibration", "plot_confusion", "plot_roc"]
 
 
-def plot_calibration(calibration: pd.DataFrame) -> Figure:
-    """What was predicted against what came true; larger marks hold more cases."""
-    curves = [
-        Scatter(
-            x=rows["predicted"],
-            y=rows["observed"],
-            mode="lines+markers",
-            marker_size=4 + 10 * (rows["cases"] / calibration["cases"].max()) ** 0.5,
-            customdata=rows["cases"],
-            hovertemplate="Said %{x:.0%}, true in %{y:.0%} of %{customdata} cases",
-            **style,
-        )
-        for rows, style in _models(calibration)
-    ]
-    return _unit_square(curves, "Predicted probability", "Share that came true")
-
-
+@checked
 def plot_confusion(confusion: pd.DataFrame) -> Figure:
-    """Cases by their true and their predicted state."""
+    """Cases by their true and their predicted state.
+
+    ``confusion`` is the table from a cross-validation's ``confusion()``. Returns a Plotly figure.
+
+    >>> counts = pd.DataFrame([[40, 2], [5, 13]], ["well", "ill"], ["well", "ill"])
+    >>> plot_confusion(counts).layout.xaxis.ticktext
+    ('well', 'ill')
+    """
     cells = Heatmap(
         z=confusion.to_numpy(),
         zmin=0,
@@ -56,16 +35,3 @@ def plot_confusion(confusion: pd.DataFrame) -> Figure:
     chart = figure(cells, x="Predicted", y="True", height=340)
     chart.update_xaxes(**ticks, showgrid=False, zeroline=False)
     return chart.update_yaxes(**ticks, showgrid=False, zeroline=False, autorange="reversed")
-
-
-def _models(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
-    for place, (model, rows) in enumerate(table.groupby("model", sort=False)):
-        line = {"color": colour(place), "dash": _DASHES[place % len(_DASHES)], "width": 2}
-        yield rows, {"name": model, "line": line}
-
-
-def _unit_square(curves: list[Scatter], x: str, y: str) -> Figure:
-    line = {"color": GREY, "width": 1}
-    diagonal = Scatter(x=[0, 1], y=[0, 1], mode="lines", line=line, showlegend=False)
-    axis = {"range": [-0.03, 1.03], "tickformat": ".0%"}
-    return figure(diagonal, *curves, x=x, y=y, height=340, xaxis=axis, yaxis=axis)

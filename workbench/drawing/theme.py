@@ -5,7 +5,10 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from workbench.core.errors import WorkbenchError, listing
+
 if TYPE_CHECKING:
+    import pandas as pd
     from plotly.graph_objects import Figure
 
 BLUE, ORANGE, SKY = "#2f7fc1", "#e08214", "#56b4e9"
@@ -51,3 +54,11 @@ def figure(*traces: Any, x: str = "", y: str = "", height: int = 320, **layout: 
     }
     chart = Figure(list(traces), style)
     return chart.update_layout(**layout) if layout else chart
+
+
+def require_columns(table: pd.DataFrame, *names: str) -> None:
+    """Refuse a table that is not the one that a picture draws."""
+    if absent := [name for name in names if name not in table]:
+        raise WorkbenchError(
+            f"This picture needs a table with {listing(absent)}. Its help names the one to pass."
+        )

@@ -17,7 +17,8 @@ from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import from_cells
 from workbench.fca.cross_semantics import Meaning
-from workbench.fca.scaling import Scale, indexed_by, naming_column, scale
+from workbench.fca.scaling import Scale, indexed_by, scale
+from workbench.tables.columns import naming_column
 
 if TYPE_CHECKING:
     import concepts

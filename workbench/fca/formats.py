@@ -13,8 +13,9 @@ from workbench.core import files
 from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.fca.context import Context
 from workbench.fca.cross_semantics import Meaning
-from workbench.fca.scaling import Scale, indexed_by, naming_column
+from workbench.fca.scaling import Scale, indexed_by
 from workbench.tables import load_table
+from workbench.tables.columns import naming_column
 
 _BURMEISTER = (".cxt", ".ctx")
 _CROSSES, _BLANKS = b"Xx1", b".0?"

@@ -1,10 +1,8 @@
 """From a table as users keep it to crosses: tick marks, and scales for many-valued columns."""
 
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -15,20 +13,14 @@ from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.cross_semantics import Meaning
 from workbench.fca.mutual_exclusion import first_of_pair
-from workbench.tables import MISSING_WORDS
+from workbench.tables.cells import MISSING_AMONG_WORDS, Key, cleaned
+from workbench.tables.columns import MOST_CODES, is_measurement, tick_marks
 
 Scale = str | Sequence[float]
 """One of ``SCALES``, or the cuts between bins."""
 
 SCALES = ("nominal", "ordinal", "interordinal", "bins")
 
-_CROSSES = {"x", "×", "✓", "✔", "1", "1.0", "true", "yes", "+"}
-_UNKNOWN = {"", "?", *MISSING_WORDS} - {"none"}
-_BLANKS = {".", "-", "0", "0.0", "false", "no", *_UNKNOWN}
-_LETTER_PAIRS = {"y": "n", "t": "f"}
-_NAMING_HEADER = re.compile(r"(?i)|column 1|id|name|object|unnamed.*")
-_NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?")
-_FEW_VALUES = 8
 _QUARTILES = (0.25, 0.5, 0.75)
 
 
@@ -49,27 +41,6 @@ class Scaled(Meaning):
         return first_of_pair(rows, self._source[columns])
 
 
-def naming_column(frame: pd.DataFrame) -> int | None:
-    """The place of the column that names the rows, if one does and the index does not."""
-    if not isinstance(frame.index, pd.RangeIndex):
-        return None
-    for place, (header, column) in enumerate(frame.items()):
-        if column.dtype.kind == "b" or (place and column.dtype.kind != "O"):
-            continue
-        words = _words(column.dropna().unique())
-        if place == 0 and _NAMING_HEADER.fullmatch(str(header)):
-            return place
-        if all(_NUMBER.fullmatch(word) or word in _UNKNOWN for word in words):
-            numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
-            if place == 0 and len(column) > 2 and (np.diff(numbers) == 1).all():
-                return place
-        elif not set(words) <= _CROSSES | _BLANKS and (
-            len(words) == len(column) > 3 if place else len(words) > 0.8 * len(column)
-        ):
-            return place
-    return None
-
-
 def indexed_by(frame: pd.DataFrame, place: int | None) -> pd.DataFrame:
     """The table with one of its columns as the index."""
     if place is None:
@@ -86,7 +57,7 @@ def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> tuple[list[Hashab
     attributes: list[Hashable] = []
     holders, sources = [], []
     for place, (name, column) in enumerate(frame.items()):
-        ticks = None if name in scales else _ticks(column)
+        ticks = None if name in scales else tick_marks(column)
         made = {name: ticks} if ticks is not None else _many_valued(column, scales.get(name))
         attributes += made
         holders += [np.flatnonzero(mask) for mask in made.values()]
@@ -100,43 +71,12 @@ def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> tuple[list[Hashab
 
 def measured_columns(frame: pd.DataFrame) -> list[Hashable]:
     """The numeric columns with too many values for each to be an attribute."""
-    return [name for name, column in frame.items() if _is_measured(column)]
-
-
-def _is_measured(column: pd.Series) -> bool:
-    return column.dtype.kind in "iuf" and column.nunique() > _FEW_VALUES
-
-
-def _words(values: Any) -> list[str]:
-    return [str(value).strip().casefold() for value in values]
-
-
-def _ticks(column: pd.Series) -> Mask | None:
-    """Where a column of tick marks is ticked; None for any other column."""
-    if column.dtype in (bool, pd.SparseDtype(bool)):
-        return column.to_numpy(bool)
-    codes, values = pd.factorize(column)
-    words = _words(values[: 2 * len(_CROSSES | _BLANKS)])
-    crosses = _CROSSES | {
-        yes for yes, no in _LETTER_PAIRS.items() if set(words) <= {yes, no, *_UNKNOWN}
-    }
-    blanks = _BLANKS | {no for yes, no in _LETTER_PAIRS.items() if yes in crosses}
-    others = [code for code, word in enumerate(words) if word not in crosses | blanks]
-    if not others and len(words) == len(values):
-        return np.isin(codes, [code for code, word in enumerate(words) if word in crosses])
-    stray = np.flatnonzero(np.isin(codes, others))
-    if len(stray) == 1 < len(values) < len(column) - 1 and not words[others[0]][0].isdigit():
-        (row,) = column.index[stray].tolist()
-        raise WorkbenchError(
-            f"Column {column.name!r} holds tick marks, but row {row!r} has "
-            f"{str(values[others[0]])!r}. Correct it, or give the column the scale 'nominal'."
-        )
-    return None
+    return [name for name, column in frame.items() if is_measurement(column)]
 
 
 def _many_valued(column: pd.Series, kind: Scale | None) -> dict[Hashable, Mask]:
     if kind is None:
-        kind = "bins" if _is_measured(column) else "nominal"
+        kind = "bins" if is_measurement(column) else "nominal"
     if isinstance(kind, str) and kind not in SCALES:
         raise UnknownName("scale", kind, SCALES)
     if isinstance(kind, str) and kind == "nominal":
@@ -145,7 +85,7 @@ def _many_valued(column: pd.Series, kind: Scale | None) -> dict[Hashable, Mask]:
         raise WorkbenchError(f"Column {column.name!r} is not numeric. Use the scale 'nominal'.")
     values, name = column.to_numpy(float, na_value=np.nan), column.name
     cuts = np.unique(values[np.isfinite(values)] if isinstance(kind, str) else kind)
-    if isinstance(kind, str) and len(cuts) > _FEW_VALUES:
+    if isinstance(kind, str) and len(cuts) > MOST_CODES:
         quartiles = np.quantile(values[np.isfinite(values)], _QUARTILES, method="nearest")
         cuts = np.union1d(quartiles, cuts[:1])
     if isinstance(kind, str) and kind != "bins":
@@ -167,10 +107,10 @@ def _bins(name: Hashable, values: np.ndarray, cuts: np.ndarray) -> dict[Hashable
 def _nominal(column: pd.Series) -> dict[Hashable, Mask]:
     """An attribute for each value; spellings that differ only in case or spacing are one."""
     codes, values = pd.factorize(column)
-    spellings: dict[str, tuple[str, list[int]]] = {}
+    spellings: dict[Key, tuple[str, list[int]]] = {}
     for code, value in enumerate(values):
         text = f"{value:.12g}" if isinstance(value, float) else str(value).strip()
-        spellings.setdefault(normalize("NFKC", text).casefold(), (text, []))[1].append(code)
-    for unknown in _UNKNOWN:
+        spellings.setdefault(cleaned(text), (text, []))[1].append(code)
+    for unknown in MISSING_AMONG_WORDS:
         spellings.pop(unknown, None)
     return {f"{column.name} = {text}": np.isin(codes, same) for text, same in spellings.values()}

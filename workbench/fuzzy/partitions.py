@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
 
 from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.statistics import entropy
 from workbench.fuzzy.membership import Degrees, Membership
 
 Partition = dict[str, Membership]
@@ -201,13 +201,8 @@ def _best_cut(below: Degrees, start: int, stop: int, smallest: float) -> tuple[f
     if not len(allowed):
         return None
     left = left[allowed]
-    gains = _information(whole) - _information(left) - _information(whole - left)
+    gains = entropy(whole) - entropy(left) - entropy(whole - left)
     return gains.max(), start + 1 + allowed[gains.argmax()]
-
-
-def _information(counts: Degrees) -> Degrees:
-    sizes = counts.sum(axis=-1)
-    return xlogy(sizes, sizes) - xlogy(counts, counts).sum(axis=-1)
 
 
 def _rounded(ramps: list[Ramp]) -> list[Ramp]:

@@ -7,10 +7,11 @@ import pandas as pd
 
 from workbench.core.arguments import require
 from workbench.core.results import Result
+from workbench.core.statistics import calibration
 from workbench.matching.alignment import UNREVIEWED, Alignment
 
 _KEY = ["source", "target", "relation"]
-_BINS = np.linspace(0, 1, 6)
+_BANDS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,14 +64,9 @@ def evaluate_alignment(alignment: Alignment, reference: Alignment) -> Evaluation
     judged = found.assign(outcome=np.where(_among(found, truth), "correct", "wrong"))
     weighed = getattr(alignment, "candidates", found)
     weighed = weighed[weighed.status == UNREVIEWED]
-    outcomes = weighed[["probability"]].assign(true=_among(weighed, truth))
-    bins = outcomes.groupby(np.digitize(outcomes.probability, _BINS[1:-1]))
-    calibration = bins.agg(
-        probability=("probability", "mean"), observed=("true", "mean"), pairs=("true", "size")
-    )
-    return Evaluation(
-        pd.concat([judged, missed], ignore_index=True), calibration.reset_index(drop=True)
-    )
+    bands = calibration(_among(weighed, truth), weighed.probability, _BANDS)
+    bands = bands.rename(columns={"predicted": "probability", "cases": "pairs"})
+    return Evaluation(pd.concat([judged, missed], ignore_index=True), bands)
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:

@@ -4,49 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.drawing import theme
 from workbench.drawing.graph import Drawing, draw_graph
+from workbench.drawing.score_curves import plot_calibration
 from workbench.drawing.shapes import GraphEdge, GraphNode, Tone, percent, size
 from workbench.matching.alignment import ACCEPTED, Pair, pairs_of
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, inventory
 from workbench.ontology.store import Ontology
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+__all__ = ["draw_alignment", "plot_calibration"]
 
 _WHOLE_ROWS, _MOST_ROWS, _MOST_CHILDREN = 60, 22, 4
 _ROW, _INDENT, _GAP = 34, 22, 190
 
 Outline = list[tuple[int, int]]
 """Entities in reading order, each with its depth."""
-
-
-def plot_calibration(calibration: pd.DataFrame) -> Figure:
-    """Stated probability against the share that was true. Honest ones lie on the diagonal."""
-    from plotly.graph_objects import Scatter
-
-    diagonal = Scatter(
-        x=[0, 1], y=[0, 1], mode="lines", name="Ideal", line={"color": theme.GREY, "dash": "dot"}
-    )
-    observed = Scatter(
-        x=calibration.probability,
-        y=calibration.observed,
-        text=[f"{count:,}" for count in calibration.pairs],
-        mode="markers+text",
-        textposition="top center",
-        name="Observed (with the number of pairs)",
-        marker={"color": theme.BLUE, "size": 11},
-        hovertemplate="%{text} pairs: %{x:.0%} stated, %{y:.0%} true<extra></extra>",
-    )
-    axis = {"range": [-0.03, 1.1], "tickformat": ".0%", "tickvals": np.linspace(0, 1, 6)}
-    chart = theme.figure(diagonal, observed, x="Stated probability", y="Share that was true")
-    return chart.update_xaxes(axis).update_yaxes(axis)
 
 
 def draw_alignment(

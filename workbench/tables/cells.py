@@ -1,26 +1,34 @@
-"""What cells mean: numbers in either convention, words, and marks for what is not known."""
+"""The one judge of a cell: whether it is missing, a yes or a no, a number, or the same as another.
 
+:mod:`workbench.tables.columns` judges whole columns.
+"""
+
+import math
 import re
-from collections.abc import Collection
-from contextlib import suppress
-from functools import cached_property
-from typing import Any
+import unicodedata
+from collections.abc import Collection, Iterable
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from workbench.tables.grid import Column, Flags
+Key = str | float
+"""A cell as :func:`cleaned` gives it."""
 
 MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
 """What means "not known", in lower case, unless a node has a state of that name."""
+MISSING_AMONG_WORDS = MISSING_WORDS - {"none"}
+"""The same in a column of words, where none may stand beside mild and severe."""
 
-_FEW = 10
-"""So many distinct whole numbers may be codes for states rather than measurements."""
-_SPACERS = " '’\xa0\u202f"
-_GUARD = r"^'(\s*[=+@-])"
+SPACERS = " '’\xa0\u202f"
+"""What may part thousands, beside a point or a comma."""
+GUARD = r"^'(\s*[=+@-])"
 """The apostrophe with which a download keeps a spreadsheet from running a cell as a formula."""
+
+_TRUTHS: dict[Key, bool] = {
+    **dict.fromkeys(("yes", "true", 1.0), True),
+    **dict.fromkeys(("no", "false", 0.0), False),
+}
+_INITIALS = {"y": True, "n": False}, {"t": True, "f": False}
+_MARKS = dict.fromkeys("x×✓✔+", True) | dict.fromkeys(".-", False)
 
 
 def _number(point: str, spacers: str) -> str:
@@ -28,11 +36,64 @@ def _number(point: str, spacers: str) -> str:
     return f"^[+−-]?(({whole}([{point}][0-9]*)?|[{point}][0-9]+)([eE][+-]?[0-9]+)?|[Ii]nf)$"
 
 
-_NUMBER = {".": _number(".", "," + _SPACERS), ",": _number(",", "." + _SPACERS)}
-_ANY_NUMBER = re.compile("|".join(_NUMBER.values()))
+NUMBER = {".": _number(".", "," + SPACERS), ",": _number(",", "." + SPACERS)}
+"""By decimal mark, the pattern of a number."""
+_ANY_NUMBER = re.compile("|".join(NUMBER.values()))
+
+
+def cleaned(value: object) -> Key:
+    """A cell without what does not matter: case, padding, Unicode form, and 1 against 1.0.
+
+    >>> cleaned(" Yes"), cleaned("1.0"), cleaned(1), cleaned(True)
+    ('yes', 1.0, 1.0, 'true')
+    """
+    text = unicodedata.normalize("NFC", " ".join(str(value).split()).casefold())
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    # Long codes keep every digit, and 1_2 is not twelve.
+    exact = math.isfinite(number) and not (text.isdigit() and number > 2**53) and "_" not in text
+    return number if exact else text
+
+
+def is_empty(value: object) -> bool:
+    """Whether a cell of a DataFrame holds nothing at all: None, NaN or NA."""
+    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
+
+
+def number_text(number: float) -> str:
+    """A number in full, without a needless ``.0``."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def truth(value: object) -> bool | None:
+    """Whether a cell by itself says yes or no; None if it says neither.
+
+    >>> truth(" Yes"), truth(0), truth("F")
+    (True, False, None)
+    """
+    return _TRUTHS.get(cleaned(value))
+
+
+def truths(values: Iterable[object], *, marks: bool = False) -> list[bool | None]:
+    """The same for the values of one column, which may also be Y and N, or T and F.
+
+    An initial counts only where every value is a yes or a no, since F beside M is a sex. With
+    ``marks``, a tick or a cross is a yes, and a dash or a dot a no.
+
+    >>> truths(["Y", "N", "yes", "?"]), truths(["F", "M"]), truths(["x", "-"], marks=True)
+    ([True, False, True, None], [None, None], [True, False])
+    """
+    keys = [cleaned(value) for value in values]
+    others = set(keys) - _TRUTHS.keys() - MISSING_AMONG_WORDS
+    initials = next((pair for pair in _INITIALS if others <= pair.keys()), {})
+    meanings = _TRUTHS | initials | (_MARKS if marks else {})
+    return [meanings.get(key) for key in keys]
 
 
 def is_number(cell: str) -> bool:
+    """Whether text is a number, with either decimal mark."""
     return bool(_ANY_NUMBER.match(cell))
 
 
@@ -42,123 +103,4 @@ def codes(unknown: Collection[str]) -> list[float]:
 
 
 def unguarded(cell: str) -> str:
-    return re.sub(_GUARD, r"\1", cell)
-
-
-class Reading:
-    """One column's distinct words, sorted into numbers, marks for missing, and the rest."""
-
-    def __init__(self, column: Column, unknown: Collection[str]) -> None:
-        self.ids, self.words, self.blank = column.ids, column.words, column.blank
-        self.unknown = unknown
-        self.counts = np.bincount(self.ids, minlength=len(self.words))
-        self.used = self.counts > 0
-        self.plain = _plain_numbers(self.words.filter(self.used & ~self.blank))
-        self.with_point = (
-            self._match(_NUMBER["."]) if self.plain is None else self.used & ~self.blank
-        )
-        self.numeric = self.with_point | self._match(_NUMBER[","], ~self.with_point)
-        self.marked = self._among({"", "?", *unknown}, self.used if unknown else ~self.numeric)
-        self.missing = self.marked | self._among(MISSING_WORDS, ~self.numeric)
-        self.numeric &= ~self.missing
-        self.other = self.used & ~self.numeric & ~self.missing
-
-    def _where(self, test: Any, among: Flags | None) -> Flags:
-        """The words that pass a test, which is put only to those in question."""
-        among = self.used if among is None else among & self.used
-        passed = np.zeros(len(among), bool)
-        if among.any():
-            passed[among] = np.asarray(test(self.words.filter(among)))
-        return passed
-
-    def _match(self, pattern: str, among: Flags | None = None) -> Flags:
-        return self._where(lambda words: pc.match_substring_regex(words, pattern), among)
-
-    def _among(self, wanted: Collection[str], among: Flags) -> Flags:
-        return self._where(lambda words: pc.is_in(pc.utf8_lower(words), pa.array([*wanted])), among)
-
-    @cached_property
-    def with_comma(self) -> Flags:
-        return self._match(_NUMBER[","], self.numeric)
-
-    @cached_property
-    def whole(self) -> bool:
-        """Whether every number is written in digits alone."""
-        digits = self._where(
-            lambda words: pc.ascii_is_decimal(pc.utf8_ltrim(words, "+-")), self.numeric
-        )
-        return bool(digits[self.numeric].all())
-
-    @cached_property
-    def measured(self) -> bool:
-        """Whether the column is largely numbers, and those too varied to be codes."""
-        cells, distinct = self.counts[self.numeric].sum(), self.numeric.sum()
-        words = self.counts[self.other].sum()
-        if distinct > _FEW and not self.whole:
-            return bool(3 * cells > words)
-        varied = distinct > _FEW or 2 * distinct > cells + 1 or not self.whole
-        return bool(cells > max(words, 1) and varied)
-
-    @cached_property
-    def is_text(self) -> bool:
-        """Identifiers like 007 are text, and so are codes beside a word, as in None, 1, 2."""
-        if self.other.any() or not self.numeric.any():
-            return bool((self.used & ~self.marked).any() and not self.measured)
-        few = self.numeric.sum() <= min(_FEW, (self.counts[self.numeric].sum() + 1) / 2)
-        if few and self._among({"none"}, self.missing & ~self.marked).any():
-            return True
-        return self.whole and bool(self._match(r"^0[0-9]|^[+-]?[0-9]{16}", self.numeric).any())
-
-    def strays(self) -> Flags:
-        """For each cell, whether it is a word among measurements."""
-        return (self.other & self.measured)[self.ids] if self.other.any() else np.zeros(0, bool)
-
-    @cached_property
-    def has_comma(self) -> bool:
-        return b"," in _characters(self.words.filter(self.numeric))
-
-    def decimal_marks(self) -> set[str]:
-        """The marks that some number here can only be read with."""
-        only = {".": self.numeric & ~self.with_comma, ",": self.numeric & ~self.with_point}
-        return {mark for mark, words in only.items() if words.any()}
-
-    def twofold(self) -> Flags:
-        """The words, like 1,234, whose value depends on the decimal mark."""
-        return self._match("[.,]", self.with_point & self.with_comma)
-
-    def text(self, verbatim: bool) -> Any:
-        words = pc.replace_substring_regex(self.words, _GUARD, r"\1")
-        absent = self.blank if verbatim else self.marked
-        return pd.array(pc.if_else(absent, None, words).take(self.ids), "str")
-
-    def numbers(self, mark: str) -> np.ndarray:
-        """The values, with ``mark`` as the decimal mark wherever a word leaves a choice."""
-        values = np.full(len(self.words), np.nan)
-        if self.plain is not None and mark == ".":
-            values[self.numeric] = self.plain[self.numeric[self.with_point]]
-        else:
-            comma = self.with_comma if mark == "," else self.numeric & ~self.with_point
-            for chosen, point, spacer in ((self.numeric & ~comma, ".", ","), (comma, ",", ".")):
-                words = pc.replace_substring_regex(
-                    self.words.filter(chosen), f"[{spacer}{_SPACERS}]", ""
-                )
-                words = pc.replace_substring(pc.replace_substring(words, "−", "-"), point, ".")
-                values[chosen] = words.cast(pa.float64())
-        values[np.isin(values, codes(self.unknown))] = np.nan
-        integers = np.where(abs(values) < 2**53, values, 0).astype(np.int64)
-        exact = self.numeric.any() and (integers == values)[self.used].all()
-        whole = exact and mark.encode() not in _characters(self.words.filter(self.used))
-        return (integers if whole else values)[self.ids]
-
-
-def _plain_numbers(words: pa.Array) -> np.ndarray | None:
-    """The values if every word is a number as programs write them, which is quick to tell."""
-    if not _characters(words).translate(None, b"0123456789.+-eE"):
-        with suppress(pa.ArrowInvalid):
-            return words.cast(pa.float64()).to_numpy()
-    return None
-
-
-def _characters(words: pa.Array) -> bytes:
-    """All words end to end."""
-    return bytes(words.buffers()[-1] or b"")
+    return re.sub(GUARD, r"\1", cell)

@@ -15,6 +15,7 @@ from workbench.bayes.inference.engine.flat_network import Flags
 from workbench.bayes.inference.evidence import Evidence, Not
 from workbench.bayes.inference.question import Options, Question
 from workbench.bayes.model.network import Floats, Network
+from workbench.core.statistics import BIT, entropy
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -48,15 +49,15 @@ def next_observations(
     nodes = [node for node in network.nodes.values() if not (node.latent or node.name in closed)]
     wanted = model.flags(node.name for node in nodes)
     joints, places = _joints(outcome, wanted), places_of(model, wanted)
-    entropy, rows = _entropy(outcome.belief), []
+    doubt, rows = _bits(outcome.belief), []
     for node in nodes:
         first = places[model.numbers[node.name]]
         joint = joints[first : first + len(node.states)]
         seen = joint.sum(axis=1)
-        bits = _entropy(seen) + _entropy(joint.sum(axis=0)) - _entropy(joint)
+        bits = _bits(seen) + _bits(joint.sum(axis=0)) - _bits(joint)
         bits = bits if bits > 1e-12 else 0.0
         after = joint[seen > 0, outcome.index] / seen[seen > 0]
-        share = min(bits / entropy, 1.0) if bits and entropy else 0.0
+        share = min(bits / doubt, 1.0) if bits and doubt else 0.0
         rows.append((node.name, node.title, bits, share, after.min(), after.max()))
     table = pd.DataFrame(rows, columns=["node", "label", "bits", "share", "lowest", "highest"])
     table = table.sort_values("bits", ascending=False, kind="stable", ignore_index=True)
@@ -87,6 +88,5 @@ def _joints(outcome: Outcome, wanted: Flags) -> Floats:
     return np.column_stack(columns)
 
 
-def _entropy(probabilities: Floats) -> float:
-    present = probabilities[probabilities > 0]
-    return float(-(present * np.log2(present)).sum())
+def _bits(probabilities: Floats) -> float:
+    return float(entropy(probabilities.ravel())) / BIT

@@ -29,6 +29,7 @@ from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.tables.cells import cleaned
 
 _NODES_NAMED = 8
 
@@ -112,7 +113,7 @@ class ColumnMatch(Result):
 
     def _suggestion(self, name: str, kind: str, text: str) -> str | None:
         states = {state.casefold(): state for state in self.network.nodes[name].states}
-        if kind != UNKNOWN or not isinstance(key := cells.cleaned(text), str):
+        if kind != UNKNOWN or not isinstance(key := cleaned(text), str):
             return None
         begun = [state for state in states if state.startswith(key)]
         close = begun if len(begun) == 1 else get_close_matches(key, states, n=1)

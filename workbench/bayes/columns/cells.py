@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -18,16 +17,12 @@ from workbench.bayes.columns.state_lookup import Texts
 from workbench.bayes.inference.engine.evidence_batch import LIKELIHOOD, MISSING, SHARES, Codes, pack
 from workbench.bayes.model.network import Floats, Node
 from workbench.core.errors import WorkbenchError
-from workbench.tables import MISSING_WORDS
+from workbench.tables.cells import MISSING_WORDS, cleaned, is_empty, number_text, truths
 
 STATE, MEASURED, REPORT, BLANK = "state", "measured", "report", "missing"
 UNKNOWN, IN_GAP, OUT_OF_RANGE = PROBLEMS = "unknown", "in gap", "out of range"
 OTHER_VALUES = "other values"
 
-_TRUTHS: dict[str | float, bool] = {
-    **dict.fromkeys(("yes", "y", "true", "t", 1.0), True),
-    **dict.fromkeys(("no", "n", "false", "f", 0.0), False),
-}
 _VALUES_NAMED = 20
 _NO_POOL = np.empty(0)
 
@@ -35,44 +30,20 @@ Tally = dict[tuple[str, str, str], int]
 """Cells by their kind, their text where it matters, and the state that they were read as."""
 
 
-def cleaned(value: object) -> str | float:
-    """A cell without what does not matter: case, padding, Unicode form, and 1 against 1.0.
-
-    >>> cleaned(" Yes"), cleaned("1.0"), cleaned(1), cleaned(True)
-    ('yes', 1.0, 1.0, 'true')
-    """
-    text = unicodedata.normalize("NFC", " ".join(str(value).split()).casefold())
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    # Long codes keep every digit, and 1_2 is not twelve.
-    exact = math.isfinite(number) and not (text.isdigit() and number > 2**53) and "_" not in text
-    return number if exact else text
-
-
-def is_blank(value: object) -> bool:
-    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
-
-
-def number_text(number: float) -> str:
-    return repr(float(number)).removesuffix(".0")
-
-
 def find_state(node: Node, value: object) -> int | None:
     """The state that a value names, if it names exactly one."""
     if isinstance(value, str) and value in node.states:
         return node.states.index(value)
     key, keys = cleaned(value), [cleaned(state) for state in node.states]
-    if key not in keys and key in _TRUTHS and not node.fuzzy:
-        truths = [_TRUTHS.get(state) for state in keys]
-        return truths.index(_TRUTHS[key]) if truths in ([True, False], [False, True]) else None
+    if key not in keys and not node.fuzzy and (said := truths([key])[0]) is not None:
+        meant = truths(keys)
+        return meant.index(said) if meant in ([True, False], [False, True]) else None
     return keys.index(key) if keys.count(key) == 1 else None
 
 
 def read_value(node: Node, value: object) -> tuple[str, Any]:
     """A single value's kind, with its state or its number."""
-    if is_blank(value):
+    if is_empty(value):
         return BLANK, None
     if node.fuzzy and isinstance(value, int | float | np.number):
         return MEASURED, float(value)
@@ -80,7 +51,7 @@ def read_value(node: Node, value: object) -> tuple[str, Any]:
         return STATE, state
     key = cleaned(value)
     if node.fuzzy and (isinstance(key, float) or key in ("true", "false")):
-        return MEASURED, float(_TRUTHS.get(key, key))
+        return MEASURED, key if isinstance(key, float) else float(key == "true")
     return BLANK if key in MISSING_WORDS else UNKNOWN, None
 
 
@@ -185,7 +156,7 @@ class CellReader:
                 found[kind][i] = meaning
             else:
                 text = number_text(value) if isinstance(value, float) else str(value)
-                text = "" if kind == BLANK and is_blank(value) else text
+                text = "" if kind == BLANK and is_empty(value) else text
                 tally[kind, text, self.node.states[meaning] if kind == STATE else ""] += count
                 codes[i] = meaning if kind == STATE else MISSING
         pool = _NO_POOL

@@ -10,6 +10,7 @@ from workbench.bayes.columns.sources import Table, open_table
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Floats, Network
+from workbench.tables.columns import numbers_in
 
 _SAMPLE_CELLS = 10_000_000
 _SAMPLE_ROWS = 5_000, 50_000
@@ -60,10 +61,3 @@ def measurements(
         for name, weights in state_weights(network, table, fixes, fixed).items():
             found[name] = np.where(weights.any(axis=1), found[name], np.nan)
     return found
-
-
-def numbers_in(column: pd.Series) -> Floats:
-    """A column's numbers, with NaN for every other cell."""
-    if column.dtype.kind not in "biuf":
-        column = pd.to_numeric(column.astype(str), errors="coerce")
-    return column.to_numpy(float, na_value=np.nan)

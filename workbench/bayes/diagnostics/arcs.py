@@ -11,7 +11,7 @@ from workbench.bayes.editing import directed_path
 from workbench.bayes.inference.prediction import UnscoredRows, predict
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
-from workbench.bayes.structure.dependence import entropy
+from workbench.core.statistics import BIT, entropy
 
 _FALSE_ALARMS = 0.05
 _SCALINGS = 30
@@ -33,7 +33,7 @@ def arc_strengths(fit: Fit, shares: Mapping[str, Floats]) -> pd.DataFrame:
         freedom = max((np.maximum(spread[0], 0) * np.maximum(spread[1], 0)).sum(), 1)
         share = (shares[child].ravel() @ counts.ravel()) / max(counts.sum(), 1e-300)
         chance = chdtrc(freedom, 2 * gain * share)
-        bits = gain / fit.rows / np.log(2)
+        bits = gain / fit.rows / BIT
         rows.append(
             (parent, child, gain / max(without, 1e-9), bits, chance, chance < _FALSE_ALARMS)
         )
@@ -74,7 +74,7 @@ def unexplained_dependence(network: Network, weights: Mapping[str, Floats]) -> p
     rows = [
         (
             *_direction(network, names[a], names[b]),
-            gains[a, b] / cases[a, b] / np.log(2),
+            gains[a, b] / cases[a, b] / BIT,
             round(cases[a, b]),
             chances[a, b],
         )

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
-from scipy.special import xlogy
 
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import in_memory, sample_rows, state_weights
@@ -20,6 +19,7 @@ from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.core.statistics import entropy
 
 _CASES_LISTED = 10
 
@@ -100,8 +100,8 @@ class Diagnostics(Result):
         nodes = [node for node in fit.network.nodes.values() if not node.frozen]
         free = sum(node.cpt.size - node.cpt.size // len(node.states) for node in nodes)
         totals = {name: w.sum(axis=0) for name, w in self._weights().items() if w.any()}
-        alone = sum(
-            fit.match.observed(name) * xlogy(counts / counts.sum(), counts / counts.sum()).sum()
+        alone = -sum(
+            fit.match.observed(name) * entropy(counts / counts.sum())
             for name, counts in totals.items()
         )
         table = pd.DataFrame(

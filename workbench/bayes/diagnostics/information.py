@@ -12,7 +12,7 @@ import numpy as np
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
-from workbench.bayes.structure.dependence import entropy
+from workbench.core.statistics import entropy
 
 MOST_JOINT_CELLS = 1500
 _RIDGE = 0.1

@@ -41,13 +41,6 @@ def _roc(hits: np.ndarray, chances: Floats) -> tuple[Floats, Floats, Floats]:
     return false / max(false[-1], 1), found / max(found[-1], 1), np.append(np.inf, -lowered)
 
 
-def calibration(hits: np.ndarray, chances: Floats, bins: int = 10) -> pd.DataFrame:
-    """For each band of predicted probability, its mean and the share of rows that came true."""
-    band = np.minimum(chances * bins, bins - 1).astype(int)
-    groups = pd.DataFrame({"predicted": chances, "observed": hits}).groupby(band)
-    return groups.mean().assign(cases=groups.size()).reset_index(drop=True)
-
-
 def confusion(truth: Codes, chances: Floats, states: Sequence[str]) -> pd.DataFrame:
     """Counts of rows, by their true state and their most probable one."""
     size = len(states)

@@ -24,6 +24,7 @@ from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
 from workbench.bayes.structure.suggestion import data_cuts, refit
+from workbench.core import statistics
 from workbench.core.arguments import require
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
@@ -106,7 +107,7 @@ class Validation(Result):
 
     def calibration(self, state: str | None = None) -> pd.DataFrame:
         """Each model's predicted probabilities of one state, beside how often it came true."""
-        return self._curves(scores.calibration, state)
+        return self._curves(statistics.calibration, state)
 
     def _curves(self, curve: Any, state: str | None) -> pd.DataFrame:
         place = self.target.index(self.rarest_state if state is None else state)

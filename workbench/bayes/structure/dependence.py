@@ -30,12 +30,6 @@ def common_states(weights: Floats) -> NDArray[np.bool_]:
     return cases >= min(_HANDFUL, np.sort(cases)[-2:][0])
 
 
-def entropy(counts: Floats, axis: int = -1) -> Floats:
-    """The nats that it takes to tell all the counted cases apart along an axis."""
-    totals = counts.sum(axis=axis)
-    return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=axis)
-
-
 def pair_information(columns: Sequence[Floats]) -> Floats:
     """The mutual information of each two columns, times the rows that have both."""
     starts = np.cumsum([0, *(column.shape[1] for column in columns[:-1])])

@@ -16,11 +16,11 @@ from workbench.bayes.model.origin import Arc
 from workbench.bayes.structure.dependence import (
     FamilyScore,
     common_states,
-    entropy,
     pair_information,
 )
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
 from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.statistics import entropy
 
 STRUCTURES = {
     "auto": "Choose for me",

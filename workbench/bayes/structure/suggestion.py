@@ -13,11 +13,9 @@ import pandas as pd
 
 from workbench.bayes import editing
 from workbench.bayes.columns.encoding import Fixes
-from workbench.bayes.columns.kinds import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind
 from workbench.bayes.columns.observations import (
     in_memory,
     measurements,
-    numbers_in,
     sample_rows,
     state_weights,
 )
@@ -30,6 +28,7 @@ from workbench.bayes.structure.search import choose_arcs
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.fuzzy.partitions import Partition, propose_partition
+from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
 
 _OVERLAP = 0.35
 _BLIND_STATES = 3

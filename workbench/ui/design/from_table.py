@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from workbench.bayes.columns.kinds import KINDS
 from workbench.bayes.editing import Edit
 from workbench.bayes.model.diagram import draw_network
 from workbench.bayes.model.network import Network
@@ -14,6 +13,7 @@ from workbench.bayes.structure.search import STRUCTURES
 from workbench.bayes.structure.suggestion import Suggestion, review_table
 from workbench.core.errors import WorkbenchError
 from workbench.project.learning import TABLE, with_fix
+from workbench.tables.columns import KINDS
 from workbench.ui import session, widgets
 from workbench.ui.design import state
 from workbench.ui.graph_view import graph_view

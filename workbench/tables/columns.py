@@ -1,29 +1,38 @@
-"""What a column of a table holds: categories, a measurement, or nothing that a node can use."""
+"""The one judge of a column: categories, tick marks, a measurement, or the names of the rows."""
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from workbench.bayes.columns.cells import cleaned, find_state, number_text
-from workbench.bayes.model.network import Node
 from workbench.core.errors import UnknownName, WorkbenchError, listing
-from workbench.tables import MISSING_WORDS
+from workbench.tables.cells import (
+    MISSING_AMONG_WORDS,
+    MISSING_WORDS,
+    Key,
+    cleaned,
+    is_number,
+    number_text,
+    truths,
+)
+from workbench.tables.grid import Flags
 
 CATEGORIES, MEASUREMENT, LEFT_OUT = KINDS = "categories", "measurement", "left out"
 
-_MOST_CODES = 7
+MOST_CODES = 7
+"""So many distinct numbers may be codes, as on a seven-point scale. More are measurements."""
+_MOST_MARKS = 50
 _MOST_CLASSES = 20
 _VALUES_JUDGED = 20_000
 _FEW_WORDS, _MOST_WORDS = 30, 100
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b")
 _NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IDENTIFYING = {"id", "identifier", "mrn", "uuid", "unnamed", "code", "key", "pid", "patientid"}
+_NAMING_HEADER = re.compile(r"(?i)|column 1|id|name|object|unnamed.*")
 _IDENTIFIER = "It identifies rows, so it says nothing about new ones."
-
-Key = str | float
 
 
 class ColumnKind(NamedTuple):
@@ -35,7 +44,10 @@ class ColumnKind(NamedTuple):
 
 
 def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = None) -> ColumnKind:
-    """Judge a column, unless the user has named its ``kind``.
+    """Judge a column for a model of new rows, unless the user has named its ``kind``.
+
+    A few numbers of which one is seen only once count as a measurement too, since new rows will
+    bring others. A ``target`` is never an identifier, and may have up to 20 numbered classes.
 
     >>> column_kind(pd.Series(["yes", " Yes", "no", "?", "yes"]))
     ColumnKind(kind='categories', states=('no', 'yes'), note='')
@@ -62,6 +74,76 @@ def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = N
     return ColumnKind(MEASUREMENT, note=_remark(column, counts, numbers, spellings))
 
 
+def is_measurement(column: pd.Series) -> bool:
+    """Whether a column holds numbers that are too varied to be codes."""
+    return column.dtype.kind in "iuf" and column.nunique() > MOST_CODES
+
+
+def numbers_in(column: pd.Series) -> NDArray[np.float64]:
+    """A column's numbers, with NaN for every other cell."""
+    if column.dtype.kind not in "biuf":
+        column = pd.to_numeric(column.astype(str), errors="coerce")
+    return column.to_numpy(float, na_value=np.nan)
+
+
+def tick_marks(column: pd.Series) -> Flags | None:
+    """Where a column of ticks, or of yes and no, says yes; None for any other column.
+
+    >>> tick_marks(pd.Series(["x", None, "-", "X"])).tolist()
+    [True, False, False, True]
+    """
+    if column.dtype in (bool, pd.SparseDtype(bool)):
+        return column.to_numpy(bool)
+    codes, values = pd.factorize(column)
+    if len(values) > _MOST_MARKS:
+        return None
+    others = _unmarked(values)
+    if not others:
+        return np.isin(codes, np.flatnonzero(truths(values, marks=True)))
+    stray, word = np.flatnonzero(np.isin(codes, others)), str(values[others[0]])
+    if len(stray) == 1 < len(values) < len(column) - 1 and not word.strip()[0].isdigit():
+        (row,) = column.index[stray].tolist()
+        raise WorkbenchError(
+            f"Column {column.name!r} holds tick marks, but row {row!r} has {word!r}. Correct it, "
+            "or give the column the scale 'nominal'."
+        )
+    return None
+
+
+def naming_column(frame: pd.DataFrame) -> int | None:
+    """The place of the column that names the rows, if one does and the index does not."""
+    if not isinstance(frame.index, pd.RangeIndex):
+        return None
+    for place, (header, column) in enumerate(frame.items()):
+        if column.dtype.kind == "b" or (place and column.dtype.kind != "O"):
+            continue
+        if place == 0 and _NAMING_HEADER.fullmatch(str(header)):
+            return place
+        words = [str(value).strip() for value in column.dropna().unique()]
+        if all(is_number(word) or word.lower() in MISSING_AMONG_WORDS for word in words):
+            if place == 0 and _numbers_rows(column):
+                return place
+        elif (len(words) == len(column) > 3 if place else len(words) > 0.8 * len(column)) and (
+            _unmarked(words[:_MOST_MARKS])
+        ):
+            return place
+    return None
+
+
+def _numbers_rows(column: pd.Series) -> bool:
+    counting = len(column) > 2 and bool((np.diff(numbers_in(column)) == 1).all())
+    return counting or (column.is_unique and column_kind(column).note == _IDENTIFIER)
+
+
+def _unmarked(values: Any) -> list[int]:
+    """The places of the values that are neither a tick, nor a yes or no, nor missing."""
+    return [
+        place
+        for place, meaning in enumerate(truths(values, marks=True))
+        if meaning is None and cleaned(values[place]) not in MISSING_AMONG_WORDS
+    ]
+
+
 def _values(column: pd.Series) -> tuple[dict[Key, int], dict[Key, str]]:
     """The cells of each known value, and the commonest spelling of each word."""
     if column.dtype.kind in "iuf":
@@ -77,8 +159,8 @@ def _values(column: pd.Series) -> tuple[dict[Key, int], dict[Key, str]]:
         spellings.setdefault(key, " ".join(text.split()))
     # As in none, mild and severe.
     worded = any(isinstance(key, str) and key not in MISSING_WORDS for key in counts)
-    graded = worded and sum(isinstance(key, float) for key in counts) <= _MOST_CODES
-    missing = MISSING_WORDS - {"none"} if graded else MISSING_WORDS
+    graded = worded and sum(isinstance(key, float) for key in counts) <= MOST_CODES
+    missing = MISSING_AMONG_WORDS if graded else MISSING_WORDS
     return {key: count for key, count in counts.items() if key not in missing}, spellings
 
 
@@ -103,7 +185,7 @@ def _mostly(numbers: dict[float, int], counts: dict[Key, int]) -> bool:
 
 def _numbers_identify(name: str, numbers: dict[float, int]) -> bool:
     cells = sum(numbers.values())
-    if len(numbers) <= _MOST_CODES or not all(number.is_integer() for number in numbers):
+    if len(numbers) <= MOST_CODES or not all(number.is_integer() for number in numbers):
         return False
     if not _IDENTIFYING.isdisjoint(word.lower() for word in _NAME_WORDS.findall(name)):
         return len(numbers) > min(cells / 2, _FEW_WORDS)
@@ -123,7 +205,7 @@ def _is_measured(
             return False
         if target and whole and sum(numbers.values()) >= 5 * len(numbers):
             return False
-    if len(numbers) > _MOST_CODES:
+    if len(numbers) > MOST_CODES:
         return True
     # A value seen once is the tail of a count, and other rows will bring others.
     return (
@@ -139,9 +221,9 @@ def _states(
         keys = [key for key in dict.fromkeys(map(cleaned, column.cat.categories)) if key in counts]
     names = {key: number_text(key) if isinstance(key, float) else spellings[key] for key in keys}
     commonest = sorted(keys, key=counts.__getitem__)[-2:]
-    pair = Node("pair", tuple(name for key, name in names.items() if key in commonest))
-    only_spellings = all(find_state(pair, name) is not None for name in names.values())
-    return pair.states if only_spellings else tuple(names.values())
+    pair = [key for key in keys if key in commonest]
+    only_spellings = set(truths(pair)) == {True, False} and None not in truths(keys)
+    return tuple(names[key] for key in (pair if only_spellings else keys))
 
 
 def _remark(
