@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
+from workbench.core.words import split_name
 from workbench.examples.example import Example
 
 TITLE = "Ward records"
@@ -41,7 +42,7 @@ Fact = tuple[str, str, str]
 
 def load() -> Example:
     from workbench.ontology.store import Ontology
-    from workbench.ontology.terms import OWL, RDF, RDFS, literal, words
+    from workbench.ontology.terms import OWL, RDF, RDFS, literal
 
     random = Random(7)
     records = [fact for number in range(1, 301) for fact in _patient(f"patient_{number}", random)]
@@ -55,7 +56,7 @@ def load() -> Example:
     kinds = dict.fromkeys([*_STATED, *(o for _, p, o in facts if p == "a")], OWL.Class)
     kinds |= {p: OWL.ObjectProperty for _, p, _ in facts if p != "a"}
     for name, kind in kinds.items():
-        text = " ".join(words(name)).lower()
+        text = " ".join(split_name(name)).lower()
         triples += [(_BASE + name, RDF.type, kind), (_BASE + name, RDFS.label, literal(text))]
     onto = Ontology.from_triples(triples, name="wards", prefixes={"": _BASE})
     return Example(TITLE, DESCRIPTION, {"ontology": onto})

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.words import split_name
 from workbench.fuzzy.authoring import membership_triples
 from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.membership import Membership
@@ -15,17 +16,7 @@ from workbench.fuzzy.states import declared_range, property_states, stated_numbe
 from workbench.ontology.expressions import Some, expression_triples
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import (
-    OWL,
-    RDF,
-    RDFS,
-    Triple,
-    is_blank,
-    lexical,
-    literal,
-    local_name,
-    words,
-)
+from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, lexical, literal, local_name
 
 _STATE_TRIPLES = 7
 """What is said of a new state: a type, a name and a definition twice over, and the shape."""
@@ -100,7 +91,7 @@ def _span(values: np.ndarray, declared: tuple[float, float] | None) -> tuple[flo
 
 
 def _quantity(name: str) -> list[str]:
-    found = words(name)
+    found = split_name(name)
     return found[1:] if len(found) > 1 and found[0].lower() == "has" else found
 
 

@@ -8,6 +8,7 @@ from math import isnan
 import numpy as np
 
 from workbench.core.errors import WorkbenchError, listing
+from workbench.core.words import split_name
 from workbench.fuzzy.labels import fuzzy_datatypes, numeric_range
 from workbench.fuzzy.membership import Degrees, Membership
 from workbench.ontology.entities import entities
@@ -15,16 +16,7 @@ from workbench.ontology.expressions import read_expression, walk
 from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ontology, Problem, per_ontology
-from workbench.ontology.terms import (
-    OWL,
-    RDFS,
-    is_built_in,
-    is_iri,
-    lexical,
-    local_name,
-    number,
-    words,
-)
+from workbench.ontology.terms import OWL, RDFS, is_built_in, is_iri, lexical, local_name, number
 
 _FILLERS = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.onDataRange)
 _FILLER_WORDS = {"has", "is", "of", "fuzzy", "value"}
@@ -158,4 +150,4 @@ def _mentioned(onto: Ontology, terms: list[str]) -> set[str]:
 
 
 def _telling_words(iri: str) -> set[str]:
-    return {word.lower() for word in words(local_name(iri))} - _FILLER_WORDS
+    return {word.lower() for word in split_name(local_name(iri))} - _FILLER_WORDS

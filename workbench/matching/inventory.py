@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.sparse import positions
-from workbench.matching.names.normalising import is_code, pieces
+from workbench.core.words import pieces
+from workbench.matching.names.normalising import is_code
 from workbench.ontology.entities import blank_mask, entities, literal_mask
 from workbench.ontology.names import label
 from workbench.ontology.store import Ids, Ontology, per_ontology

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.words import split_name
 from workbench.ontology.expressions import read_expression, read_property
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import write_expression, write_property
-from workbench.ontology.terms import OWL, RDF, is_blank, is_built_in, local_name, words
+from workbench.ontology.terms import OWL, RDF, is_blank, is_built_in, local_name
 
 _MOST = 500
 
@@ -21,7 +22,7 @@ def describe(onto: Ontology, iri: str) -> pd.DataFrame:
 
 def _relation(onto: Ontology, predicate: str) -> str:
     if is_built_in(predicate):
-        return " ".join(words(local_name(predicate))).lower()
+        return " ".join(split_name(local_name(predicate))).lower()
     return label(onto, predicate)
 
 

@@ -10,7 +10,6 @@ An IRI stands as it is, a blank node starts with ``_:`` and a literal is in N-Tr
 
 import json
 import math
-import re
 import uuid
 from numbers import Integral, Real
 from urllib.parse import unquote
@@ -126,18 +125,6 @@ def local_name(iri: str) -> str:
     if cut < 0:
         cut = trimmed.rfind("/") if "/" in trimmed else trimmed.rfind(":")
     return unquote(trimmed[cut + 1 :])
-
-
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_\s]+")
-
-
-def words(name: str) -> list[str]:
-    """Split an identifier where its author meant spaces.
-
-    >>> words("hasECGResult_type")
-    ['has', 'ECG', 'Result', 'type']
-    """
-    return [word for word in _WORD_BREAK.split(name) if word]
 
 
 def n_triples(term: str) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.words import tokens
 from workbench.tables.cells import (
     MISSING_AMONG_WORDS,
     MISSING_WORDS,
@@ -29,7 +30,6 @@ _MOST_CLASSES = 20
 _VALUES_JUDGED = 20_000
 _FEW_WORDS, _MOST_WORDS = 30, 100
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b")
-_NAME_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _IDENTIFYING = {"id", "identifier", "mrn", "uuid", "unnamed", "code", "key", "pid", "patientid"}
 _NAMING_HEADER = re.compile(r"(?i)|column 1|id|name|object|unnamed.*")
 _IDENTIFIER = "It identifies rows, so it says nothing about new ones."
@@ -187,7 +187,7 @@ def _numbers_identify(name: str, numbers: dict[float, int]) -> bool:
     cells = sum(numbers.values())
     if len(numbers) <= MOST_CODES or not all(number.is_integer() for number in numbers):
         return False
-    if not _IDENTIFYING.isdisjoint(word.lower() for word in _NAME_WORDS.findall(name)):
+    if not _IDENTIFYING.isdisjoint(tokens(name)):
         return len(numbers) > min(cells / 2, _FEW_WORDS)
     # Measured whole numbers this close together would repeat, as birthdays do.
     expected_repeats = cells**2 / 2 / (max(numbers) - min(numbers))

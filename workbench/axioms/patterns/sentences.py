@@ -3,6 +3,7 @@
 from functools import cache
 
 from workbench.axioms.patterns.catalogue import Pattern
+from workbench.core.words import with_article
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import write_expression, write_property
@@ -16,8 +17,7 @@ class _Noun(str):
     """
 
     def __format__(self, spec: str) -> str:
-        article = "an " if self[:1].lower() in tuple("aeiou") else "a "
-        return article + self if spec else str(self)
+        return with_article(str(self)) if spec else str(self)
 
 
 class Wording:

@@ -1,16 +1,15 @@
 """What names suggest: a Blood Test is a Test, and the values of hasAtom are Atoms."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
 
 from workbench.axioms.counting.graph import Graph
 from workbench.core.sparse import Matrix
+from workbench.core.words import tokens
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import words
 
 PARTLY, FULLY = 1, 2
 
@@ -49,11 +48,8 @@ def named_ranges(graph: Graph) -> Matrix:
 @per_ontology
 def _names(onto: Ontology) -> tuple[list[tuple[str, ...]], ...]:
     """The words of each class's label, and of each property's. Numbers are words of their own."""
-
-    def split(iri: str) -> tuple[str, ...]:
-        return tuple(re.findall(r"[^\W\d_]+|\d+", " ".join(words(label(onto, iri))).casefold()))
-
-    return tuple(list(map(split, of(onto).iris)) for of in (class_hierarchy, property_hierarchy))
+    hierarchies = class_hierarchy(onto), property_hierarchy(onto)
+    return tuple([tokens(label(onto, iri)) for iri in each.iris] for each in hierarchies)
 
 
 def _matrix(found: dict[tuple[int, int], int], shape: tuple[int, int]) -> Matrix:

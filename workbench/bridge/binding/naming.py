@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import count
 
 from workbench.bayes.model.network import Node
+from workbench.core.words import split_name
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import local_name, words
+from workbench.ontology.terms import local_name
 
 
 def unique_name(name: str, taken: Collection[str]) -> str:
@@ -40,14 +41,14 @@ def title(onto: Ontology, iri: str) -> str:
     """An entity's label, or else its name as words: ``hasPeakRate`` gives "Peak rate"."""
     if (text := label(onto, iri)) != local_name(iri):
         return text
-    parts = [_lower(word) for word in words(text)]
+    parts = [_lower(word) for word in split_name(text)]
     text = " ".join(parts[1:] if len(parts) > 1 and parts[0] == "has" else parts)
     return text[:1].upper() + text[1:]
 
 
 def short_names(onto: Ontology, iris: Sequence[str]) -> tuple[str, ...]:
     """What tells these entities apart: ``LowPrice`` and ``HighPrice`` give "low" and "high"."""
-    parts = [[_lower(word) for word in words(label(onto, iri))] for iri in iris]
+    parts = [[_lower(word) for word in split_name(label(onto, iri))] for iri in iris]
     shared = set.intersection(*map(set, parts))
     short = [" ".join(word for word in part if word not in shared) for part in parts]
     if all(short) and len(set(short)) == len(short):

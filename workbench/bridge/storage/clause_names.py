@@ -9,9 +9,10 @@ from workbench.bridge.binding.naming import distinct_names, unique_name
 from workbench.bridge.binding.nodes import binding_kind
 from workbench.bridge.binding.state_expressions import OTHER
 from workbench.bridge.storage.vocabulary import NETWORK, split_names
+from workbench.core.words import split_name
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDF, is_literal, lexical, local_name, words
+from workbench.ontology.terms import RDF, is_literal, lexical, local_name
 
 _OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
 
@@ -48,7 +49,7 @@ def clause_node(
         return _from_terms(clauses, ontos, taken)
     distinct = len(predicates) == len(clauses) and all(predicates)
     names = [local_name(clause.predicate) if distinct else clause.name for clause in clauses]
-    parts = [words(name) for name in names]
+    parts = [split_name(name) for name in names]
     shared = [word for word in parts[0] if all(word.lower() in map(str.lower, p) for p in parts)]
     rests = [[word for word in p if word.lower() not in map(str.lower, shared)] for p in parts]
     states = [" ".join(rest) or "yes" for rest in rests]

@@ -103,7 +103,3 @@ def names(onto: Ontology, ids: Ids) -> list[str]:
         text if uses[text] == 1 or is_blank(term) else prefixed(onto, term)
         for term, text in zip(terms, labels, strict=True)
     ]
-
-
-def article(noun: str) -> str:
-    return "an" if noun.lstrip("“")[:1].casefold() in tuple("aeio") else "a"

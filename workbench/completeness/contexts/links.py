@@ -16,6 +16,7 @@ from workbench.core.sparse import (
     transitive_closure,
 )
 from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.core.words import split_name
 from workbench.fca.mutual_exclusion import first_served, one_way
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
@@ -28,7 +29,7 @@ from workbench.ontology.schema import (
     ranges,
 )
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, Triple, words
+from workbench.ontology.terms import OWL, Triple
 from workbench.reasoning.crisp.facts import asserted_links, asserted_types, entailed_links
 from workbench.reasoning.reasoner import needs_reasoner, reasoner_for
 
@@ -185,7 +186,7 @@ class Links(Assertions):
         return [-sparse.csr_array((doubts, (rows, columns)), crosses.shape, np.float32).expm1()]
 
     def phrase(self, attribute: str) -> str:
-        verb = " ".join(words(self._label)).lower()
+        verb = " ".join(split_name(self._label)).lower()
         if verb.partition(" ")[0].endswith("s"):
             return f"{verb} {attribute}"
         return f"is linked by “{self._label}” to {attribute}"

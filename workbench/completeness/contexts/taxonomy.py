@@ -5,9 +5,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from workbench.completeness.contexts.assertions import Assertions, article
+from workbench.completeness.contexts.assertions import Assertions
 from workbench.core.sparse import Indices, Mask, incidence, transitive_closure
 from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.core.words import with_article
 from workbench.fca.mutual_exclusion import first_served, one_way
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Not, Or
@@ -102,7 +103,7 @@ class Types(Assertions):
         return self.surroundings(without=[RDF.type])
 
     def phrase(self, attribute: str) -> str:
-        return f"is {article(attribute)} {attribute}"
+        return f"is {with_article(attribute)}"
 
     def triples(self, row: int, column: int) -> list[Triple]:
         terms = self.onto.terms

@@ -1,6 +1,5 @@
 """What the names of objects and attributes have in common."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
@@ -11,12 +10,11 @@ from scipy import sparse
 
 from workbench.completeness.ranking.similarity import rarity
 from workbench.core.sparse import from_cells
-from workbench.ontology.terms import words
+from workbench.core.words import tokens
 
-Words = list[list[str]]
+Words = list[tuple[str, ...]]
 """The words of each of some names."""
 
-_WORD = re.compile(r"[^\W_]+")
 _PAIRS = 2_000_000
 """Names are paired by their rarer words only, as far as gives this many pairs."""
 _REMEMBERED = 50_000
@@ -24,29 +22,22 @@ _REMEMBERED = 50_000
 
 
 @lru_cache(_REMEMBERED, typed=True)
-def name_words(name: Hashable) -> list[str]:
-    """The words of a name, in lower case and without a plural's s. A mere number has none.
-
-    >>> name_words("hasCheeseToppings")
-    ['has', 'cheese', 'topping']
-    """
-    if (text := str(name)).isdigit():
-        return []
-    found = _WORD.findall(" ".join(words(text)).casefold())
-    return [word.removesuffix("s") if len(word) > 3 else word for word in found]
+def name_words(name: Hashable) -> tuple[str, ...]:
+    """The words of a name. A mere number has none."""
+    return () if str(name).isdigit() else tokens(str(name))
 
 
 def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_array:
     """Object by the words, the pairs of neighbouring words and the endings of all its names."""
 
-    def tokens(own: list[str], more: Sequence[str]) -> list[Hashable]:
+    def features(own: tuple[str, ...], more: Sequence[str]) -> list[Hashable]:
         parts: list[Hashable] = []
         for found in [own, *filter(own.__ne__, map(name_words, more))]:
             if found:
                 parts += *found, *pairwise([*found, ""]), ("", found[-1][-3:]), ("", found[-1][-6:])
         return parts
 
-    return _matrices(map(tokens, names, others or repeat(())))[0]
+    return _matrices(map(features, names, others or repeat(())))[0]
 
 
 def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
@@ -67,7 +58,7 @@ def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
     shared = left[rows].multiply(right[columns]) @ weights
     inside, covered = shared / (right @ weights)[columns], shared / (left @ weights)[rows]
     whole = covered * (inside > 0.999)
-    ends = [np.array([hash(tuple(name[-1:])) for name in side]) for side in (objects, attributes)]
+    ends = [np.array([hash(name[-1:]) for name in side]) for side in (objects, attributes)]
     shares = inside, covered, whole, whole * (ends[0][rows] == ends[1][columns])
     return [sparse.csr_array((share, (rows, columns)), seeds.shape, np.float32) for share in shares]
 

@@ -17,10 +17,11 @@ from workbench.core.sparse import (
     row_products,
     scaled,
 )
+from workbench.core.words import pieces
 from workbench.matching.evidence.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, Sides
-from workbench.matching.names.normalising import base_form, pieces
+from workbench.matching.names.normalising import base_form
 from workbench.ontology.entities import literal_mask
 from workbench.ontology.terms import OWL, RDF, SKOS, is_literal, lexical
 

@@ -8,8 +8,8 @@ import numpy as np
 from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.sparse import Floats, Ints, stacked
+from workbench.core.words import pieces
 from workbench.matching.inventory import Sides
-from workbench.matching.names.normalising import pieces
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 

@@ -7,9 +7,10 @@ Wording(words=('registration', '3', 'party'), head='registration')
 """
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
+
+from workbench.core.words import pieces, singular
 
 _ARTICLES = re.compile(
     "a|an|the|and|or|s|der|die|das|des|dem|den|ein|eine|und|le|la|les|l|un|une|et|el|los|las|una|y"
@@ -28,19 +29,9 @@ _NUMBERS = {
     for value, word in enumerate(series.split(), 1)
 }
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Kana and Han, where a character counts as a word.
-_MARKS = "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowels are not letters to re.
-_PIECE = re.compile(
-    rf"\d+(?:st|nd|rd|th)\b|\d+|[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+|(?<=\w)[+#]+(?!\w)"
-)
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_HUMP = re.compile(r"(?<=[a-zß-ÿа-я])(?=[A-ZÀ-ÞА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
-_ENDINGS = [
+_REGIONAL_SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<=\w\w)ies$", "y"),
-        (r"(?<=ss|sh|ch)es$|(?<=x)es$", ""),
-        (r"(?<=\w\w[^sui])s$", ""),
         (r"(?<=\w\w[iy])z(?=e|ing|ation)", "s"),
         (r"(?<=\w{3})our$", "or"),
         (r"(?<=\w\w[tb])re$", "er"),
@@ -60,14 +51,6 @@ class Wording(NamedTuple):
     head: str
 
 
-def pieces(text: str) -> list[str]:
-    """Split at spaces, punctuation, digits and changes of case; drop accents."""
-    text = _HUMP.sub(" ", text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return _PIECE.findall(text)
-
-
 @lru_cache(maxsize=2**17)
 def base_form(piece: str) -> str:
     """A word without case, plural ending or regional spelling; a number as digits."""
@@ -76,7 +59,8 @@ def base_form(piece: str) -> str:
         return word.rstrip("stndrh").lstrip("0") or "0"
     if word in _NUMBERS:
         return _NUMBERS[word]
-    for pattern, replacement in _ENDINGS:
+    word = singular(word)
+    for pattern, replacement in _REGIONAL_SPELLINGS:
         word = pattern.sub(replacement, word)
     return word
 

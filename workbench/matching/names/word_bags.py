@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.sparse import Ints, Matrix, bags, from_values
+from workbench.core.words import pieces
 from workbench.matching.inventory import LOOSE, Inventory, Name
-from workbench.matching.names.normalising import Wording, pieces, read_name
+from workbench.matching.names.normalising import Wording, read_name
 
 Worded = dict[tuple[int, frozenset[str]], tuple[Name, Wording]]
 Keys = NDArray[np.uint64]
