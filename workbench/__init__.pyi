@@ -40,10 +40,10 @@ from .bridge.bayesowl.fitting import taxonomy_network as taxonomy_network
 from .bridge.bayesowl.targets import load_probabilities as load_probabilities
 from .bridge.binding.building import bind_by_name as bind_by_name
 from .bridge.binding.building import bind_network as bind_network
+from .bridge.binding.building import rebind_network as rebind_network
 from .bridge.binding.candidates import candidate_nodes as candidate_nodes
 from .bridge.binding.cases import case_table as case_table
 from .bridge.binding.cases import individual_evidence as individual_evidence
-from .bridge.binding.rebinding import rebind_network as rebind_network
 from .bridge.individual_queries import relation_probability as relation_probability
 from .bridge.individual_queries import state_probability as state_probability
 from .bridge.individual_queries import type_probability as type_probability

@@ -4,7 +4,7 @@ import pytest
 
 import workbench as wb
 from tests.matching.pairs import named
-from workbench.bridge.binding.rebinding import rebind_network
+from workbench.bridge.binding.building import rebind_network
 from workbench.examples.example import load_example
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment

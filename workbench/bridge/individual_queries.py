@@ -15,12 +15,13 @@ from workbench.bayes.inference.evidence import describe, weights
 from workbench.bayes.inference.query import query
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.binding.cases import individual_evidence, individual_term
-from workbench.bridge.binding.state_expressions import class_iris, state_concepts
+from workbench.bridge.binding.features import feature_of
+from workbench.bridge.binding.features.links import link_concept
 from workbench.core.arguments import require
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.drawing.shapes import percent
-from workbench.ontology.expressions import Expression, Not, Or, Some, Value, read_expression
+from workbench.ontology.expressions import Expression, Not, Or, read_expression
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
@@ -104,7 +105,7 @@ def relation_probability(
         resolve(onto, role, "object_properties"),
         resolve(onto, related, "individuals", "classes"),
     )
-    concept = Some(iri, end) if end in class_iris(onto) else Value(iri, end)
+    concept = link_concept(onto, iri, end)
     return _concept_probability(onto, network, individual, concept, options)
 
 
@@ -162,7 +163,8 @@ def _concept_probability(
 ) -> Verdict:
     claim = label(onto, concept) if isinstance(concept, str) else write_expression(onto, concept)
     for node in network.nodes.values():
-        if (states := _states_in(onto, state_concepts(onto, node), concept)) is not None:
+        concepts = feature_of(node).concepts(onto) if node.binding else []
+        if (states := _states_in(onto, concepts, concept)) is not None:
             return _verdict(onto, network, individual, node, states, claim, **options)
     for certain, expression in ((1.0, concept), (0.0, Not(concept))):
         if reasoner_for(onto).degree(individual, expression) == 1:

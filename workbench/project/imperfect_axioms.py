@@ -5,8 +5,8 @@ import pandas as pd
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.bayes.editing import add_arc, add_node
 from workbench.bayes.model.network import Network
+from workbench.bridge.binding.features.classes import InClass
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.nodes import class_node
 from workbench.bridge.probable_statements import state_axiom
 from workbench.core.errors import WorkbenchError
 from workbench.ontology.store import Ontology
@@ -50,7 +50,7 @@ def with_axiom_arcs(onto: Ontology, network: Network | None, row: pd.Series) -> 
     network, names = Network([], name=onto.name) if network is None else network, []
     for places in _ARCS[row.pattern]:
         *path, kind = (row.terms[place] for place in places)
-        node = class_node(onto, kind, tuple(path))
+        node = InClass.suggest(onto, kind, tuple(path))
         same = [old for old in network.nodes.values() if old.binding == node.binding]
         node = same[0] if same else distinguished(onto, node, network.nodes)
         network = network if same else add_node(network, node).network

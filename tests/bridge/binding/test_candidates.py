@@ -5,9 +5,8 @@ from benchmarks.harness import ROOT
 from tests.bridge.clinic import CLINIC, SCHEMA, datatype
 from tests.shared_data import each_shared
 from tests.turtle import EX, ontology
-from workbench.bridge.binding.building import bind_network
+from workbench.bridge.binding.building import bind_network, bound_node
 from workbench.bridge.binding.candidates import candidate_nodes, populations
-from workbench.bridge.binding.nodes import bound_node
 from workbench.bridge.binding.roles import linking_roles, role_arcs
 
 

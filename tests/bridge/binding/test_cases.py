@@ -4,9 +4,8 @@ import pytest
 import workbench as wb
 from tests.bridge.clinic import CLINIC, SCHEMA
 from tests.turtle import EX, ontology
-from workbench.bridge.binding.building import bind_by_name, bind_network
+from workbench.bridge.binding.building import bind_by_name, bind_network, rebind_network
 from workbench.bridge.binding.cases import individual_evidence
-from workbench.bridge.binding.rebinding import rebind_network
 from workbench.core.errors import UnknownName
 from workbench.matching.alignment import Alignment
 

@@ -25,7 +25,7 @@ from workbench.bridge.bayesowl.translation import (
     translate,
     yes_or_no,
 )
-from workbench.bridge.binding.nodes import YES_NO
+from workbench.bridge.binding.features.base import YES_NO
 from workbench.core.errors import NoConvergence
 from workbench.core.results import Result
 from workbench.ontology.store import Ontology

@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from workbench import limits
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.bayesowl.taxonomy import Taxonomy
+from workbench.bridge.binding.features.base import YES_NO
+from workbench.bridge.binding.features.classes import InClass
 from workbench.bridge.binding.naming import distinct_names, distinguished, unique_name
-from workbench.bridge.binding.nodes import YES_NO, crisp_class_node
 from workbench.core.errors import TooLarge
 from workbench.ontology.expressions import And, Expression, Not, Or, walk
 from workbench.ontology.store import Ontology
@@ -44,7 +45,7 @@ def translate(onto: Ontology, classes: Iterable[str] | None = None) -> Translati
     names: dict[str, str] = {}
     for iri in nx.lexicographical_topological_sort(taxonomy.graph):
         parents = [nodes[n] for n in sorted(map(names.__getitem__, taxonomy.graph.pred[iri]))]
-        node = distinguished(onto, crisp_class_node(onto, iri), nodes)
+        node = distinguished(onto, InClass.new_node(onto, iri, (), YES_NO), nodes)
         check_width(node.name, parents)
         chance = np.zeros((2,) * len(parents))
         chance[(0,) * len(parents)] = 0.5

@@ -1,20 +1,27 @@
-"""From an ontology and a few names to a network that is bound to it."""
+"""Binding nodes and networks to an ontology by names, or to a second one by an alignment."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import pandas as pd
+
 from workbench.bayes.model.network import Network, Node
+from workbench.bridge.binding.features import feature_for, feature_of
+from workbench.bridge.binding.features.classes import WhichSubclass
+from workbench.bridge.binding.features.links import LinkedTo
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.nodes import bind_states, bound_node
 from workbench.bridge.binding.roles import Arc, role_arcs
 from workbench.core.arguments import require
-from workbench.core.errors import AmbiguousName, UnknownName
+from workbench.core.errors import AmbiguousName, UnknownName, WorkbenchError
+from workbench.matching.alignment import Alignment
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
 
 Name = str | Sequence[str]
 """A class or a property; or the properties that lead to one, followed by it."""
+
+_BINDABLE = "classes", "data_properties", "object_properties"
 
 
 def bind_network(
@@ -63,6 +70,54 @@ def bind_by_name(onto: Ontology, network: Network) -> Network:
         return node
 
     return network.replace(n if n.binding or n.latent else bound(n) for n in network.nodes.values())
+
+
+def rebind_network(
+    network: Network,
+    mapping: Mapping[str, str] | Alignment | pd.DataFrame,
+    onto: Ontology | None = None,
+) -> Network:
+    """The same nodes and tables, bound to the entities that ``mapping`` leads to.
+
+    ``mapping`` is a dictionary of IRIs, an alignment or its table, written in either direction. A
+    node stays bound only if all that it mentions is mapped or is in ``onto`` already; otherwise it
+    loses its binding, and takes no evidence from the second ontology.
+    """
+    mapping = Alignment(mapping) if isinstance(mapping, pd.DataFrame) else mapping
+    pairs = dict(mapping.equivalents() if isinstance(mapping, Alignment) else mapping)
+    features = {name: feature_of(node) for name, node in network.nodes.items() if node.binding}
+    used = {iri for feature in features.values() for iri in feature.mentioned}
+    if len(used & set(pairs.values())) > len(used & pairs.keys()):
+        pairs = {target: source for source, target in pairs.items()}
+    if onto is not None:
+        known = {iri for iri in (*used, network.population or "") if onto.id(iri) >= 0}
+        pairs = {iri: iri for iri in known} | pairs
+    bindings = {name: feature.translated(pairs) for name, feature in features.items()}
+    if not any(bindings.values()):
+        raise WorkbenchError(
+            "The alignment covers none of the network's nodes. Match the classes and properties "
+            "that they are bound to, and try again."
+        )
+    nodes = [replace(node, binding=bindings.get(name)) for name, node in network.nodes.items()]
+    return network.replace(nodes, population=pairs.get(network.population or ""))
+
+
+def bound_node(onto: Ontology, name: str, *, path: Sequence[str] = ()) -> Node:
+    """The node for a class or a property, reached from a case along the properties in ``path``.
+
+    After a path, ``name`` may also be an individual: is the case linked to it, or not?
+    """
+    steps = tuple(resolve(onto, step, "object_properties") for step in path)
+    iri = resolve(onto, name, *_BINDABLE, *(["individuals"] if steps else []))
+    if (kind := feature_for(onto, iri)) is None and steps:
+        return LinkedTo.one_value(onto, steps[-1], iri, steps[:-1])
+    return (kind or WhichSubclass).suggest(onto, iri, steps)
+
+
+def bind_states(onto: Ontology, node: Node, name: str) -> Node:
+    """Bind a node that already has its states. It stays unbound if they do not fit the entity."""
+    iri = resolve(onto, name, *_BINDABLE)
+    return kind.bind(onto, node, iri) if (kind := feature_for(onto, iri)) else node
 
 
 def _linked(nodes: Iterable[Node], arcs: Sequence[Arc]) -> list[Node]:

@@ -7,14 +7,14 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from workbench.bayes.model.network import Node
-from workbench.bridge.binding import nodes
 from workbench.bridge.binding.disjoint_groups import disjoint_families
-from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.observations import observe
-from workbench.bridge.binding.state_expressions import OTHER
+from workbench.bridge.binding.features import feature_for, feature_of, observe
+from workbench.bridge.binding.features.base import MOST_STATES, Mask, NoStates, Path, enumerated
+from workbench.bridge.binding.features.classes import InClass, WhichSubclass
+from workbench.bridge.binding.features.links import LinkedTo, many_valued
+from workbench.bridge.binding.naming import distinguished, short_names
 from workbench.bridge.storage.records import network_terms
 from workbench.core.results import Result
 from workbench.core.sparse import incidence
@@ -26,8 +26,6 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDFS, is_iri
 from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.reasoner import reasoner_for
-
-Mask = NDArray[np.bool_]
 
 _MOST_CANDIDATES = 400
 
@@ -52,7 +50,7 @@ class Candidates(Result):
                 n.title,
                 "fuzzy" if n.fuzzy else "crisp",
                 list(n.states),
-                _origin(n),
+                feature_of(n).origin,
                 self.known[name],
             )
             for name, n in self.nodes.items()
@@ -122,12 +120,12 @@ class _Explorer:
 
     def explore(self, classes: list[str], members: Mask, depth: int) -> Iterator[Node]:
         """A case's own properties, then those of its neighbours, then the classes of each."""
-        queue: list[tuple[nodes.Path, list[str], Mask]] = [((), classes, members)]
+        queue: list[tuple[Path, list[str], Mask]] = [((), classes, members)]
         for path, kinds, reached in queue:
             for iri in self._properties(kinds, reached):
-                with suppress(nodes.NoStates):
+                with suppress(NoStates):
                     yield from self._property_nodes(iri, path, reached)
-                onward = nodes.binding_kind(self.onto, iri) == "object" and len(path) + 1 < depth
+                onward = feature_for(self.onto, iri) is LinkedTo and len(path) + 1 < depth
                 if onward and iri not in path:
                     ends = self.reasoner.links(iri).T @ reached > 0
                     if (ends & ~members).any() or not ends.any():
@@ -162,49 +160,34 @@ class _Explorer:
         found = {self.classes.iris[place] for place in places}
         return sorted(k for k in found if not found.intersection(self.classes.children(k)))
 
-    def _property_nodes(self, iri: str, path: nodes.Path, members: Mask) -> Iterator[Node]:
-        onto = self.onto
-        if nodes.binding_kind(onto, iri) == "data":
-            node = nodes.data_node(onto, iri, path)
-        elif nodes.many_valued(onto, iri):
+    def _property_nodes(self, iri: str, path: Path, members: Mask) -> Iterator[Node]:
+        onto, kind = self.onto, feature_for(self.onto, iri)
+        if kind is LinkedTo and many_valued(onto, iri):
             shared = (self.reasoner.links(iri) > 0).T.astype(np.int64) @ members
-            common = np.argsort(-shared, kind="stable")[: nodes.MOST_STATES]
+            common = np.argsort(-shared, kind="stable")[:MOST_STATES]
             values = onto.terms[entities(onto).individuals[common[shared[common] > 1]]]
-            yield from (nodes.link_node(onto, iri, v, path) for v in values if is_iri(v))
-            return
-        else:
-            node = nodes.object_node(onto, iri, path)
-        if _origin(node) != "values" or not self._identifies(node, members):
+            yield from (LinkedTo.one_value(onto, iri, v, path) for v in values if is_iri(v))
+        elif kind and not self._identifies(node := kind.suggest(onto, iri, path), members):
             yield node
 
     def _identifies(self, node: Node, members: Mask) -> bool:
         """Whether each individual has a value of its own, as with a name or a record number."""
-        own = replace(node, binding=node.binding and replace(node.binding, path=()))
-        known = pd.notna(observe(self.onto, own).cells[members]).sum()
-        declared = node.binding and nodes.enumerated(self.onto, node.binding.entity)
-        return not declared and known <= len(node.states) and len(node.states) > 3
+        feature = feature_of(node)
+        if node.fuzzy or len(node.states) <= 3 or enumerated(self.onto, feature.entity):
+            return False
+        own = replace(node, binding=replace(feature.binding, path=()))
+        return bool(pd.notna(observe(self.onto, own).cells[members]).sum() <= len(node.states))
 
-    def _class_nodes(self, top: str, path: nodes.Path) -> Iterator[Node]:
+    def _class_nodes(self, top: str, path: Path) -> Iterator[Node]:
         # The families of a property's range are that property's own states.
         for family in [] if path else disjoint_families(self.onto, top):
-            if len(family) <= nodes.MOST_STATES:
-                yield nodes.family_node(self.onto, top, family)
+            if len(family) <= MOST_STATES:
+                states = short_names(self.onto, family)
+                yield WhichSubclass.new_node(self.onto, top, (), states, family)
         queue, seen = [top], {top, *self.hidden}
         for iri in queue:
             for child in self.classes.children(iri):
                 if child not in seen:
                     seen.add(child)
                     queue.append(child)
-                    yield nodes.class_node(self.onto, child, path)
-
-
-def _origin(node: Node) -> str:
-    """Where a candidate's states come from."""
-    binding = node.binding
-    if binding is None or binding.kind == "class":
-        return "degree of membership" if node.fuzzy else "membership"
-    if node.fuzzy:
-        return "fuzzy datatypes" if node.memberships[0].iri else "proposed partition"
-    if node.states == nodes.YES_NO or OTHER in binding.values:
-        return "yes or no"
-    return "disjoint subclasses" if binding.kind == "subclasses" else "values"
+                    yield InClass.suggest(self.onto, child, path)

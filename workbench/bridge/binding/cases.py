@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.bayes.model.network import Network, Node
-from workbench.bridge.binding.observations import observe
-from workbench.bridge.binding.state_expressions import class_iris
+from workbench.bridge.binding.features import observe
 from workbench.core.arguments import require
 from workbench.core.errors import UnknownName
 from workbench.ontology.entities import entities
+from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import is_blank, local_name
@@ -77,7 +77,7 @@ def individual_term(onto: Ontology, name: str) -> str:
 def case_positions(onto: Ontology, network: Network) -> Positions:
     """Where the cases stand in ``entities(onto).individuals``, in order of their names."""
     require(network, Network)
-    if network.population in class_iris(onto):
+    if network.population and network.population in class_hierarchy(onto).position:
         members = reasoner_for(onto).lower(network.population) > 0
     else:
         members = np.zeros(len(entities(onto).individuals), bool)

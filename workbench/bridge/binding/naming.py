@@ -8,7 +8,8 @@ from workbench.bayes.model.network import Node
 from workbench.core.words import split_name
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import local_name
+from workbench.ontology.terms import lexical, local_name
+from workbench.tables.cells import Key, cleaned, truth
 
 
 def unique_name(name: str, taken: Collection[str]) -> str:
@@ -49,11 +50,17 @@ def title(onto: Ontology, iri: str) -> str:
 def short_names(onto: Ontology, iris: Sequence[str]) -> tuple[str, ...]:
     """What tells these entities apart: ``LowPrice`` and ``HighPrice`` give "low" and "high"."""
     parts = [[_lower(word) for word in split_name(label(onto, iri))] for iri in iris]
-    shared = set.intersection(*map(set, parts))
+    shared = set.intersection(*map(set, parts or [[]]))
     short = [" ".join(word for word in part if word not in shared) for part in parts]
     if all(short) and len(set(short)) == len(short):
         return tuple(short)
     return distinct_names([" ".join(part) for part in parts])
+
+
+def comparable(value: str) -> Key:
+    """A literal or a state's name in a form in which ``1``, ``1.0`` and ``true`` are equal."""
+    says = truth(text := lexical(value))
+    return cleaned(text) if says is None else float(says)
 
 
 def _lower(word: str) -> str:

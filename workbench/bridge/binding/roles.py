@@ -11,7 +11,7 @@ from itertools import product
 import pandas as pd
 
 from workbench.bayes.model.network import Node
-from workbench.bridge.binding.state_expressions import state_values
+from workbench.bridge.binding.features import feature_of
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
@@ -72,11 +72,5 @@ def _statements(onto: Ontology, role: str) -> Iterator[tuple[str, str]]:
 
 def _subjects(onto: Ontology, node: Node) -> set[str]:
     """The entities that a node is about, and the classes above them."""
-    if (binding := node.binding) is None:
-        return set()
-    terms = {binding.entity, *state_values(node)}
-    if binding.kind == "object":
-        terms.update(onto.objects(binding.entity, RDFS.range))
-    if binding.kind == "data" and binding.path:
-        terms.update(onto.objects(binding.path[-1], RDFS.range))
+    terms = feature_of(node).subjects(onto) if node.binding else set()
     return terms.union(*map(class_hierarchy(onto).ancestors, terms))

@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.features import feature_for
+from workbench.bridge.binding.features.base import OTHER, Path
+from workbench.bridge.binding.features.classes import WhichSubclass
+from workbench.bridge.binding.features.data_values import DataValue
 from workbench.bridge.binding.naming import distinct_names, unique_name
-from workbench.bridge.binding.nodes import binding_kind
-from workbench.bridge.binding.state_expressions import OTHER
 from workbench.bridge.storage.vocabulary import NETWORK, split_names
 from workbench.core.words import split_name
 from workbench.fuzzy.labels import fuzzy_datatypes
+from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, is_literal, lexical, local_name
 
@@ -84,24 +87,19 @@ def _from_terms(
         values = [OTHER if clause.negated else shared[0] if shared else "" for clause in clauses]
     values += [OTHER] * (len(node.states) - len(values))
     path = split_names(lexical(dict(clauses[0].terms).get("path", "")))
-    return _bound(node, Binding("subclasses", predicate, path, tuple(values)), ontos)
+    return _bound(node, predicate, path, tuple(values), ontos) if any(values) else node
 
 
-def _bound(node: Node, binding: Binding, ontos: Sequence[Ontology]) -> Node:
-    if not any(binding.values):
-        return node
-    if binding.entity == RDF.type:
-        entity = next(filter(None, binding.values))
-        return replace(node, binding=replace(binding, entity=entity))
+def _bound(node: Node, predicate: str, path: Path, values: Path, ontos: Sequence[Ontology]) -> Node:
+    if predicate == RDF.type:
+        entity = next(filter(None, values))
+        return replace(node, binding=Binding(WhichSubclass.kind, entity, path, values))
     for onto in ontos:
-        if (kind := binding_kind(onto, binding.entity)) not in ("data", "object"):
-            continue
-        datatypes = fuzzy_datatypes(onto)
-        if datatypes.keys() >= set(binding.values):
-            memberships = tuple(datatypes[value] for value in binding.values)
-            binding = replace(binding, kind="data", values=())
-            return replace(node, binding=binding, memberships=memberships)
-        return replace(node, binding=replace(binding, kind=kind))
+        if kind := predicate in property_hierarchy(onto).position and feature_for(onto, predicate):
+            if (datatypes := fuzzy_datatypes(onto)).keys() >= set(values):
+                node = replace(node, memberships=tuple(datatypes[value] for value in values))
+                kind, values = DataValue, ()
+            return replace(node, binding=Binding(kind.kind, predicate, path, values))
     return node
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import Any, NamedTuple
@@ -15,12 +15,34 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.faults import ROUNDING, node_faults
 from workbench.bayes.model.network import Floats, Network, Node
-from workbench.bridge.storage.fragments import Fragment, Row
 from workbench.core.errors import InvalidNetwork, listing
 from workbench.core.results import Result
 
 _SAME = 1e-6
 _ROWS_LISTED = 100
+
+
+@dataclass(frozen=True)
+class Row:
+    """Probabilities for some or all of a node's states, given states of some or all parents."""
+
+    node: str
+    given: Mapping[str, str]
+    probabilities: dict[str, float]
+    source: str
+
+
+@dataclass
+class Fragment:
+    """What one source says about a network: perhaps all of it, perhaps a row or two.
+
+    ``nodes`` carry no tables; ``details`` are keyword arguments of ``Network``.
+    """
+
+    source: str
+    nodes: list[Node] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
 
 
 class Issue(NamedTuple):

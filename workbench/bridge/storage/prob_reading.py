@@ -16,7 +16,7 @@ from workbench import limits
 from workbench.bayes.model.faults import ROUNDING
 from workbench.bayes.model.network import Node
 from workbench.bridge.storage.clause_names import Clause, clause_node
-from workbench.bridge.storage.fragments import Fragment, Row
+from workbench.bridge.storage.merging import Fragment, Row
 from workbench.bridge.storage.records import partitions, plain_name, records
 from workbench.bridge.storage.uofbn_reading import superseded
 from workbench.bridge.storage.vocabulary import NETWORK, UOFBN

@@ -10,12 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, cast
+from functools import partial
+from typing import Any
 
-from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Network, Node
-from workbench.bridge.binding.nodes import bind_states
-from workbench.bridge.storage.fragments import Fragment, Row
+from workbench.bridge.binding.building import bind_states
+from workbench.bridge.binding.features import stored_binding
+from workbench.bridge.storage.merging import Fragment, Row
 from workbench.bridge.storage.records import records, uofbn_nodes
 from workbench.bridge.storage.vocabulary import FORMAT, NETWORK, UOFBN, split_names
 from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
@@ -90,18 +91,16 @@ class _Reader:
             comment=found.text(iri, "comment"),
             latent=found.flag(iri, "latent"),
             frozen=found.flag(iri, "frozen"),
-            prior_strength=found.number(iri, "priorStrength") if self._has_prior(iri) else 0,
+            prior_strength=found.number(iri, "priorStrength")
+            if found.all(iri, "priorStrength")
+            else 0,
         )
+        if binding := stored_binding(partial(found.text, iri)):
+            return replace(node, binding=binding)
         entity = found.text(iri, "defineProbKnowAbout")
-        if kind := found.text(iri, "bindingKind"):
-            path, values = (split_names(found.text(iri, f"binding{p}")) for p in ("Path", "Values"))
-            return replace(node, binding=Binding(cast(Any, kind), entity, path, values))
         with suppress(UnknownName):  # The entity may be in an ontology that was not given.
             return bind_states(self.onto, node, entity) if entity else node
         return node
-
-    def _has_prior(self, iri: str) -> bool:
-        return bool(self.found.all(iri, "priorStrength"))
 
     def _range(self, iri: str) -> tuple[float, float] | None:
         low, high = self.found.number(iri, "minimum"), self.found.number(iri, "maximum")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from workbench.bayes.model.network import Network, Node
-from workbench.bridge.storage.prob_writing import clause_triples, state_clause, statement_triples
+from workbench.bridge.binding.features import feature_of
 from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.vocabulary import (
     FORMAT,
@@ -88,11 +88,8 @@ class _Writer:
             UOFBN.frozen: node.frozen,
             UOFBN.parentOrder: join_names(node.parents),
         }
-        if binding := node.binding:
-            yield iri, UOFBN.defineProbKnowAbout, literal(binding.entity, XSD.anyURI)
-            optional[UOFBN.bindingKind] = binding.kind
-            optional[UOFBN.bindingPath] = join_names(binding.path)
-            optional[UOFBN.bindingValues] = join_names(binding.values)
+        if node.binding:
+            yield from ((iri, *said) for said in feature_of(node).record())
         yield from ((iri, key, literal(value)) for key, value in optional.items() if value)
         if node.prior_strength:
             yield iri, UOFBN.priorStrength, exact(node.prior_strength)
@@ -136,6 +133,29 @@ class _Writer:
             for place, value in enumerate(values):
                 yield partition, PROB.case, f"{partition}.{place}"
                 yield from statement_triples(f"{partition}.{place}", clauses[place], value)
+
+
+def state_clause(node: Node, place: int) -> list[tuple[str, str]]:
+    """What one state says about a case, in Fukushige's terms (2005)."""
+    if node.binding:
+        return list(feature_of(node).clause(place))
+    unbound = NETWORK[f"variable.{segment(node.name)}"]
+    return [(PROB.predicate, unbound), (PROB.object, literal(node.states[place]))]
+
+
+def clause_triples(iri: str, clause: list[tuple[str, str]]) -> Iterator[Triple]:
+    yield iri, RDF.type, PROB.Clause
+    for predicate, value in clause:
+        yield iri, predicate, value
+
+
+def statement_triples(iri: str, clause_iri: str, probability: float) -> Iterator[Triple]:
+    amount = f"{iri}.probability"
+    yield iri, RDF.type, PROB.ProbabilisticStatement
+    yield iri, PROB.about, clause_iri
+    yield iri, PROB.hasProbability, amount
+    yield amount, RDF.type, PROB.Probability
+    yield amount, PROB.value, exact(probability)
 
 
 def _rows(node: Node) -> list[list[float]]:

@@ -8,9 +8,10 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.model.diagram import draw_network
 from workbench.bayes.model.network import Network, Node
+from workbench.bridge.binding.building import bind_states, bound_node
 from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.nodes import bind_states, bound_node
 from workbench.bridge.binding.roles import linking_roles, role_arcs
 from workbench.core.errors import WorkbenchError
 from workbench.ontology.entities import entities
@@ -121,8 +122,7 @@ def binding_choice(onto: Ontology, node: Node) -> None:
     """What an existing node stands for, which can be set or cleared."""
     names, bound = _bindable(onto), node.binding
     if bound:
-        way = " → ".join(label(onto, step) for step in (*bound.path, bound.entity))
-        names = {**names, bound.entity: way}
+        names = {**names, bound.entity: feature_of(node).title(onto)}
 
     def save() -> None:
         iri = state.value(f"binding:{node.name}")

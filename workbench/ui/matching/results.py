@@ -7,7 +7,7 @@ import streamlit as st
 
 import workbench as wb
 from workbench.bayes.model.network import Network
-from workbench.bridge.binding.rebinding import rebind_network
+from workbench.bridge.binding.building import rebind_network
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.formats import FORMATS, alignment_bytes

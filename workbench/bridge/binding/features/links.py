@@ -1,0 +1,91 @@
+"""The feature of an object property: which individual, or which class of them, it leads to."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.bayes.model.network import Node
+from workbench.bridge.binding.disjoint_groups import disjoint_families
+from workbench.bridge.binding.features.base import (
+    OTHER,
+    YES_NO,
+    Feature,
+    NoStates,
+    Path,
+    enumerated,
+    few,
+)
+from workbench.bridge.binding.naming import distinct_names, short_names
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import Expression, Some, Value
+from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.names import label
+from workbench.ontology.schema import properties_that_are
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import RDFS, is_iri, is_literal, local_name
+from workbench.reasoning.reasoner import reasoner_for
+
+
+class LinkedTo(Feature):
+    """Each state is an individual that the property leads to, or a class of them."""
+
+    kind = "object"
+
+    @classmethod
+    def suggest(cls, onto: Ontology, iri: str, path: Path = ()) -> Node:
+        """States from the range's members or disjoint subclasses, or else the values in use."""
+        if many_valued(onto, iri):
+            name = local_name(iri)
+            raise NoStates(
+                f"An individual can have several values of {name!r}, so they cannot be the states "
+                f"of one node. Make a node for each: ({name!r}, value or class)."
+            )
+        values = enumerated(onto, iri)
+        kinds = onto.objects(iri, RDFS.range)
+        families = [family for kind in kinds for family in disjoint_families(onto, kind)]
+        if families and not values:
+            return cls.new_node(onto, iri, path, short_names(onto, families[0]), families[0])
+        values = values or few(onto, iri, _ends(onto, iri))
+        states = distinct_names([label(onto, value) for value in values])
+        return cls.new_node(onto, iri, path, states, values)
+
+    @classmethod
+    def one_value(cls, onto: Ontology, iri: str, value: str, path: Path = ()) -> Node:
+        """The node for whether a property that may have many values has this one."""
+        node = cls.new_node(onto, iri, path, YES_NO, (value, OTHER))
+        return replace(node, name=local_name(value), label=f"{node.title}: {label(onto, value)}")
+
+    @classmethod
+    def bind(cls, onto: Ontology, node: Node, iri: str) -> Node:
+        options = _ends(onto, iri)
+        with suppress(NoStates):
+            if suggested := cls.suggest(onto, iri).binding:
+                options = [*dict.fromkeys([*suggested.values, *options])]
+        return cls.bind_among(onto, node, iri, options)
+
+    def concept(self, onto: Ontology, value: str) -> Expression | None:
+        if is_literal(value) or onto.id(value) < 0:
+            return None
+        return link_concept(onto, self.entity, value)
+
+    def subjects(self, onto: Ontology) -> set[str]:
+        return super().subjects(onto).union(onto.objects(self.entity, RDFS.range))
+
+
+def link_concept(onto: Ontology, role: str, end: str) -> Expression:
+    """Those whom a property links to an individual, or to a member of a class."""
+    return Some(role, end) if end in class_hierarchy(onto).position else Value(role, end)
+
+
+def many_valued(onto: Ontology, iri: str) -> bool:
+    """Whether an object property leads from one individual to several."""
+    if iri in properties_that_are(onto, "Functional"):
+        return False
+    return bool((reasoner_for(onto).links(iri) > 0).sum(axis=1).max(initial=0) > 1)
+
+
+def _ends(onto: Ontology, iri: str) -> list[str]:
+    """The named individuals to which an object property leads."""
+    ends = np.unique(reasoner_for(onto).links(iri).nonzero()[1])
+    return sorted(filter(is_iri, onto.terms[entities(onto).individuals[ends]]))
