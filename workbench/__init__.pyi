@@ -57,6 +57,14 @@ from .completeness.contexts.relations import relation_context as relation_contex
 from .completeness.overview import check_ontology as check_ontology
 from .completeness.overview import compare_versions as compare_versions
 from .completeness.report import check_completeness as check_completeness
+from .core.errors import AmbiguousName as AmbiguousName
+from .core.errors import EditConflict as EditConflict
+from .core.errors import ImpossibleEvidence as ImpossibleEvidence
+from .core.errors import InvalidNetwork as InvalidNetwork
+from .core.errors import NoConvergence as NoConvergence
+from .core.errors import TooLarge as TooLarge
+from .core.errors import UnknownName as UnknownName
+from .core.errors import UnreadableFile as UnreadableFile
 from .core.errors import WorkbenchError as WorkbenchError
 from .examples.example import load_example as load_example
 from .fca.context import Context as Context

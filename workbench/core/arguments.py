@@ -37,6 +37,8 @@ Share = Annotated[float, Between(0, 1)]
 Amount = Annotated[float, Between(0)]
 Count = Annotated[int, Between(1)]
 Whole = Annotated[int, Between(0)]
+Name = Annotated[str, abc.Hashable]
+"""Text to an editor, though a column or a state may as well be called 0 or True."""
 Numbers = Annotated[Any, "numbers"]
 """A number, or lists of them nested evenly. The function gets an array of floats."""
 
@@ -87,8 +89,24 @@ def checked(target: Checked) -> Checked:
     return target
 
 
+def taken(subject: str, value: Any, hint: Any) -> Any:
+    """One value as ``checked`` would pass it on, for what no signature can describe."""
+    rule = _rule(hint, _Scope())
+    try:
+        return rule.take(value)
+    except _Refused as refusal:
+        raise refusal.error(subject, rule, value) from None
+
+
 class _Refused(Exception):
     """Holds the value, or the item in it, that is of the wrong kind."""
+
+    def error(self, subject: str, rule: "_Rule", value: object) -> WorkbenchError:
+        (culprit,) = self.args
+        simple = isinstance(culprit, str | Real | list | tuple | dict | set | NoneType)
+        shown = reprlib.repr(culprit) if simple else f"an object of type {type(culprit).__name__}"
+        fault = "not" if culprit is value else "but it holds"
+        return WorkbenchError(f"{subject} must be {rule.wanted}, {fault} {shown}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +117,7 @@ class _Rule:
     """The types whose every value passes as it is, which is all that most calls look at."""
 
 
-_ANYTHING = _Rule("anything", lambda value: value)
+_ANYTHING = _Rule("anything", lambda value: value, frozenset([str, dict, NoneType]))
 
 
 class _Parameters:
@@ -112,6 +130,7 @@ class _Parameters:
         self.rules = {each.name: _rule(each.annotation, scope) for each in given}
         self.positional = [each.name for each in given if each.kind < each.VAR_POSITIONAL]
         self.rest = next((each.name for each in given if each.kind is each.VAR_POSITIONAL), "")
+        self.named = {each.name for each in given if each.kind is not each.POSITIONAL_ONLY}
         self.plain = [self.rules[name].plain for name in self.positional]
 
     def take(self, name: str, value: Any) -> Any:
@@ -119,10 +138,7 @@ class _Parameters:
         try:
             return value if type(value) in rule.plain else rule.take(value)
         except _Refused as refusal:
-            culprit = refusal.args[0]
-            fault = f"{'not' if culprit is value else 'but it holds'} {_shown(culprit)}"
-            message = f"In {self.title}, {name!r} must be {rule.wanted}, {fault}."
-            raise WorkbenchError(message) from None
+            raise refusal.error(f"In {self.title}, {name!r}", rule, value) from None
 
 
 def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -139,23 +155,19 @@ def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
             elif type(value) not in plain[place]:
                 values[place] = parameters.take(parameters.positional[place], value)
         for name, value in keywords.items():
-            keywords[name] = parameters.take(name, value)
+            if name in parameters.named:
+                keywords[name] = parameters.take(name, value)
         try:
             return function(*values, **keywords)
         except TypeError as error:
             if error.__traceback__ and error.__traceback__.tb_next:  # The body raised it.
                 raise
-            for name in sorted(keywords.keys() - parameters.rules.keys()):
-                known = [name for name in parameters.rules if name != "self"]
+            for name in sorted(keywords.keys() - parameters.named):
+                known = [name for name in parameters.rules if name not in ("self", "cls")]
                 raise UnknownName(f"parameter of {parameters.title}", name, known) from None
             raise WorkbenchError(f"{error}.") from None
 
     return call
-
-
-def _shown(value: object) -> str:
-    simple = isinstance(value, str | Real | list | tuple | dict | set | NoneType)
-    return reprlib.repr(value) if simple else f"an object of type {type(value).__name__}"
 
 
 class _Unimported(type):
@@ -179,8 +191,10 @@ def _rule(hint: Any, scope: _Scope) -> _Rule:
     if isinstance(hint, str | ForwardRef):
         return _rule(eval(getattr(hint, "__forward_arg__", hint), {}, scope), scope)
     kind, parts = origin_of(hint) or hint or NoneType, arguments_of(hint)
-    if kind is Annotated:
-        return _within(_rule(parts[0], scope), parts[1]) if hint != Numbers else _NUMBERS
+    if kind is Annotated and isinstance(parts[1], Between):
+        return _within(_rule(parts[0], scope), parts[1])
+    if kind is Annotated:  # The first type is for editors, and the second is the one to check.
+        return _NUMBERS if hint == Numbers else _rule(parts[1], scope)
     if kind is Literal:
         return _Rule(listing(parts, "or"), lambda value: _one_of(parts, value))
     if kind in (Union, UnionType):

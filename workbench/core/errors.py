@@ -6,7 +6,15 @@ from typing import Any
 
 
 class WorkbenchError(ValueError):
-    """Something is wrong with the user's input."""
+    """Something is wrong with the input. Every error that a user can cause is one of these.
+
+    >>> import workbench as wb
+    >>> try:
+    ...     wb.load_example("wines")
+    ... except wb.WorkbenchError as error:
+    ...     print(error)
+    There is no example called 'wines'. Did you mean 'wine'?
+    """
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Subclasses build their message in __init__, so a copy sent from a worker must skip it.
@@ -14,7 +22,15 @@ class WorkbenchError(ValueError):
 
 
 class UnreadableFile(WorkbenchError):
-    """A file is absent, or is not what its reader expects."""
+    """A ``file`` is absent or not what its reader expects, for a ``reason``, perhaps at a ``line``.
+
+    >>> import workbench as wb
+    >>> try:
+    ...     wb.load_network("absent.bif")
+    ... except wb.UnreadableFile as error:
+    ...     print(error.file)
+    absent.bif
+    """
 
     def __init__(self, file: str, reason: str, line: int | None = None) -> None:
         super().__init__(f"Cannot read {file}{f', line {line}' if line else ''}: {reason}")
@@ -22,10 +38,15 @@ class UnreadableFile(WorkbenchError):
 
 
 class UnknownName(WorkbenchError):
-    """A name refers to nothing.
+    """A ``name`` refers to nothing. The message suggests the nearest that are known.
 
-    >>> print(UnknownName("node", "smok", ["smoke", "lung"]))
-    There is no node called 'smok'. Did you mean 'smoke'?
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("rain", ["yes", "no"], cpt=[0, 1])])
+    >>> try:
+    ...     net.node("rein")
+    ... except wb.UnknownName as error:
+    ...     print(error)
+    There is no node called 'rein'. Did you mean 'rain'?
     """
 
     def __init__(self, kind: str, name: object, known: Iterable[str] = ()) -> None:
@@ -39,7 +60,16 @@ class UnknownName(WorkbenchError):
 
 
 class AmbiguousName(WorkbenchError):
-    """A name refers to several things."""
+    """A ``name`` refers to several things, which ``candidates`` lists.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node(name, ["low", "high"], label="Dose") for name in "ab"])
+    >>> try:
+    ...     net.node("Dose")
+    ... except wb.AmbiguousName as error:
+    ...     print(error.candidates)
+    ('a', 'b')
+    """
 
     def __init__(self, name: str, candidates: Sequence[str]) -> None:
         super().__init__(f"{name!r} could mean {listing(candidates, 'or')}. Use one of those.")
@@ -47,7 +77,15 @@ class AmbiguousName(WorkbenchError):
 
 
 class InvalidNetwork(WorkbenchError):
-    """A network breaks one or more rules; ``faults`` holds them all."""
+    """A network breaks one or more rules; ``faults`` holds them all.
+
+    >>> import workbench as wb
+    >>> try:
+    ...     wb.Network([wb.Node("wet", ["yes", "no"], ["rain"])])
+    ... except wb.InvalidNetwork as error:
+    ...     print(len(error.faults))
+    1
+    """
 
     def __init__(self, faults: Sequence[str]) -> None:
         lines = "".join(f"\n- {fault}" for fault in faults)
@@ -57,7 +95,16 @@ class InvalidNetwork(WorkbenchError):
 
 
 class ImpossibleEvidence(WorkbenchError):
-    """Findings cannot hold together; ``findings`` names their nodes."""
+    """Findings cannot hold together; ``findings`` names their nodes.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("rain", ["yes", "no"], cpt=[0, 1])])
+    >>> try:
+    ...     wb.query(net, {"rain": "yes"})
+    ... except wb.ImpossibleEvidence as error:
+    ...     print(error.findings)
+    ('rain',)
+    """
 
     def __init__(self, message: str, findings: Sequence[str] = ()) -> None:
         super().__init__(message)
@@ -65,15 +112,43 @@ class ImpossibleEvidence(WorkbenchError):
 
 
 class NoConvergence(WorkbenchError):
-    """An iterative fit cannot reach its targets."""
+    """An iterative fit cannot reach its targets.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("rain", ["yes", "no"], cpt=[0, 1])])
+    >>> try:
+    ...     wb.query(net, {"rain": [0.5, 0.5]}, method="soft")
+    ... except wb.NoConvergence as error:
+    ...     print("It never rains in this network.")
+    It never rains in this network.
+    """
 
 
 class EditConflict(WorkbenchError):
-    """A save would overwrite what someone else saved meanwhile."""
+    """A save would overwrite what someone else saved meanwhile.
+
+    >>> import workbench as wb
+    >>> mine, theirs = wb.Project.create("study"), wb.Project("study")
+    >>> theirs.save(about="Their words")
+    >>> try:
+    ...     mine.save(about="My words")
+    ... except wb.EditConflict as error:
+    ...     print(mine.refresh())
+    ['about']
+    """
 
 
 class TooLarge(WorkbenchError):
-    """A job is past one of the limits in :mod:`workbench.limits`."""
+    """A job is past one of the limits in ``workbench.limits``, which the message names.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node(f"test {n}", ["yes", "no"]) for n in range(30)])
+    >>> try:
+    ...     wb.query(net, dict.fromkeys(net.nodes, [0.7, 0.3]), method="distribution")
+    ... except wb.TooLarge as error:
+    ...     print("limits.COMBINATIONS" in str(error))
+    True
+    """
 
 
 def listing(names: Iterable[object], joiner: str = "and", most: int = 10) -> str:
