@@ -142,7 +142,7 @@ def _dbpedia_sized() -> Iterator[Row]:
 
 def _link_prediction() -> Row:
     from benchmarks.inputs.link_prediction import filtered_mrr, load_splits
-    from workbench.axioms.ranking.transe import train_transe
+    from workbench.axioms.transe import train_transe
 
     train, valid, test = load_splits(GRAPHS / "linkpred" / "fb15k-237")
     known, start = np.vstack([train, valid, test]), time.process_time()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.axioms.ranking.transe import Embedding, Vectors
+from workbench.axioms.transe import Embedding, Vectors
 from workbench.core.kernels import summing_kernel
 
 Facts = NDArray[np.int32]

@@ -13,8 +13,7 @@ from tests.turtle import ontology
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.plots import plot_proposals
-from workbench.axioms.ranking.features import AxiomVectors
-from workbench.axioms.ranking.transe import train_transe
+from workbench.axioms.transe import Centres, train_transe
 from workbench.core.progress import silent
 from workbench.ontology.terms import RDF
 from workbench.project import imperfect_axioms as imperfect
@@ -147,8 +146,8 @@ def test_hidden_domains_and_ranges_come_back(ntnames, removed):
 
 def test_no_axiom_reaches_the_embedding(ntnames):
     bare = hide(ntnames, 0, {"P5": 1, "P6": 1})
-    vectors = [AxiomVectors(Graph(onto), 0, silent) for onto in (ntnames, bare)]
-    assert np.array_equal(vectors[0]._relations, vectors[1]._relations)
+    vectors = [Centres(Graph(onto), 0, silent) for onto in (ntnames, bare)]
+    assert np.array_equal(vectors[0].properties, vectors[1].properties)
 
 
 def test_transe_predicts_links_and_repeats_itself():

@@ -7,9 +7,8 @@ from itertools import combinations
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from workbench.axioms.knowledge import Knowledge
-from workbench.axioms.patterns.catalogue import Pattern
-from workbench.axioms.patterns.sides import sides
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.patterns.pattern import Pattern
 from workbench.core.sparse import Matrix, Numbers, ones, row, tally
 from workbench.ontology import schema
 from workbench.ontology.terms import OWL, RDF
@@ -23,8 +22,8 @@ _QUALIFIED = ("qualifiedCardinality", "minQualifiedCardinality", "maxQualifiedCa
 class Conflicts:
     """Tests axioms one at a time. It looks at the facts only where a constraint applies."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
-        self.knowledge, self.graph = knowledge, knowledge.graph
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
         onto = self.graph.onto
         self._disjoint = ones(schema.disjointness(onto))
         self._ends = schema.domains(onto), schema.ranges(onto)
@@ -34,10 +33,6 @@ class Conflicts:
         }
 
     def found(self, pattern: Pattern, terms: Sequence[int]) -> bool:
-        if pattern.name in ("P1", "P3"):
-            above = self.graph.above if pattern.name == "P1" else self.knowledge.roles
-            if terms[0] in row(above, terms[1]):
-                return True  # It would merge what the ontology sets out as two levels.
         if "c" not in pattern.kinds:
             return self._of_properties(pattern, terms)
         if not self._disjoint.nnz:
@@ -52,11 +47,11 @@ class Conflicts:
             demanded = [terms[1], *row(self._ends[0], terms[2])]
         enemies = self._enemies(demanded)
         if pattern.kinds[0] == "p":
-            return bool(enemies) and self._any_in(enemies, sides(self.graph, pattern, terms)[0])
+            return bool(enemies) and self._any_in(enemies, pattern.sides(self.graph, *terms)[0])
         if self._meets(enemies, terms[0]):
             return True
         enemies = self._enemies(terms[:1] if pattern.two_way else ())
-        return bool(enemies) and self._any_in(enemies, sides(self.graph, pattern, terms)[1])
+        return bool(enemies) and self._any_in(enemies, pattern.sides(self.graph, *terms)[1])
 
     def _of_nesting(self, c: int, r: int, s: int, d: int) -> bool:
         domains, ranges = self._ends
@@ -92,7 +87,7 @@ class Conflicts:
         is_a["InverseFunctional"] |= any(p + count in implied for p in self._are["Functional"])
         if not any(is_a.values()) and not any(enemies):
             return False
-        pairs = np.union1d(*sides(self.graph, pattern, terms))
+        pairs = np.union1d(*pattern.sides(self.graph, *terms))
         x, y = np.divmod(pairs, size)[:: -1 if pattern.name == "P12" else 1]
         return bool(
             self._any_in(enemies[0], x)
@@ -111,10 +106,10 @@ class Conflicts:
         return any(part != whole and part in later for part in (first, second))
 
     def _is_composite(self, role: int) -> bool:
-        return any(role in self._implied(whole) for _, whole in self.knowledge.chains)
+        return any(role in self._implied(whole) for _, whole in self.graph.chains)
 
     def _implied(self, role: int) -> set[int]:
-        return set(row(self.knowledge.roles, role).tolist())
+        return set(row(self.graph.roles, role).tolist())
 
     def _enemies(self, classes: Iterable[int]) -> frozenset[int]:
         """The classes stated to be disjoint from one of these, or from a superclass."""
@@ -182,8 +177,8 @@ class Conflicts:
     def _order(self) -> Matrix:
         """Property by property, directions aside: the first helps to make the second."""
         count = len(self.graph.properties)
-        made = [(link, whole) for links, whole in self.knowledge.chains for link in links]
+        made = [(link, whole) for links, whole in self.graph.chains for link in links]
         parts, wholes = np.concatenate(
-            [np.array(made, int).reshape(-1, 2).T, self.knowledge.roles.nonzero()], axis=1
+            [np.array(made, int).reshape(-1, 2).T, self.graph.roles.nonzero()], axis=1
         )
         return tally(parts % count, wholes % count, (count, count)).astype(float)

@@ -2,39 +2,39 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
 
-from workbench.axioms.counting.counts import COUNTERS, check_range, measures, start_search
+from workbench.axioms.candidates import measures
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import BUDGET, Search
 from workbench.axioms.patterns.catalogue import PATTERNS, chosen_patterns
 from workbench.axioms.patterns.sentences import Wording
 from workbench.axioms.proposals import Proposals
-from workbench.axioms.ranking.classifiers import draw_samples
-from workbench.axioms.ranking.final_scores import EVIDENCE, Ranking
+from workbench.axioms.ranking.classifiers import Evidence, Ranking, draw_samples
 from workbench.axioms.ranking.redundancy import across_patterns
-from workbench.axioms.ranking.scoring import expected_confidence
 from workbench.axioms.ranking.selection import Selection
-from workbench.core.errors import UnknownName
+from workbench.core.arguments import Between, Count, Share, checked
 from workbench.core.progress import Progress, silent
 from workbench.ontology.store import Ontology
 
 _COLUMNS = ["pattern", "axiom", "terms", "score", "support", "sc", "hc", "pca", "sentence"]
 
 
+@checked
 def learn_axioms(
     onto: Ontology,
     patterns: Iterable[str] | None = None,
     *,
-    evidence: str = "both",
-    min_support: int = 2,
-    min_confidence: float = 0.3,
-    min_score: float = 0,
-    top: int = 2000,
-    budget: int = BUDGET,
-    seed: int = 0,
+    evidence: Evidence = "both",
+    min_support: Count = 2,
+    min_confidence: Share = 0.3,
+    min_score: Share = 0,
+    top: Count = 2000,
+    budget: Count = BUDGET,
+    seed: Annotated[int, Between(0, 2**32 - 1)] = 0,
     progress: Progress = silent,
 ) -> Proposals:
     """Propose the axioms that an ontology's facts support and that it does not yet entail.
@@ -45,25 +45,20 @@ def learn_axioms(
     ``budget`` steps and gives at most ``top`` proposals.
     """
     wanted = chosen_patterns(patterns)
-    if evidence not in EVIDENCE:
-        raise UnknownName("kind of evidence", evidence, EVIDENCE)
-    check_range("min_score", min_score, 0, 1)
-    check_range("top", top, 1)
-    check_range("seed", seed, 0, 2**32 - 1)
     progress(0, "Arranging the facts")
-    search = start_search(onto, min_support, min_confidence, budget)
+    search = Search(Graph(onto), min_support, min_confidence, budget)
     selection, judged = Selection(search, top), {}
     for done, pattern in enumerate(wanted):
         step = _part_of(progress, 0.7 * done / len(wanted), 0.7 / len(wanted))
         step(0, f"Counting {pattern.name}: {pattern.title.lower()}")
-        floor = min_confidence * expected_confidence(pattern, selection.completeness)
-        found = COUNTERS[pattern.name](replace(search, min_confidence=floor, progress=step))
-        found = selection.judge(pattern, found)
-        samples = draw_samples(found, int(seed))
+        floor = min_confidence * selection.completeness**pattern.facts_in_head
+        own = replace(search, min_confidence=floor, progress=step, pattern=pattern.name)
+        found = selection.judge(pattern, pattern.count(own))
+        samples = draw_samples(found, seed)
         judged[pattern.name] = samples.with_proposals(found), samples
     chosen = {name: found[found.chosen] for name, (found, _) in judged.items()}
     chosen = across_patterns(chosen, search.graph.above)
-    ranking = Ranking(search.graph, evidence, int(seed), _part_of(progress, 0.7, 0.3))
+    ranking = Ranking(search.graph, evidence, seed, _part_of(progress, 0.7, 0.3))
     for name, rows in chosen.items():
         if len(rows):
             rows = rows.assign(score=ranking.scores(PATTERNS[name], *judged[name]))

@@ -11,7 +11,6 @@ import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
-from workbench.axioms.patterns.sides import sides
 from workbench.core.errors import UnknownName
 from workbench.core.results import Result
 from workbench.ontology.names import label
@@ -79,7 +78,7 @@ class Proposals(Result):
         pattern = PATTERNS[axiom["pattern"]]
         position = {"c": graph.classes.position, "p": graph.properties.position}
         terms = [position[kind][t] for kind, t in zip(pattern.kinds, axiom["terms"], strict=True)]
-        left, right = sides(graph, pattern, terms)
+        left, right = pattern.sides(graph, *terms)
         against = (np.setxor1d if pattern.two_way else np.setdiff1d)(left, right, True)
         groups = {"example": np.intersect1d(left, right, True), "counter-example": against}
         rows = []

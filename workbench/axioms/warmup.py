@@ -1,11 +1,10 @@
 """Compile the kernels of axiom learning."""
 
-from workbench.axioms.counting.counts import COUNTERS
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Search
 from workbench.axioms.patterns.catalogue import PATTERNS
-from workbench.axioms.ranking.features import AxiomVectors
 from workbench.axioms.ranking.scoring import with_scores
+from workbench.axioms.transe import Centres
 from workbench.core.progress import silent
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF
@@ -15,6 +14,7 @@ def warm_up() -> None:
     links = [(f"urn:x:{i}", "urn:x:next", f"urn:x:{(i + 1) % 4}") for i in range(4)]
     types = [(f"urn:x:{i}", RDF.type, f"urn:x:{kind}") for i in range(4) for kind in "ABC"]
     graph = Graph(Ontology.from_triples(links + types))
-    for name, count in COUNTERS.items():
-        with_scores(graph, PATTERNS[name], count(Search(graph)), 1)
-    AxiomVectors(graph, 0, silent)
+    for pattern in PATTERNS.values():
+        search = Search(graph)
+        with_scores(graph, pattern, pattern.admitted(search, pattern.count(search)), 1)
+    Centres(graph, 0, silent)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from workbench.axioms.counting.search import SLOTS
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.bayes.editing import add_arc, add_node
 from workbench.bayes.model.network import Network
@@ -12,22 +13,12 @@ from workbench.core.errors import WorkbenchError
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import Triple
 
-# The parents and then the child. Each lists its terms: the properties on the way, then a class.
-_ARCS = {
-    "P1": [[0], [1]],
-    "P2": [[0], [1]],
-    "P8": [[0, 1], [2]],
-    "P9": [[1], [2], [0]],
-    "P10": [[1], [2, 3], [0]],
-    "P11": [[0], [1, 2, 3]],
-}
-
 
 def observed_probability(row: pd.Series) -> float:
     """The share of a proposal's cases in which it holds. A case of unknown type is no exception."""
     if PATTERNS[row.pattern].two_way:
         return float(row.support and 1 / (1 / row.sc + 1 / row.hc - 1))
-    return float(row.pca if row.pattern in ("P5", "P6", "P8") else row.sc)
+    return float(row.pca if PATTERNS[row.pattern].judged_by_typed else row.sc)
 
 
 def statement_triples(row: pd.Series) -> list[Triple]:
@@ -40,16 +31,17 @@ def statement_triples(row: pd.Series) -> list[Triple]:
 
 def gives_arcs(row: pd.Series) -> bool:
     """Whether a proposal relates classes of one individual, as the nodes of a network do."""
-    return row.pattern in _ARCS
+    return bool(PATTERNS[row.pattern].arcs)
 
 
 def with_axiom_arcs(onto: Ontology, network: Network | None, row: pd.Series) -> Network:
     """The network with arcs from a proposal's conditions to its conclusion, and any new nodes."""
     if not gives_arcs(row):
-        raise WorkbenchError(f"Only axioms of {', '.join(_ARCS)} can become arcs.")
+        able = [name for name, pattern in PATTERNS.items() if pattern.arcs]
+        raise WorkbenchError(f"Only axioms of {', '.join(able)} can become arcs.")
     network, names = Network([], name=onto.name) if network is None else network, []
-    for places in _ARCS[row.pattern]:
-        *path, kind = (row.terms[place] for place in places)
+    for slots in PATTERNS[row.pattern].arcs:
+        *path, kind = (row.terms[SLOTS.index(slot)] for slot in slots)
         node = InClass.suggest(onto, kind, tuple(path))
         same = [old for old in network.nodes.values() if old.binding == node.binding]
         node = same[0] if same else distinguished(onto, node, network.nodes)

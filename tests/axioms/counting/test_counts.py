@@ -8,10 +8,9 @@ import pytest
 
 from tests.shared_data import shared
 from tests.turtle import EX, ontology
-from workbench.axioms.counting.counts import count_axioms
+from workbench.axioms.candidates import count_axioms
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.patterns.catalogue import PATTERNS
-from workbench.axioms.patterns.sides import sides
 from workbench.fuzzy.loading import load_ontology
 
 IS = "a/rdfs:subClassOf*"
@@ -100,7 +99,7 @@ def test_the_cases_shown_are_those_counted():
     graph, table = Graph(onto), count_axioms(onto, min_support=1, min_confidence=0).table
     position = graph.classes.position | graph.properties.position
     for row in table.groupby("pattern").head(15).itertuples():
-        left, right = sides(graph, PATTERNS[row.pattern], [position[term] for term in row.terms])
+        left, right = PATTERNS[row.pattern].sides(graph, *map(position.get, row.terms))
         assert (len({*left} & {*right}), len(left), len(right)) == (row.support, row.body, row.head)
 
 

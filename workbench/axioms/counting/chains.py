@@ -1,4 +1,4 @@
-"""Counts for P7, r1 ∘ r2 ⊑ s: one walk along each r1 settles every r2 and s."""
+"""Counts for r1 ∘ r2 ⊑ s: one walk along each r1 settles every r2 and s."""
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ Edges = tuple[Numbers, Numbers, Numbers, Numbers, Numbers]
 
 
 def chains(search: Search) -> pd.DataFrame:
-    """P7. A case is a pair (x, z), however many paths join it.
+    """A case is a pair (x, z), however many paths join it.
 
     The simpler statement is that s links all its subjects to all its objects.
     """
@@ -54,7 +54,6 @@ def _pairs_to_walk(search: Search) -> tuple[Numbers, Numbers]:
     first, second, paths = (column[search.passes(paths)] for column in (first, second, paths))
     fits = search.affordable(
         paths + np.count_nonzero(graph.link_counts),
-        "P7",
         "pairs of properties",
         lambda i: f"{search.property_name(first[i])} ∘ {search.property_name(second[i])}",
     )

@@ -12,7 +12,7 @@ from workbench.core.sparse_kernels import has
 
 
 def intersections(search: Search) -> pd.DataFrame:
-    """P9: C ≡ D ⊓ E, where neither of D and E is known to include the other."""
+    """C ≡ D ⊓ E, where neither of D and E is known to include the other."""
     graph, genera = search.graph, _genera(search)
     sizes, overlaps = graph.class_sizes, graph.overlaps
     names = np.array(graph.classes.iris, object)
@@ -27,7 +27,7 @@ def intersections(search: Search) -> pd.DataFrame:
     nested = values_at(graph.above, d, e) + values_at(graph.above, e, d) > 0
     hopeful = (names[d] < names[e]) & ~nested & search.passes(np.minimum(in_d, in_e), head)
     hopeful &= search.affordable(
-        hopeful * sizes[c], "P9", "definitions", lambda i: search.class_name(c[i])
+        hopeful * sizes[c], "definitions", lambda i: search.class_name(c[i])
     )
     c, d, e, in_d, in_e, head = (column[hopeful] for column in (c, d, e, in_d, in_e, head))
     support = _in_all_three(lists(graph.members), lists(graph.types), lists(graph.types), c, d, e)
@@ -37,11 +37,11 @@ def intersections(search: Search) -> pd.DataFrame:
 
 
 def restricted_classes(search: Search) -> pd.DataFrame:
-    """P10: C ≡ D ⊓ ∃r.E. The simpler statement is C ≡ D."""
+    """C ≡ D ⊓ ∃r.E. The simpler statement is C ≡ D."""
     graph, genera, parts = search.graph, _genera(search), []
     sizes = graph.class_sizes
     wanted = np.isin(np.arange(len(graph.properties)), typical_properties(search)[0])
-    for r, types, fillers, overlaps in restrictions(search, "P10", wanted):
+    for r, types, fillers, overlaps in restrictions(search, wanted):
         c, e, in_e = entries(overlaps)
         c, e, in_e = (column[search.passes(in_e, sizes[c])] for column in (c, e, in_e))
         which, d, _ = entries(genera[c])

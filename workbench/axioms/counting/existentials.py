@@ -1,4 +1,4 @@
-"""Counts for the implications with an existential restriction: P8 and P11."""
+"""Counts for the implications with an existential restriction."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -35,12 +35,12 @@ class Restrictions(NamedTuple):
     """C by E: the size of C ⊓ ∃r.E."""
 
 
-def restrictions(search: Search, pattern: str, wanted: Numbers) -> Iterator[Restrictions]:
+def restrictions(search: Search, wanted: Numbers) -> Iterator[Restrictions]:
     """The restrictions on each wanted property that the budget allows."""
     graph = search.graph
     depth = widths(graph.types)
     costs = _by_property(graph, depth[graph.subject] * depth[graph.object]) * wanted
-    fits = search.affordable(costs, pattern, "properties", search.property_name)
+    fits = search.affordable(costs, "properties", search.property_name)
     for r in np.flatnonzero(fits & (costs > 0)).tolist():
         search.progress(graph.link_starts[r] / len(graph.subject), "Counting restrictions")
         subjects, objects = graph.links(r)
@@ -57,9 +57,9 @@ def typical_properties(search: Search) -> tuple[Numbers, Numbers, Numbers]:
 
 
 def qualified_domains(search: Search) -> pd.DataFrame:
-    """P8: ∃r.C ⊑ D. The simpler statement is that r has the domain D."""
+    """∃r.C ⊑ D. The simpler statement is that r has the domain D."""
     graph, parts = search.graph, []
-    for r, types, fillers, overlaps in restrictions(search, "P8", search.passes(graph.link_counts)):
+    for r, types, fillers, overlaps in restrictions(search, search.passes(graph.link_counts)):
         typed = np.sign(widths(types))
         answered = fillers.T @ typed
         d, c, support = entries(overlaps)
@@ -83,7 +83,7 @@ def qualified_domains(search: Search) -> pd.DataFrame:
 
 
 def nested_restrictions(search: Search) -> pd.DataFrame:
-    """P11: C ⊑ ∃r.(∃s.D)."""
+    """C ⊑ ∃r.(∃s.D)."""
     graph, sizes = search.graph, search.graph.class_sizes
     r_of, c_of, answered = typical_properties(search)
     if len(r_of) == 0:
@@ -92,7 +92,7 @@ def nested_restrictions(search: Search) -> pd.DataFrame:
     # Each subject is walked once for the size of the head, and once for each hopeful class.
     walks = 1 + ratio(np.bincount(r_of, answered, len(graph.properties)), widths(graph.leaving))
     costs = _by_property(graph, widths(inner)[graph.object]) * np.where(walks > 1, walks, 0)
-    fits = search.affordable(costs, "P11", "properties", search.property_name)
+    fits = search.affordable(costs, "properties", search.property_name)
     features, parts = lists(inner), []
     for r in np.flatnonzero(fits & (costs > 0)).tolist():
         search.progress(graph.link_starts[r] / len(graph.subject), "Counting nested restrictions")

@@ -13,14 +13,16 @@ from workbench.core.sparse import (
     incidence,
     ones,
     positions,
+    row,
     tally,
     widths,
 )
 from workbench.fuzzy.labels import fuzzy_layer, stated_degrees
+from workbench.ontology import schema
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDF, RDFS
+from workbench.ontology.terms import OWL, RDF, RDFS
 
 _LEAST_DEGREE = 0.5
 
@@ -64,12 +66,27 @@ class Graph:
         self.link_starts = np.concatenate([[0], np.cumsum(self.link_counts)])
 
     def links(self, number: int) -> Links:
-        span = slice(self.link_starts[number], self.link_starts[number + 1])
-        subjects, objects = self.subject[span], self.object[span].copy()
+        subjects, objects = self._facts(number)
         starts = np.flatnonzero(np.diff(subjects, prepend=-1, append=-1)).astype(np.int32)
         starts = starts if len(subjects) else np.zeros(1, np.int32)
-        parts = np.ones(len(objects), np.int32), objects, starts
+        parts = np.ones(len(objects), np.int32), objects.copy(), starts
         return Links(subjects[starts[:-1]], Matrix(parts, shape=(len(starts) - 1, self.size)))
+
+    def pairs(self, number: int, reverse: bool = False) -> Numbers:
+        """The pairs that a property links, with (x, y) as ``x * size + y``."""
+        subjects, objects = self._facts(number)[:: -1 if reverse else 1]
+        return subjects.astype(np.int64) * self.size + objects
+
+    def extension(self, *path: int) -> Numbers:
+        """The members of a class; or, after properties, those whom they lead to a member."""
+        if len(path) == 1:
+            return row(self.members, path[0])
+        subjects, objects = self._facts(path[0])
+        return np.unique(subjects[np.isin(objects, self.extension(*path[1:]))])
+
+    def _facts(self, number: int) -> tuple[Numbers, Numbers]:
+        span = slice(self.link_starts[number], self.link_starts[number + 1])
+        return self.subject[span], self.object[span]
 
     def end_rows(self, objects: bool) -> Numbers:
         """Each property's row in ``ends``, for its subjects or its objects."""
@@ -103,6 +120,34 @@ class Graph:
     def above(self) -> Matrix:
         """Class by class: itself and its known superclasses."""
         return ones(self.classes.closure @ self._representatives)
+
+    @cached_property
+    def roles(self) -> Matrix:
+        """Which property implies which, over all of them and then all of them reversed."""
+        return ones(schema.directed_closure(self.onto))
+
+    @cached_property
+    def properties_above(self) -> Matrix:
+        """Property by property: itself and its known super-properties."""
+        return self.roles[: len(self.properties), : len(self.properties)]
+
+    @cached_property
+    def inverses(self) -> Matrix:
+        """Property by property: its known inverses."""
+        reverse = self.roles[: len(self.properties), len(self.properties) :]
+        return reverse.multiply(reverse.T)
+
+    @cached_property
+    def chains(self) -> list[tuple[list[int], int]]:
+        """The stated chains of named properties, transitivity included, with what each implies."""
+        onto, position = self.onto, self.properties.position
+        stated = [(onto.items(head), s) for s, _, head in onto.triples(p=OWL.propertyChainAxiom)]
+        stated += [([s, s], s) for s in schema.properties_that_are(onto, "Transitive")]
+        return [
+            ([position[link] for link in links], position[whole])
+            for links, whole in stated
+            if all(term in position for term in (*links, whole))
+        ]
 
     @cached_property
     def overlaps(self) -> Matrix:

@@ -16,34 +16,16 @@ def class_pairs(graph: Graph, c: Numbers, d: Numbers) -> Columns:
 
 
 def subclasses(search: Search) -> pd.DataFrame:
-    """P1: C ⊑ D."""
+    """C ⊑ D."""
     c, d, _ = entries(search.graph.overlaps)
     found = candidates(class_pairs(search.graph, c, d))
     return found[(found.a != found.b) & search.passes(found.support, found.body)]
 
 
-def equivalent_classes(search: Search) -> pd.DataFrame:
-    """P2: C ≡ D, each pair once."""
-    found = subclasses(search)
-    return found[_in_order(search.graph.classes.iris, found) & _mutual(search, found)]
-
-
 def subproperties(search: Search) -> pd.DataFrame:
-    """P3: s ⊑ r."""
-    found = _property_pairs(search.graph, reverse=False)
+    """s ⊑ r."""
+    found = property_pairs(search.graph, reverse=False)
     return found[(found.a != found.b) & search.passes(found.support, found.pca_body)]
-
-
-def equivalent_properties(search: Search) -> pd.DataFrame:
-    """P4: s ≡ r, each pair once."""
-    found = subproperties(search)
-    return found[_in_order(search.graph.properties.iris, found) & _mutual(search, found)]
-
-
-def inverse_properties(search: Search) -> pd.DataFrame:
-    """P12: s ≡ r⁻, each pair once. A property that is its own inverse is symmetric."""
-    found = _property_pairs(search.graph, reverse=True)
-    return found[_in_order(search.graph.properties.iris, found) & _mutual(search, found)]
 
 
 def end_pairs(search: Search, r: Numbers, c: Numbers, *, objects: bool) -> pd.DataFrame:
@@ -65,23 +47,8 @@ def end_pairs(search: Search, r: Numbers, c: Numbers, *, objects: bool) -> pd.Da
     return candidates(found)[search.passes(facts[r])]
 
 
-def domains(search: Search) -> pd.DataFrame:
-    """P5: ≥1 r ⊑ C."""
-    return _end_classes(search, objects=False)
-
-
-def ranges(search: Search) -> pd.DataFrame:
-    """P6: ⊤ ⊑ ∀r.C."""
-    return _end_classes(search, objects=True)
-
-
-def _end_classes(search: Search, *, objects: bool) -> pd.DataFrame:
-    r, c, _ = entries(search.graph.end_types[search.graph.end_rows(objects)])
-    found = end_pairs(search, r, c, objects=objects)
-    return found[found.support >= search.min_confidence * found.pca_body]
-
-
-def _property_pairs(graph: Graph, *, reverse: bool) -> pd.DataFrame:
+def property_pairs(graph: Graph, *, reverse: bool) -> pd.DataFrame:
+    """The counts of s against r, or against r read backwards."""
     s, r, support = entries(graph.shared_pairs[reverse])
     answered = (graph.arriving if reverse else graph.leaving) @ graph.properties_of
     found = columns(
@@ -96,10 +63,8 @@ def _property_pairs(graph: Graph, *, reverse: bool) -> pd.DataFrame:
     return candidates(found)
 
 
-def _in_order(iris: list[str], found: pd.DataFrame) -> Numbers:
+def mutual(search: Search, found: pd.DataFrame, iris: list[str]) -> pd.DataFrame:
+    """The pairs that hold in both directions, each once."""
     names = np.array(iris, object)
-    return names[found.a] <= names[found.b]
-
-
-def _mutual(search: Search, found: pd.DataFrame) -> Numbers:
-    return search.passes(found.support, found.pca_body, found.pca_head)
+    in_order = names[found.a] <= names[found.b]
+    return found[in_order & search.passes(found.support, found.pca_body, found.pca_head)]

@@ -34,6 +34,8 @@ class Search:
     budget: int = BUDGET
     progress: Progress = silent
     notes: list[str] = field(default_factory=list)
+    pattern: str = ""
+    """What the notes call the pattern that is being counted."""
 
     def passes(self, support: Any, *wholes: Any) -> Numbers:
         """Whether the support is enough in itself, and as a share of each of the wholes."""
@@ -42,16 +44,14 @@ class Search:
             enough = enough & (support >= self.min_confidence * whole)
         return enough
 
-    def affordable(
-        self, costs: Numbers, pattern: str, unit: str, name: Callable[[int], str]
-    ) -> Numbers:
+    def affordable(self, costs: Numbers, unit: str, name: Callable[[int], str]) -> Numbers:
         """Which jobs fit the budget, cheapest first. The others are named in ``notes``."""
         order = np.argsort(costs, kind="stable")
         left_out = order[np.cumsum(costs[order], dtype=float) > self.budget]
         if len(left_out):
             names = listing(map(name, left_out[::-1][:3]))
             self.notes.append(
-                f"{pattern} reached its budget of {self.budget:,} steps and left out the "
+                f"{self.pattern} reached its budget of {self.budget:,} steps and left out the "
                 f"{len(left_out):,} costliest of {np.count_nonzero(costs):,} {unit}, such as "
                 f"{names}. Raise the budget to include them."
             )

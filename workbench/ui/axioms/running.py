@@ -7,7 +7,7 @@ import streamlit as st
 from workbench.axioms.learner import learn_axioms
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import Proposals
-from workbench.axioms.ranking.final_scores import EVIDENCE
+from workbench.axioms.ranking.classifiers import EVIDENCE
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 

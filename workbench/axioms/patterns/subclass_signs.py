@@ -12,7 +12,8 @@ import pandas as pd
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.pairs import class_pairs
 from workbench.axioms.counting.search import Search, candidates
-from workbench.axioms.ranking.name_hints import FULLY, named_subclasses
+from workbench.axioms.patterns.name_hints import FULLY, named_subclasses
+from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import (
     Matrix,
     Numbers,
@@ -24,12 +25,16 @@ from workbench.core.sparse import (
     widths,
 )
 
-_NEIGHBOURS = 5
 _ROWS_A_BLOCK = 1000
-_WEIGHTS = {"head_word": 0.55, "named": 0.3, "implied": 0.6, "siblings": 0.45, "alike": 0.15}
+SIGNS = [
+    "hint",
+    *dict(TUNING.subclass_signs),
+    *("together", "together_back", "stated_ratio", "size", "stated_size", "other_subclasses"),
+]
+"""The columns that a classifier sees. ``hint`` is the score that the signs alone give."""
 
 
-class Kinship:
+class SubclassSigns:
     """Each sign is a class-by-class matrix with values from 0 to 1."""
 
     def __init__(self, graph: Graph) -> None:
@@ -37,7 +42,7 @@ class Kinship:
         self._named = named_subclasses(graph)
 
     def extend(self, search: Search, found: pd.DataFrame) -> pd.DataFrame:
-        """The P1 candidates, joined by the pairs that only a sign suggests, with their signs."""
+        """The counted candidates and the pairs that only a sign suggests, with their signs."""
         graph, sizes = self.graph, self.graph.class_sizes
         c, d, _ = entries(self._named + self._implied + self._alike + self._siblings)
         wanted = (c != d) & search.passes(sizes[c]) & graph.is_representative[d]
@@ -57,7 +62,9 @@ class Kinship:
             "siblings": values_at(self._siblings, c, d),
             "alike": values_at(self._alike, c, d),
         }
-        doubt = np.prod([1 - _WEIGHTS[name] * sign for name, sign in signs.items()], axis=0)
+        doubt = np.prod(
+            [1 - weight * signs[name] for name, weight in TUNING.subclass_signs], axis=0
+        )
         return signs | {
             "hint": (1 - doubt) * (1 - self._spelled_out[c]),
             "together": ratio(values_at(graph.stated_overlaps, c, d), sizes[c]),
@@ -103,11 +110,13 @@ class Kinship:
             block = rows[start : start + _ROWS_A_BLOCK]
             cosines = _directions(usage[block], rarity) @ others.T
             cosines[below[block].nonzero()] = 0
-            nearest = np.argpartition(-cosines, min(_NEIGHBOURS, len(columns)) - 1)
-            nearest = nearest[:, :_NEIGHBOURS]
+            nearest = np.argpartition(-cosines, min(TUNING.neighbours, len(columns)) - 1)
+            nearest = nearest[:, : TUNING.neighbours]
             values = np.take_along_axis(cosines, nearest, 1).ravel()
             places = np.repeat(block, nearest.shape[1]), columns[nearest.ravel()]
-            alike += Matrix((np.where(values > 0.2, values**2, 0), places), alike.shape)
+            alike += Matrix(
+                (np.where(values > TUNING.least_likeness, values**2, 0), places), alike.shape
+            )
         return alike
 
     @cached_property

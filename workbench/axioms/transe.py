@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.axioms.counting.graph import Graph
 from workbench.core.kernels import summing_kernel
 from workbench.core.progress import Progress, silent
+from workbench.core.sparse import Numbers, entries, ratio, values_at, widths
 
 Vectors = NDArray[np.float32]
 
 _FACTS_A_CALL = 500_000
 _NEGLIGIBLE = 0.005
+_STEPS, _LEAST_EPOCHS, _MOST_EPOCHS = 800_000, 2, 100
 
 
 class Embedding(NamedTuple):
@@ -23,6 +26,42 @@ class Embedding(NamedTuple):
 
     entities: Vectors
     relations: Vectors
+
+
+class Centres:
+    """TransE vectors for properties, and the centres of classes, subjects and objects.
+
+    It is trained on links and asserted types alone, so no axiom of the ontology reaches it.
+    """
+
+    def __init__(self, graph: Graph, seed: int, progress: Progress) -> None:
+        self.graph = graph
+        who, kind, _ = entries(graph.stated)
+        is_a = np.full(len(who), len(graph.properties))
+        facts = np.empty((len(graph.subject) + len(who), 3), np.int32)
+        facts[:, 0] = np.concatenate([graph.subject, who])
+        facts[:, 1] = np.concatenate([graph.property, is_a])
+        facts[:, 2] = np.concatenate([graph.object, graph.size + kind])
+        embedding = train_transe(
+            facts,
+            graph.size + len(graph.classes),
+            len(graph.properties) + 1,
+            epochs=min(max(_STEPS // len(facts), _LEAST_EPOCHS), _MOST_EPOCHS),
+            seed=seed,
+            progress=progress,
+        )
+        self.properties = embedding.relations
+        self._class_sums = graph.members.astype(np.float32) @ embedding.entities[: graph.size]
+        self.classes = ratio(self._class_sums, graph.class_sizes[:, None])
+        ends = graph.ends.astype(np.float32) @ embedding.entities[: graph.size]
+        self.subjects, self.objects = np.split(ratio(ends, widths(graph.ends)[:, None]), 2)
+
+    def without(self, whole: Numbers, part: Numbers) -> Numbers:
+        """A class's centre without a known subclass, whose presence would give the link away."""
+        graph, sums = self.graph, self._class_sums
+        linked = values_at(graph.above, part, whole)
+        rest = graph.class_sizes[whole] - linked * graph.class_sizes[part]
+        return ratio(sums[whole] - linked[:, None] * sums[part], rest[:, None])
 
 
 def train_transe(

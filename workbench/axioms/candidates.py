@@ -1,0 +1,69 @@
+"""Exact counts for every candidate of the twelve patterns, before any selection."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from workbench.axioms.counting.graph import Graph
+from workbench.axioms.counting.search import BUDGET, Search
+from workbench.axioms.patterns.catalogue import chosen_patterns
+from workbench.axioms.patterns.pattern import Pattern
+from workbench.core.arguments import Count, Share, checked
+from workbench.core.results import Result
+from workbench.core.sparse import ratio
+from workbench.ontology.store import Ontology
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts(Result):
+    """``table`` has a row a candidate; ``notes`` says what a budget left out."""
+
+    _table: pd.DataFrame
+    notes: tuple[str, ...]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return self._table.copy(deep=False)
+
+    @property
+    def summary(self) -> str:
+        return " ".join([f"{len(self._table):,} candidate axioms.", *self.notes])
+
+
+@checked
+def count_axioms(
+    onto: Ontology,
+    patterns: Iterable[str] | None = None,
+    *,
+    min_support: Count = 2,
+    min_confidence: Share = 0.3,
+    budget: Count = BUDGET,
+) -> Counts:
+    """Every candidate that reaches the thresholds, entailed or not, with its exact counts."""
+    search = Search(Graph(onto), min_support, min_confidence, budget)
+    parts = [
+        measures(search.graph, pattern, pattern.count(replace(search, pattern=pattern.name)))
+        for pattern in chosen_patterns(patterns)
+    ]
+    return Counts(pd.concat(parts, ignore_index=True), tuple(search.notes))
+
+
+def measures(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> pd.DataFrame:
+    """Candidates as users see them: terms as IRIs, and the paper's three measures."""
+    support, body, head, pca_body = (
+        found[name].to_numpy() for name in ("support", "body", "head", "pca_body")
+    )
+    return pd.DataFrame(
+        {
+            "pattern": pd.Series(pattern.name, range(len(found)), "str"),
+            "terms": pd.Series(pattern.iris(graph, found), dtype=object),
+            "support": support,
+            "body": body,
+            "head": head,
+            "pca_body": pca_body,
+            "sc": ratio(support, body),
+            "hc": ratio(support, head),
+            "pca": ratio(support, pca_body),
+        }
+    )
