@@ -23,8 +23,7 @@ from benchmarks.matching_fit import ANATOMY, CONFERENCE, PAIRS, evidence, fit, t
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.inventory import inventory
-from workbench.matching.solvers.selection import METHODS
-from workbench.matching.solvers.solution import Settings, solve
+from workbench.matching.solvers.solution import METHODS, Settings, solve
 
 WORDNET = Path("/usr/share/wordnet")
 _LOGMAP_SECONDS = 8.1

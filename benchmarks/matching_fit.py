@@ -1,6 +1,6 @@
 """Fit the matcher's prior to OAEI's references: ``python -m benchmarks.matching_fit``.
 
-It prints the weights that ``workbench/matching/evidence/prior.py`` holds. Anatomy has fifteen
+It prints the weights that ``workbench/matching/tuning.py`` holds. Anatomy has fifteen
 times the Conference pairs' correspondences, so its candidates count for less.
 """
 
@@ -14,8 +14,8 @@ import pandas as pd
 import workbench as wb
 from benchmarks.harness import DATA
 from benchmarks.inputs.matching import Task
-from workbench.matching.evidence.prior import FITTED
 from workbench.matching.matcher import Matcher
+from workbench.matching.tuning import FITTED
 
 CONFERENCE = ("cmt", "conference", "confOf", "ekaw")
 PAIRS = tuple(f"{a}-{b}" for a, b in combinations(CONFERENCE, 2))

@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from benchmarks.matching_fit import ANATOMY, PAIRS, fit, task
 from tests.shared_data import shared
-from workbench.matching.evidence.prior import FITTED
+from workbench.matching.tuning import FITTED
 
 
 @pytest.mark.parametrize(("names", "size", "least"), [(PAIRS, 102, 0.70), ([ANATOMY], 1516, 0.89)])

@@ -11,7 +11,24 @@ import pandas as pd
 
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
 
+NOTES = "urn:pfo-workbench:alignment#"
+"""The namespace of what exports add to a correspondence: its status, kind and reasons."""
+
+_IN_SKOS = {
+    "=": SKOS.exactMatch,
+    "<": SKOS.broadMatch,
+    ">": SKOS.narrowMatch,
+    "%": OWL.disjointWith,
+    "InstanceOf": RDF.type,
+}
+_SIGNS = {
+    **{predicate: sign for sign, predicate in _IN_SKOS.items()},
+    **dict.fromkeys((OWL.equivalentClass, OWL.equivalentProperty, OWL.sameAs), "="),
+    **dict.fromkeys((RDFS.subClassOf, RDFS.subPropertyOf), "<"),
+    "https://w3id.org/sssom/superClassOf": ">",
+}
 Pair = tuple[str, str]
 Answers = Mapping[Pair, bool]
 """A reviewer's verdicts on whether (source, target) are the same."""
@@ -105,6 +122,17 @@ class Alignment(Result):
 def pairs_of(table: pd.DataFrame) -> list[Pair]:
     """Each row's (source, target)."""
     return list(zip(table.source.tolist(), table.target.tolist(), strict=True))
+
+
+def sign_of(predicate: str) -> str:
+    """A predicate without a sign, such as ``skos:closeMatch``, stands for itself."""
+    return _SIGNS.get(predicate, predicate)
+
+
+def predicate_of(relation: str) -> str:
+    if relation not in _IN_SKOS and ":" not in relation:
+        raise WorkbenchError(f"The relation {relation!r} has no RDF form. Save as '.rdf' instead.")
+    return _IN_SKOS.get(relation, relation)
 
 
 def _check(records: pd.DataFrame) -> None:

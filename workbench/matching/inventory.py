@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import positions
 from workbench.core.words import pieces
 from workbench.matching.names.normalising import is_code
+from workbench.matching.tuning import Trust
 from workbench.ontology.entities import blank_mask, entities, literal_mask
-from workbench.ontology.names import label
+from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import (
     OWL,
@@ -28,17 +30,15 @@ from workbench.ontology.terms import (
 KINDS = ("class", "concept", "object property", "data property", "individual")
 CLASS, CONCEPT, OBJECT_PROPERTY, DATA_PROPERTY, INDIVIDUAL = range(len(KINDS))
 
-LABEL, SYNONYM, LOOSE = 1.0, 0.9, 0.75
-"""How far a name is trusted to mean its entity and nothing else."""
-
 _DEFINITION = 0.0
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _ROLES = [
     (re.compile(pattern), trust)
     for pattern, trust in (
-        (r"(has|full|preferred|pref)?(label|name|title|term)|iao0000111", LABEL),
-        (r".*((broad|narrow)synonym|hiddenlabel|acronym|abbreviation)", LOOSE),
-        (r".*(synonyms?|alias|alt(ernat(iv)?e)?(label|name|term))|fullsyn|iao0000118", SYNONYM),
+        (r"(has|full|preferred|pref)?(label|name|title|term)|iao0000111", Trust.label),
+        (r".*((broad|narrow)synonym|hiddenlabel|acronym|abbreviation)", Trust.loose),
+        (r".*(synonyms?|alias|alt(ernat(iv)?e)?(label|name|term))", Trust.synonym),
+        (r"fullsyn|iao0000118", Trust.synonym),
         (r".*(definition|description|comment|scopenote|abstract)|iao0000115", _DEFINITION),
     )
 ]
@@ -77,12 +77,21 @@ class Inventory:
 
     @cached_property
     def labels(self) -> NDArray[np.object_]:
-        stated = {name.entity: name.text for name in self.names if name.trust == LABEL}
+        stated = {name.entity: name.text for name in self.names if name.trust == Trust.label}
         shown = [label(self.onto, iri) for iri in self.iris.tolist()]
         for place, text in stated.items():
             if shown[place] != text and is_code(shown[place]):
                 shown[place] = text
         return np.array(shown, object)
+
+    def find(self, name: str) -> str:
+        """The IRI of an entity that is named in any of the usual ways."""
+        iri = name if name in self.position else resolve(self.onto, name)
+        if iri not in self.position:
+            raise WorkbenchError(
+                f"{name!r} is not a class, concept, property or individual in use."
+            )
+        return iri
 
     def definition(self, iri: str) -> str:
         place = self.position[iri]
@@ -134,15 +143,15 @@ def inventory(onto: Ontology) -> Inventory:
         for place, text, trust in owned
         if trust != _DEFINITION
     ]
-    labelled = {name.entity for name in names if name.trust == LABEL}
+    labelled = {name.entity for name in names if name.trust == Trust.label}
     valued = set(onto.s[literal_mask(onto)[onto.o]].tolist())
     for place, (term, iri) in enumerate(zip(ids.tolist(), onto.terms[ids].tolist(), strict=True)):
         name = local_name(iri)
         record = kind_of[term] == INDIVIDUAL and term in valued
         if not (is_code(name) or (record and name[-1].isdigit())):
-            names.append(Name(place, name, SYNONYM if place in labelled else LABEL))
+            names.append(Name(place, name, Trust.synonym if place in labelled else Trust.label))
         elif not record and place not in labelled:
-            names.append(Name(place, name, LOOSE))
+            names.append(Name(place, name, Trust.loose))
     definitions = [(place, lexical(text)) for place, text, trust in owned if trust == _DEFINITION]
     return Inventory(onto, ids, kind_of[ids], names, definitions)
 

@@ -1,6 +1,10 @@
 """Matching two ontologies: candidates once, then any method, setting or set of answers."""
 
+from __future__ import annotations
+
+import hashlib
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +13,24 @@ import pandas as pd
 from workbench.core.arguments import require
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
-from workbench.core.sparse import Mask
-from workbench.matching.alignment import ACCEPTED, REJECTED, Alignment, Answers, Pair, pairs_of
+from workbench.core.sparse import Ints, Mask
+from workbench.matching.alignment import (
+    ACCEPTED,
+    REJECTED,
+    UNREVIEWED,
+    Alignment,
+    Answers,
+    Pair,
+    pairs_of,
+)
 from workbench.matching.evidence.candidates import Candidates
-from workbench.matching.evidence.embeddings import meanings
-from workbench.matching.inventory import KINDS, Inventory, comparable, inventory
-from workbench.matching.names.background import names_from
-from workbench.matching.names.wordnet import load_wordnet
-from workbench.matching.outcome import Matching
-from workbench.matching.solvers.solution import Settings, solve
-from workbench.ontology.names import label, resolve
+from workbench.matching.evidence.embeddings import embed_labels
+from workbench.matching.inventory import KINDS, comparable, inventory
+from workbench.matching.names.synonyms import background_names, load_wordnet
+from workbench.matching.reasons import explain
+from workbench.matching.solvers.model import information, logistic
+from workbench.matching.solvers.solution import Settings, Solution, solve
+from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 
 
@@ -46,13 +58,13 @@ class Matcher:
         dictionary = load_wordnet(wordnet) if wordnet else None
         borrowed = dictionary.names_for(self.sides[0]) if dictionary else []
         if background is not None:
-            borrowed += names_from(inventory(background), self.sides[0])
+            borrowed += background_names(inventory(background), self.sides[0])
         self.candidates = Candidates(
             self.sides,
             kinds=[KINDS.index(kind) for kind in kinds],
             borrowed=borrowed,
             thesaurus=dictionary.alike if dictionary else None,
-            meanings=meanings(self.sides, embeddings, progress) if embeddings else None,
+            embeddings=embed_labels(self.sides, embeddings, progress) if embeddings else None,
             progress=progress,
         )
 
@@ -69,7 +81,7 @@ class Matcher:
         settings = Settings(method, threshold, one_to_one)
         answers = {self.resolve(*pair): bool(same) for pair, same in (answers or {}).items()}
         seed = self.oriented(Alignment() if seed is None else seed)
-        rows = seed.records[self.can_weigh(seed.records)]
+        rows = seed.records[self._can_weigh(seed.records)]
         certain = rows.status.map({ACCEPTED: 1.0, REJECTED: 0.0}).fillna(rows.probability)
         given = dict(zip(pairs_of(rows), certain, strict=True)) | answers
         left, right = (side.position for side in self.sides)
@@ -78,12 +90,12 @@ class Matcher:
 
     def resolve(self, source: str, target: str) -> Pair:
         """The IRIs of two entities that are named in any of the usual ways."""
-        pair = _entity(self.sides[0], source), _entity(self.sides[1], target)
+        pair = self.sides[0].find(source), self.sides[1].find(target)
         if not comparable(self.sides, *pair):
             raise WorkbenchError(f"{source!r} and {target!r} are different kinds of entity.")
         return pair
 
-    def can_weigh(self, rows: pd.DataFrame) -> Mask:
+    def _can_weigh(self, rows: pd.DataFrame) -> Mask:
         """Which rows claim that an entity of the source equals a like one of the target."""
         known = np.array([comparable(self.sides, *pair) for pair in pairs_of(rows)], bool)
         return known & (rows.relation == "=").to_numpy(bool)
@@ -103,11 +115,85 @@ class Matcher:
         return Alignment(records)
 
 
-def _entity(side: Inventory, name: str) -> str:
-    iri = name if name in side.position else resolve(side.onto, name)
-    if iri not in side.position:
-        raise WorkbenchError(f"{name!r} is not a class, concept, property or individual in use.")
-    return iri
+class Matching(Alignment):
+    """An alignment found by a :class:`Matcher`, most probable first."""
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        solution: Solution,
+        settings: Settings,
+        answers: Answers,
+        seed: Alignment,
+    ) -> None:
+        self.matcher, self.settings, self.answers, self.seed = matcher, settings, answers, seed
+        self._solution = solution
+        rows = np.flatnonzero(solution.chosen | (solution.evidence.given == 0))
+        found = self._described(rows[np.argsort(-solution.probability[rows], kind="stable")])
+        found = found[solution.chosen[found.index] | (found.status == REJECTED)]
+        source, target = matcher.sides
+        super().__init__(
+            pd.concat([found, seed.records[~matcher._can_weigh(seed.records)]]),
+            source_ontology=source.onto.iri or "",
+            target_ontology=target.onto.iri or "",
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A short hash of the ontologies, the candidates' probabilities and the records."""
+        ontologies = "".join(side.onto.fingerprint for side in self.matcher.sides)
+        content = (
+            f"{ontologies}{super().fingerprint}".encode() + self._solution.probability.tobytes()
+        )
+        return hashlib.blake2b(content, digest_size=8).hexdigest()
+
+    @cached_property
+    def candidates(self) -> pd.DataFrame:
+        """Every pair that was weighed, with its ``prior`` and whether it was ``chosen``."""
+        rows = np.argsort(-self._solution.probability, kind="stable")
+        return self._described(rows).reset_index(drop=True)
+
+    def questions(self, count: int = 20) -> pd.DataFrame:
+        """The open candidates whose answers would settle most, with ``information`` in bits."""
+        solution = self._solution
+        bits = information(solution.model, solution.probability)
+        rows = np.flatnonzero(bits > 0)
+        rows = rows[np.argsort(-bits[rows], kind="stable")[:count]]
+        return self._described(rows).assign(information=bits[rows]).reset_index(drop=True)
+
+    def answer(self, source: str, target: str, same: bool) -> Matching:
+        """The alignment once a reviewer has said whether two entities are the same."""
+        answers = {**self.answers, self.matcher.resolve(source, target): same}
+        return self.matcher.align(**vars(self.settings), answers=answers, seed=self.seed)
+
+    @cached_property
+    def conflicts(self) -> list[list[Pair]]:
+        """Sets of accepted or seeded pairs that together break a disjointness axiom."""
+        coherence, given = self._solution.coherence, self._solution.evidence.given.to_numpy() == 1
+        sets = coherence.conflicts(given, coherence.emptied(np.zeros_like(given)))
+        return [pairs_of(self._described(rows)) for rows in sets]
+
+    def _described(self, rows: Ints) -> pd.DataFrame:
+        solution, (source, target) = self._solution, self.matcher.sides
+        i, j = solution.evidence.i.to_numpy()[rows], solution.evidence.j.to_numpy()[rows]
+        statuses = dict(zip(pairs_of(self.seed.records), self.seed.records.status, strict=True))
+        statuses |= {pair: ACCEPTED if same else REJECTED for pair, same in self.answers.items()}
+        pairs = zip(source.iris[i], target.iris[j], strict=True)
+        kinds = np.where(source.kinds[i] == target.kinds[j], np.array(KINDS)[source.kinds[i]], "")
+        columns = {
+            "source": source.iris[i],
+            "target": target.iris[j],
+            "relation": "=",
+            "probability": solution.probability[rows],
+            "status": [statuses.get(pair, UNREVIEWED) for pair in pairs],
+            "kind": kinds,
+            "source_label": source.labels[i],
+            "target_label": target.labels[j],
+            "reasons": explain(self.matcher.candidates, solution, rows),
+            "prior": logistic(solution.model.log_odds[rows]),
+            "chosen": solution.chosen[rows],
+        }
+        return pd.DataFrame(columns, index=rows)
 
 
 def match(

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import workbench as wb
 from workbench.core.files import named_bytes
-from workbench.matching.alignment import Alignment
+from workbench.matching.alignment import NOTES, Alignment
 from workbench.matching.formats import alignment_bytes
-from workbench.matching.formats.relations import NOTES
 
 A, B = "http://example.org/a#", "http://example.org/b/"
 SAMPLE = Alignment(

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from workbench.matching.solvers import bayesian_network, markov_logic, markov_network
+from workbench.matching.solvers import markov_logic, networks
 from workbench.matching.solvers.model import Model
 
 
@@ -50,7 +50,7 @@ def worlds(model):
 @pytest.mark.parametrize("seed", range(15))
 def test_belief_propagation_is_exact_on_trees(seed):
     choices, weights = worlds(model := tree(seed))
-    assert markov_network.marginals(model) == pytest.approx(weights @ choices / weights.sum())
+    assert networks.markov_marginals(model) == pytest.approx(weights @ choices / weights.sum())
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -70,13 +70,13 @@ def test_the_bayesian_network_agrees_with_the_product_of_its_meta_rules(seed):
     model = loopy(seed)
     supports, excludes = model.supports.toarray(), (model.exclusions.T @ model.exclusions).toarray()
     choices, weights = worlds(model)[0], 1.0
-    for name, node in bayesian_network.network(model).nodes.items():
+    for name, node in networks.bayesian_network(model).nodes.items():
         child, parents = int(name), [int(parent) for parent in node.parents]
         assert (model.log_odds[parents] >= model.log_odds[child]).all()
         odds = np.exp(model.log_odds[child] + choices[:, parents] @ supports[child, parents])
         odds *= choices[:, parents] @ excludes[child, parents] == 0
         weights *= np.where(choices[:, child], odds, 1) / (1 + odds)
-    assert bayesian_network.marginals(model) == pytest.approx(weights @ choices, abs=1e-6)
+    assert networks.bayesian_marginals(model) == pytest.approx(weights @ choices, abs=1e-6)
 
 
 def test_a_large_bayesian_network_without_loops_is_exact_too():
@@ -85,7 +85,7 @@ def test_a_large_bayesian_network_without_loops_is_exact_too():
     for odds in np.exp(chain.log_odds):
         before = before / (1 + 1 / (odds * np.exp(1.5))) + (1 - before) / (1 + 1 / odds)
         expected.append(before)
-    assert bayesian_network.marginals(chain) == pytest.approx(expected)
+    assert networks.bayesian_marginals(chain) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,7 +8,7 @@ import pytest
 import workbench as wb
 from tests.matching.pairs import A, B, both, candidate, classes, labelled, matched
 from workbench.matching.alignment import Alignment
-from workbench.matching.solvers.selection import METHODS
+from workbench.matching.solvers.solution import METHODS
 from workbench.ontology.terms import OWL, RDFS
 
 each_method = pytest.mark.parametrize("method", METHODS)

@@ -9,18 +9,16 @@ from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Floats, Ints, Mask, best_of_each, best_rival, from_values, stacked
 from workbench.matching.evidence import content
 from workbench.matching.evidence.content import Channel
-from workbench.matching.evidence.position import Context
+from workbench.matching.evidence.position import Positions
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import CLASS, KINDS, Name, Sides
 from workbench.matching.names.lexicon import Thesaurus, learn_lexicon
 from workbench.matching.names.similarity import NameComparison
 from workbench.matching.names.word_bags import index_names
+from workbench.matching.tuning import Anchors, Content, Search, Standing
 
 Given = Mapping[tuple[int, int], float]
 """Probabilities from a reviewer (0 or 1) or a seed, by the positions of the two entities."""
-
-_MOST_AN_ENTITY = 10
-_ANCHOR, _CLEAR_ANCHOR = 0.4, 0.75
 
 
 class Candidates:
@@ -33,7 +31,7 @@ class Candidates:
         kinds: Sequence[int] = range(len(KINDS)),
         borrowed: Sequence[Name] = (),
         thesaurus: Thesaurus | None = None,
-        meanings: Channel | None = None,
+        embeddings: Channel | None = None,
         progress: Progress = silent,
     ) -> None:
         self.sides, self._wanted = sides, np.isin(sides[0].kinds, kinds)
@@ -45,7 +43,7 @@ class Candidates:
             "identifiers": content.identifiers(sides),
             "definitions": content.definitions(sides),
             "values": content.values(sides),
-            "meanings": meanings or content.nothing(sides),
+            "embeddings": embeddings or content.nothing(sides),
         }
         found = [self.names.alike(), *(channel.alike() for channel in self._channels.values())]
         table = self._measure(self._keys(*stacked(found)))
@@ -60,10 +58,10 @@ class Candidates:
         sources, targets = np.divmod(anchors, max(len(self.sides[1]), 1))
         shape = len(self.sides[0]), len(self.sides[1])
         left, right = (structure(side.onto) for side in self.sides)
-        context = Context(left, right, from_values(sources, targets, shape, strength))
-        clear = strength >= _CLEAR_ANCHOR
+        placed = Positions(left, right, from_values(sources, targets, shape, strength))
+        clear = strength >= Anchors.clear
         instances = content.instances(self.sides, sources[clear], targets[clear])
-        table = self._with(table, self._keys(*stacked([context.neighbours(), instances.alike()])))
+        table = self._with(table, self._keys(*stacked([placed.neighbours(), instances.alike()])))
         i, j = table.i.to_numpy(), table.j.to_numpy()
         table = table.assign(given=answers.reindex(table.index), instances=instances.compare(i, j))
         table["likeness"] = np.maximum(table.likeness, table.instances)
@@ -73,10 +71,10 @@ class Candidates:
         table = table.assign(
             outranked=leads[1].clip(min=0),
             outranked_twice=leads[0].clip(min=0),
-            sole_kind=context.sole_kind(i, j, table.longer.to_numpy() * is_class)
-            * (leads[1] < 0.2),
-            unmatched_ends=context.unmatched_ends(i, j),
-            apart=context.apart(i, j) * (1 - table.same * is_class / 2),
+            sole_kind=placed.sole_kind(i, j, table.longer.to_numpy() * is_class)
+            * (leads[1] < Standing.close),
+            unmatched_ends=placed.unmatched_ends(i, j),
+            apart=placed.apart(i, j) * (1 - table.same * is_class / 2),
         )
         wanted = self._wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
         return table[wanted | table.given.notna()].reset_index(drop=True)
@@ -100,25 +98,22 @@ class Candidates:
         table = self.names.compare(i, j).assign(i=i, j=j, **measures).set_axis(keys)
         table["identifiers"] = table.identifiers.clip(upper=1)
         table["content"] = np.maximum(table.definitions, table["values"])
-        by_content = [
-            table.identifiers,
-            table.definitions**2,
-            (1.5 * table["values"]).clip(upper=1),
-        ]
-        table["likeness"] = np.max([table.names, table.meanings, *by_content], axis=0)
+        by_values = (Content.values_gain * table["values"]).clip(upper=1)
+        by_content = table.identifiers, table.definitions**2, by_values
+        table["likeness"] = np.max([table.names, table.embeddings, *by_content], axis=0)
         return table
 
 
 def _standing(table: pd.DataFrame) -> Floats:
     """What pairs compete by. Content and further names part namesakes; the rejected are out."""
-    standing = table.likeness + 0.5 * table.content + table.identifiers
-    standing += 0.2 * (1 - 1 / table.agreeing.clip(lower=1))
+    standing = table.likeness + Standing.content * table.content + table.identifiers
+    standing += Standing.shared_names * (1 - 1 / table.agreeing.clip(lower=1))
     return standing.where(table.get("given", pd.Series(1, table.index)) != 0, 0).to_numpy()
 
 
 def _among_the_best(table: pd.DataFrame) -> Mask:
     standing, rows = _standing(table), np.arange(len(table))
-    left, right = (best_of_each(table[end].to_numpy(), standing, _MOST_AN_ENTITY) for end in "ij")
+    left, right = (best_of_each(table[end].to_numpy(), standing, Search.an_entity) for end in "ij")
     return np.isin(rows, np.intersect1d(left, right)) & (standing > 0)
 
 
@@ -126,8 +121,8 @@ def _anchors(table: pd.DataFrame, answers: pd.Series) -> tuple[Ints, Floats]:
     """The accepted pairs, and those that are alike and have no better rival; and how alike."""
     table = table.assign(given=answers.reindex(table.index))
     accepted = (table.given > 0.5).to_numpy()
-    standing = _standing(table) + 3 * accepted
+    standing = _standing(table) + Standing.accepted * accepted
     rivals = np.maximum(*(best_rival(table[end].to_numpy(), standing) for end in "ij"))
     strength = np.where(accepted, 1, table.likeness)
-    kept = accepted | (standing >= rivals) & (standing > 0) & (strength >= _ANCHOR)
+    kept = accepted | (standing >= rivals) & (standing > 0) & (strength >= Anchors.least)
     return table.index.to_numpy()[kept], strength[kept]

@@ -18,15 +18,13 @@ from workbench.core.sparse import (
     scaled,
 )
 from workbench.core.words import pieces
-from workbench.matching.evidence.blocking import nearest, unit_rows
+from workbench.matching.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, Sides
 from workbench.matching.names.normalising import base_form
+from workbench.matching.tuning import Content, Search
 from workbench.ontology.entities import literal_mask
 from workbench.ontology.terms import OWL, RDF, SKOS, is_literal, lexical
-
-_FEW = 2
-"""Sets of this size are half believed."""
 
 
 class Channel(Protocol):
@@ -45,7 +43,7 @@ class Profiles:
     target: Matrix
 
     def alike(self) -> tuple[Ints, Ints]:
-        return nearest(self.source, self.target, count=3, floor=0.3)
+        return nearest(self.source, self.target, *Search.content)
 
     def compare(self, sources: Ints, targets: Ints) -> Floats:
         return row_products(self.source, sources, self.target, targets).round(5)
@@ -72,7 +70,7 @@ def definitions(sides: Sides) -> Profiles:
         ((entity, base_form(piece)) for entity, text in side.definitions for piece in pieces(text))
         for side in sides
     )
-    return _discounted(*bags(words, map(len, sides))[:2], few=_FEW / 2)
+    return _discounted(*bags(words, map(len, sides))[:2], few=Content.few / 2)
 
 
 def values(sides: Sides) -> Profiles:
@@ -86,7 +84,7 @@ def values(sides: Sides) -> Profiles:
     count = max(sum(np.count_nonzero(np.diff(side.indptr)) for side in held), 1)
     surprise = np.log(count / (column_counts(held[0]) + column_counts(held[1])).clip(1, count))
     telling = (side.sign() @ surprise for side in held)
-    beliefs = (np.sqrt(nats / (nats + np.log(count) + _FEW)) for nats in telling)
+    beliefs = (np.sqrt(nats / (nats + np.log(count) + Content.few)) for nats in telling)
     return Profiles(*map(scaled, unit_rows(*held), beliefs))
 
 
@@ -99,7 +97,7 @@ def instances(sides: Sides, sources: Ints, targets: Ints) -> Profiles:
         _uses(side, {term: pair for pair, term in enumerate(side.ids[own[individual]].tolist())})
         for side, own in zip(sides, (sources, targets), strict=True)
     )
-    return _discounted(*bags(uses, map(len, sides))[:2], few=_FEW)
+    return _discounted(*bags(uses, map(len, sides))[:2], few=Content.few)
 
 
 def nothing(sides: Sides) -> Profiles:

@@ -10,18 +10,17 @@ from workbench.core.progress import Progress
 from workbench.core.sparse import Floats, Ints, stacked
 from workbench.core.words import pieces
 from workbench.matching.inventory import Sides
+from workbench.matching.tuning import Content, Search
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
-_UNRELATED = 0.5
-_NEIGHBOURS = 3
 _BATCH = 128
 _ROWS_AT_ONCE = 512
 _MOST_TOKENS = 48
 
 
 @dataclass(frozen=True, eq=False)
-class Meanings:
+class Embeddings:
     """A unit vector for the label of each entity of either side."""
 
     source: Floats
@@ -37,16 +36,16 @@ class Meanings:
         cosines = np.concatenate(
             [np.vecdot(self.source[sources[part]], self.target[targets[part]]) for part in parts]
         )
-        return ((cosines.astype(float) - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1).round(4)
+        return np.interp(cosines, (Content.unrelated, 1), (0, 1)).round(4)
 
 
-def meanings(sides: Sides, model: bool | str | Path, progress: Progress) -> Meanings:
+def embed_labels(sides: Sides, model: bool | str | Path, progress: Progress) -> Embeddings:
     """Embed both sides' labels. ``model`` is True for the default, a hub name, or a folder."""
     texts = [" ".join(pieces(label)).lower() for side in sides for label in side.labels]
     distinct = sorted(set(texts), key=lambda text: (len(text), text))
     vectors = embed(distinct, DEFAULT_MODEL if model is True else str(model), progress)
     place = {text: row for row, text in enumerate(distinct)}
-    return Meanings(*np.split(vectors[[place[text] for text in texts]], [len(sides[0])]))
+    return Embeddings(*np.split(vectors[[place[text] for text in texts]], [len(sides[0])]))
 
 
 def embed(texts: list[str], model: str, progress: Progress) -> Floats:
@@ -73,9 +72,8 @@ def embed(texts: list[str], model: str, progress: Progress) -> Floats:
         ids = np.array([text.ids for text in encoded], np.int64)
         mask = np.array([text.attention_mask for text in encoded], np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        tokens = session.run(None, {item.name: inputs[item.name] for item in session.get_inputs()})[
-            0
-        ]
+        wanted = {item.name: inputs[item.name] for item in session.get_inputs()}
+        tokens = session.run(None, wanted)[0]
         sums = np.einsum("btd,bt->bd", tokens, mask.astype(np.float32))
         vectors.append(sums / np.linalg.norm(sums, axis=1, keepdims=True))
     return np.concatenate(vectors) if vectors else np.zeros((0, 1), np.float32)
@@ -97,7 +95,7 @@ def _model_files(model: str) -> tuple[str, str]:
 
 
 def _nearest(own: Floats, other: Floats) -> tuple[Ints, Ints]:
-    count, found = min(_NEIGHBOURS, len(other)), []
+    count, found = min(Search.embeddings, len(other)), []
     for start in range(0, len(own) if count else 0, _ROWS_AT_ONCE):
         cosines = own[start : start + _ROWS_AT_ONCE] @ other.T
         best = np.argpartition(cosines, -count, axis=1)[:, -count:]

@@ -18,13 +18,11 @@ from workbench.core.sparse import (
     values_at,
 )
 from workbench.matching.evidence.structure import Structure
-
-_FEW_NEIGHBOURS = 6
-_INHERITED, _UNKNOWN = 0.4, 0.5
+from workbench.matching.tuning import Anchors, Search
 
 
 @dataclass(frozen=True, eq=False)
-class Context:
+class Positions:
     """``likeness`` is source entity by target entity, with a cell for each anchor."""
 
     source: Structure
@@ -45,7 +43,7 @@ class Context:
             for ways in ((left, right), (left.T.tocsr(), right.T.tocsr())):
                 first, own = scaled(ways[0][sources], columns=free[0]).nonzero()
                 second, other = scaled(ways[1][targets], columns=free[1]).nonzero()
-                i, j = join(first, second, _FEW_NEIGHBOURS)
+                i, j = join(first, second, Search.neighbours)
                 found.append((own[i], other[j]))
         return stacked([*found, self._between_anchors(sources, targets)])
 
@@ -57,7 +55,7 @@ class Context:
             i, j = join(domains[0], ranges[0])
             signatures.append((domains[0][i], domains[1][i].astype(int) * len(own) + ranges[1][j]))
         (left, left_keys), (right, right_keys) = signatures
-        i, j = join(left_keys, right_keys, _FEW_NEIGHBOURS)
+        i, j = join(left_keys, right_keys, Search.neighbours)
         return left[i], right[j]
 
     def unmatched_ends(self, sources: Ints, targets: Ints) -> Floats:
@@ -73,10 +71,12 @@ class Context:
             fewer, more = np.sort(
                 [np.diff(left.indptr)[sources], np.diff(right.indptr)[targets]], 0
             )
-            agreement = np.maximum(ratio(direct, more), _INHERITED * inherited.clip(max=1))
+            agreement = np.maximum(
+                ratio(direct, more), Anchors.inherited_end * inherited.clip(max=1)
+            )
             known = left @ self.anchors.sum(axis=1), right @ self.anchors.sum(axis=0)
             unknown = (fewer == 0) | (known[0][sources] + known[1][targets] == 0)
-            agreement[unknown] = _UNKNOWN
+            agreement[unknown] = Anchors.unknown_end
             missing += (more > 0) * (1 - agreement.clip(max=1))
         return missing
 
@@ -104,7 +104,7 @@ class Context:
     @cached_property
     def _taken(self) -> list[Mask]:
         """For either side, the entities that have a match beyond much doubt."""
-        return [(self.likeness > 0.85).sum(axis=axis) > 0 for axis in (1, 0)]
+        return [(self.likeness > Anchors.settled).sum(axis=axis) > 0 for axis in (1, 0)]
 
     @cached_property
     def _above(self) -> list[Matrix]:

@@ -5,8 +5,7 @@ from lxml.builder import ElementMaker
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile, WorkbenchError
-from workbench.matching.alignment import Alignment
-from workbench.matching.formats.relations import NOTES
+from workbench.matching.alignment import NOTES, Alignment
 from workbench.ontology.terms import RDF, XSD
 
 _ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"

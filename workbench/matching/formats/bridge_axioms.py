@@ -3,8 +3,7 @@
 from typing import Any, Literal
 
 from workbench.core.arguments import require
-from workbench.matching.alignment import Alignment
-from workbench.matching.formats.relations import NOTES, predicate_of
+from workbench.matching.alignment import NOTES, Alignment, predicate_of
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES, Triple, literal
 

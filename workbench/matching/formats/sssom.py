@@ -11,8 +11,14 @@ import yaml
 
 from workbench.core import files
 from workbench.core.errors import WorkbenchError, listing
-from workbench.matching.alignment import ACCEPTED, REJECTED, UNREVIEWED, Alignment
-from workbench.matching.formats.relations import predicate_of, sign_of
+from workbench.matching.alignment import (
+    ACCEPTED,
+    REJECTED,
+    UNREVIEWED,
+    Alignment,
+    predicate_of,
+    sign_of,
+)
 from workbench.ontology.terms import SKOS, STANDARD_PREFIXES
 from workbench.tables import MISSING_WORDS, load_table, table_bytes
 

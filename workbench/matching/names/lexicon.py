@@ -19,18 +19,16 @@ from workbench.core.sparse import (
     join,
     ratio,
 )
-from workbench.matching.evidence.blocking import nearest, unit_rows
+from workbench.matching.blocking import nearest, unit_rows
 from workbench.matching.names.normalising import is_marker, sound
 from workbench.matching.names.word_bags import Names
+from workbench.matching.tuning import Search, WordLikeness
 
 Words = NDArray[np.object_]
 Links = tuple[Ints, Ints, Floats]
 """Pairs of words, and how alike each pair is."""
 Thesaurus = Callable[[str], Iterable[tuple[str, float]]]
 """Gives the words that can stand for a word, and how well."""
-
-_SAME_STEM, _ENDING = 0.85, 4
-_LEAST_SPELLING = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +79,7 @@ def _spelling_variants(words: list[str], in_source: Mask, in_target: Mask) -> Li
     sides = np.flatnonzero(in_source), np.flatnonzero(in_target)
     written, spoken = np.array(words, object), np.array([sound(word) for word in words], object)
     left, right, _ = bags((_grams(spoken[side]) for side in sides), map(len, sides))
-    i, j = nearest(*unit_rows(left, right), count=8, floor=0.2)
+    i, j = nearest(*unit_rows(left, right), *Search.words)
     first, second = sides[0][i], sides[1][j]
     # Words that both sides use, such as "afferent" and "efferent", are no slips of each other.
     slips = _by_edits(spoken[first], spoken[second]) * ~(in_target[first] & in_source[second])
@@ -94,15 +92,17 @@ def _by_edits(first: Words, second: Words) -> Floats:
     shorter, longer = _lengths(first, second)
     edits = process.cpdist(first, second, scorer=OSA.distance)
     prefixed = process.cpdist(first, second, scorer=Postfix.similarity) == shorter
-    likeness = 0.95 * (1 - edits / longer)
-    return likeness * ((edits == 0) | (shorter >= 5) & ~prefixed & (likeness >= _LEAST_SPELLING))
+    likeness = WordLikeness.same_sound * (1 - edits / longer)
+    close = (shorter >= WordLikeness.shortest_misspelt) & (likeness >= WordLikeness.least_spelling)
+    return likeness * ((edits == 0) | close & ~prefixed)
 
 
 def _by_stem(first: Words, second: Words) -> Floats:
     shorter, longer = _lengths(first, second)
     stem = process.cpdist(first, second, scorer=Prefix.similarity).astype(int)
-    derived = (stem >= 4) & (longer - stem <= _ENDING) & (shorter + longer - 2 * stem <= stem)
-    return derived * (_SAME_STEM - 0.03 * (shorter - stem))
+    derived = (stem >= WordLikeness.shortest_stem) & (longer - stem <= WordLikeness.longest_ending)
+    derived &= shorter + longer - 2 * stem <= stem
+    return derived * (WordLikeness.same_stem - WordLikeness.letter_lost * (shorter - stem))
 
 
 def _lengths(first: Words, second: Words) -> Ints:
@@ -131,7 +131,8 @@ def _swapped_in_synonyms(sides: Sequence[Names], size: int, contrasts: Ints) -> 
     pairs, counts = np.unique(np.concatenate(swaps), return_counts=True)
     against = np.diff(contrasts.searchsorted([pairs, pairs + 1]), axis=0)[0]
     kept = counts > against
-    return *np.divmod(pairs[kept], max(size, 1)), (0.95 * counts / (counts + against + 1))[kept]
+    likeness = WordLikeness.swapped_in_synonyms * counts / (counts + against + 1)
+    return *np.divmod(pairs[kept], max(size, 1)), likeness[kept]
 
 
 def _swapped_across(source: Names, target: Names, size: int, contrasts: Ints) -> Links:
@@ -149,7 +150,8 @@ def _swapped_across(source: Names, target: Names, size: int, contrasts: Ints) ->
     pairs, counts = np.unique(left[i] * size + right[j], return_counts=True)
     first, second = np.divmod(pairs, max(size, 1))
     kept = (counts > 1) & (first != second) & ~np.isin(pairs, contrasts)
-    return first[kept], second[kept], 0.75 * counts[kept] / (counts[kept] + 0.5)
+    likeness = WordLikeness.swapped_across * counts / (counts + 0.5)
+    return first[kept], second[kept], likeness[kept]
 
 
 def _contrasts(sides: Sequence[Names], size: int) -> Ints:

@@ -17,16 +17,14 @@ from workbench.core.sparse import (
     scaled,
     stacked,
     values_at,
+    widths,
 )
-from workbench.matching.evidence.blocking import nearest, unit_rows
+from workbench.matching.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
 from workbench.matching.names.lexicon import Lexicon
 from workbench.matching.names.word_bags import Names
+from workbench.matching.tuning import NameLikeness, Search, Trust
 
-_UNSAID = 0.75
-_OTHER_NUMBER = _FALSE_FRIEND = 0.6
-_NAMESAKES = 2_500
-_NEAR_NAMESAKES = 25
 _PAIRS_AT_ONCE = 10_000
 
 
@@ -81,11 +79,11 @@ class NameComparison:
     def alike(self) -> tuple[Ints, Ints]:
         """Pairs of entities whose names are equal, share rare words, or differ by one word."""
         left, right = self.source.names, self.target.names
-        found = [join(left.keys, right.keys, _NAMESAKES), self._sharing_words()]
+        found = [join(left.keys, right.keys, Search.namesakes), self._sharing_words()]
         (left_rows, _, left_rests), (right_rows, _, right_rests) = left.gaps, right.gaps
-        i, j = join(left_rests, right.keys, _NEAR_NAMESAKES)
+        i, j = join(left_rests, right.keys, Search.near_namesakes)
         found.append((left_rows[i], j))
-        i, j = join(left.keys, right_rests, _NEAR_NAMESAKES)
+        i, j = join(left.keys, right_rests, Search.near_namesakes)
         found.append((i, right_rows[j]))
         i, j = stacked(found)
         return left.entity[i], right.entity[j]
@@ -98,7 +96,7 @@ class NameComparison:
                 for side in (self.source, self.target)
             )
             bags = self.source.echoes[left], self.target.names.words[right]
-            i, j = nearest(*unit_rows(*bags), count=4, floor=0.2)
+            i, j = nearest(*unit_rows(*bags), *Search.names)
             found.append((left[i], right[j]))
         return stacked(found)
 
@@ -119,14 +117,14 @@ class NameComparison:
         forward, backward = left.cover(i, right, j), right.cover(j, left, i)
         total = left.totals[i] + right.totals[j]
         paired, echoed, unsaid, _ = forward + backward
-        shared = echoed + _UNSAID * unsaid
+        shared = echoed + NameLikeness.unsaid * unsaid
         likeness = ratio(shared, 2 * total - shared)
         clash = (forward[3] > 0) & (backward[3] > 0)
-        likeness *= trust * _OTHER_NUMBER**clash
+        likeness *= trust * NameLikeness.other_number**clash
         one_kind = left.names.head[i] == right.names.head[j]
         inside = forward[1] > 0.999 * left.totals[i], backward[1] > 0.999 * right.totals[j]
-        complete = (paired > 0.999 * total) & (trust > _FALSE_FRIEND)
-        doubtful = (np.diff(left.names.words.indptr)[i] == 1) & (likeness < 0.8)
+        complete = (paired > 0.999 * total) & (trust > Trust.other_language)
+        doubtful = (widths(left.names.words)[i] == 1) & (likeness < NameLikeness.sure_lone_word)
         measures = {
             "source_name": i,
             "target_name": j,
@@ -148,25 +146,19 @@ class NameComparison:
         false_friends = (spoken[pair] != 0) & (
             left.names.languages[i] & right.names.languages[j] == 0
         )
-        trust = np.sqrt(left.names.trust[i] * right.names.trust[j]) * _FALSE_FRIEND**false_friends
+        trust = np.sqrt(left.names.trust[i] * right.names.trust[j])
+        trust *= Trust.other_language**false_friends
         same = left.names.keys[i] == right.names.keys[j]
         best = best_of_each(pair, (shared / (left.totals[i] + right.totals[j]) + same) * trust)
-        return (
-            pair[best],
-            i[best],
-            j[best],
-            trust[best],
-            np.bincount(pair[same], minlength=len(sources))[pair[best]],
-        )
+        agreeing = np.bincount(pair[same], minlength=len(sources))[pair[best]]
+        return pair[best], i[best], j[best], trust[best], agreeing
 
     def _overlaps(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats]:
         """Within each pair of entities, the names that share a word, and its weight. Names meet
         through their words, so fifty languages cost fifty times one, not fifty squared."""
         left, right = self.source, self.target
-        (left_pair, i), (right_pair, j) = (
-            join(sources, left.names.entity),
-            join(targets, right.names.entity),
-        )
+        left_pair, i = join(sources, left.names.entity)
+        right_pair, j = join(targets, right.names.entity)
         words, echoes = left.weighted[i].tocoo(), right.echoes[j].tocoo()
         width = words.shape[1]
         a, b = join(

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from workbench.core.sparse import Ints, Matrix, bags, from_values
 from workbench.core.words import pieces
-from workbench.matching.inventory import LOOSE, Inventory, Name
+from workbench.matching.inventory import Inventory, Name
 from workbench.matching.names.normalising import Wording, read_name
+from workbench.matching.tuning import Trust
 
 Worded = dict[tuple[int, frozenset[str]], tuple[Name, Wording]]
 Keys = NDArray[np.uint64]
@@ -131,7 +132,7 @@ def _shortened(own: Worded, other: Worded) -> Worded:
             if not cut or frozenset(short) in other_bags:
                 entry = name._replace(via="an abbreviation") if cut else name
                 if cut and (len(short) == 1 or len(word) == 1):
-                    entry = entry._replace(trust=LOOSE * name.trust)
+                    entry = entry._replace(trust=Trust.loose * name.trust)
                 read = Wording(short, head if head in short else word)
                 found.setdefault((name.entity, frozenset(short)), (entry, read))
     return found

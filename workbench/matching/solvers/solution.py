@@ -1,22 +1,26 @@
 """One run of a method over the candidates, in arrays."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from workbench.core.errors import UnknownName, WorkbenchError
-from workbench.core.sparse import Floats, Mask, Matrix
-from workbench.matching.evidence import prior
+from workbench.core.sparse import Floats, Ints, Mask, Matrix
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import Sides
-from workbench.matching.solvers import rules
+from workbench.matching.solvers import markov_logic
 from workbench.matching.solvers.coherence import Coherence
-from workbench.matching.solvers.model import Model, logit
-from workbench.matching.solvers.selection import METHODS, infer
+from workbench.matching.solvers.model import Model, ground, logit, supports
+from workbench.matching.solvers.networks import bayesian_marginals, markov_marginals
+from workbench.matching.tuning import CHOSEN, FITTED, Rules
 
-_NEGLIGIBLE = logit(0.005)
+METHODS = {
+    "markov_logic": "Markov logic (CODI)",
+    "markov_network": "Markov network (iMatch)",
+    "bayesian_network": "Bayesian network (OMEN)",
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,7 @@ class Settings:
     """How candidates become an alignment."""
 
     method: str = "markov_logic"
-    threshold: float = 0.4
+    threshold: float = Rules.threshold
     one_to_one: bool = True
 
     def __post_init__(self) -> None:
@@ -47,21 +51,68 @@ class Solution:
 
 
 def solve(
-    sides: Sides,
-    evidence: pd.DataFrame,
-    settings: Settings,
-    weights: Mapping[str, float] = prior.FITTED,
+    sides: Sides, evidence: pd.DataFrame, settings: Settings, fitted: Mapping[str, float] = FITTED
 ) -> Solution:
     """Weigh the evidence, ground the rules and run the method."""
     given = evidence.given.to_numpy()
     soft = (given > 0) & (given < 1)
-    log_odds = prior.log_odds(evidence, weights)
+    weights = {**fitted, **CHOSEN}
+    log_odds = evidence.assign(base=1)[list(weights)].to_numpy(float) @ [*weights.values()]
     log_odds[soft] = np.log(given[soft] / (1 - given[soft]))
-    kept = (log_odds > _NEGLIGIBLE) | ~np.isnan(given)
+    kept = (log_odds > logit(Rules.negligible)) | ~np.isnan(given)
     evidence = evidence[kept].reset_index(drop=True)
     i, j = evidence.i.to_numpy(), evidence.j.to_numpy()
     source, target = (structure(side.onto) for side in sides)
-    supports, coherence = rules.supports(source, target, i, j), Coherence(source, target, i, j)
-    model = rules.ground(log_odds[kept], supports, coherence, (i, j) if settings.one_to_one else ())
-    probability, chosen = infer(model, coherence, given[kept], settings.method, settings.threshold)
-    return Solution(evidence, model, supports, coherence, probability, chosen)
+    support, coherence = supports(source, target, i, j), Coherence(source, target, i, j)
+    model = ground(log_odds[kept], support, coherence, (i, j) if settings.one_to_one else ())
+    probability, chosen = _infer(model, coherence, given[kept], settings.method, settings.threshold)
+    return Solution(evidence, model, support, coherence, probability, chosen)
+
+
+def _infer(
+    model: Model, coherence: Coherence, verdicts: Floats, method: str, threshold: float
+) -> tuple[Floats, Mask]:
+    """Each candidate's probability, and whether it is chosen.
+
+    A verdict of 1 or 0 is final. Conflicts that need more than two candidates are found in the
+    choice and forbidden, until it has none but those among accepted candidates.
+    """
+    accepted = verdicts == 1
+    rest, free = model.given(accepted, verdicts == 0)
+    probability, chosen = accepted.astype(float), accepted.copy()
+    if not len(rest):
+        return probability, chosen
+    directed = method == "bayesian_network"
+    probability[free] = (bayesian_marginals if directed else markov_marginals)(rest)
+    # Of fifty namesakes the most probable world holds some one; such a guess is no match.
+    least = threshold / 2 if method == "markov_logic" else threshold
+    rest, hopeful = rest.given(np.zeros(len(rest), bool), probability[free] < least)
+    free[free] = hopeful
+    demanding = replace(rest, log_odds=rest.log_odds - logit(threshold))
+    place, granted = np.cumsum(free) - 1, coherence.emptied(accepted)
+    forbidden: list[Ints] = []
+    while True:
+        if method == "markov_logic":
+            chosen[free] = markov_logic.most_probable(demanding, forbidden)
+        else:
+            chosen[free] = _likeliest_first(rest, probability[free], forbidden)
+        if not (conflicts := coherence.conflicts(chosen, granted)):
+            return probability, chosen
+        forbidden += [place[members[free[members]]] for members in conflicts]
+
+
+def _likeliest_first(model: Model, probability: Floats, forbidden: list[Ints]) -> Mask:
+    """Take each candidate in turn, unless those before it rule it out."""
+    groups = model.exclusions.T.tolil().rows
+    room = [1] * model.exclusions.shape[0]
+    for members in forbidden:
+        for candidate in members:
+            groups[candidate].append(len(room))
+        room.append(len(members) - 1)
+    chosen = np.zeros(len(model), bool)
+    for candidate in np.argsort(-probability, kind="stable"):
+        if all(room[group] for group in groups[candidate]):
+            chosen[candidate] = True
+            for group in groups[candidate]:
+                room[group] -= 1
+    return chosen

@@ -8,9 +8,8 @@ import streamlit as st
 import workbench as wb
 from workbench.core.progress import Progress
 from workbench.matching.inventory import KINDS
-from workbench.matching.matcher import Matcher
-from workbench.matching.outcome import Matching
-from workbench.matching.solvers.selection import METHODS
+from workbench.matching.matcher import Matcher, Matching
+from workbench.matching.solvers.solution import METHODS
 from workbench.ontology.store import Ontology
 from workbench.project import matchings
 from workbench.ui import session, widgets

@@ -11,7 +11,7 @@ from workbench.bridge.binding.building import rebind_network
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.formats import FORMATS, alignment_bytes
-from workbench.matching.outcome import Matching
+from workbench.matching.matcher import Matching
 from workbench.matching.plots import plot_calibration
 from workbench.ontology.store import Ontology
 from workbench.project import matchings

@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.drawing.graph import Drawing
 from workbench.drawing.shapes import percent
 from workbench.matching.alignment import Pair
-from workbench.matching.outcome import Matching
+from workbench.matching.matcher import Matching
 from workbench.matching.plots import draw_alignment
 from workbench.project.matchings import matching_review
 from workbench.ui import session, widgets

@@ -1,21 +1,38 @@
-"""Synonyms from a WordNet dictionary folder, in the ``wndb`` format."""
+"""Synonyms from outside: a background ontology, or a WordNet folder in the ``wndb`` format."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile
-from workbench.matching.inventory import LOOSE, Inventory, Name
-from workbench.matching.names.normalising import base_form
+from workbench.matching.inventory import Inventory, Name
+from workbench.matching.names.normalising import base_form, read_name
+from workbench.matching.tuning import Search, Trust, WordLikeness
 
-_SENSES = 2
-_SYNONYM, _LATER_SENSE = 0.8, 0.1
 _PARTS = {"n": "noun", "a": "adj", "v": "verb"}
 _PERTAINS_TO = "\\"
 
 Sense = tuple[str, str]
 """A part of speech and the offset of a set of synonyms."""
+
+
+def background_names(background: Inventory, side: Inventory) -> list[Name]:
+    """The names of each background entity that shares a name with an entity of ``side``."""
+    bearers: dict[frozenset[str], dict[int, float]] = defaultdict(dict)
+    names: dict[int, list[Name]] = defaultdict(list)
+    for name in sorted(background.names, key=lambda name: name.trust):
+        bearers[frozenset(read_name(name.text).words)][name.entity] = name.trust
+        names[name.entity].append(name)
+    return [
+        Name(own.entity, name.text, Trust.synonym * own.trust * trust, "the background ontology")
+        for own in side.names
+        if (words := frozenset(read_name(own.text).words))
+        and len(namesakes := bearers.get(words, {})) <= Search.background_namesakes
+        for entity, trust in namesakes.items()
+        for name in names[entity]
+    ]
 
 
 class WordNet:
@@ -29,7 +46,7 @@ class WordNet:
             self._lines |= {(part, line[:8]): line for line in _entries(folder / f"data.{name}")}
             for line in _entries(folder / f"index.{name}"):
                 lemma, *fields = line.split()
-                offsets = [field for field in fields if len(field) == 8][:_SENSES]
+                offsets = [field for field in fields if len(field) == 8][: WordLikeness.senses]
                 ranked = [((part, offset), rank) for rank, offset in enumerate(offsets)]
                 self._senses.setdefault(_key(lemma), []).extend(ranked)
 
@@ -40,14 +57,17 @@ class WordNet:
             for lemma in map(_key, lemmas):
                 for other, other_rank in self._senses.get(lemma, ()):
                     if other == sense:
-                        yield lemma, _SYNONYM - _LATER_SENSE * (rank + other_rank)
+                        yield (
+                            lemma,
+                            WordLikeness.wordnet - WordLikeness.later_sense * (rank + other_rank),
+                        )
             for noun in nouns:
-                yield from ((_key(lemma), _SYNONYM) for lemma in self._read(noun)[0])
+                yield from ((_key(lemma), WordLikeness.wordnet) for lemma in self._read(noun)[0])
 
     def names_for(self, side: Inventory) -> list[Name]:
         """Other ways of saying the names that WordNet lists whole, such as "adipose tissue"."""
         return [
-            Name(name.entity, lemma.replace("_", " "), LOOSE * name.trust, "WordNet")
+            Name(name.entity, lemma.replace("_", " "), Trust.loose * name.trust, "WordNet")
             for name in side.names
             for sense, rank in self._senses.get(_key(name.text), ())
             if rank == 0 and sense[0] == "n"

@@ -15,8 +15,8 @@ from workbench.core.sparse import (
     row_products,
     scaled,
 )
+from workbench.matching.tuning import Search
 
-_PAIRS_A_FEATURE = 900
 _ROWS_AT_ONCE = 5_000
 
 
@@ -33,7 +33,7 @@ def unit_rows(left: Matrix, right: Matrix) -> tuple[Matrix, Matrix]:
 
 def nearest(left: Matrix, right: Matrix, count: int, floor: float) -> tuple[Ints, Ints]:
     """Pairs of unit rows with a product of ``floor`` or more, among either row's ``count`` best."""
-    rare = column_counts(left) * column_counts(right) <= _PAIRS_A_FEATURE
+    rare = column_counts(left) * column_counts(right) <= Search.rare_feature
     keys, postings = left[:, rare], right[:, rare].T.tocsr()
     found = [(np.zeros(0, int), np.zeros(0, int), np.zeros(0))]
     for start in range(0, left.shape[0], _ROWS_AT_ONCE):

@@ -11,7 +11,7 @@ from workbench.matching.solvers.solution import Solution
 
 _CONTENT = {
     "identifiers": (0.5, "They have the same IRI, or are stated to be the same."),
-    "meanings": (0.5, "The language model finds their names close in meaning ({:.0%})."),
+    "embeddings": (0.5, "The language model finds their names close in meaning ({:.0%})."),
     "definitions": (0.3, "Their definitions are {:.0%} alike."),
     "values": (0.2, "They share telling data values ({:.0%})."),
     "instances": (0.3, "Their instances overlap by {:.0%}."),
