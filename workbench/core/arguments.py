@@ -341,8 +341,9 @@ def _mapping(key: _Rule, entry: _Rule) -> _Rule:
             return value
         return {key.take(name): entry.take(held) for name, held in value.items()}
 
-    plain = frozenset([dict] if key is entry is _ANYTHING else [])
-    return _Rule(f"a dictionary from {key.wanted} to {entry.wanted}", take, plain)
+    if key is entry is _ANYTHING:
+        return _Rule("a dictionary", take, frozenset([dict]))
+    return _Rule(f"a dictionary from {key.wanted} to {entry.wanted}", take)
 
 
 def require(value: object, kind: type) -> None:

@@ -7,6 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName
 
 DATA = Path(__file__).with_name("data")
@@ -42,8 +43,18 @@ def describe_example(name: str) -> tuple[str, str, str]:
     return module.TITLE, module.DESCRIPTION, module.PAGE
 
 
+@checked
 def load_example(name: str = FIRST) -> Example:
-    """A built-in example. None needs a download."""
+    """A built-in example. None needs a download.
+
+    ``name``: "tumour", "cancer", "wine", "animals", "wildlife", "clinics" or "wards".
+
+    Returns the ``.parts`` of a project, each also an attribute, such as ``.ontology``.
+
+    >>> import workbench as wb
+    >>> wb.load_example("cancer")
+    <Example 'Metastatic cancer' with ontology, network, scenarios>
+    """
     if name not in example_names():
         raise UnknownName("example", name, example_names())
     return import_module(f"workbench.examples.{name}").load()

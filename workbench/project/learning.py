@@ -14,6 +14,7 @@ import pandas as pd
 
 from workbench.bayes.columns.cells import UNKNOWN, read_value
 from workbench.bayes.model.network import Network, Node
+from workbench.core.arguments import checked
 from workbench.project.project import Project
 
 ONTOLOGY, TABLE = "ontology", "table"
@@ -35,8 +36,18 @@ def sources(project: Project, network: Network) -> list[str]:
     return [TABLE] * (TABLE in project.parts) + [ONTOLOGY] * bound
 
 
+@checked
 def project_cases(project: Project, network: Network | None = None) -> Cases | None:
-    """The cases for the project's network, or for another; None if there are none to be had."""
+    """The cases that a ``project`` learns from, for its own network or for another ``network``.
+
+    Returns them as ``.table``, with the ``.fixes`` and the ``.options`` of ``wb.learn`` that were
+    chosen in the app, and their ``.source``: "table" or "ontology". None if there are no cases.
+
+    >>> import workbench as wb
+    >>> cases = wb.project_cases(wb.Project.create("study", parts=wb.load_example("cancer").parts))
+    >>> cases.source, len(cases.table)
+    ('ontology', 6)
+    """
     network = project.network if network is None else network
     if not network or not (offered := sources(project, network)):
         return None

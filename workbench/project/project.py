@@ -11,12 +11,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from filelock import FileLock
+import pandas as pd
 
+from workbench.bayes.model.network import Network
 from workbench.core import files
+from workbench.core.arguments import checked, taken
 from workbench.core.errors import EditConflict, UnreadableFile, WorkbenchError, listing
+from workbench.ontology.store import Ontology
 from workbench.project.storage import codecs
 from workbench.project.storage.fingerprints import digest
 from workbench.project.storage.manifest import (
@@ -24,22 +27,38 @@ from workbench.project.storage.manifest import (
     PART_FILE,
     Manifest,
     files_in,
+    locked,
     new_manifest,
     read_manifest,
 )
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from workbench.bayes.model.network import Network
-    from workbench.ontology.store import Ontology
-
 _UNDO_STEPS = {"network": 100}
 _OTHER_UNDO_STEPS = 10
+_KINDS = {"ontology": Ontology, "network": Network, "table": pd.DataFrame}
 
 
+@checked
 class Project:
-    """Named parts: ontologies, networks, tables, bytes, and anything that JSON can hold."""
+    """The saved work in a ``folder``, as named parts.
+
+    A part is an ontology, a network, a table, bytes, or anything that JSON can hold. ``.ontology``,
+    ``.network`` and ``.table`` are the parts of those names, or None, and ``.parts`` lists all.
+
+    >>> import workbench as wb
+    >>> project = wb.Project.create("heart", "Heart study", {"about": "A first try"})
+    >>> project.save("Add a node", network=wb.Network([wb.Node("angina", ["yes", "no"])]))
+    >>> wb.Project("heart")
+    <Project 'Heart study' with about, network>
+    >>> project.get("about"), len(project.version("about")), project.undo_note("network")
+    ('A first try', 16, 'Add a node')
+    >>> project.undo("network")
+    >>> project.network, project.redo_note("network")
+    (None, 'Add a node')
+    >>> project.redo("network")
+    >>> project.rename("Angina study")
+    >>> project.refresh()
+    []
+    """
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).expanduser().resolve()
@@ -48,8 +67,8 @@ class Project:
 
     @classmethod
     def create(cls, folder: str | Path, name: str = "", parts: Mapping[str, Any] = {}) -> Project:
-        """Start a project in a new or empty folder."""
-        folder = Path(folder).expanduser()
+        """Returns a project in a new or empty ``folder``, with a ``name`` and first ``parts``."""
+        folder, parts = Path(folder).expanduser(), _meant(parts)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if any(folder.iterdir()):
@@ -87,7 +106,7 @@ class Project:
         return self.get("table")
 
     def get(self, part: str, default: Any = None) -> Any:
-        """A part's value. Changing what comes back does not change the project."""
+        """Returns the value of a ``part``, or else ``default``. It is the caller's to change."""
         entry = self._manifest["parts"].get(part)
         if entry is None:
             return default
@@ -99,15 +118,17 @@ class Project:
         return value.copy(deep=False) if entry.get("kind") == "table" else value
 
     def version(self, part: str) -> str:
-        """A hash that changes when the part does, without loading it; empty if there is none."""
+        """Returns a hash that changes when the ``part`` does; empty if there is no such part."""
         entry = self._manifest["parts"].get(part)
         return digest(json.dumps({**entry, "note": ""}).encode()) if entry else ""
 
     def save(self, note: str = "", /, **parts: Any) -> None:
-        """Store parts together or not at all; ``None`` removes one. ``note`` names the undo step.
+        """Store ``parts``, such as ``network=net``, together or not at all; None removes one.
 
-        Raises :class:`EditConflict` if someone else changed one of them since it was read here.
+        ``note`` names the undo step. Raises ``wb.EditConflict`` if someone else changed one of
+        these parts since it was read here.
         """
+        parts = _meant(parts)
         with self._change(*parts) as manifest:
             for part, value in parts.items():
                 old = manifest["parts"].get(part)
@@ -122,45 +143,39 @@ class Project:
         self._keep(parts)
 
     def rename(self, name: str) -> None:
+        """Give the project another ``name``. Its folder stays."""
         if not name.strip():
             raise WorkbenchError("A project needs a name.")
         with self._change() as manifest:
             manifest["name"] = name.strip()
 
     def undo_note(self, part: str) -> str | None:
-        """What :meth:`undo` would take back, or None if there is nothing."""
+        """Returns the note of what ``undo`` would take back in a ``part``, or None."""
         present = self._manifest["parts"].get(part, {})
         return present.get("note", "") if self._manifest["undo"].get(part) else None
 
     def redo_note(self, part: str) -> str | None:
+        """Returns the note of what ``redo`` would bring back in a ``part``, or None."""
         undone = self._manifest["redo"].get(part)
         return undone[-1].get("note", "") if undone else None
 
     def undo(self, part: str) -> None:
+        """Take back the last change of a ``part`` that is an ontology, a network or a table."""
         self._step(part, "undo", "redo")
 
     def redo(self, part: str) -> None:
+        """Bring back what ``undo`` last took back in a ``part``."""
         self._step(part, "redo", "undo")
 
     def refresh(self) -> list[str]:
-        """Take in what others have saved, and name the parts that changed."""
+        """Take in what others have saved. Returns the names of the parts that changed."""
         seen, self._manifest = self._manifest["parts"], read_manifest(self.folder)
         now = self._manifest["parts"]
         return [part for part in {**seen, **now} if seen.get(part) != now.get(part)]
 
     @contextmanager
-    def locked(self) -> Iterator[Manifest]:
-        """The manifest on disk, which nobody changes meanwhile."""
-        try:
-            with FileLock(self.folder / ".lock", timeout=60):
-                yield read_manifest(self.folder)
-        except OSError as error:
-            reason = error.strerror or error
-            raise WorkbenchError(f"Cannot use {self.folder}: {reason}. Nothing changed.") from error
-
-    @contextmanager
     def _change(self, *parts: str) -> Iterator[Manifest]:
-        with self.locked() as manifest:
+        with locked(self.folder) as manifest:
             seen = self._manifest["parts"]
             if clashes := [part for part in parts if manifest["parts"].get(part) != seen.get(part)]:
                 raise EditConflict(
@@ -189,11 +204,8 @@ class Project:
     def _keep(self, parts: Mapping[str, Any]) -> None:
         """Spare the reading back of what was just saved."""
         for part, value in parts.items():
-            if (entry := self._manifest["parts"].get(part, {})).get("kind") in (
-                "ontology",
-                "network",
-            ):
-                self._loaded[part] = entry, value
+            if isinstance(value, Ontology | Network):
+                self._loaded[part] = self._manifest["parts"][part], value
 
     def _sweep(self) -> None:
         """Delete our own files that no part or undo step needs, and drafts that a crash left."""
@@ -203,6 +215,14 @@ class Project:
             if draft or (PART_FILE.fullmatch(path.name) and path.name not in needed):
                 with suppress(OSError):
                     path.unlink()
+
+
+def _meant(parts: Mapping[str, Any]) -> dict[str, Any]:
+    """The parts that every page reads must be of their kinds, or the project would not open."""
+    return {
+        part: taken(f"A project's {part}", value, _KINDS.get(part, object) | None)
+        for part, value in parts.items()
+    }
 
 
 def _put(manifest: Manifest, part: str, entry: dict[str, Any] | None) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.files import Source, named_bytes
 from workbench.project.project import Project
@@ -19,10 +20,23 @@ from workbench.project.storage.archive import export_project, unpack_project
 from workbench.project.storage.manifest import MANIFEST, read_manifest
 
 
+@checked
 class Workspace:
-    """``$WORKBENCH_HOME``, or else the system's usual place for an application's data.
+    """The ``folder`` in which projects live side by side, and which the app lists.
 
-    Nothing here ever replaces a project: a name that is taken gets a number.
+    By default it is ``$WORKBENCH_HOME``, or else the system's usual place for an application's
+    data. Nothing here ever replaces a project: a name that is taken gets a number.
+
+    >>> import shutil
+    >>> import workbench as wb
+    >>> workspace = wb.Workspace("projects")
+    >>> project = workspace.create("Heart study", {"about": "A first try"})
+    >>> workspace.duplicate(workspace.open("Heart study")).name
+    'Heart study 2'
+    >>> workspace.import_project(shutil.make_archive("heart", "zip", project.folder)).name
+    'Heart study 3'
+    >>> len(workspace.names())
+    3
     """
 
     def __init__(self, folder: str | Path | None = None) -> None:
@@ -30,7 +44,7 @@ class Workspace:
         self.folder = Path(folder or default).expanduser().resolve()
 
     def names(self) -> dict[str, str]:
-        """Each project's name by its folder's name, the last one used first."""
+        """Returns each project's name by its folder's name, the last one used first."""
         paths = self.folder.glob(f"[!.]*/{MANIFEST}")
         names = {}
         for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True):
@@ -40,7 +54,7 @@ class Workspace:
         return names
 
     def open(self, name: str) -> Project:
-        """A project by its folder's name or its own."""
+        """Returns the project with this ``name``, which is its folder's or its own."""
         names = self.names()
         key = name if name in names else next((k for k in names if names[k] == name), None)
         if key is None:
@@ -51,15 +65,18 @@ class Workspace:
         return project
 
     def create(self, name: str, parts: Mapping[str, Any] = {}) -> Project:
+        """Returns a new project with this ``name`` and these first ``parts``."""
         with self._draft() as draft:
             return self._publish(Project.create(draft, name, parts), name)
 
     def import_project(self, archive: Source) -> Project:
+        """Returns a new project from a zip ``archive``: a path or an open binary file."""
         with self._draft() as draft:
             project = unpack_project(archive, draft)
             return self._publish(project, project.name)
 
     def duplicate(self, project: Project) -> Project:
+        """Returns a copy of a ``project``, without its undo steps."""
         return self.import_project(named_bytes("copy.zip", export_project(project)))
 
     @contextmanager

@@ -74,7 +74,7 @@ def test_nan_is_missing_but_a_state_called_none_is_not():
         ({"pain": Not("none", "mild", "bad")}, "Every state"),
         ({"pain": Term("mild")}, "no fuzzy states"),
         ({"age": 3, "Age": 4}, "two findings"),
-        (["age"], "maps nodes to findings"),
+        (["age"], "must be a dictionary"),
     ],
 )
 def test_a_bad_finding_is_named(evidence, message):

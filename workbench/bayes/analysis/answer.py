@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
 from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, points
 from workbench.bayes.inference.evidence import Evidence, value_span
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network, Node
+from workbench.core.arguments import Count, Name, checked
 from workbench.fuzzy.defuzzification import defuzzify
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,23 +34,39 @@ class Answer(Analysis):
     def change(self) -> float:
         return self.probability - self.baseline
 
-    def _draw(self) -> Figure:
-        return plots.plot_answer(self.table)
 
-
+@checked
 def answer(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    state: str | None = None,
-    **options: Unpack[Options],
+    target: Name,
+    state: Name | None = None,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
 ) -> Answer:
-    """How probable a state of the target is, and how far the evidence has moved it."""
-    question = Question(network, evidence, **options)
+    """How probable a state of the target is, and how far the evidence has moved it.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of all the states. It also
+    has ``.state``, ``.probability``, ``.baseline`` (before any finding) and ``.change``, and for a
+    fuzzy target the expected ``.value``, in ``.unit``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> found = wb.answer(net, {"coma": "yes"}, "cancer", "yes")
+    >>> round(found.probability, 3), round(found.baseline, 3)
+    (0.425, 0.2)
+    """
+    question = Question(network, evidence, method, interventions, approximate, samples)
     now = Outcome(question, target, state)
-    before = Outcome(
-        Question(network, None, approximate=question.method.approximate), target, now.state
-    )
+    before = Outcome(Question(network, None, approximate=approximate), target, now.state)
     node, change = now.node, now.probability - before.probability
     asked = bool(question.evidence or question.interventions)
     sentence = f"The probability that {now.words} is {chance(now.probability)}"
@@ -78,8 +91,8 @@ def answer(
             "change": now.belief - before.belief,
         }
     )
-    figures = now.probability, before.probability, value, baseline_value
-    return Answer(table, sentence, question.label, node.name, now.state, *figures, node.unit)
+    figures = now.state, now.probability, before.probability, value, baseline_value, node.unit
+    return Answer(table, sentence, question.label, plots.plot_answer, node.name, *figures)
 
 
 def _value(node: Node, belief: Floats) -> float | None:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
@@ -12,55 +10,85 @@ import pandas as pd
 from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
 from workbench.bayes.inference.evidence import METHODS, Evidence
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.methods import Method
+from workbench.bayes.inference.question import Question
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
+from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import WorkbenchError
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Analysis):
-    """What has no answer is NaN, with the reason in ``note``."""
-
-    def _draw(self) -> Figure:
-        return plots.plot_comparison(self.table)
-
-
+@checked
 def compare_methods(
-    network: Network, evidence: Evidence | None, target: str, **options: Unpack[Options]
-) -> Comparison:
-    """The target's beliefs under each reading of the weights."""
-    Outcome(Question(network, evidence, **(options | {"method": "virtual"})), target)
-    forced = options.get("interventions") or {}
-    scenarios = [Scenario(method, evidence or {}, forced, method) for method in METHODS]
-    return _compare(network, scenarios, target, "method", options)
+    network: Network,
+    evidence: Evidence | None,
+    target: Name,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """The target's beliefs under each of the three readings of weights.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``method`` changes nothing, and is taken so that one set of keywords suits every analysis.
+    ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` of
+    each ``state`` under each method. What has no answer is NaN, with the reason in ``note``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> found = wb.compare_methods(net, {"coma": {"yes": 0.7, "no": 0.3}}, "cancer")
+    >>> found.table.query("state == 'yes'")["probability"].round(2).tolist()
+    [0.27, 0.33, 0.33]
+    """
+    Outcome(Question(network, evidence, "virtual", interventions, approximate), target)
+    scenarios = [Scenario(name, evidence or {}, interventions or {}, name) for name in METHODS]
+    return _compare(network, scenarios, target, "method", Method(method, approximate, samples))
 
 
+@checked
 def compare_scenarios(
     network: Network,
     scenarios: Iterable[Scenario],
-    target: str,
+    target: Name,
     *,
     approximate: bool = False,
-    samples: int | None = None,
-) -> Comparison:
-    """The target's beliefs in each scenario, under its own interventions and method."""
-    options: Options = {"approximate": approximate, "samples": samples}
-    return _compare(network, list(scenarios), target, "scenario", options)
+    samples: Count | None = None,
+) -> Analysis:
+    """The target's beliefs in each scenario, under its own interventions and method.
+
+    ``network``: what is asked.
+    ``scenarios``: a list of ``wb.Scenario``.
+    ``target``: the node that the question is about.
+    ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` of
+    each ``state`` in each scenario. What has no answer is NaN, with the reason in ``note``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> cases = [wb.Scenario("Awake", {"coma": "no"}), wb.Scenario("In a coma", {"coma": "yes"})]
+    >>> found = wb.compare_scenarios(net, cases, "cancer")
+    >>> found.table.query("state == 'yes'")["probability"].round(3).tolist()
+    [0.094, 0.425]
+    """
+    effort = Method(approximate=approximate, samples=samples)
+    return _compare(network, list(scenarios), target, "scenario", effort)
 
 
 def _compare(
-    network: Network, scenarios: Sequence[Scenario], target: str, kind: str, options: Options
-) -> Comparison:
+    network: Network, scenarios: Sequence[Scenario], target: str, kind: str, effort: Method
+) -> Analysis:
     node, rows, label = network.node(target), [], ""
     beliefs = np.full((len(scenarios), len(node.states)), np.nan)
     for scenario, belief in zip(scenarios, beliefs, strict=True):
-        own = options | {"method": scenario.method, "interventions": scenario.interventions}
+        own = scenario.evidence, scenario.method, scenario.interventions
         try:
-            question = Question(network, scenario.evidence, **own)
+            question = Question(network, *own, effort.approximate, effort.samples)
             belief[:], note = Outcome(question, target).belief, ""
             label = max(label, question.label, key=len)
         except WorkbenchError as error:
@@ -69,7 +97,7 @@ def _compare(
     table = pd.DataFrame(rows, columns=[kind, "state", "probability", "note"])
     answered = np.flatnonzero(~np.isnan(beliefs[:, 0]))
     if not len(answered):
-        return Comparison(table, f"No {kind} has an answer.", label)
+        return Analysis(table, f"No {kind} has an answer.", label, plots.plot_comparison)
     ranges = np.ptp(beliefs[answered], axis=0).round(12)
     state = ranges.argmax() if ranges.any() else beliefs[answered[0]].argmax()
     ranked = answered[np.argsort(beliefs[answered, state], kind="stable")]
@@ -78,4 +106,4 @@ def _compare(
     if not ranges.any():
         extent = f"is {chance(beliefs[ranked[0], state])} in every {kind} that has an answer"
     sentence = f"The probability that {node.title} is {node.states[state]} {extent}."
-    return Comparison(table, sentence, label)
+    return Analysis(table, sentence, label, plots.plot_comparison)

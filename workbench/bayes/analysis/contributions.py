@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,33 +11,40 @@ from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, points
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.evidence import Evidence, describe
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Network
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from workbench.core.arguments import Count, Name, checked
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Contributions(Analysis):
-    """The probability ``without`` each finding and with it ``alone``; it adds ``change``."""
-
-    outcome: str
-    probability: float
-
-    def _draw(self) -> Figure:
-        return plots.plot_contributions(self.table, self.outcome)
-
-
+@checked
 def contributions(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    state: str | None = None,
-    **options: Unpack[Options],
-) -> Contributions:
-    """Leave out each finding in turn, the interventions staying as they are. Largest first."""
-    question = Question(network, evidence, **options)
+    target: Name,
+    state: Name | None = None,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """How far each finding moves the answer, the interventions staying as they are.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of the findings, largest
+    first: the probability ``without`` each and with it ``alone``, and the ``change`` that it makes.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> found = wb.contributions(net, {"coma": "yes", "headache": "no"}, "cancer", "yes")
+    >>> found.table["node"].tolist()
+    ['coma', 'headache']
+    """
+    question = Question(network, evidence, method, interventions, approximate, samples)
     outcome, found = Outcome(question, target, state), question.evidence
     count = len(found)
     nodes = np.array([question.model.numbers[name] for name in found], int)
@@ -66,4 +72,5 @@ def contributions(
             f"{'raises' if change > 0 else 'lowers'} the probability that {outcome.words} "
             f"by {points(change)}."
         )
-    return Contributions(table, sentence, question.label, outcome.words, outcome.probability)
+    plot = partial(plots.plot_contributions, outcome=outcome.words)
+    return Analysis(table, sentence, question.label, plot)

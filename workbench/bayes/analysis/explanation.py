@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 import pandas as pd
@@ -16,11 +15,9 @@ from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.evidence_batch import Cases
 from workbench.bayes.inference.engine.flat_network import Ints, Model
 from workbench.bayes.inference.evidence import Evidence
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from workbench.core.arguments import Count, checked
 
 _STATES_NAMED = 5
 
@@ -35,24 +32,41 @@ class Explanation(Analysis):
     def states(self) -> dict[str, str]:
         return dict(zip(self.table["node"], self.table["state"], strict=True))
 
-    def _draw(self) -> Figure:
-        return plots.plot_explanation(self.table)
 
-
+@checked
 def most_probable_explanation(
-    network: Network, evidence: Evidence | None = None, **options: Unpack[Options]
+    network: Network,
+    evidence: Evidence | None = None,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
 ) -> Explanation:
-    """The state of every node in the combination that is most probable given the evidence."""
-    question = Question(network, evidence, **options)
-    model, method, every = question.model, question.method, question.model.everything
+    """The one combination of all nodes' states that is most probable given the evidence.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of the nodes, in which
+    ``belief`` is each state's own probability. ``.states`` gives the combination by node, and
+    ``.probability`` is that of the whole.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> wb.most_probable_explanation(net, {"coma": "yes"}).states["calcium"]
+    'raised'
+    """
+    question = Question(network, evidence, method, interventions, approximate, samples)
+    model, every = question.model, question.model.everything
     beliefs = question.ask(every).beliefs[:, 0]
     cases, weights, _ = possible_mixture(question)
-    best = question.note(method.run(model, cases, every, maximise=True))
+    best = question.note(question.method.run(model, cases, every, maximise=True))
     states = np.array(
         [best.beliefs[a:b].argmax(axis=0) for a, b in pairwise(model.state_start)], int
     )
     states = states.reshape(len(network), cases.rows)
-    if method.approximate:
+    if approximate:
         scores = _bethe_scores(model, cases, states)
     else:
         scores = best.scores - exact.posteriors(model, cases, ~every, likelihood=True).scores
@@ -74,7 +88,7 @@ def most_probable_explanation(
         f"The most probable explanation has a probability of {probability:.3g}: "
         f"{'; '.join(parts) or 'every node has a finding'}."
     )
-    return Explanation(table, sentence, question.label, probability)
+    return Explanation(table, sentence, question.label, plots.plot_explanation, probability)
 
 
 def _bethe_scores(model: Model, cases: Cases, states: Ints) -> Floats:

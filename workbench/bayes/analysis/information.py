@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,36 +12,41 @@ from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, possible
 from workbench.bayes.inference.engine.exact import places_of
 from workbench.bayes.inference.engine.flat_network import Flags
 from workbench.bayes.inference.evidence import Evidence, Not
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network
+from workbench.core.arguments import Count, Name, checked
 from workbench.core.statistics import BIT, entropy
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class NextObservations(Analysis):
-    """``bits`` is the mutual information with the target, and ``share`` its part of the entropy.
-
-    ``lowest`` and ``highest`` are where the observation could leave the outcome's probability.
-    """
-
-    target: str
-
-    def _draw(self) -> Figure:
-        return plots.plot_information(self.table, self.target)
-
-
+@checked
 def next_observations(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    state: str | None = None,
-    **options: Unpack[Options],
-) -> NextObservations:
-    """Rank the nodes that are still open, and not latent, by expected information."""
-    question = Question(network, evidence, **options)
+    target: Name,
+    state: Name | None = None,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """Which of the nodes that are still open, and not latent, would say most about the target.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of those nodes, best first.
+    ``bits`` is the mutual information with the target, and ``share`` its part of the uncertainty.
+    ``lowest`` and ``highest`` are where the observation could leave the probability of the state.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> wb.next_observations(net, {"headache": "yes"}, "cancer").table["node"][0]
+    'calcium'
+    """
+    question = Question(network, evidence, method, interventions, approximate, samples)
     outcome, model = Outcome(question, target, state), question.model
     closed = {name for name, finding in question.evidence.items() if not isinstance(finding, Not)}
     closed |= {outcome.node.name, *question.interventions}
@@ -69,7 +73,8 @@ def next_observations(
             f"uncertainty about {outcome.node.title}, and could take the probability of "
             f"{outcome.state} to between {chance(best['lowest'])} and {chance(best['highest'])}."
         )
-    return NextObservations(table, sentence, question.label, outcome.node.title)
+    plot = partial(plots.plot_information, target=outcome.node.title)
+    return Analysis(table, sentence, question.label, plot)
 
 
 def _joints(outcome: Outcome, wanted: Flags) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,7 @@ class Analysis(Result):
     rows: pd.DataFrame
     sentence: str
     label: str
+    plot: Callable[[pd.DataFrame], Figure]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -36,14 +38,12 @@ class Analysis(Result):
         return f"{self.sentence} {self.label}".strip()
 
     def figure(self) -> Figure:
-        chart = self._draw()
+        """The table as a Plotly chart."""
+        chart = self.plot(self.rows)
         if self.label:
             title = {"text": self.label, "font_size": 12, "x": 0, "y": 0.99, "yanchor": "top"}
             chart.update_layout(title=title, margin_t=75)
         return chart
-
-    def _draw(self) -> Figure:
-        raise NotImplementedError
 
 
 class Outcome:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -98,17 +98,18 @@ def plot_contributions(table: pd.DataFrame, outcome: str) -> Figure:
 
 
 def plot_response(
-    table: pd.DataFrame, quantity: str, target: str, current: float | None = None
+    table: pd.DataFrame, quantity: str, target: str, state: str, current: float | None
 ) -> Figure:
-    """Each state's curve, with the step that crisp bins would give."""
+    """Each state's curve, with the step that crisp bins would give. Of two, only ``state``."""
+    if table["state"].nunique() == 2:
+        table = table[table["state"] == state]
     traces: list[dict[str, Any]] = []
-    for i, (state, rows) in enumerate(table.groupby("state", sort=False)):
+    for i, (name, rows) in enumerate(table.groupby("state", sort=False)):
         line = {"type": "scatter", "mode": "lines", "x": rows["value"].to_numpy()}
         smooth = {"color": colour(i), "width": 3}
         step = {"color": colour(i), "width": 1.5, "dash": "dash", "shape": "hvh"}
-        name = plain(state)
         traces += [
-            line | {"y": rows["probability"].to_numpy(), "name": name, "line": smooth},
+            line | {"y": rows["probability"].to_numpy(), "name": plain(name), "line": smooth},
             line | {"y": rows["crisp"].to_numpy(), "name": "With crisp bins", "line": step},
         ]
     for trace in traces[1:-1:2]:
@@ -133,10 +134,7 @@ def _rule(chart: Figure, x: float, name: str) -> None:
 
 
 def plot_surface(
-    table: pd.DataFrame,
-    quantities: tuple[str, str],
-    outcome: str,
-    current: tuple[float, float] | None = None,
+    table: pd.DataFrame, quantities: tuple[str, str], outcome: str, current: Sequence[float | None]
 ) -> Figure:
     """A heat map of the probability over two measured values."""
     grid = table.pivot(index="y", columns="x", values="probability")
@@ -156,7 +154,7 @@ def plot_surface(
             "hoverongaps": False,
         }
     ]
-    if current:
+    if None not in current:
         marker = {"color": ORANGE, "size": 13, "line": {"color": "white", "width": 2}}
         point = {"type": "scatter", "mode": "markers", "name": "This case", "showlegend": True}
         traces.append(point | {"x": [current[0]], "y": [current[1]], "marker": marker})

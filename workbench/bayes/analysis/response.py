@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Unpack
+from dataclasses import replace
+from functools import partial
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -12,58 +13,51 @@ from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
 from workbench.bayes.inference.engine.evidence_batch import SHARES, Cases
 from workbench.bayes.inference.evidence import Evidence, value_span
-from workbench.bayes.inference.question import Options, Question, findings_of
+from workbench.bayes.inference.question import Question, findings_of
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
-from workbench.core.arguments import require
+from workbench.core.arguments import Between, Count, Name, checked
 from workbench.core.errors import WorkbenchError
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+Points = Annotated[int, Between(2)]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class ResponseCurve(Analysis):
-    """``crisp`` is the probability if the value counted wholly towards its best state.
-
-    ``current`` is the value in the evidence, if it holds one.
-    """
-
-    quantity: str
-    target: str
-    state: str
-    current: float | None
-
-    def _draw(self) -> Figure:
-        shown = self.table
-        if shown["state"].nunique() == 2:
-            shown = shown[shown["state"] == self.state]
-        return plots.plot_response(shown, self.quantity, self.target, self.current)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ResponseSurface(Analysis):
-    quantities: tuple[str, str]
-    outcome: str
-    current: tuple[float, float] | None
-
-    def _draw(self) -> Figure:
-        return plots.plot_surface(self.table, self.quantities, self.outcome, self.current)
-
-
+@checked
 def response_curve(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    node: str,
-    points: int = 200,
-    state: str | None = None,
-    **options: Unpack[Options],
-) -> ResponseCurve:
-    """The target's beliefs across a fuzzy node's values, the other findings staying as they are."""
-    require(network, Network)
+    target: Name,
+    node: Name,
+    points: Points = 200,
+    state: Name | None = None,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """The target's beliefs across a fuzzy node's values, the other findings staying as they are.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``node``: the fuzzy node whose value is varied.
+    ``points``: how many values to try, evenly over its range.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` of
+    each ``state`` at each ``value``. ``crisp`` is the probability if the value counted wholly
+    towards its best state.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> curve = wb.response_curve(net, {}, "cancer", "calcium", points=2).table
+    >>> curve.query("state == 'yes'")["probability"].round(2).tolist()
+    [0.06, 0.5]
+    """
     swept = network.node(node)
-    question, (current,) = _freed(network, evidence, [swept], options)
+    found, forced, (current,) = _freed(network, evidence, interventions, [swept])
+    question = Question(network, found, method, forced, approximate, samples)
     outcome, values = Outcome(question, target, state), _values(swept, points)
     size, states = len(swept.states), outcome.node.states
     degrees = np.vstack([swept.degrees(values), np.eye(size)])
@@ -84,58 +78,77 @@ def response_curve(
         f"As {swept.title} goes from {values[0]:.4g} to {last}, "
         f"{_reach(outcome, beliefs[outcome.index, :points])}."
     )
-    details = _quantity(swept), outcome.node.title, outcome.state, current
-    return ResponseCurve(table, sentence, question.label, *details)
+    about = {"quantity": _quantity(swept), "target": outcome.node.title, "state": outcome.state}
+    plot = partial(plots.plot_response, **about, current=current)
+    return Analysis(table, sentence, question.label, plot)
 
 
+@checked
 def response_surface(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    x: str,
-    y: str,
-    state: str | None = None,
-    points: int = 40,
-    **options: Unpack[Options],
-) -> ResponseSurface:
-    """The probability of a state of the target over a grid of two fuzzy nodes' values."""
-    require(network, Network)
+    target: Name,
+    x: Name,
+    y: Name,
+    state: Name | None = None,
+    points: Points = 40,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """The probability of a state of the target over a grid of two fuzzy nodes' values.
+
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``x``, ``y``: the fuzzy nodes whose values are varied.
+    ``points``: how many values of each to try.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` at
+    each pair of values.
+
+    >>> import workbench as wb
+    >>> terms = [wb.Membership(shape, (40, 60)) for shape in ("leftshoulder", "rightshoulder")]
+    >>> causes = [wb.Node(name, ["low", "high"], memberships=terms) for name in ("age", "dose")]
+    >>> risks = [[0.1, 0.9], [0.2, 0.8], [0.3, 0.7], [0.8, 0.2]]
+    >>> net = wb.Network([*causes, wb.Node("harm", ["yes", "no"], ["age", "dose"], risks)])
+    >>> surface = wb.response_surface(net, {}, "harm", "age", "dose", "yes", points=2)
+    >>> surface.table["probability"].round(2).tolist()
+    [0.1, 0.3, 0.2, 0.8]
+    """
     first, second = network.node(x), network.node(y)
     if first is second:
         raise WorkbenchError(f"A heat map needs two different nodes, not {first.title} twice.")
-    question, (now_x, now_y) = _freed(network, evidence, [first, second], options)
+    found, forced, (now_x, now_y) = _freed(network, evidence, interventions, [first, second])
+    question = Question(network, found, method, forced, approximate, samples)
     outcome = Outcome(question, target, state)
     xs, ys = (grid.ravel() for grid in np.meshgrid(_values(first, points), _values(second, points)))
     cases = _varied(question, question.copies(len(xs)), first, first.degrees(xs))
     probabilities = outcome.given(_varied(question, cases, second, second.degrees(ys)))
-    return ResponseSurface(
-        pd.DataFrame({"x": xs, "y": ys, "probability": probabilities}),
-        f"Over {first.title} and {second.title}, {_reach(outcome, probabilities)}.",
-        question.label,
-        (_quantity(first), _quantity(second)),
-        outcome.words,
-        None if now_x is None or now_y is None else (now_x, now_y),
-    )
+    table = pd.DataFrame({"x": xs, "y": ys, "probability": probabilities})
+    sentence = f"Over {first.title} and {second.title}, {_reach(outcome, probabilities)}."
+    axes, now = (_quantity(first), _quantity(second)), (now_x, now_y)
+    plot = partial(plots.plot_surface, quantities=axes, outcome=outcome.words, current=now)
+    return Analysis(table, sentence, question.label, plot)
 
 
 def _freed(
-    network: Network, evidence: Evidence | None, swept: list[Node], options: Options
-) -> tuple[Question, list[float | None]]:
-    """The question without its findings on the swept nodes, and their measured values.
+    network: Network, evidence: Evidence | None, interventions: Evidence | None, swept: list[Node]
+) -> tuple[Evidence, Evidence, list[float | None]]:
+    """The findings and interventions without the swept nodes' values, and those values.
 
     A swept node that was set by intervention stays cut off from its parents.
     """
-    found = findings_of(network, evidence)
-    forced = findings_of(network, options.get("interventions"))
+    found, forced = findings_of(network, evidence), findings_of(network, interventions)
     current = [found.pop(node.name, forced.get(node.name)) for node in swept]
     forced |= {node.name: dict.fromkeys(node.states, 1.0) for node in swept if node.name in forced}
-    question = Question(network, found, **(options | {"interventions": forced}))
-    return question, [value if isinstance(value, float) else None for value in current]
+    return found, forced, [value if isinstance(value, float) else None for value in current]
 
 
 def _values(node: Node, points: int) -> Floats:
-    if points < 2:
-        raise WorkbenchError(f"A response needs 2 points or more, not {points}.")
     return np.linspace(*value_span(node), points)
 
 

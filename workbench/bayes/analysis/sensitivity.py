@@ -7,8 +7,8 @@ That ranks the entries; the figures shown are then computed by asking the change
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Unpack
+from functools import partial
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -19,12 +19,9 @@ from workbench.bayes.inference import loopy
 from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.flat_network import Flags
 from workbench.bayes.inference.evidence import Evidence
-from workbench.bayes.inference.question import Options, Question
+from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network
-from workbench.core.errors import WorkbenchError
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+from workbench.core.arguments import Between, Count, Name, checked
 
 _FLOOR = 1e-60
 """Stands in for a zero entry, so that its belief can be divided by it to give a slope."""
@@ -33,38 +30,42 @@ _SPARE_ENTRIES = 30
 """How many more are tried where the ranking is only a guide."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Tornado(Analysis):
-    """``low`` and ``high`` are the probabilities with the entry lowered and raised."""
-
-    outcome: str
-    probability: float
-
-    def _draw(self) -> Figure:
-        return plots.plot_tornado(self.table, self.outcome, self.probability)
-
-
+@checked
 def tornado(
     network: Network,
     evidence: Evidence | None,
-    target: str,
-    state: str | None = None,
-    spread: float = 0.1,
-    top: int = 12,
-    **options: Unpack[Options],
-) -> Tornado:
-    """Move each entry down and up by ``spread``, within 0 and 1. Widest swing first.
+    target: Name,
+    state: Name | None = None,
+    spread: Annotated[float, Between(1e-9, 1)] = 0.1,
+    top: Count = 12,
+    *,
+    method: str = "virtual",
+    interventions: Evidence | None = None,
+    approximate: bool = False,
+    samples: Count | None = None,
+) -> Analysis:
+    """The entries of the network's tables on which the answer depends most.
 
-    A row of two entries is listed once. An end at which the evidence becomes impossible counts
-    as no change.
+    ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
+    ``target``: the node that the question is about.
+    ``state``: its state of interest; by default the most probable one.
+    ``spread``: how far each entry is moved down and up, within 0 and 1.
+    ``top``: how many entries to list. A row of two entries is listed once.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
+
+    Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of the entries, widest
+    ``swing`` first. ``low`` and ``high`` are the answer with the entry lowered and raised; an end
+    at which the evidence becomes impossible counts as no change.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> wb.tornado(net, {"coma": "yes"}, "cancer", "yes", top=1).table["node"].tolist()
+    ['cancer']
     """
-    if not 0 < spread <= 1 or top < 1:
-        raise WorkbenchError("Give a spread above 0 and at most 1, and a top of 1 or more.")
-    question = Question(network, evidence, **options)
+    question = Question(network, evidence, method, interventions, approximate, samples)
     outcome = Outcome(question, target, state)
     swings = _estimated_swings(outcome, spread) * _listed(question)
-    method = question.method
-    guide = method.approximate or (method.name != "virtual" and len(question.case.pool) > 0)
+    guide = approximate or (method != "virtual" and len(question.case.pool) > 0)
     ranked = np.argsort(-swings, kind="stable")[: top + _SPARE_ENTRIES * guide]
     rows = [_tried(outcome, entry, spread) for entry in ranked[swings[ranked] > 1e-12].tolist()]
     table = pd.DataFrame(rows, columns=["node", "entry", "value", "low", "high", "swing"])
@@ -78,7 +79,8 @@ def tornado(
             f"points takes the probability that {outcome.words} "
             f"from {chance(low)} to {chance(high)}."
         )
-    return Tornado(table, sentence, question.label, outcome.words, outcome.probability)
+    plot = partial(plots.plot_tornado, outcome=outcome.words, probability=outcome.probability)
+    return Analysis(table, sentence, question.label, plot)
 
 
 def _listed(question: Question) -> Flags:

@@ -10,6 +10,7 @@ from workbench.bayes.formats.names import respelled, restored
 from workbench.bayes.formats.parsed_nodes import Draft, Malformed, assemble
 from workbench.bayes.model.network import Network, Node
 from workbench.core import files
+from workbench.core.arguments import checked
 from workbench.core.errors import UnreadableFile, WorkbenchError, listing
 
 FORMATS = {".bif": "BIF", ".xmlbif": "XMLBIF", ".net": "Hugin", ".xdsl": "GeNIe"}
@@ -27,10 +28,19 @@ _NOT_CARRIED: dict[str, Callable[[Node], object]] = {
 }
 
 
+@checked
 def load_network(source: files.Source, *, normalise: bool = False) -> Network:
-    """Read a network file, in the format that its content shows.
+    """Read a network in BIF, XMLBIF, Hugin's NET or GeNIe's XDSL, whichever the content shows.
 
-    Rows far from summing to 1 are refused, unless ``normalise`` says that they are weights.
+    ``source``: a path or an open binary file, which may be gzipped.
+    ``normalise``: read the rows as weights. Otherwise, rows far from summing to 1 are refused.
+
+    Returns a ``wb.Network``.
+
+    >>> import workbench as wb
+    >>> notes = wb.save_network(wb.Network([wb.Node("rain", ["yes", "no"])]), "rain.bif")
+    >>> wb.load_network("rain.bif").nodes["rain"].states
+    ('yes', 'no')
     """
     name = files.file_name(source)
     try:
@@ -40,8 +50,17 @@ def load_network(source: files.Source, *, normalise: bool = False) -> Network:
         raise UnreadableFile(name, fault.reason, fault.line) from fault
 
 
+@checked
 def save_network(net: Network, path: str | Path) -> list[str]:
-    """Write the format that the path's ending names, and tell what it could not carry."""
+    """Write the network ``net`` to a ``path`` that ends in .bif, .xmlbif, .net or .xdsl.
+
+    Returns a sentence for each thing that the format could not carry. ``wb.embed_network`` keeps
+    everything.
+
+    >>> import workbench as wb
+    >>> wb.save_network(wb.load_example("cancer").network, "cancer.xdsl")[0]
+    "The fuzzy states of 'calcium' become crisp, without their membership functions."
+    """
     files.write_bytes(path, network_bytes(net, files.suffix(path)))
     return losses(net, files.suffix(path))
 

@@ -5,13 +5,20 @@ from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
 
 from workbench.bayes.model.network import Network, Node
-from workbench.core.arguments import require
-from workbench.core.errors import InvalidNetwork, WorkbenchError
+from workbench.core.arguments import checked
+from workbench.core.errors import InvalidNetwork
 
 
+@checked
 def to_pgmpy(net: Network) -> DiscreteBayesianNetwork:
-    """The nodes, states, tables and latent marks. Fuzzy states become crisp."""
-    require(net, Network)
+    """Returns the network ``net`` as pgmpy's model, with its states, tables and latent marks.
+
+    Fuzzy states become crisp.
+
+    >>> import workbench as wb
+    >>> wb.to_pgmpy(wb.load_example("cancer").network).get_parents("headache")
+    ['tumour']
+    """
     model = DiscreteBayesianNetwork()
     model.name = net.name
     model.add_nodes_from(net.nodes)
@@ -30,12 +37,17 @@ def to_pgmpy(net: Network) -> DiscreteBayesianNetwork:
     return model
 
 
+@checked
 def from_pgmpy(model: DiscreteBayesianNetwork) -> Network:
-    """A discrete model whose nodes all have tables. Names that are not text become text."""
-    if not isinstance(model, DiscreteBayesianNetwork):
-        raise WorkbenchError(
-            f"Expected pgmpy's DiscreteBayesianNetwork, not a {type(model).__name__}."
-        )
+    """Returns the ``wb.Network`` of a discrete ``model`` of pgmpy's whose nodes all have tables.
+
+    Names that are not text become text.
+
+    >>> import workbench as wb
+    >>> model = wb.to_pgmpy(wb.load_example("cancer").network)
+    >>> wb.from_pgmpy(model).nodes["coma"].parents
+    ('calcium', 'tumour')
+    """
     tables = {table.variable: table for table in model.cpds if isinstance(table, TabularCPD)}
     if faults := [fault for name in model if (fault := _fault(model, name, tables))]:
         raise InvalidNetwork(faults)

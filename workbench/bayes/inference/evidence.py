@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from workbench.bayes.columns.cells import (
     report_weights,
 )
 from workbench.bayes.model.network import Floats, Node
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.fuzzy.defuzzification import extent, grid
 from workbench.fuzzy.membership import Membership, Modifier
@@ -32,12 +33,24 @@ METHODS = {
 }
 
 
+@checked
 @dataclass(frozen=True)
 class Term:
-    """A value known only in words, such as "very old", on a fuzzy node.
+    """A finding known only in words, such as "very old", on a fuzzy node.
 
-    ``state`` is one of the node's states, or any fuzzy set of its values. ``hedge`` is the
-    modifier's name. A state's weight is its mean membership over the values that the term covers.
+    ``state``: one of the node's states, or any ``wb.Membership`` over its values.
+    ``modifier``: a ``wb.Modifier`` that sharpens or softens it.
+    ``hedge``: the word for that modifier, for sentences.
+
+    A state's weight is its mean membership over the values that the term covers.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> very = wb.Term("raised", wb.Modifier("linear", (3,)), "very")
+    >>> for finding in (wb.Term("raised"), very):
+    ...     print(round(wb.query(net, {"calcium": finding})["cancer"]["yes"], 2))
+    0.33
+    0.4
     """
 
     state: str | Membership
@@ -45,18 +58,27 @@ class Term:
     hedge: str = ""
 
 
+@checked
 @dataclass(frozen=True, init=False)
 class Not:
-    """Rules states out. Under every method, the others keep their proportions."""
+    """A finding that rules out ``states``. Under every method, the others keep their proportions.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("smoker", ["never", "once", "still"], cpt=[0.6, 0.3, 0.1])])
+    >>> round(wb.query(net, {"smoker": wb.Not("never")})["smoker"]["still"], 2)
+    0.25
+    """
 
     states: tuple[str, ...]
 
-    def __init__(self, *states: str) -> None:
-        object.__setattr__(self, "states", tuple(map(str, states)))
+    def __init__(self, *states: str | float | bool | Iterable[str]) -> None:
+        groups = (each if isinstance(each, list | tuple | set) else [each] for each in states)
+        object.__setattr__(self, "states", tuple(str(name) for each in groups for name in each))
 
 
 Finding = str | float | Mapping[str, float] | Term | Not | None
-Evidence = Mapping[str, Finding]
+Evidence = Annotated[Mapping[str, Finding], Mapping[Any, Any]]
+"""Only its node can judge a finding, so ``checked`` leaves that to ``settled``."""
 
 
 def settled(node: Node, finding: Any) -> Finding:
@@ -165,34 +187,3 @@ def describe(node: Node, finding: Any) -> str:
     low, high = node.valid_range or (finding, finding)
     remark = "" if low <= finding <= high else f"; outside its range of {low:g} to {high:g}"
     return f"{node.title} is {f'{finding:g} {node.unit}'.strip()} ({shares}{remark})"
-
-
-def finding_to_json(finding: Any) -> dict[str, Any]:
-    """A finding as plain data, with one key that names its kind."""
-    match finding:
-        case Term():
-            return {"term": asdict(finding)}
-        case Not():
-            return {"not": list(finding.states)}
-        case Mapping():
-            return {"weights": {str(state): float(weight) for state, weight in finding.items()}}
-        case list() | tuple() | np.ndarray():
-            return {"weights": [float(weight) for weight in finding]}
-        case str() | None:
-            return {"state": finding}
-    value = np.asarray(finding).item()
-    return {"value": None if math.isnan(value) else value}
-
-
-def finding_from_json(data: Mapping[str, Any]) -> Finding:
-    match data:
-        case {"term": {"state": state, "modifier": modifier, "hedge": hedge}}:
-            if isinstance(state, Mapping):
-                modifiers = tuple(Modifier(**each) for each in state["modifiers"])
-                state = Membership(**{**state, "modifiers": modifiers})
-            return Term(state, Modifier(**modifier) if modifier else None, hedge)
-        case {"not": [*states]}:
-            return Not(*states)
-        case {"weights": finding} | {"state": finding} | {"value": finding}:
-            return finding
-    raise WorkbenchError(f"{data!r} is not a stored finding.")

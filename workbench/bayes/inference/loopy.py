@@ -9,6 +9,7 @@ import numpy as np
 from workbench.bayes.inference.engine.evidence_batch import MISSING, Cases
 from workbench.bayes.inference.engine.exact import Posteriors
 from workbench.bayes.inference.engine.flat_network import Flags, Model
+from workbench.bayes.inference.engine.planning import ancestral
 from workbench.bayes.inference.propagation import FactorGraph, Propagation
 from workbench.bayes.model.network import Floats
 
@@ -22,7 +23,7 @@ def posteriors(model: Model, cases: Cases, wanted: Flags, *, maximise: bool = Fa
     """As the exact engine's. A case scores 0, or -inf if propagation finds it impossible."""
     chosen = np.repeat(wanted, model.graph.sizes)
     beliefs, scores = np.zeros((chosen.sum(), cases.rows)), np.zeros(cases.rows)
-    active, converged = model.with_ancestors(wanted | (cases.codes != MISSING).any(axis=1)), True
+    active, converged = ancestral(model.graph, wanted | (cases.codes != MISSING).any(axis=1)), True
     for case, found in enumerate(_propagate(model, cases, active, maximise=maximise)):
         if np.isnan(found.beliefs).any():
             scores[case] = -np.inf

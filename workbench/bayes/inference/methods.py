@@ -21,7 +21,7 @@ from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.soft import fit_shares
 from workbench.bayes.model.network import Floats
-from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
+from workbench.core.errors import TooLarge, UnknownName
 
 _MIXED_CELLS = 2**23
 
@@ -38,8 +38,6 @@ class Method:
     def __post_init__(self) -> None:
         if self.name not in METHODS:
             raise UnknownName("evidence method", self.name, METHODS)
-        if self.samples is not None and self.samples < 1:
-            raise WorkbenchError(f"samples must be 1 or more, not {self.samples}.")
 
     def run(self, model: Model, cases: Cases, wanted: Flags, maximise: bool = False) -> Posteriors:
         """Posteriors with every weight as a likelihood."""

@@ -23,6 +23,7 @@ from workbench.bayes.inference.methods import Method
 from workbench.bayes.inference.query import target_names
 from workbench.bayes.inference.question import findings_of, intervene
 from workbench.bayes.model.network import Floats, Network
+from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import TooLarge, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
@@ -98,7 +99,7 @@ class _Scorer:
                 f"NaN: {listing(rows[:5])}{' and others' * (len(rows) > 5)}. "
                 "A query of such a row names the findings that conflict."
             )
-            warnings.warn(message, UnscoredRows, stacklevel=3)
+            warnings.warn(message, UnscoredRows, stacklevel=4)
         return frame
 
     def partition(self, part: pd.DataFrame, method: Method) -> pd.DataFrame:
@@ -121,27 +122,40 @@ def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:
     )
 
 
+@checked
 def predict(
     network: Network,
     table: Any,
-    targets: str | Iterable[str] | None = None,
+    targets: str | Iterable[Name] | None = None,
     method: str = "virtual",
     *,
     interventions: Evidence | None = None,
     approximate: bool = False,
-    samples: int | None = None,
+    samples: Count | None = None,
     fixes: Fixes | None = None,
-    threads: int | None = None,
+    threads: Count | None = None,
     progress: Progress = silent,
 ) -> pd.DataFrame:
-    """What ``query`` gives for each row, in columns (node, state) on the table's index.
+    """What ``wb.query`` gives for each row of a table.
 
-    The targets' own columns are not evidence. Without targets, every column is evidence and every
-    node is scored. ``table`` is a DataFrame or a path; Parquet is streamed, and a Dask DataFrame
-    gives a lazy Dask DataFrame. ``fixes`` are those of ``match_columns``.
+    ``network``: what is asked.
+    ``table``: a DataFrame, a Dask DataFrame or a path. Parquet is streamed.
+    ``targets``: the nodes to score, whose own columns are then not evidence. Without them, every
+        column is evidence and every node is scored.
+    ``fixes``: which column or value means what, as in ``wb.match_columns``.
+    ``threads``: how many to use; by default one for each core.
+    ``progress``: called with the share done and the step at hand.
+    ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
 
-    A row without a posterior is NaN, with an ``UnscoredRows`` warning. A result that is not exact
-    says so in ``attrs["label"]``.
+    Returns a DataFrame with columns (node, state) on the table's index, a lazy one for Dask. A row
+    without a posterior is NaN, with a warning. ``.attrs["label"]`` says so if it is not exact.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> patients = pd.DataFrame({"coma": ["yes", "no", None]})
+    >>> wb.predict(net, patients, "cancer")["cancer", "yes"].round(3).tolist()
+    [0.425, 0.094, 0.2]
     """
     chosen = Method(method, approximate, samples, thread_count(threads))
     names = None if targets is None else tuple(target_names(network, targets))

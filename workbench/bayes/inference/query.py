@@ -13,7 +13,7 @@ from workbench.bayes.inference.engine.flat_network import Flags
 from workbench.bayes.inference.evidence import Evidence, describe
 from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Network
-from workbench.core.arguments import require
+from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import UnknownName
 from workbench.core.results import Result
 
@@ -77,35 +77,42 @@ class Beliefs(Result, Mapping[str, dict[str, float]]):
 
 def target_names(network: Network, targets: str | Iterable[str]) -> list[str]:
     """The nodes that a user named, once each."""
-    require(network, Network)
     names = [targets] if isinstance(targets, str) else targets
     return list({network.node(name).name: None for name in names})
 
 
+@checked
 def query(
     network: Network,
     evidence: Evidence | None = None,
-    targets: str | Iterable[str] | None = None,
+    targets: str | Iterable[Name] | None = None,
     method: str = "virtual",
     *,
     interventions: Evidence | None = None,
     approximate: bool = False,
-    samples: int | None = None,
+    samples: Count | None = None,
 ) -> Beliefs:
-    """The posterior of each target, or of every node.
+    """The probability of each state of some nodes, given what is known of one case.
 
-    A finding is a state, a number on a fuzzy node, weights by state, a ``Term`` or a ``Not``.
-    ``method`` says what weights and memberships mean; ``evidence.METHODS`` explains the three.
-    ``interventions`` set nodes instead of observing them. ``approximate`` chooses loopy belief
-    propagation, and ``samples`` bounds the combinations that the distribution method visits.
+    ``network``: what is asked.
+    ``evidence``: a finding by node. That is a state, a number on a fuzzy node, weights by state,
+        a ``wb.Term``, a ``wb.Not``, or None.
+    ``targets``: a node or several; by default every node.
+    ``method``: what weights and memberships mean. "virtual" reads them as a likelihood,
+        "distribution" as probabilities to average over, and "soft" as probabilities to be met.
+    ``interventions``: like evidence, for nodes that are set from outside and not observed.
+    ``approximate``: use loopy belief propagation, for a network too dense to solve exactly.
+    ``samples``: estimate the distribution method from about this many combinations of states.
 
-    Raises ``ImpossibleEvidence`` if findings conflict, ``NoConvergence`` if soft evidence cannot
-    be met, and ``TooLarge`` if the exact answer needs too much memory.
+    Returns the beliefs, as ``beliefs[node][state]`` and as ``.table``. Their ``.label`` is a
+    sentence if they are not exact. Raises ``wb.ImpossibleEvidence`` if findings conflict,
+    ``wb.NoConvergence`` if soft evidence cannot be met, and ``wb.TooLarge`` if the exact answer
+    needs too much memory.
 
-    >>> from workbench import Node
-    >>> rain = Node("rain", ("yes", "no"), cpt=[0.2, 0.8])
-    >>> wet = Node("wet", ("yes", "no"), ("rain",), [[0.9, 0.1], [0.1, 0.9]])
-    >>> round(query(Network([rain, wet]), {"wet": "yes"})["rain"]["yes"], 3)
+    >>> import workbench as wb
+    >>> rain = wb.Node("rain", ["yes", "no"], cpt=[0.2, 0.8])
+    >>> wet = wb.Node("wet", ["yes", "no"], ["rain"], [[0.9, 0.1], [0.1, 0.9]])
+    >>> round(wb.query(wb.Network([rain, wet]), {"wet": "yes"})["rain"]["yes"], 3)
     0.692
     """
     question = Question(network, evidence, method, interventions, approximate, samples)

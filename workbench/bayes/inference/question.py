@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NoReturn, TypedDict
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -20,29 +20,16 @@ from workbench.bayes.inference.engine.flat_network import Flags, model_of
 from workbench.bayes.inference.evidence import Evidence, Finding, Not, describe, settled, weights
 from workbench.bayes.inference.methods import Method
 from workbench.bayes.model.network import Network
-from workbench.core.arguments import require
 from workbench.core.errors import ImpossibleEvidence, NoConvergence, WorkbenchError, listing
 
 _method = lru_cache(Method)
 
 
-class Options(TypedDict, total=False):
-    """The keywords that ``query`` shares with ``predict`` and with every analysis."""
-
-    method: str
-    interventions: Evidence | None
-    approximate: bool
-    samples: int | None
-
-
 def findings_of(network: Network, evidence: Evidence | None) -> dict[str, Finding]:
     """The evidence by node name and in its plainest form, without what says nothing."""
-    require(network, Network)
     found: dict[str, Finding] = {}
     if evidence is None:
         return found
-    if not hasattr(evidence, "items"):
-        raise WorkbenchError(f"Evidence maps nodes to findings, so it cannot be {evidence!r}.")
     for name, given in evidence.items():
         node = network.node(name)
         finding = given if type(given) is str and given in node.states else settled(node, given)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.sources import is_distributed
 from workbench.bayes.inference.engine.flat_network import Model, model_of
+from workbench.bayes.inference.engine.planning import ancestral
 from workbench.bayes.learning.expectation import Sums, TrainingData
 from workbench.bayes.learning.fit import Candidate, Fit, Step
 from workbench.bayes.model import origin
@@ -191,7 +192,7 @@ class _Tables:
 
         # A hidden node with nothing observed below it has no effect on the fit.
         unseen = model.flags(hidden)
-        latent = unseen & model.with_ancestors(~unseen) if hidden else unseen
+        latent = unseen & ancestral(model.graph, ~unseen) if hidden else unseen
         touched = np.logical_or.reduceat(latent[model.graph.family], model.graph.family_start[:-1])
         self.shaken = np.repeat(touched, lengths) & self.free
         self.has_latent = bool(self.shaken.any())

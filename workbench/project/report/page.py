@@ -11,6 +11,7 @@ from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
 from workbench.core import files
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.drawing.graph import Drawing
@@ -32,8 +33,18 @@ def report_html(project: Project, progress: Progress = silent) -> str:
     return template.render(name=project.name, today=date.today(), sections=sections, plotly=plotly)
 
 
+@checked
 def save_report(project: Project, path: str | Path, *, progress: Progress = silent) -> None:
-    """Write a project's report as HTML."""
+    """Write the report of a ``project`` to a ``path``, as one HTML file that works offline.
+
+    ``progress`` is called with the share done and the section at hand.
+
+    >>> import workbench as wb
+    >>> project = wb.Project.create("study", parts={"about": "Who should be screened?"})
+    >>> wb.save_report(project, "report.html")
+    >>> "Who should be screened?" in Path("report.html").read_text(encoding="utf-8")
+    True
+    """
     files.write_bytes(path, report_html(project, progress).encode())
 
 

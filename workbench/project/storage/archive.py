@@ -9,13 +9,13 @@ from workbench.core import files
 from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.project.project import Project
 from workbench.project.storage.codecs import to_json
-from workbench.project.storage.manifest import MANIFEST, files_in, parse_manifest
+from workbench.project.storage.manifest import MANIFEST, files_in, locked, parse_manifest
 
 
 def export_project(project: Project) -> bytes:
     """The present parts. Undo steps stay behind: they may hold data that the user took out."""
     buffer = BytesIO()
-    with project.locked() as manifest, ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
+    with locked(project.folder) as manifest, ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         manifest.update(undo={}, redo={})
         archive.writestr(MANIFEST, to_json(manifest, indent=1))
         for name in sorted(files_in(manifest)):

@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Network, Node
+from workbench.core.errors import WorkbenchError
 from workbench.core.files import named_bytes
 from workbench.fuzzy.loading import load_ontology
 from workbench.fuzzy.membership import Membership, Modifier
@@ -29,7 +30,7 @@ def _plain(value: object) -> object:
         return None
     if hasattr(value, "isoformat"):
         return value.isoformat()
-    raise TypeError(f"A project cannot hold a {type(value).__name__}.")
+    raise WorkbenchError(f"A project cannot hold an object of type {type(value).__name__}.")
 
 
 def encode(value: object) -> tuple[str, bytes, dict[str, Any]] | None:

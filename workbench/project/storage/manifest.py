@@ -2,10 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from workbench.core.errors import UnreadableFile
+from filelock import FileLock
+
+from workbench.core.errors import UnreadableFile, WorkbenchError
 
 FORMAT = 1
 MANIFEST = "project.json"
@@ -24,6 +28,17 @@ def read_manifest(folder: Path) -> Manifest:
         return parse_manifest(path.read_bytes(), str(path))
     except OSError as error:
         raise UnreadableFile(str(folder), f"it is not a project ({error.strerror}).") from error
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[Manifest]:
+    """The manifest on disk, which nobody changes meanwhile."""
+    try:
+        with FileLock(folder / ".lock", timeout=60):
+            yield read_manifest(folder)
+    except OSError as error:
+        reason = error.strerror or error
+        raise WorkbenchError(f"Cannot use {folder}: {reason}. Nothing changed.") from error
 
 
 def parse_manifest(content: bytes, name: str) -> Manifest:

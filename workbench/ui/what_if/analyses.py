@@ -23,7 +23,7 @@ def show(result: Any) -> None:
     """An analysis: its sentence, then its picture."""
     st.markdown(md(result.summary))
     if len(result.table):
-        widgets.chart(result.figure(), f"what_if:{type(result).__name__}")
+        widgets.chart(result.figure(), f"what_if:{':'.join(result.table.columns)}")
 
 
 def _run(analysis: Callable[..., Any], question: WhatIf, *more: object, **named: object) -> Any:

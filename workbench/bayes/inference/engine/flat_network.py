@@ -75,11 +75,6 @@ class Model:
             for i, name in enumerate(self.names)
         }
 
-    def with_ancestors(self, chosen: Flags) -> Flags:
-        from workbench.bayes.inference.engine.planning import ancestral
-
-        return ancestral(self.graph, chosen)
-
 
 def model_of(network: Network) -> Model:
     """The network's model, which is built once and lives as long as the network does."""
