@@ -18,7 +18,7 @@ from workbench.bridge.probable_statements import (
     state_axiom,
     write_posteriors,
 )
-from workbench.bridge.storage.extraction import holds_network
+from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.vocabulary import PROB
 from workbench.ontology.terms import RDF, number
 

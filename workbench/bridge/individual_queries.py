@@ -17,7 +17,7 @@ from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.binding.cases import individual_evidence, individual_term
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.features.links import link_concept
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.drawing.shapes import percent
@@ -59,56 +59,120 @@ class Verdict(Result):
         return f"{answer}, against {percent(self.prior)} with nothing known."
 
 
+@checked
 def type_probability(
-    onto: Ontology, network: Network, individual: str, concept: str, **options: bool
+    onto: Ontology,
+    network: Network,
+    individual: str,
+    concept: str,
+    *,
+    blind: bool = False,
+    closed_world: bool = False,
 ) -> Verdict:
-    """The probability that an individual belongs to a class, named or in Manchester syntax.
+    """Ask how probable it is that an individual belongs to a class.
 
-    ``options`` are those of :func:`state_probability`.
+    - ``onto``: the ontology. All that it knows about the individual is the evidence.
+    - ``network``: a network that is bound to it.
+    - ``individual``: a name, label or IRI.
+    - ``concept``: a class, named or in Manchester syntax. It must be made of one node's states,
+      or be settled by the ontology.
+    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> round(wb.type_probability(onto, net, "Patient 2", "BrainTumour").probability, 2)
+    0.12
     """
     try:
         expression: Expression = resolve(onto, concept, "classes")
     except UnknownName:
         expression = parse_expression(onto, concept)
-    return _concept_probability(onto, network, individual, expression, options)
+    return _Case(onto, network, individual, blind, closed_world).in_class(expression)
 
 
+@checked
 def value_probability(
     onto: Ontology,
     network: Network,
     individual: str,
     data_property: str,
     value: Any,
-    **options: bool,
+    *,
+    blind: bool = False,
+    closed_world: bool = False,
 ) -> Verdict:
-    """The probability that a data property has a value: a state, a fuzzy datatype or a number.
+    """Ask how probable it is that an individual's data property has a value.
 
-    A number on a fuzzy node stands for its states, each in proportion to its membership.
+    - ``onto``: the ontology. All that it knows about the individual is the evidence.
+    - ``network``: a network that is bound to it.
+    - ``individual``: a name, label or IRI.
+    - ``data_property``: a property that a node stands for.
+    - ``value``: a state, a fuzzy datatype or a number. On a fuzzy node, a number stands for the
+      states, each in proportion to its membership.
+    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> round(wb.value_probability(onto, net, "Patient 1", "calcium", "raised").probability, 2)
+    0.1
     """
     iri = resolve(onto, data_property, "data_properties")
-    nodes = [node for node in network.nodes.values() if node.binding and node.binding.entity == iri]
-    if not nodes:
+    features = [feature_of(node) for node in network.nodes.values() if node.binding]
+    if not (features := [feature for feature in features if feature.entity == iri]):
         raise _unanswerable(network, label(onto, iri))
-    node = min(nodes, key=lambda node: len(node.binding.path) if node.binding else 0)
+    nearest = min(features, key=lambda feature: len(feature.path))
+    node = nearest.node
     if node.fuzzy and isinstance(value, str) and value not in node.states:
-        with suppress(UnknownName, ValueError):
-            datatypes = [membership.iri for membership in node.memberships]
-            value = node.states[datatypes.index(resolve(onto, value, "datatypes"))]
-    return state_probability(onto, network, individual, node.name, value, **options)
+        with suppress(ValueError):
+            value = node.states[nearest.values.index(resolve(onto, value, "datatypes"))]
+    return _Case(onto, network, individual, blind, closed_world).in_state(node, value)
 
 
+@checked
 def relation_probability(
-    onto: Ontology, network: Network, individual: str, role: str, related: str, **options: bool
+    onto: Ontology,
+    network: Network,
+    individual: str,
+    role: str,
+    related: str,
+    *,
+    blind: bool = False,
+    closed_world: bool = False,
 ) -> Verdict:
-    """The probability that a property links an individual to another, or to a member of a class."""
-    iri, end = (
-        resolve(onto, role, "object_properties"),
-        resolve(onto, related, "individuals", "classes"),
-    )
-    concept = link_concept(onto, iri, end)
-    return _concept_probability(onto, network, individual, concept, options)
+    """Ask how probable it is that a property links an individual to another.
+
+    - ``onto``: the ontology. All that it knows about the individual is the evidence.
+    - ``network``: a network that is bound to it.
+    - ``individual``: a name, label or IRI.
+    - ``role``: an object property.
+    - ``related``: the other individual, or a class of which any member will do.
+    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
+
+    >>> import pathlib, workbench as wb
+    >>> _ = pathlib.Path("ward.ttl").write_text('''@prefix : <urn:ward#> .
+    ...     :ann a :Patient ; :has :fever . :bob a :Patient . :fever a :Symptom .''')
+    >>> onto = wb.load_ontology("ward.ttl")
+    >>> net = wb.bind_network(onto, [("has", "fever")]).with_tables({"fever": [0.3, 0.7]})
+    >>> wb.relation_probability(onto, net, "bob", "has", "fever").probability
+    0.3
+    """
+    iri = resolve(onto, role, "object_properties")
+    concept = link_concept(onto, iri, resolve(onto, related, "individuals", "classes"))
+    return _Case(onto, network, individual, blind, closed_world).in_class(concept)
 
 
+@checked
 def state_probability(
     onto: Ontology,
     network: Network,
@@ -119,57 +183,73 @@ def state_probability(
     blind: bool = False,
     closed_world: bool = False,
 ) -> Verdict:
-    """The probability that an individual is in a state of any node, bound or not.
+    """Ask how probable it is that an individual is in a state of a node.
 
-    With ``blind``, what the ontology says about that very node is left out, which gives a second
-    opinion on a fact. With ``closed_world``, what is not entailed counts as "no".
+    - ``onto``: the ontology. All that it knows about the individual is the evidence.
+    - ``network``: a network that is bound to it.
+    - ``individual``: a name, label or IRI.
+    - ``node``: any node, bound or not.
+    - ``state``: one of its states, or a number on a fuzzy node.
+    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> verdict = wb.state_probability(onto, net, "Patient 2", "coma", "yes", blind=True)
+    >>> round(verdict.probability, 2)
+    0.8
     """
-    require(network, Network)
-    asked = network.node(node)
-    shares = weights(asked, state)
-    shares = shares / shares.sum()
-    claim = f"{asked.title}: {state}" if state in asked.states else describe(asked, state)
-    return _verdict(onto, network, individual, asked, shares, claim, blind, closed_world)
+    return _Case(onto, network, individual, blind, closed_world).in_state(network.node(node), state)
 
 
-def _verdict(
-    onto: Ontology,
-    network: Network,
-    individual: str,
-    node: Node,
-    shares: Floats,
-    claim: str,
-    blind: bool = False,
-    closed_world: bool = False,
-) -> Verdict:
-    evidence = individual_evidence(onto, network, individual, closed_world=closed_world)
-    left_out = describe(node, evidence.pop(node.name)) if blind and node.name in evidence else ""
-    probability, prior = (
-        float(shares @ list(query(network, given, [node.name])[node.name].values()))
-        for given in (evidence, {})
-    )
-    findings = tuple(describe(network.nodes[name], finding) for name, finding in evidence.items())
-    return Verdict(
-        _called(onto, individual), claim, probability, prior, evidence, findings, left_out
-    )
+@dataclass(frozen=True)
+class _Case:
+    onto: Ontology
+    network: Network
+    individual: str
+    blind: bool
+    closed_world: bool
 
+    @property
+    def name(self) -> str:
+        return label(self.onto, individual_term(self.onto, self.individual))
 
-def _concept_probability(
-    onto: Ontology,
-    network: Network,
-    individual: str,
-    concept: Expression,
-    options: Mapping[str, bool],
-) -> Verdict:
-    claim = label(onto, concept) if isinstance(concept, str) else write_expression(onto, concept)
-    for node in network.nodes.values():
-        concepts = feature_of(node).concepts(onto) if node.binding else []
-        if (states := _states_in(onto, concepts, concept)) is not None:
-            return _verdict(onto, network, individual, node, states, claim, **options)
-    for certain, expression in ((1.0, concept), (0.0, Not(concept))):
-        if reasoner_for(onto).degree(individual, expression) == 1:
-            return Verdict(_called(onto, individual), claim, certain, np.nan, {}, ())
-    raise _unanswerable(network, claim)
+    def in_state(self, node: Node, state: Any) -> Verdict:
+        shares = weights(node, state)
+        named = isinstance(state, str) and state in node.states
+        claim = f"{node.title}: {state}" if named else describe(node, state)
+        return self._verdict(node, shares / shares.sum(), claim)
+
+    def in_class(self, concept: Expression) -> Verdict:
+        onto = self.onto
+        claim = (
+            label(onto, concept) if isinstance(concept, str) else write_expression(onto, concept)
+        )
+        for node in self.network.nodes.values():
+            concepts = feature_of(node).concepts(onto) if node.binding else []
+            if (states := _states_in(onto, concepts, concept)) is not None:
+                return self._verdict(node, states, claim)
+        for certain, expression in ((1.0, concept), (0.0, Not(concept))):
+            if reasoner_for(onto).degree(self.individual, expression) == 1:
+                return Verdict(self.name, claim, certain, np.nan, {}, ())
+        raise _unanswerable(self.network, claim)
+
+    def _verdict(self, node: Node, shares: Floats, claim: str) -> Verdict:
+        network = self.network
+        evidence = individual_evidence(
+            self.onto, network, self.individual, closed_world=self.closed_world
+        )
+        hidden = self.blind and node.name in evidence
+        left_out = describe(node, evidence.pop(node.name)) if hidden else ""
+        probability, prior = (
+            float(shares @ list(query(network, given, [node.name])[node.name].values()))
+            for given in (evidence, {})
+        )
+        findings = tuple(describe(network.nodes[name], found) for name, found in evidence.items())
+        return Verdict(self.name, claim, probability, prior, evidence, findings, left_out)
 
 
 def _states_in(
@@ -197,10 +277,6 @@ def _definitions(onto: Ontology, iri: str) -> Iterator[Expression]:
     for term in onto.objects(iri, OWL.equivalentClass) + onto.subjects(OWL.equivalentClass, iri):
         with suppress(WorkbenchError):
             yield read_expression(onto, term)
-
-
-def _called(onto: Ontology, individual: str) -> str:
-    return label(onto, individual_term(onto, individual))
 
 
 def _unanswerable(network: Network, claim: str) -> WorkbenchError:

@@ -6,7 +6,6 @@ Degrees are written in terms of their own, so that no query takes one for a prob
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from workbench.bridge.binding.cases import case_positions, case_table, individua
 from workbench.bridge.binding.naming import unique_name
 from workbench.bridge.storage.vocabulary import PROB, STATEMENT, UOFBN, exact, restate, segment
 from workbench.bridge.storage.writing import clause_triples, state_clause, statement_triples
-from workbench.core.arguments import require
+from workbench.core.arguments import Share, checked
 from workbench.core.errors import WorkbenchError
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
@@ -27,6 +26,7 @@ _DIGITS = 12
 """SPARQL engines need not compare decimals of more than 18 digits."""
 
 
+@checked
 def write_posteriors(
     onto: Ontology,
     network: Network,
@@ -35,17 +35,28 @@ def write_posteriors(
     blind: bool = False,
     closed_world: bool = False,
 ) -> Ontology:
-    """Add each case's posteriors for ``targets``, and its degrees in the fuzzy classes.
+    """Write each case's probabilities, and its degrees in the fuzzy classes, into the ontology.
 
-    The default is the network's target, or else every node. Earlier posteriors for the same nodes
-    are replaced. The options are those of ``state_probability``.
+    - ``onto``: the ontology, whose individuals are the cases.
+    - ``network``: a network that is bound to it.
+    - ``targets``: the nodes to write about. By default the network's target, or else every node.
+    - ``blind``: leave out what the ontology says about the node that is being asked about.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a new ontology with ``prob:`` statements, which assert nothing and can be queried.
+    They replace any earlier ones about the same nodes.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> scored = wb.write_posteriors(onto, net, ["cancer"])
+    >>> len(wb.sparql(scored, 'SELECT ?who { [] prob:subject ?who ; prob:state "yes" }'))
+    6
     """
-    require(network, Network)
     from workbench.bayes.inference.prediction import predict
 
-    names = [targets] if isinstance(targets, str) else targets
     default = [network.target] if network.target else network.nodes
-    nodes = [network.node(name) for name in (default if names is None else names)]
+    nodes = [network.node(name) for name in (default if targets is None else targets)]
     cases = case_table(onto, network, closed_world=closed_world)
     if cases.empty:
         raise WorkbenchError(
@@ -98,39 +109,36 @@ def degree_and_probability_query(
     )
 
 
+@checked
 def state_axiom(
-    onto: Ontology, axiom: str, probability: float, *, terms: Sequence[str] = (), pattern: str = ""
+    onto: Ontology, axiom: str, probability: Share, *, terms: Sequence[str] = (), pattern: str = ""
 ) -> Ontology:
-    """State that an axiom, in Manchester syntax, holds with a probability. Nothing is asserted.
+    """Record that an axiom holds with some probability, without asserting it.
 
-    ``terms`` are the IRIs that it mentions. Stating it again replaces its probability.
+    - ``onto``: the ontology.
+    - ``axiom``: the axiom, in Manchester syntax.
+    - ``probability``: from 0 to 1.
+    - ``terms``: the IRIs that it mentions, by which a query can find it.
+    - ``pattern``: the pattern of ``wb.learn_axioms`` that proposed it, if one did.
+
+    Returns a new ontology with the statement. Stating an axiom again replaces its probability.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("cancer").ontology
+    >>> stated = wb.state_axiom(onto, "BrainTumour SubClassOf MetastaticCancer", 0.5)
+    >>> wb.sparql(stated, "SELECT ?p { [] prob:value ?p }")["p"].tolist()
+    [0.5]
     """
-    return state_axioms(onto, [(axiom, probability, terms, pattern)])
-
-
-def state_axioms(onto: Ontology, rows: Iterable[tuple[str, float, Sequence[str], str]]) -> Ontology:
-    """As :func:`state_axiom`, for many (axiom, probability, terms, pattern) in one edit."""
-    stated: dict[str, Iterable[Triple]] = {}
-    for axiom, probability, terms, pattern in rows:
-        if not 0 <= probability <= 1:
-            raise WorkbenchError(f"The probability of {axiom!r} is {probability:g}; use 0 to 1.")
-        key = hashlib.blake2b(repr((axiom, *map(str, terms))).encode(), digest_size=8).hexdigest()
-        iri = STATEMENT[f"axiom.{key}"]
-        clause = [
-            (PROB.axiom, literal(axiom)),
-            *((PROB.term, term) for term in terms if is_iri(term)),
-        ]
-        if pattern:
-            clause.append((PROB.pattern, literal(pattern)))
-        stated[iri] = chain(
-            clause_triples(f"{iri}.clause", clause),
-            statement_triples(iri, f"{iri}.clause", round(probability, _DIGITS)),
-        )
-
-    def stale(term: str) -> bool:
-        return term.removesuffix(".clause").removesuffix(".probability") in stated
-
-    return restate(onto, stale, chain.from_iterable(stated.values()))
+    key = hashlib.blake2b(repr((axiom, *map(str, terms))).encode(), digest_size=8).hexdigest()
+    iri = STATEMENT[f"axiom.{key}"]
+    clause = [(PROB.axiom, literal(axiom)), *((PROB.term, term) for term in terms if is_iri(term))]
+    if pattern:
+        clause.append((PROB.pattern, literal(pattern)))
+    triples = [
+        *clause_triples(f"{iri}.clause", clause),
+        *statement_triples(iri, f"{iri}.clause", round(probability, _DIGITS)),
+    ]
+    return restate(onto, lambda term: term.startswith(iri), triples)
 
 
 def _posterior_stem(node: Node) -> str:

@@ -8,7 +8,7 @@ import workbench as wb
 from tests.bridge.horned import own_axioms
 from tests.shared_data import each_shared
 from tests.turtle import EX, ontology
-from workbench.bridge.storage.extraction import holds_network
+from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.vocabulary import UOFBN
 from workbench.bridge.storage.writing import without_network
 from workbench.core.errors import UnknownName, UnreadableFile

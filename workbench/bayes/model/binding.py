@@ -6,22 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from workbench.core.arguments import checked
+
 Kind = Literal["class", "subclasses", "data", "object"]
 
 
+@checked
 @dataclass(frozen=True)
 class Binding:
-    """What a node stands for in an ontology. ``bind_network`` works these out from names.
+    """What a node stands for in an ontology. ``wb.bind_network`` works these out from names.
 
-    Args:
-        kind: What is read of an individual. ``"class"``: its degree in the class ``entity``, with
-            the states member and not member. ``"subclasses"``: which of the classes in ``values``
-            it belongs to. ``"data"``: its value of the data property ``entity``. ``"object"``:
-            which individual or class in ``values`` the property ``entity`` leads to.
-        entity: The IRI of the class or property.
-        path: The IRIs of the object properties that lead from a case to that individual.
-        values: The IRI or literal behind each state, in order; ``""`` is whatever the others leave
-            out. A class and a fuzzy node need none, nor do states that are spelt like the values.
+    - ``kind``: what is read of an individual. With ``"class"``, its degree in a class, as the
+      states member and not member; with ``"subclasses"``, which of several classes it is in; with
+      ``"data"``, a data property's value; with ``"object"``, where an object property leads.
+    - ``entity``: the IRI of that class or property.
+    - ``path``: the IRIs of the object properties that lead from a case to that individual.
+    - ``values``: the IRI or literal behind each state, in order; ``""`` is whatever the others
+      leave out. A class and a fuzzy node need none, nor do states that are spelt like the values.
 
     >>> import workbench as wb
     >>> clinic = wb.load_example("clinics").parts["other_ontology"]
@@ -42,13 +43,17 @@ class Binding:
         return self.kind != "data"
 
     def reordered(self, sources: Sequence[int | None]) -> Binding | None:
-        """The binding for new states, each given as its old place, or as None if it is new.
+        """The binding for new states. ``sources`` has the old place of each, or None if it is new.
 
         Returns None if the ontology has nothing for the new states to stand for.
+
+        >>> Binding("data", "urn:x:sex", values=("f", "m")).reordered([1, 0]).values
+        ('m', 'f')
         """
         if self.kind == "class":
             return self if list(sources) == [0, 1] else None
         if not self.values:
             return self
-        values = tuple(self.values[source] for source in sources if source is not None)
+        known: dict[int | None, str] = dict(enumerate(self.values))
+        values = tuple(known[place] for place in sources if place in known)
         return replace(self, values=values) if len(values) == len(sources) else None

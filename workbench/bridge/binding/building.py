@@ -12,7 +12,7 @@ from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.roles import Arc, role_arcs
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import AmbiguousName, UnknownName, WorkbenchError
 from workbench.matching.alignment import Alignment
 from workbench.ontology.names import resolve
@@ -24,9 +24,10 @@ Name = str | Sequence[str]
 _BINDABLE = "classes", "data_properties", "object_properties"
 
 
+@checked
 def bind_network(
     onto: Ontology,
-    names: Iterable[Name] | Mapping[str, Name],
+    names: Mapping[str, Name] | Iterable[Name],
     *,
     arcs: Iterable[Arc] = (),
     roles: Iterable[str] = (),
@@ -35,15 +36,31 @@ def bind_network(
     objective: str = "",
     name: str = "network",
 ) -> Network:
-    """A network with uniform tables and a node for each name.
+    """Make a network whose nodes stand for an ontology's classes and properties.
 
-    The keys of a mapping name the nodes. The arcs are ``arcs`` and those that ``roles`` suggest;
-    without either, one from ``target`` to every other node.
+    - ``onto``: the ontology, which suggests each node's states.
+    - ``names``: a class or property for each node, or a path such as ("hasTest", "glucose").
+      Given as a dictionary, its keys name the nodes.
+    - ``arcs``: (parent, child) pairs of nodes.
+    - ``roles``: properties whose domains, ranges and restrictions suggest further arcs.
+    - ``target``: the node of interest. Without arcs or roles, it is the parent of all the others.
+    - ``population``: the class whose individuals are the cases.
+    - ``objective``: what the network is for, in your words.
+    - ``name``: what the network is called.
+
+    Returns a network with uniform tables, for ``wb.learn`` to fill in.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("cancer").ontology
+    >>> net = wb.bind_network(onto, ["BrainTumour", "calcium"], target="BrainTumour")
+    >>> net.nodes["calcium"].states, net.arcs
+    (('normal', 'raised'), (('BrainTumour', 'calcium'),))
     """
     nodes: dict[str, Node] = {}
-    names = [names] if isinstance(names, str) else names
     wanted = names.items() if isinstance(names, Mapping) else ((None, each) for each in names)
     for key, each in wanted:
+        if not each:
+            raise WorkbenchError("In bind_network, 'names' holds an empty name or path.")
         *path, last = [each] if isinstance(each, str) else each
         node = bound_node(onto, last, path=path)
         node = distinguished(onto, replace(node, name=key or node.name), nodes)
@@ -59,9 +76,22 @@ def bind_network(
     return network.replace(_linked(nodes.values(), links), target=target, population=population)
 
 
+@checked
 def bind_by_name(onto: Ontology, network: Network) -> Network:
-    """Bind each unbound node to the class or property of its name or label, if its states fit."""
-    require(network, Network)
+    """Bind a network from a file or a table to the classes and properties that its nodes name.
+
+    - ``onto``: the ontology.
+    - ``network``: its nodes are looked up by name, then by label.
+
+    Returns the network with bindings. A node stays as it is if it is bound or latent, or if its
+    name or its states fit nothing in the ontology.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("cancer").ontology
+    >>> net = wb.bind_by_name(onto, wb.Network([wb.Node("Brain tumour", ("yes", "no"))]))
+    >>> net.nodes["Brain tumour"].binding.entity
+    'urn:pfo-workbench:example:cancer#BrainTumour'
+    """
 
     def bound(node: Node) -> Node:
         for name in dict.fromkeys((node.name, node.title)):
@@ -72,16 +102,26 @@ def bind_by_name(onto: Ontology, network: Network) -> Network:
     return network.replace(n if n.binding or n.latent else bound(n) for n in network.nodes.values())
 
 
+@checked
 def rebind_network(
     network: Network,
     mapping: Mapping[str, str] | Alignment | pd.DataFrame,
     onto: Ontology | None = None,
 ) -> Network:
-    """The same nodes and tables, bound to the entities that ``mapping`` leads to.
+    """Carry a network over to a second ontology, to score that ontology's individuals.
 
-    ``mapping`` is a dictionary of IRIs, an alignment or its table, written in either direction. A
-    node stays bound only if all that it mentions is mapped or is in ``onto`` already; otherwise it
-    loses its binding, and takes no evidence from the second ontology.
+    - ``network``: a network that is bound to the first ontology.
+    - ``mapping``: an alignment, its table or a dictionary of IRIs, written in either direction.
+    - ``onto``: the second ontology. Entities that it shares with the first then need no mapping.
+
+    Returns the same nodes and tables with new bindings. A node that mentions an entity without a
+    counterpart becomes unbound, and takes no evidence from the second ontology.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("clinics")
+    >>> moved = wb.rebind_network(example.network, example.parts["reference"])
+    >>> moved.nodes["age"].binding.entity
+    'http://example.org/clinic#age'
     """
     mapping = Alignment(mapping) if isinstance(mapping, pd.DataFrame) else mapping
     pairs = dict(mapping.equivalents() if isinstance(mapping, Alignment) else mapping)

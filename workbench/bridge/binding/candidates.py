@@ -16,6 +16,7 @@ from workbench.bridge.binding.features.classes import InClass, WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo, many_valued
 from workbench.bridge.binding.naming import distinguished, short_names
 from workbench.bridge.storage.records import network_terms
+from workbench.core.arguments import Whole, checked
 from workbench.core.results import Result
 from workbench.core.sparse import incidence
 from workbench.ontology.entities import entities
@@ -34,7 +35,7 @@ _MOST_CANDIDATES = 400
 class Candidates(Result):
     """Bound nodes without arcs. ``known`` counts the cases that have a value for each.
 
-    ``complete`` is false if there were too many to list; :func:`bound_node` makes any other.
+    ``complete`` is false if there were too many to list; ``wb.bind_network`` makes any other.
     """
 
     nodes: Mapping[str, Node]
@@ -90,11 +91,25 @@ def populations(onto: Ontology) -> pd.DataFrame:
     return found[["class", "label", "individuals"]].reset_index(drop=True)
 
 
-def candidate_nodes(onto: Ontology, population: str | None = None, *, depth: int = 2) -> Candidates:
-    """A node for each property and subclass of a population, and of what its members link to.
+@checked
+def candidate_nodes(
+    onto: Ontology, population: str | None = None, *, depth: Whole = 2
+) -> Candidates:
+    """List possible nodes: the properties and subclasses of the cases, and of what they link to.
 
-    ``depth`` counts the properties between a case and a value. Without ``population``, the first
-    of :func:`populations` is taken.
+    - ``onto``: the ontology.
+    - ``population``: the class whose individuals are the cases. By default, the class about whose
+      members most is stated.
+    - ``depth``: how many properties may lie between a case and a value.
+
+    Returns up to 400 candidates. ``.table`` gives the states of each, where those come from, and
+    how many cases have a value; ``.nodes`` holds the bound nodes by name.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("cancer").ontology
+    >>> found = wb.candidate_nodes(onto, "Patient")
+    >>> found.nodes["age"].states, found.known["age"]
+    (('younger', 'elderly'), 6)
     """
     if population is None:
         population = next(iter(populations(onto)["class"]), None)

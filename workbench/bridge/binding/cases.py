@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.features import observe
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
@@ -20,18 +20,27 @@ from workbench.reasoning.reasoner import reasoner_for
 Positions = NDArray[np.intp]
 
 
+@checked
 def case_table(
     onto: Ontology, network: Network, *, closed_world: bool | None = None
 ) -> pd.DataFrame:
-    """A row for each individual of the network's population, and a column for each bound node.
+    """Turn an ontology's individuals into a table of cases, by reasoning.
 
-    A cell is missing, a state, a number on a fuzzy node, or a mapping of state to weight. What the
-    ontology neither entails nor rules out is missing; with ``closed_world``, a class or a link
-    that is not entailed counts as "no". A network without a population takes every individual of
-    which one of its nodes says something.
+    - ``onto``: the ontology.
+    - ``network``: its population gives the rows, and its bound nodes the columns. Without a
+      population, every individual of which a node says something is a row.
+    - ``closed_world``: with True, a class or a link that does not follow counts as "no"; with
+      False it is missing. By default it is "no" just on the crisp nodes that would otherwise never
+      get one, since learning would take their "yes" for certain. ``attrs["closed"]`` names them.
 
-    By default the world is closed just for the crisp nodes to which it never says "no", since
-    learning would take their "yes" for certain. ``attrs["closed"]`` names them.
+    Returns a DataFrame for ``wb.learn``, indexed by individual. A cell is missing, a state, a
+    number on a fuzzy node, or a dictionary from state to weight.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> wb.case_table(onto, net)["calcium"].tolist()
+    [nan, 12.4, 11.8, 9.3, 12.9, 10.6]
     """
     rows = case_positions(onto, network)
     nodes = _observable(network)
@@ -54,10 +63,25 @@ def _only_affirmed(onto: Ontology, node: Node, rows: Positions) -> bool:
     return bool(known.any() and positive[known].all() and (known_if_closed > known).any())
 
 
+@checked
 def individual_evidence(
     onto: Ontology, network: Network, individual: str, *, closed_world: bool = False
 ) -> dict[str, Any]:
-    """All that the ontology knows about one individual, asserted or inferred, as evidence."""
+    """Gather all that an ontology knows about one individual, stated or inferred.
+
+    - ``onto``: the ontology.
+    - ``network``: the nodes to fill in.
+    - ``individual``: a name, label or IRI.
+    - ``closed_world``: count a class or a link that does not follow as "no".
+
+    Returns a dictionary from node to finding, which ``wb.query`` takes as evidence.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> wb.individual_evidence(onto, net, "Patient 2")
+    {'calcium': 12.4, 'coma': 'yes'}
+    """
     row = entities(onto).individuals.searchsorted(onto.id(individual_term(onto, individual)))
     cells = {
         node.name: observe(onto, node, closed_world).cells[[row]].tolist()[0]
@@ -76,7 +100,6 @@ def individual_term(onto: Ontology, name: str) -> str:
 
 def case_positions(onto: Ontology, network: Network) -> Positions:
     """Where the cases stand in ``entities(onto).individuals``, in order of their names."""
-    require(network, Network)
     if network.population and network.population in class_hierarchy(onto).position:
         members = reasoner_for(onto).lower(network.population) > 0
     else:

@@ -4,21 +4,26 @@ from workbench.bayes.model.network import Network
 from workbench.bridge.binding.naming import unique_name
 from workbench.bridge.storage.merging import Merged, merge
 from workbench.bridge.storage.prob_reading import read_partitions
-from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.uofbn_reading import read_uofbn
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
 from workbench.ontology.store import Ontology
-
-__all__ = ["extract_network", "holds_network", "merge_networks"]
 
 _ISSUES_NAMED = 10
 
 
+@checked
 def extract_network(onto: Ontology) -> Network:
-    """The network that an ontology describes, in UOFBN or in Fukushige's terms.
+    """Read the network that the ontology ``onto`` describes, in UOFBN or in Fukushige's terms.
 
-    Raises :class:`InvalidNetwork` if the description has disagreements, cycles or gaps.
+    Returns the network. A description with disagreements, cycles or gaps is refused;
+    ``wb.merge_networks`` lists those and can fill the gaps.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> wb.extract_network(wb.embed_network(onto, net)).target
+    'cancer'
     """
     merged = merge_networks(onto)
     if merged.issues:
@@ -31,11 +36,25 @@ def extract_network(onto: Ontology) -> Network:
     return merged.network
 
 
+@checked
 def merge_networks(*ontologies: Ontology) -> Merged:
-    """Merge the networks, or parts of one, in these ontologies. Earlier ones take precedence."""
+    """Join the networks, or parts of one, that several ``ontologies`` describe.
+
+    Nodes and states are matched by name, and the earlier ontology wins a disagreement.
+
+    Returns a result whose ``.table`` lists each disagreement, cycle and gap. Its ``.network`` has
+    even odds in the gaps, and ``.fill_gaps(cases)`` learns them.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> other = net.with_tables({"cancer": [0.5, 0.5]})
+    >>> merged = wb.merge_networks(wb.embed_network(onto, net), wb.embed_network(onto, other))
+    >>> merged.table[["kind", "node"]].values.tolist()
+    [['disagreement', 'cancer']]
+    """
     sources: dict[str, Ontology] = {}
     for onto in ontologies:
-        require(onto, Ontology)
         sources[unique_name(onto.name, sources)] = onto
     fragments = [part for source, onto in sources.items() for part in read_uofbn(onto, source)]
     fragments += read_partitions(sources)

@@ -17,6 +17,7 @@ from workbench.bayes.model.faults import ROUNDING, node_faults
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.core.errors import InvalidNetwork, listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 
 _SAME = 1e-6
 _ROWS_LISTED = 100
@@ -62,6 +63,8 @@ class Issue(NamedTuple):
 class Merged(Result):
     """``stated`` holds each node's table as the sources give it, with NaN where they do not."""
 
+    stands_for = "network"
+
     nodes: tuple[Node, ...]
     details: Mapping[str, Any]
     stated: Mapping[str, Floats]
@@ -103,9 +106,9 @@ class Merged(Result):
     @property
     def summary(self) -> str:
         counts = {kind: self.count(kind) for kind in ("disagreement", "cycle", "gap")}
-        found = [f"{n:,} {kind}{'s' * (n > 1)}" for kind, n in counts.items() if n]
+        found = [counted(n, kind) for kind, n in counts.items() if n]
         verdict = ", ".join(found) or "no disagreements, cycles or gaps"
-        return f"{len(self.nodes):,} nodes from {listing(self.sources)}, with {verdict}."
+        return f"{counted(len(self.nodes), 'node')} from {listing(self.sources)}, with {verdict}."
 
     def _with_stated(
         self, network: Network, weights: Mapping[str, Floats] | None = None

@@ -18,21 +18,31 @@ from workbench.bridge.storage.vocabulary import (
     restate,
     segment,
 )
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName
 from workbench.fuzzy.membership import Membership, Modifier
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, RDFS, XSD, Triple, literal, local_name
 
 
+@checked
 def embed_network(onto: Ontology, network: Network, *, vocabulary: str = "uofbn") -> Ontology:
-    """The ontology with the network inside it, in place of any earlier one.
+    """Store a network inside an ontology, in place of any that was stored before.
 
-    ``vocabulary`` chooses the terms for the tables: ``"uofbn"`` or Fukushige's ``"prob"``. Either
-    way every original triple stays, and :func:`extract_network` gives back an equal network.
+    - ``onto``: the ontology. Every triple of its own stays.
+    - ``network``: the network, bound or not.
+    - ``vocabulary``: the terms for the tables, ``"uofbn"`` or Fukushige's ``"prob"``.
+
+    Returns a new ontology for ``wb.save_ontology``, from which ``wb.extract_network`` gives back
+    an equal network.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> onto, net = example.ontology, example.network
+    >>> enriched = wb.embed_network(onto, net, vocabulary="prob")
+    >>> wb.extract_network(enriched) == net
+    True
     """
-    require(onto, Ontology)
-    require(network, Network)
     if vocabulary not in VOCABULARIES:
         raise UnknownName("vocabulary", vocabulary, VOCABULARIES)
     onto = without_network(onto)

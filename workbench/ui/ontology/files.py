@@ -4,7 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from workbench.bridge.storage.extraction import extract_network, holds_network
+from workbench.bridge.storage.extraction import extract_network
+from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.writing import without_network
 from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.loading import load_ontology

@@ -5,8 +5,9 @@ import streamlit as st
 from workbench.bayes.model.diagram import draw_network
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.cases import case_table
-from workbench.bridge.storage.extraction import holds_network, merge_networks
+from workbench.bridge.storage.extraction import merge_networks
 from workbench.bridge.storage.merging import Merged
+from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.writing import without_network
 from workbench.fuzzy.loading import load_ontology
 from workbench.ontology.store import Ontology

@@ -36,8 +36,7 @@ from workbench.ontology.terms import (
     local_name,
 )
 from workbench.reasoning.reasoner import reasoner_for
-
-_MOST_CODES = 5
+from workbench.tables.columns import MOST_CODES
 
 
 class DataValue(Feature):
@@ -59,7 +58,7 @@ class DataValue(Feature):
             ):
                 return cls.new_node(onto, iri, path, YES_NO, (literal(True), literal(False)))
             numbers, values = found.number[np.isfinite(found.number)], enumerated(onto, iri)
-            codes = 2 <= len(terms) <= _MOST_CODES and numbers.isin(range(-1, 11)).all()
+            codes = 2 <= len(terms) <= MOST_CODES and numbers.isin(range(-1, 11)).all()
             if values or not (span or (len(numbers) * 2 > len(found) and not codes)):
                 keys = sorted(terms, key=lambda key: (isinstance(key, str), key))
                 values = values or few(onto, iri, [terms[key] for key in keys])
