@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from xml.sax.saxutils import quoteattr
 
-from workbench.fuzzy.labels import AXIOM_PARTS, fuzzy_datatypes, fuzzy_modifiers
+from workbench.fuzzy.labels import fuzzy_datatypes, fuzzy_modifiers
 from workbench.fuzzy.membership import SHAPES, Membership, Modifier
+from workbench.ontology.axioms.triples import ANNOTATED
 from workbench.ontology.expressions import And, Facets, expression_triples
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, XSD, Triple, blank, literal, local_name
@@ -26,7 +27,7 @@ def graded_triples(onto: Ontology, statement: Triple, degree: float) -> list[Tri
     return [
         statement,
         (node, RDF.type, OWL.Axiom),
-        *((node, part, term) for part, term in zip(AXIOM_PARTS, statement, strict=True)),
+        *((node, part, term) for part, term in zip(ANNOTATED, statement, strict=True)),
         *_label(onto, node, "axiom", "Degree", {"value": repr(float(degree))}),
     ]
 

@@ -1,7 +1,7 @@
 """Making a numeric property of an ontology fuzzy."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,10 +13,11 @@ from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.membership import Membership
 from workbench.fuzzy.partitions import propose_partition
 from workbench.fuzzy.states import declared_range, property_states, stated_numbers
+from workbench.ontology.axioms.triples import with_expressions
 from workbench.ontology.expressions import Some, expression_triples
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, lexical, literal, local_name
+from workbench.ontology.terms import OWL, RDF, RDFS, Triple, lexical, literal, local_name
 
 _STATE_TRIPLES = 7
 """What is said of a new state: a type, a name and a definition twice over, and the shape."""
@@ -129,7 +130,7 @@ def _shape_triples(onto: Ontology, datatype: str) -> list[Triple]:
     for axiom in onto.subjects(OWL.annotatedSource, datatype):
         if onto.value(axiom, OWL.annotatedProperty) in said:
             found += onto.triples(axiom)
-    return list(_with_blank_nodes(onto, found))
+    return list(with_expressions(onto, found))
 
 
 def _leftover(onto: Ontology, concept: str, datatype: str) -> list[Triple]:
@@ -138,18 +139,8 @@ def _leftover(onto: Ontology, concept: str, datatype: str) -> list[Triple]:
         return []
     concept = datatype.removesuffix("Value")
     about = onto.triples(concept) + onto.triples(datatype)
-    own = set(_with_blank_nodes(onto, about))
+    own = set(with_expressions(onto, about))
     mentions = {*onto.triples(o=concept), *onto.triples(o=datatype)}
     texts = (text for carrier in label_properties(onto) for text in onto.objects(None, carrier))
     in_labels = any(local_name(concept) in text for text in texts)
     return list(own) if len(about) == _STATE_TRIPLES and mentions <= own and not in_labels else []
-
-
-def _with_blank_nodes(onto: Ontology, triples: list[Triple]) -> Iterator[Triple]:
-    """The triples, and those of the blank nodes that nothing else leads to."""
-    pending, seen = list(triples), set(triples)
-    while pending:
-        yield (triple := pending.pop())
-        if is_blank(triple[2]) and seen.issuperset(onto.triples(o=triple[2])):
-            pending += (inside := set(onto.triples(triple[2])) - seen)
-            seen |= inside

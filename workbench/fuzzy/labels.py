@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
@@ -20,11 +19,18 @@ from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.fuzzy.concepts import AGGREGATES, Aggregate, FuzzyConcept, Modified, Nominal, bases
 from workbench.fuzzy.markup import Element, parse_label, to_number
 from workbench.fuzzy.membership import SHAPES, Degrees, Membership, Modifier
+from workbench.ontology.axioms.model import (
+    Axiom,
+    DatatypeDefinition,
+    EquivalentClasses,
+    NegativeAssertion,
+)
+from workbench.ontology.axioms.reading import structural_axioms
+from workbench.ontology.axioms.triples import ANNOTATED
 from workbench.ontology.expressions import (
     And,
     Expression,
     Facets,
-    read_definition,
     read_expression,
     too_deep,
 )
@@ -33,7 +39,6 @@ from workbench.ontology.store import Ontology, Problem, per_ontology
 from workbench.ontology.terms import OWL, XSD, is_blank, is_iri, lexical, local_name, number
 
 LOGICS = ("zadeh", "lukasiewicz")
-AXIOM_PARTS = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
 _CONCEPT_TYPES = ("modified", "weighted", "nominal", "qowa", *AGGREGATES)
 
 
@@ -89,6 +94,14 @@ def stated_degrees(onto: Ontology, predicate: str) -> Degrees:
     return degrees
 
 
+def axiom_degree(onto: Ontology, axiom: Axiom) -> float:
+    """The degree of an axiom that was read from ``onto``: 1 unless a label says otherwise."""
+    layer, (s, p, o) = fuzzy_layer(onto), axiom.origin or ("", "", "")
+    if isinstance(axiom, NegativeAssertion):
+        return layer.denials.get(s, 1.0)
+    return layer.degrees.get(p, {}).get((s, o), 1.0)
+
+
 def numeric_range(expressions: Iterable[Expression]) -> tuple[float, float] | None:
     """The interval that data ranges leave between them, if they close it at both ends."""
     facets: list[tuple[str, str]] = []
@@ -108,12 +121,15 @@ def numeric_range(expressions: Iterable[Expression]) -> tuple[float, float] | No
     return None
 
 
-def datatype_definitions(onto: Ontology, iri: str) -> list[Expression]:
-    """The data ranges that a named datatype is stated to equal."""
-    found = []
-    for term in (iri, *onto.objects(iri, OWL.equivalentClass)):
-        with suppress(WorkbenchError):
-            found.append((read_definition if term == iri else read_expression)(onto, term))
+@per_ontology
+def datatype_definitions(onto: Ontology) -> dict[str, list[Expression]]:
+    """The data ranges that each named datatype is stated to equal."""
+    found: dict[str, list[Expression]] = {}
+    for axiom in structural_axioms(onto):
+        match axiom:
+            # A datatype that only its label declares is read as a class.
+            case DatatypeDefinition(iri, expression) | EquivalentClasses(str(iri), expression):
+                found.setdefault(iri, []).append(expression)
     return found
 
 
@@ -122,7 +138,7 @@ class _LabelReader:
         self.onto, self.layer = onto, FuzzyLayer()
         self.labels: dict[str, dict[str, Element]] = defaultdict(dict)
         self.stated = cache(lambda p: {(s, o) for s, _, o in onto.triples(p=p)})
-        self.parts = [{s: o for s, _, o in onto.triples(p=part)} for part in AXIOM_PARTS]
+        self.parts = [{s: o for s, _, o in onto.triples(p=part)} for part in ANNOTATED]
 
     def read(self) -> FuzzyLayer:
         self._collect()
@@ -190,7 +206,7 @@ class _LabelReader:
             base = self._datatype(name, self.labels["datatype"][name], depth + 1)
             found = replace(base, modifiers=(*base.modifiers, self._hedge(iri, element)), iri=iri)
         else:
-            span = numeric_range(datatype_definitions(self.onto, iri))
+            span = numeric_range(datatype_definitions(self.onto).get(iri, ()))
             parameters = tuple(map(element.number, SHAPES.get(shape, "")))
             found = Membership(shape, parameters, span, iri=iri)
             if span and not span[0] <= found.knots[0] <= found.knots[-1] <= span[1]:

@@ -11,6 +11,8 @@ from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import split_name
 from workbench.fuzzy.labels import fuzzy_datatypes, numeric_range
 from workbench.fuzzy.membership import Degrees, Membership
+from workbench.ontology.axioms.model import Range
+from workbench.ontology.axioms.simple import simple
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import read_expression, walk
 from workbench.ontology.hierarchy import property_hierarchy
@@ -74,9 +76,7 @@ def stated_numbers(onto: Ontology, iri: str) -> Degrees:
 
 def declared_range(onto: Ontology, iri: str) -> tuple[float, float] | None:
     """The interval that a data property's own ``rdfs:range`` allows, if it is closed."""
-    with suppress(WorkbenchError):
-        return numeric_range(read_expression(onto, r) for r in onto.objects(iri, RDFS.range))
-    return None
+    return numeric_range(axiom.expression for axiom in simple(onto, Range) if axiom.role == iri)
 
 
 def range_problems(onto: Ontology) -> Iterator[Problem]:

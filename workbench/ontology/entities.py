@@ -10,7 +10,7 @@ from workbench.ontology.terms import OWL, RDF, RDFS, is_built_in
 
 Mask = NDArray[np.bool_]
 
-CHARACTERISTICS = (
+_OF_LINKS = (
     "InverseFunctional",
     "Symmetric",
     "Asymmetric",
@@ -91,7 +91,7 @@ def _listed(onto: Ontology, links: tuple[str, ...], axiom_type: str) -> Ids:
 
 def _properties(onto: Ontology, named: Mask, schema: Mask) -> tuple[Mask, Mask, Mask]:
     """Object, data and annotation properties. Use decides for those that are not declared."""
-    objects = _typed(onto, OWL.ObjectProperty, *(OWL[f"{c}Property"] for c in CHARACTERISTICS))
+    objects = _typed(onto, OWL.ObjectProperty, *(OWL[f"{c}Property"] for c in _OF_LINKS))
     objects |= _mask(onto, *onto.pairs(OWL.inverseOf))
     data = _typed(onto, OWL.DatatypeProperty)
     objects &= ~data | _typed(onto, OWL.ObjectProperty)

@@ -129,6 +129,15 @@ CONSTRUCTORS = (
     OWL.datatypeComplementOf,
 )
 """The predicates that make their subject an expression."""
+STRUCTURE = {
+    *CONSTRUCTORS,
+    *(OWL[name] for name in ("someValuesFrom", "allValuesFrom", "hasValue", "hasSelf")),
+    *(OWL[name] for name in ("onClass", "onDataRange", "withRestrictions", "inverseOf")),
+    *(predicate for pair in _COUNTS.values() for predicate in pair),
+    *(XSD[end + kind] for end in ("min", "max") for kind in ("Inclusive", "Exclusive", "Length")),
+    *(XSD.length, XSD.pattern, RDF.langRange, RDF.first, RDF.rest),
+}
+"""The predicates that spell out expressions and lists."""
 
 
 def invert(role: Property) -> Property:
@@ -207,6 +216,16 @@ def too_deep() -> TooLarge:
     )
 
 
+@per_ontology
+def _structure(onto: Ontology) -> dict[str, dict[str, str]]:
+    """What is said of each node of an expression."""
+    said: dict[str, dict[str, str]] = {}
+    for predicate in STRUCTURE - {RDF.first, RDF.rest}:
+        for node, value in zip(*(onto.terms[ids] for ids in onto.pairs(predicate)), strict=True):
+            said.setdefault(node, {})[predicate] = value
+    return said
+
+
 class _Reader:
     def __init__(self, onto: Ontology) -> None:
         self.onto = onto
@@ -217,7 +236,7 @@ class _Reader:
         self.budget -= 1
         if depth > limits.EXPRESSION_DEPTH or self.budget < 0:
             raise too_deep()
-        said = {p: o for _, p, o in self.onto.triples(node)}
+        said = _structure(self.onto).get(node, {})
         if OWL.onProperty in said:
             return self._restriction(said, depth)
         for predicate, connective in ((OWL.intersectionOf, And), (OWL.unionOf, Or)):

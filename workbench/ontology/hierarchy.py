@@ -1,14 +1,17 @@
 """The stated class and property hierarchies, and their closures."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from workbench.core.sparse import incidence, row, transitive_closure
+from workbench.ontology.axioms.model import SubClassOf, SubPropertyOf
+from workbench.ontology.axioms.simple import simple
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ids, Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDFS
+from workbench.ontology.terms import RDFS
 
 
 class Hierarchy:
@@ -73,29 +76,21 @@ class Hierarchy:
 def class_hierarchy(onto: Ontology) -> Hierarchy:
     """Subclass and equivalence links, with those that an intersection or a union spells out."""
     ids = entities(onto).classes
-    links = []
-    for node, _, head in onto.triples(p=OWL.intersectionOf):
-        below = [node, *_equivalents(onto, node), *onto.subjects(RDFS.subClassOf, node)]
-        links += [(child, part) for child in below for part in onto.items(head)]
-    for node, _, head in onto.triples(p=OWL.unionOf) + onto.triples(p=OWL.disjointUnionOf):
-        above = [node, *_equivalents(onto, node), *onto.objects(node, RDFS.subClassOf)]
-        links += [(part, parent) for parent in above for part in onto.items(head)]
-    spelled = onto.ids(link[0] for link in links), onto.ids(link[1] for link in links)
-    stated = _stated(onto, ids, RDFS.subClassOf, OWL.equivalentClass)
-    return Hierarchy(onto, ids, stated + incidence(ids, ids, spelled))
+    spelled = pairs_matrix(onto, ids, ids, ((a.sub, a.sup) for a in simple(onto, SubClassOf)))
+    return Hierarchy(onto, ids, incidence(ids, ids, onto.pairs(RDFS.subClassOf)) + spelled)
 
 
 @per_ontology
 def property_hierarchy(onto: Ontology) -> Hierarchy:
     """Sub-property and equivalence links among object and data properties."""
     ids = np.union1d(entities(onto).object_properties, entities(onto).data_properties)
-    return Hierarchy(onto, ids, _stated(onto, ids, RDFS.subPropertyOf, OWL.equivalentProperty))
+    links = ((axiom.sub, axiom.sup) for axiom in simple(onto, SubPropertyOf))
+    return Hierarchy(onto, ids, pairs_matrix(onto, ids, ids, links))
 
 
-def _stated(onto: Ontology, ids: Ids, under: str, same: str) -> sparse.csr_array:
-    equivalent = incidence(ids, ids, onto.pairs(same))
-    return incidence(ids, ids, onto.pairs(under)) + equivalent + equivalent.T
-
-
-def _equivalents(onto: Ontology, term: str) -> list[str]:
-    return onto.objects(term, OWL.equivalentClass) + onto.subjects(OWL.equivalentClass, term)
+def pairs_matrix(
+    onto: Ontology, rows: Ids, columns: Ids, pairs: Iterable[tuple[object, object]]
+) -> sparse.csr_array:
+    """True at those pairs that are of two names, one among ``rows`` and one among ``columns``."""
+    names = [(a, b) for a, b in pairs if isinstance(a, str) and isinstance(b, str)]
+    return incidence(rows, columns, (onto.ids(a for a, _ in names), onto.ids(b for _, b in names)))

@@ -1,23 +1,10 @@
-"""To and from rdflib's graphs."""
+"""Reading rdflib's graphs."""
 
-import numpy as np
 import rdflib
 
 from workbench.core.errors import WorkbenchError
-from workbench.ontology import terms
 from workbench.ontology.interning import BadTerm, Interner
 from workbench.ontology.store import Ontology
-
-
-def to_graph(onto: Ontology) -> rdflib.Graph:
-    """The triples and prefixes as a new graph."""
-    graph = rdflib.Graph()
-    nodes = np.fromiter(map(_node, onto.terms), object, len(onto.terms))
-    for triple in zip(nodes[onto.s], nodes[onto.p], nodes[onto.o], strict=True):
-        graph.add(triple)
-    for prefix, namespace in onto.prefixes.items():
-        graph.bind(prefix, namespace, replace=True)
-    return graph
 
 
 def from_graph(graph: rdflib.Graph) -> Ontology:
@@ -32,15 +19,6 @@ def from_graph(graph: rdflib.Graph) -> Ontology:
     unasked = set(rdflib.Graph().namespaces())
     bound = {key: str(iri) for key, iri in graph.namespaces() if (key, iri) not in unasked}
     return interner.ontology(prefixes=bound)
-
-
-def _node(term: str) -> rdflib.term.Identifier:
-    if terms.is_iri(term):
-        return rdflib.URIRef(term)
-    if terms.is_blank(term):
-        return rdflib.BNode(term[2:])
-    datatype = terms.datatype_of(term) if term.endswith(">") else None
-    return rdflib.Literal(terms.lexical(term), terms.language_of(term) or None, datatype)
 
 
 def _written(triple: tuple[object, ...], interner: Interner) -> list[str]:

@@ -13,7 +13,17 @@ from numpy.typing import NDArray
 
 from workbench.core.arguments import require
 from workbench.core.results import Result
-from workbench.ontology.terms import OWL, RDF, Triple, is_iri, n_triples
+from workbench.ontology.terms import (
+    OWL,
+    RDF,
+    Triple,
+    datatype_of,
+    is_iri,
+    is_literal,
+    language_of,
+    lexical,
+    n_triples,
+)
 
 if TYPE_CHECKING:
     import rdflib
@@ -154,9 +164,20 @@ class Ontology(Result):
     @property
     def graph(self) -> rdflib.Graph:
         """The triples as a new rdflib graph, which the caller may change."""
-        from workbench.ontology.rdflib_graphs import to_graph
+        import rdflib
 
-        return to_graph(self)
+        def node(term: str) -> rdflib.term.Identifier:
+            if not is_literal(term):
+                return rdflib.URIRef(term) if is_iri(term) else rdflib.BNode(term[2:])
+            datatype = datatype_of(term) if term.endswith(">") else None
+            return rdflib.Literal(lexical(term), language_of(term) or None, datatype)
+
+        graph, nodes = rdflib.Graph(), np.fromiter(map(node, self.terms), object, len(self.terms))
+        for triple in zip(nodes[self.s], nodes[self.p], nodes[self.o], strict=True):
+            graph.add(triple)
+        for prefix, namespace in self.prefixes.items():
+            graph.bind(prefix, namespace, replace=True)
+        return graph
 
     def to_n_triples(self) -> bytes:
         written = np.array([n_triples(term) for term in self.terms], object)

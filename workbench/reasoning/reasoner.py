@@ -16,8 +16,20 @@ from workbench.core.errors import TooLarge, UnknownName
 from workbench.core.results import Result
 from workbench.fuzzy.labels import LOGICS, fuzzy_layer
 from workbench.fuzzy.membership import Degrees
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.reading import stated, unread
 from workbench.ontology.entities import entities
-from workbench.ontology.expressions import CONSTRUCTORS, Expression, Inverse, Not, Property, walk
+from workbench.ontology.expressions import (
+    CONSTRUCTORS,
+    Count,
+    Expression,
+    Inverse,
+    Not,
+    OneOf,
+    Or,
+    Property,
+    walk,
+)
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology, per_ontology
@@ -28,8 +40,8 @@ from workbench.reasoning.degrees.explanation import Explanation, explain
 from workbench.reasoning.degrees.ledger import Facts, Ints, matches
 from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.degrees.logic import Logic
-from workbench.reasoning.degrees.rules import NOTHING
-from workbench.reasoning.degrees.statements import partly_used, statements
+from workbench.reasoning.degrees.rule_text import Wording
+from workbench.reasoning.degrees.rules import NOTHING, graded_axioms
 from workbench.reasoning.degrees.values import Sample
 from workbench.reasoning.degrees.world import World
 
@@ -223,11 +235,14 @@ class Reasoner(Result):
     @cached_property
     def unused(self) -> pd.DataFrame:
         """The axioms whose ``use`` is "none" or "partial", each with its ``reason``."""
+        rows = [(text, "none", reason) for text, reason in unread(self.ontology)]
         with self._world() as world:
-            rows = [(text, "none", reason) for text, reason in world.skipped]
-        for axiom in statements(self.ontology).axioms:
-            if reasons := dict.fromkeys(partly_used(axiom)):
-                rows.append((axiom.text(self.ontology), "partial", " ".join(reasons)))
+            text = Wording(world).axiom
+        for axiom, _ in graded_axioms(self.ontology):
+            if isinstance(axiom, ax.HasKey):
+                rows.append((text(axiom), "none", "Keys are not applied."))
+            elif reasons := dict.fromkeys(_left_undone(axiom)):
+                rows.append((text(axiom), "partial", " ".join(reasons)))
         return pd.DataFrame(rows, columns=["axiom", "use", "reason"])
 
     def _expression(self, concept: Expression) -> Expression:
@@ -279,11 +294,30 @@ class Reasoner(Result):
     @cached_property
     def _definitions(self) -> dict[Expression, list[Expression]]:
         found: dict[Expression, list[Expression]] = {}
-        for axiom in statements(self.ontology).axioms:
-            if axiom.keyword == "EquivalentTo":
-                for defined, definition in (axiom.terms, axiom.terms[::-1]):
-                    found.setdefault(defined, []).append(definition)
+        for axiom in stated(self.ontology, ax.EquivalentClasses):
+            found.setdefault(axiom.first, []).append(axiom.second)
+            found.setdefault(axiom.second, []).append(axiom.first)
+        for union in stated(self.ontology, ax.DisjointUnion):
+            found.setdefault(union.whole, []).extend(union.members)
         return found
+
+
+def _left_undone(axiom: ax.Axiom) -> Iterator[str]:
+    """What the reasoner leaves undone with the expressions that an axiom concludes."""
+    match axiom:
+        case ax.SubClassOf(_, concluded) | ax.Domain(_, concluded) | ax.Range(_, concluded):
+            parts = [*walk(concluded)]
+        case ax.EquivalentClasses(first, second):
+            parts = [*walk(first), *walk(second)]
+        case ax.DisjointUnion(_, members):
+            parts = [*walk(Or(members))]
+        case _:
+            return
+    for part in parts:
+        if isinstance(part, Or) or (isinstance(part, OneOf) and len(part.members) > 1):
+            yield "Alternatives are not tried one by one."
+        elif isinstance(part, Count) and part.bound != "min" and part.count:
+            yield "Too many values are reported as a clash; individuals are not merged."
 
 
 @per_ontology

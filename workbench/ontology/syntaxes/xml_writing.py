@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import NOT_XML
 from workbench.ontology import terms
 from workbench.ontology.store import Ontology
-from workbench.ontology.syntaxes.grouping import by_subject
+from workbench.ontology.syntaxes.turtle_writing import by_subject
 from workbench.ontology.terms import OWL, RDF
 
 _START = "A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u3001-\ud7ff"

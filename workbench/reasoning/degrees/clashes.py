@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.ontology.expressions import OneOf, invert, named
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.reading import stated
+from workbench.ontology.expressions import OneOf, Property, invert, named
 from workbench.ontology.names import label
 from workbench.ontology.syntaxes.manchester import write_property
-from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.degrees.ledger import TOLERANCE, Facts, Table, group_starts, pair
 from workbench.reasoning.degrees.rule_text import Wording
-from workbench.reasoning.degrees.rules import NOTHING, Demanded
-from workbench.reasoning.degrees.statements import Axiom, statements
+from workbench.reasoning.degrees.rules import NOTHING, Demanded, graded_axioms
 from workbench.reasoning.degrees.world import World
 
 _SHOWN = 5
@@ -89,35 +89,34 @@ class _Finder:
                 name = write_property(self.onto, role, labels=True)
                 shown = ", ".join(map(self.words.element, found.column))
                 yield "several values", found.row[0], f"{name} allows one value, but has {shown}."
-        for axiom in statements(self.onto).axioms:
-            for x, y in self._forbidden(axiom):
-                link = self.words.link(axiom.terms[0], x, y)
-                yield "forbidden link", x, f"'{link}' breaks: {axiom.text(self.onto)}."
+        for axiom, _ in graded_axioms(self.onto):
+            for role, x, y in self._forbidden(axiom):
+                link = self.words.link(role, x, y)
+                yield "forbidden link", x, f"'{link}' breaks: {self.words.axiom(axiom)}."
 
     def names(self) -> _Found:
         onto = self.onto
-        groups = [[a, b] for a, _, b in onto.triples(p=OWL.differentFrom)]
-        for node in onto.subjects(RDF.type, OWL.AllDifferent):
-            groups.append(
-                onto.items(onto.value(node, OWL.distinctMembers) or onto.value(node, OWL.members))
-            )
-        for group in groups:
+        for axiom in stated(onto, ax.DifferentIndividuals):
             seen: dict[int, str] = {}
-            for name in group:
+            for name in axiom.members:
                 if (other := seen.setdefault(self.world.element(name), name)) != name:
                     reason = f"It is both the same as and different from {label(onto, other)}."
                     yield "contradiction", onto.id(name), reason
 
-    def _forbidden(self, axiom: Axiom) -> Iterator[tuple[int, int]]:
+    def _forbidden(self, axiom: ax.Axiom) -> Iterator[tuple[Property, int, int]]:
         of = self.world.links.of
-        if axiom.keyword == "Irreflexive":
-            links = of(axiom.terms[0])
-            yield from ((x, x) for x in links.row[links.row == links.column])
-        elif axiom.keyword in ("Asymmetric", "DisjointProperty"):
-            roles = axiom.terms if len(axiom.terms) > 1 else (*axiom.terms, invert(axiom.terms[0]))
-            for first, second in combinations(map(of, roles), 2):
-                both = np.isin(pair(first.row, first.column), pair(second.row, second.column))
-                yield from zip(first.row[both], first.column[both], strict=True)
+        roles: tuple[Property, ...] = ()
+        match axiom:
+            case ax.Characteristic(role, ax.Trait.IRREFLEXIVE):
+                links = of(role)
+                yield from ((role, x, x) for x in links.row[links.row == links.column])
+            case ax.Characteristic(role, ax.Trait.ASYMMETRIC):
+                roles = role, invert(role)
+            case ax.DisjointProperties(members):
+                roles = members
+        for (role, first), (_, second) in combinations([(r, of(r)) for r in roles], 2):
+            both = first.take(np.isin(pair(*first[:2]), pair(*second[:2])))
+            yield from ((role, x, y) for x, y in zip(both.row, both.column, strict=True))
 
     def _about_individuals(self, nodes: list[int]) -> Facts:
         facts = self.world.facts.rows(nodes)

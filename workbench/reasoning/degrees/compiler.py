@@ -5,7 +5,7 @@ An expression is *wanted* where its degree is needed (a question, the left of an
 rules that take them apart, so "not C" is never worked out for the classes that nobody asks about.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import partial
 
@@ -14,6 +14,7 @@ import numpy as np
 from workbench.fuzzy.concepts import Aggregate, FuzzyConcept, Modified, Nominal
 from workbench.fuzzy.labels import fuzzy_layer
 from workbench.fuzzy.membership import Degrees
+from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import (
     And,
     Count,
@@ -41,8 +42,8 @@ from workbench.reasoning.degrees.rules import (
     Rule,
     RuleBook,
     Tested,
+    graded_axioms,
 )
-from workbench.reasoning.degrees.statements import Axiom, statements
 
 
 class Compiler:
@@ -56,15 +57,15 @@ class Compiler:
         self.book = RuleBook()
         self.wanted: dict[int, None] = {}
         self.given: dict[int, None] = {}
-        self.disjoint: list[tuple[tuple[int, ...], Axiom]] = []
+        self.disjoint: list[tuple[tuple[int, ...], ax.Axiom]] = []
         self.opposed: list[tuple[int, int]] = []
         self.concepts = fuzzy_layer(onto).concepts
         self._consequences: dict[int, list[Rule]] = defaultdict(list)
         self._rivals: dict[int, list[int]] = defaultdict(list)
         self._to_build: list[int] = []
         self._to_split: list[int] = []
-        for axiom in statements(onto).axioms:
-            self._axiom(axiom)
+        for axiom, degree in graded_axioms(onto):
+            self._axiom(axiom, degree)
         for iri, concept in self.concepts.items():
             self._define(self.book.node(iri), concept)
 
@@ -109,31 +110,40 @@ class Compiler:
     def _negation(self, node: int) -> Expression:
         return self.normal(self.book.nodes[node], negated=True)
 
-    def _axiom(self, axiom: Axiom) -> None:
-        first, last = axiom.terms[0], axiom.terms[-1]
-        match axiom.keyword:
-            case "SubClassOf":
-                self._include(first, last, axiom)
-            case "EquivalentTo":
-                self._include(last, first, axiom)
-                self._include(first, last, axiom)
-            case "Domain":
-                self._include(Some(first, self.normal.anything(first)), last, axiom)
-            case "Range" if self.normal.of_values(first, last):
-                demanded = self.book.node(Demanded(first, last))
-                self.book.add(Rule(Kind.SOME, demanded, (ANY,), axiom, role=first))
-            case "Range":
-                self._include(Some(invert(first), OWL.Thing), last, axiom)
-            case "Reflexive":
-                self._include(OWL.Thing, HasSelf(first), axiom)
-            case "DisjointWith":
-                members = tuple(dict.fromkeys(self.want(self.normal(t)) for t in axiom.terms))
-                for member in members:
-                    self._rivals[member].append(len(self.disjoint))
-                self.disjoint.append((members, axiom))
+    def _axiom(self, axiom: ax.Axiom, degree: float) -> None:
+        include = partial(self._include, axiom, degree)
+        match axiom:
+            case ax.SubClassOf(sub, sup):
+                include(sub, sup)
+            case ax.EquivalentClasses(first, second):
+                include(second, first)
+                include(first, second)
+            case ax.Domain(role, end):
+                include(Some(role, self.normal.anything(role)), end)
+            case ax.Range(role, end) if self.normal.of_values(role, end):
+                demanded = self.book.node(Demanded(role, end))
+                self.book.add(Rule(Kind.SOME, demanded, (ANY,), axiom, role=role))
+            case ax.Range(role, end):
+                include(Some(invert(role), OWL.Thing), end)
+            case ax.Characteristic(role, ax.Trait.REFLEXIVE):
+                include(OWL.Thing, HasSelf(role))
+            case ax.DisjointUnion(whole, members):
+                self._separate(members, axiom)
+                include(Or(members), whole)
+                include(whole, Or(members))
+            case ax.DisjointClasses(members):
+                self._separate(members, axiom)
 
-    def _include(self, left: Expression, right: Expression, axiom: Axiom) -> None:
-        left, degree = self.normal(left), 1.0 if self.logic.zadeh else axiom.degree
+    def _separate(self, members: tuple[Expression, ...], axiom: ax.Axiom) -> None:
+        nodes = Counter(self.want(self.normal(member)) for member in members)
+        for node, mentions in nodes.items():
+            self._rivals[node].append(len(self.disjoint))
+            if mentions > 1:
+                self._include(axiom, 1.0, self.book.nodes[node], OWL.Nothing)
+        self.disjoint.append((tuple(nodes), axiom))
+
+    def _include(self, axiom: ax.Axiom, degree: float, left: Expression, right: Expression) -> None:
+        left, degree = self.normal(left), 1.0 if self.logic.zadeh else degree
         rule = Rule(Kind.UNDER, self.give(self.normal(right)), (self.want(left),), axiom, degree)
         self.book.add(rule)
         self._consequences[rule.body[0]].append(rule)
@@ -187,7 +197,7 @@ class Compiler:
     def _single(self, role: Property) -> int:
         return self.book.node(Count(role, "max", 1, self.normal.anything(role)))
 
-    def _functional(self, role: Property) -> Axiom | None:
+    def _functional(self, role: Property) -> ax.Axiom | None:
         functional = self.links.functional
         above = self.links.above(role).items()
         return next((functional[r] for r, degree in above if degree == 1 and r in functional), None)

@@ -10,12 +10,14 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.results import Result
+from workbench.ontology.axioms.model import DisjointUnion, EquivalentClasses
 from workbench.ontology.expressions import And, Inverse, Property, invert, named
 from workbench.reasoning.degrees.rule_text import Wording
 from workbench.reasoning.degrees.rules import ANY, HOPS, THING, Kind, Rule
 from workbench.reasoning.degrees.world import World
 
 _MOST_STEPS = 300
+_DEFINING = EquivalentClasses, DisjointUnion
 
 
 class Step(NamedTuple):
@@ -127,7 +129,7 @@ class _Prover:
         return statement, degree, self.words.reason(rule), premises
 
     def _is_definition(self, rule: Rule) -> bool:
-        if getattr(rule.source, "keyword", "") != "EquivalentTo":
+        if not isinstance(rule.source, _DEFINING):
             return False
         head, body = (self.world.book.nodes[node] for node in (rule.head, rule.body[0]))
         return isinstance(head, str) and isinstance(body, And)
@@ -139,7 +141,7 @@ class _Prover:
             if rule.head != node:
                 continue
             if isinstance(nodes[node], str):
-                equal = getattr(rule.source, "keyword", "") == "EquivalentTo"
+                equal = isinstance(rule.source, _DEFINING)
                 labelled = self.world.compiler.concepts.get(nodes[node]) is rule.source
                 if equal or labelled:
                     return rule
@@ -163,7 +165,7 @@ class _Prover:
         stops = [x, via, y] if len(rule.body) == 2 else [x, y]
         premises: list[_Claim] = [_Link(r, *stops[i : i + 2]) for i, r in enumerate(rule.body)]
         if rule.axiom:
-            reason = rule.axiom.text(self.world.onto)
+            reason = self.words.axiom(rule.axiom)
         elif rule.modifier:
             reason = self.words.hedge(rule.modifier, named(rule.body[0]))
         elif rule.node >= 0:

@@ -8,13 +8,17 @@ from scipy import sparse
 
 from workbench.fuzzy.labels import fuzzy_layer, stated_degrees
 from workbench.fuzzy.membership import Modifier
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.simple import simplified
 from workbench.ontology.expressions import Inverse, Property, invert, named
 from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL
 from workbench.reasoning.degrees.ledger import Facts, Ints, Ledger, matches
 from workbench.reasoning.degrees.logic import Logic
-from workbench.reasoning.degrees.statements import Axiom, statements
+from workbench.reasoning.degrees.rules import graded_axioms
+
+_OF_CLASSES = ax.SubClassOf, ax.EquivalentClasses, ax.DisjointClasses, ax.ClassAssertion
 
 
 class LinkRule(NamedTuple):
@@ -25,7 +29,7 @@ class LinkRule(NamedTuple):
 
     head: str
     body: tuple[Property, ...] = ()
-    axiom: Axiom | None = None
+    axiom: ax.Axiom | None = None
     degree: float = 1.0
     modifier: Modifier | None = None
     node: int = -1
@@ -50,11 +54,11 @@ class Links:
         self.rules = [LinkRule("")]
         self.ledgers: dict[str, Ledger] = defaultdict(Ledger)
         self.transitive: dict[str, int] = {}
-        self.functional: dict[Property, Axiom] = {}
+        self.functional: dict[Property, ax.Axiom] = {}
         self._uses: dict[str, list[int]] = defaultdict(list)
         self._pending: dict[str, list[Facts]] = defaultdict(list)
-        for axiom in statements(onto).axioms:
-            self._compile(axiom)
+        for axiom, degree in graded_axioms(onto):
+            self._compile(axiom, degree)
         for iri, role in fuzzy_layer(onto).roles.items():
             self.add_rule(LinkRule(iri, (role.base,), modifier=role.modifier))
         same = representatives(onto)
@@ -103,34 +107,31 @@ class Links:
                         pending.append(higher)
         return found
 
-    def _compile(self, axiom: Axiom) -> None:
-        first, last = axiom.terms[0], axiom.terms[-1]
-        match axiom.keyword:
-            case "SubPropertyOf":
-                self._include(last, (first,), axiom)
-            case "EquivalentProperty" | "InverseOf" | "Symmetric":
-                last = last if axiom.keyword == "EquivalentProperty" else invert(last)
-                self._include(last, (first,), axiom)
-                self._include(first, (last,), axiom)
-            case "SubPropertyChain":
-                steps = axiom.terms[1:]
-                while len(steps) > 2:
-                    start = f"_:chain{len(self.rules)}"
-                    self.add_rule(LinkRule(start, steps[:2], axiom))
-                    steps = (start, *steps[2:])
-                self._include(first, steps, axiom)
-            case "Transitive":
-                self.transitive[first] = len(self.rules)
-                self.rules.append(LinkRule(first, (first, first), axiom))
-            case "Functional":
-                self.functional[first] = axiom
-            case "InverseFunctional":
-                self.functional[invert(first)] = axiom
+    def _compile(self, axiom: ax.Axiom, degree: float) -> None:
+        def include(head: Property, *body: Property) -> None:
+            if isinstance(head, Inverse):
+                body = tuple(map(invert, reversed(body)))
+            self.add_rule(LinkRule(named(head), body, axiom, degree))
 
-    def _include(self, head: Property, body: tuple[Property, ...], axiom: Axiom) -> None:
-        if isinstance(head, Inverse):
-            body = tuple(map(invert, reversed(body)))
-        self.add_rule(LinkRule(named(head), body, axiom, axiom.degree))
+        for part in () if isinstance(axiom, _OF_CLASSES) else simplified(axiom):
+            match part:
+                case ax.SubPropertyOf(sub, sup):
+                    include(sup, sub)
+                case ax.PropertyChain(steps, sup):
+                    while len(steps) > 2:
+                        start = f"_:chain{len(self.rules)}"
+                        self.add_rule(LinkRule(start, steps[:2], axiom))
+                        steps = (start, *steps[2:])
+                    include(sup, *steps)
+                case ax.Characteristic(str(role), ax.Trait.TRANSITIVE) if degree < 1:
+                    include(role, role, role)
+                case ax.Characteristic(str(role), ax.Trait.TRANSITIVE):
+                    self.transitive[role] = len(self.rules)
+                    self.rules.append(LinkRule(role, (role, role), axiom))
+                case ax.Characteristic(role, ax.Trait.FUNCTIONAL):
+                    self.functional[role] = axiom
+                case ax.Characteristic(role, ax.Trait.INVERSE_FUNCTIONAL):
+                    self.functional[invert(role)] = axiom
 
     def _fire(self, number: int, iri: str, new: Facts) -> None:
         rule = self.rules[number]

@@ -1,13 +1,15 @@
 """Nodes, links and rules in words."""
 
 from workbench.fuzzy.concepts import Aggregate, Modified, Nominal
+from workbench.fuzzy.labels import axiom_degree
 from workbench.fuzzy.membership import Modifier
+from workbench.ontology.axioms.model import Axiom
+from workbench.ontology.axioms.text import manchester
 from workbench.ontology.expressions import Inverse, Not, OneOf, Property, Some, Value, named
 from workbench.ontology.names import label
 from workbench.ontology.syntaxes.manchester import write_expression
 from workbench.ontology.terms import is_blank
 from workbench.reasoning.degrees.rules import Demanded, Kind, Rule, Tested
-from workbench.reasoning.degrees.statements import Axiom
 from workbench.reasoning.degrees.world import World
 
 
@@ -40,13 +42,17 @@ class Wording:
         verb = "leads to" if is_blank(named(role)) else label(self.onto, named(role))
         return f"{self.element(subject)} {verb} {self.element(value)}"
 
+    def axiom(self, axiom: Axiom) -> str:
+        text, degree = manchester(self.onto, axiom, labels=True), axiom_degree(self.onto, axiom)
+        return text if degree == 1 else f"{text}, to degree {degree:g}"
+
     def hedge(self, modifier: Modifier, base: str) -> str:
         return f"the modifier {label(self.onto, modifier.iri or '')} on {label(self.onto, base)}"
 
     def reason(self, rule: Rule) -> str:
         match rule.source:
             case Axiom():
-                return rule.source.text(self.onto)
+                return self.axiom(rule.source)
             case Modified(modifier, base):
                 return self.hedge(modifier, base)
             case Nominal(value, individual):

@@ -13,16 +13,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.fuzzy.concepts import FuzzyConcept
+from workbench.fuzzy.labels import axiom_degree
 from workbench.fuzzy.membership import Degrees
+from workbench.ontology.axioms.model import Axiom
+from workbench.ontology.axioms.reading import axioms
 from workbench.ontology.expressions import Expression, Property
+from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDFS
 from workbench.reasoning.degrees.ledger import Ints, Table, pair
-from workbench.reasoning.degrees.statements import Axiom
 
 Formula = Callable[[Degrees], Degrees]
 
 THING, NOTHING, ANY = range(3)
 """The nodes of all individuals, of none, and of all individuals and literals."""
+
+
+@per_ontology
+def graded_axioms(onto: Ontology) -> list[tuple[Axiom, float]]:
+    """The axioms that hold to a degree above 0, each with its degree."""
+    return [(axiom, degree) for axiom in axioms(onto) if (degree := axiom_degree(onto, axiom))]
 
 
 @dataclass(frozen=True)

@@ -181,7 +181,7 @@ class DataRanges:
         if iri in self.fuzzy or iri in XSD:
             return None
         if iri not in self._definitions:
-            definition = next(iter(datatype_definitions(self.onto, iri)), None)
+            definition = next(iter(datatype_definitions(self.onto).get(iri, ())), None)
             self._definitions[iri] = definition if definition and self._ends(definition) else None
         return self._definitions[iri]
 
@@ -193,7 +193,7 @@ class DataRanges:
             part, depth = pending.pop()
             inside = [part.datatype] if isinstance(part, Facets) else list(children(part))
             if isinstance(part, str) and part not in self.fuzzy:
-                inside = datatype_definitions(self.onto, part)[:1]
+                inside = datatype_definitions(self.onto).get(part, [])[:1]
             pending += [(inner, depth + 1) for inner in inside]
         return not pending
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.labels import fuzzy_datatypes, stated_degrees
+from workbench.ontology.axioms import model as ax
 from workbench.ontology.entities import entities, literal_mask
 from workbench.ontology.expressions import (
     Expression,
@@ -15,19 +15,18 @@ from workbench.ontology.expressions import (
     Not,
     Property,
     Some,
+    Value,
     named,
-    read_expression,
 )
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDF, is_built_in, local_name
+from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.degrees.compiler import Compiler
 from workbench.reasoning.degrees.inclusions import Inclusions
 from workbench.reasoning.degrees.ledger import Facts, Ints, Ledger, distinct, group_starts, spans
 from workbench.reasoning.degrees.links import LinkRule, Links, representatives
 from workbench.reasoning.degrees.logic import Logic
-from workbench.reasoning.degrees.rules import ANY, HOPS, THING, Kind, Rule
+from workbench.reasoning.degrees.rules import ANY, HOPS, NOTHING, THING, Kind, Rule, graded_axioms
 from workbench.reasoning.degrees.saturation import Saturation
-from workbench.reasoning.degrees.statements import statements
 from workbench.reasoning.degrees.values import DataRanges, Sample, value_of
 
 _FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED)
@@ -46,7 +45,6 @@ class World:
         self.class_nodes = np.array(
             [self.book.node(iri) for iri in onto.terms[entities(onto).classes]], np.int64
         )
-        self.skipped = list(statements(onto).skipped)
         self._inclusions = Inclusions(self.compiler, self.ranges)
         self._saturation = Saturation(self.book, logic)
         self.facts = self._saturation.facts
@@ -112,20 +110,19 @@ class World:
         yield Facts.of(THING, self.individuals, rule=always)
         members, kinds = onto.pairs(RDF.type)
         nodes = np.full(len(onto.terms), -1)
-        for kind in np.unique(kinds):
-            term = onto.terms[kind]
-            try:
-                if term == OWL.Nothing or not is_built_in(term):
-                    nodes[kind] = give(normal(read_expression(onto, term)))
-            except WorkbenchError as error:
-                member = onto.terms[members[kinds == kind][0]]
-                self.skipped.append((f"{local_name(member)} Type …", str(error)))
+        nodes[entities(onto).classes] = self.class_nodes
+        nodes[kinds[kinds == onto.id(OWL.Nothing)]] = NOTHING
         typed = Facts.of(nodes[kinds], self.same[members], stated_degrees(onto, RDF.type), stated)
         yield typed.take(typed.row >= 0)
-        for axiom in statements(onto).axioms:
-            if axiom.keyword == "Type":
-                node, element = give(normal(axiom.terms[1])), self.element(axiom.terms[0])
-                yield Facts.of(node, element, axiom.degree, stated)
+        for axiom, degree in graded_axioms(onto):
+            match axiom:
+                case ax.ClassAssertion(individual, expression):
+                    node = give(normal(expression))
+                case ax.NegativeAssertion(individual, role, value):
+                    node = give(normal(Not(Value(role, value))))
+                case _:
+                    continue
+            yield Facts.of(node, self.element(individual), degree, stated)
         for datatype in fuzzy_datatypes(onto):
             # An empty literal of a fuzzy datatype says no more than "the value is young".
             for subject, role, _ in onto.triples(o=f'""^^<{datatype}>'):
