@@ -132,7 +132,8 @@ def naming_column(frame: pd.DataFrame) -> int | None:
 
 def _numbers_rows(column: pd.Series) -> bool:
     counting = len(column) > 2 and bool((np.diff(numbers_in(column)) == 1).all())
-    return counting or (column.is_unique and column_kind(column).note == _IDENTIFIER)
+    numbers = {key: count for key, count in _values(column)[0].items() if isinstance(key, float)}
+    return counting or (column.is_unique and _numbers_identify(str(column.name), numbers))
 
 
 def _unmarked(values: Any) -> list[int]:

@@ -115,8 +115,9 @@ def numbers(words: Sequence[str]) -> Floats:
     try:
         return np.array(words, float)
     except ValueError as error:
-        word = str(error).partition(": ")[2][:40]
-        raise Malformed(f"holds {word}, which is not a number.") from error
+        for word in words[:-1]:  # One by one, so that the first culprit is named.
+            numbers([word])
+        raise Malformed(f"holds {words[-1][:40]!r}, which is not a number.") from error
 
 
 def counted(values: Floats, wanted: int) -> Floats:
