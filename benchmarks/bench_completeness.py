@@ -22,8 +22,7 @@ from benchmarks.harness import DATA, Row, cpu_seconds, duration, in_new_process,
 from workbench.completeness.ranking.ranker import SHORTLIST, split
 from workbench.completeness.ranking.recovery import average_precision
 from workbench.completeness.warmup import warm_up
-from workbench.fca.context import Context
-from workbench.fca.cross_semantics import Meaning
+from workbench.fca.context import Context, Meaning, context_of
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.terms import RDFS
 
@@ -140,7 +139,7 @@ def _hidden_crosses(name: str, context: Context, target: float) -> Iterator[Row]
     for seed in range(10):
         lots = np.random.default_rng(seed).permutation(count)
         left, hidden = split(context.crosses, lots < round(count / 20))
-        reduced = Context.from_meaning(context.objects, context.attributes, Meaning(left), name)
+        reduced = context_of(context.objects, context.attributes, Meaning(left), name)
         report = wb.check_completeness(reduced, SHORTLIST)
         precisions.append(average_precision(hidden[report.rows, report.columns], hidden.nnz))
         after.append(report.likely_missing)

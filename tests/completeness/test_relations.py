@@ -3,8 +3,8 @@ import pytest
 
 import workbench as wb
 from tests.turtle import EX, ontology
+from workbench.completeness.gap_rules import GapRules
 from workbench.completeness.overview import check_ontology, compare_versions
-from workbench.fca.cross_semantics import Meaning
 from workbench.fuzzy.authoring import graded_triples
 from workbench.ontology.terms import RDF
 
@@ -120,7 +120,7 @@ def test_only_the_better_of_two_rivals_is_listed(relation, facts, axioms, rivals
     onto = ontology(facts + axioms)
     context = wb.relation_context(onto, relation)
     listed = suggested(onto, relation)
-    monkeypatch.setattr(type(context.meaning), "unrivalled", Meaning.unrivalled)
+    monkeypatch.setattr(type(context.meaning), "unrivalled", GapRules.unrivalled)
     report = wb.check_completeness(context, None)
     every = list(zip(report.table.object, report.table.attribute, strict=True))
     assert rivals <= set(map(" ".join, every))

@@ -40,7 +40,24 @@ def count_axioms(
     min_confidence: Share = 0.3,
     budget: Count = BUDGET,
 ) -> Counts:
-    """Every candidate that reaches the thresholds, entailed or not, with its exact counts."""
+    """Count the cases of every candidate axiom, entailed or not, without ranking.
+
+    - ``onto``: the ontology, with facts about individuals.
+    - ``patterns``: some of ``"P1"`` to ``"P12"``, by default all: subclass, equivalent classes,
+      sub-property, equivalent properties, domain, range, chain, qualified domain, intersection,
+      definition, nested restriction and inverse properties.
+    - ``min_support``: the fewest cases that bear an axiom out.
+    - ``min_confidence``: the least share of its cases in which it holds.
+    - ``budget``: the most steps for a pattern. What it leaves out is named in ``.notes``.
+
+    Returns counts whose ``.table`` has a row a candidate: its ``terms``, the cases of its left side
+    (``body``), its right side (``head``) and both (``support``), and ``sc``, ``hc`` and ``pca``.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wards").ontology
+    >>> wb.count_axioms(onto, ["P6"], min_confidence=1).table.pca.min().item()
+    1.0
+    """
     search = Search(Graph(onto), min_support, min_confidence, budget)
     parts = [
         measures(search.graph, pattern, pattern.count(replace(search, pattern=pattern.name)))

@@ -39,10 +39,27 @@ def learn_axioms(
 ) -> Proposals:
     """Propose the axioms that an ontology's facts support and that it does not yet entail.
 
-    ``patterns`` names some of P1 to P12. ``evidence`` is what the classifiers see: ``"counts"``,
-    ``"embeddings"`` or ``"both"``. A proposal needs ``min_support`` cases, a score from counts of
-    ``min_confidence`` and a final one of ``min_score``. Each pattern searches for at most
-    ``budget`` steps and gives at most ``top`` proposals.
+    - ``onto``: the ontology, with facts about individuals.
+    - ``patterns``: some of ``"P1"`` to ``"P12"``, by default all: subclass, equivalent classes,
+      sub-property, equivalent properties, domain, range, chain, qualified domain, intersection,
+      definition, nested restriction and inverse properties.
+    - ``min_support``: the fewest cases that bear an axiom out.
+    - ``min_confidence``: the least score from counts. It is lowered where facts seem to be missing.
+    - ``evidence``: what the classifiers see: ``"counts"``, ``"embeddings"`` or ``"both"`` at once.
+    - ``min_score``: the least final score.
+    - ``top``: the most proposals of a pattern.
+    - ``budget``: the most steps for a pattern. What it leaves out is named in ``.notes``.
+    - ``seed``: fixes the embedding, the samples and the folds.
+    - ``progress``: a function that is told the share done and the current step.
+
+    Returns proposals. Their ``.table`` lists axioms best first, ``.cases(row)`` gives examples and
+    exceptions, and ``.apply(rows)`` gives the ontology with some of them added.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wards").ontology
+    >>> proposals = wb.learn_axioms(onto, ["P6"])
+    >>> "ledBy Range Nurse" in proposals.table.axiom.tolist()
+    True
     """
     wanted = chosen_patterns(patterns)
     progress(0, "Arranging the facts")

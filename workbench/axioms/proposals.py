@@ -11,8 +11,10 @@ import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
+from workbench.core.arguments import Whole, checked
 from workbench.core.errors import UnknownName
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, Triple, blank
@@ -28,10 +30,11 @@ Rows: TypeAlias = pd.DataFrame | Iterable[int | str] | int | str | None
 class Proposals(Result):
     """``table`` lists axioms, best first.
 
-    ``classifiers`` has a row for each classifier tried on each pattern, and ``left_out`` says
-    where a search was cut short, and ``notes`` adds which patterns were ranked by counts alone.
-    ``completeness`` is the estimated
-    share of facts that are present.
+    ``classifiers`` has a row for each classifier tried on each pattern. ``left_out`` says where a
+    search was cut short, and ``notes`` adds which patterns were ranked by counts alone.
+    ``completeness`` is the estimated share of facts that are present.
+
+    The methods take rows as row numbers, as Manchester forms or as part of ``table``.
     """
 
     _table: pd.DataFrame
@@ -50,11 +53,11 @@ class Proposals(Result):
         count, patterns = len(self._table), self._table.pattern.nunique()
         if not count:
             return self.notes[0]
+        strong = (self._table.score >= STRONG).sum()
         return (
-            f"{count:,} proposed axiom{'s' * (count > 1)} in {patterns} "
-            f"pattern{'s' * (patterns > 1)}; {(self._table.score >= STRONG).sum():,} with a score "
-            f"of {STRONG} or more." + " Some were left out: see the notes." * bool(self.left_out)
-        )
+            f"{counted(count, 'proposed axiom')} in {counted(patterns, 'pattern')}; {strong:,} "
+            f"with a score of {STRONG} or more."
+        ) + " Some were left out: see the notes." * bool(self.left_out)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -72,8 +75,9 @@ class Proposals(Result):
     def __len__(self) -> int:
         return len(self._table)
 
-    def cases(self, row: int | str | pd.Series, most: int = 10) -> pd.DataFrame:
-        """Up to ``most`` examples and as many counter-examples: ``verdict``, ``case``, ``iris``."""
+    @checked
+    def cases(self, row: int | str | pd.Series, most: Whole = 10) -> pd.DataFrame:
+        """Returns up to ``most`` examples of one ``row``, and as many counter-examples."""
         graph, axiom = self._graph, row if isinstance(row, pd.Series) else self._rows(row).iloc[0]
         pattern = PATTERNS[axiom["pattern"]]
         position = {"c": graph.classes.position, "p": graph.properties.position}
@@ -89,7 +93,9 @@ class Proposals(Result):
                 rows.append((verdict, " → ".join(label(graph.onto, iri) for iri in iris), iris))
         return pd.DataFrame(rows, columns=["verdict", "case", "iris"])
 
+    @checked
     def triples(self, rows: Rows = None) -> list[Triple]:
+        """Returns the triples that state these ``rows``, by default all."""
         chosen = self._rows(rows)
         return [
             triple
@@ -97,12 +103,14 @@ class Proposals(Result):
             for triple in axiom_triples(self._graph.onto, pattern, terms)
         ]
 
+    @checked
     def apply(self, rows: Rows) -> Ontology:
-        """The ontology with these axioms added."""
+        """Returns the ontology with the axioms of these ``rows`` added."""
         return self._graph.onto.edit(add=self.triples(rows))
 
+    @checked
     def to_ontology(self, rows: Rows = None) -> Ontology:
-        """These axioms alone, ready for ``save_ontology``."""
+        """Returns the axioms of these ``rows`` alone, ready for ``wb.save_ontology``."""
         triples = [(blank(), RDF.type, OWL.Ontology), *self.triples(rows)]
         return Ontology.from_triples(triples, name="axioms", prefixes=self._graph.onto.prefixes)
 

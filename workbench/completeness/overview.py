@@ -14,9 +14,13 @@ from workbench.completeness.contexts.relations import (
     property_names,
     relation_context,
 )
+from workbench.completeness.gap_rules import gap_rules
 from workbench.completeness.report import Report, check_completeness, missing_facts
+from workbench.core.arguments import Share, Whole, checked
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
+from workbench.core.sparse import Indices
+from workbench.core.words import counted
 from workbench.ontology.store import Ontology
 
 _FIGURES = ["objects", "attributes", "facts", "likely_missing", "threshold", "indicator"]
@@ -72,29 +76,45 @@ class Overview(Result):
     def summary(self) -> str:
         if not self.reports:
             return "No relation holds any facts, so there is nothing to check."
-        count = f"{len(self.reports):,} relation{'s' * (len(self.reports) > 1)}"
-        return f"{missing_facts(self.likely_missing)} in {count}."
+        return f"{missing_facts(self.likely_missing)} in {counted(len(self.reports), 'relation')}."
 
 
+@checked
 def check_ontology(
     onto: Ontology,
     relations: Iterable[str] | None = None,
     *,
-    top: int = 100,
-    alpha: float = ALPHA,
+    top: Whole | None = 100,
+    alpha: Share = ALPHA,
     threshold: float | None = None,
-    seed: int = 0,
+    seed: Whole = 0,
     progress: Progress = silent,
 ) -> Overview:
-    """Check several relations, keeping ``top`` suggestions of each.
+    """Look for missing facts in several relations of an ontology.
 
-    By default they are the types, the subclass links, the existential restrictions and the object
-    properties, as far as any fact is stated. The other two contexts only regroup those facts.
+    - ``onto``: the ontology.
+    - ``relations``: names that ``wb.relation_context`` takes. By default they are the types, the
+      subclass links, the existential restrictions and each object property, where any fact is
+      stated.
+    - ``top``: how many suggestions to keep for each relation.
+    - ``alpha``: the degree, above 0, from which a fuzzy fact counts as a cross.
+    - ``threshold``: the paper's p, the least importance that counts towards ``.indicator``. By
+      default it is the mean.
+    - ``seed``: picks the facts that are hidden while the ranking calibrates itself.
+    - ``progress``: a function that is told the share done and the current step.
+
+    Returns an overview. Its ``.table`` has a row a relation, ``.suggestions`` joins the suggestions
+    of all, and ``.reports`` holds each relation's result of ``wb.check_completeness``.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wildlife").ontology
+    >>> list(wb.check_ontology(onto, ["rdf:type"]).reports)
+    ['rdf:type']
     """
     if relations is None:
         wanted = {name: name for name in (TYPES, SUBCLASSES, RESTRICTIONS)} | property_names(onto)
     else:
-        wanted = {name: name for name in ([relations] if isinstance(relations, str) else relations)}
+        wanted = {name: name for name in relations}
     reports = {}
     for done, (name, relation) in enumerate(wanted.items()):
         progress(done / len(wanted), f"Checking {name}")
@@ -104,47 +124,40 @@ def check_ontology(
     return Overview(reports)
 
 
+@checked
 def compare_versions(earlier: Overview, later: Overview) -> pd.DataFrame:
-    """A row a relation: facts ``added`` and ``removed``, and both versions' figures.
+    """Compare the results of ``wb.check_ontology`` for an ``earlier`` and a ``later`` version.
 
-    ``foreseen`` counts the added facts that were among the earlier version's suggestions.
+    Returns a table with a row a relation: the facts ``added`` and ``removed``, how many of the
+    added ones were ``foreseen`` among the earlier suggestions, and both versions' figures.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wildlife").ontology
+    >>> earlier = wb.check_ontology(onto, ["rdf:type"])
+    >>> richer = onto.edit(add=earlier.reports["rdf:type"].triples("Jaguar", "Predator"))
+    >>> wb.compare_versions(earlier, wb.check_ontology(richer, ["rdf:type"])).foreseen.tolist()
+    [1]
     """
-    rows = []
+    rows, figures = [], ("likely_missing", "indicator")
     for name in {**later.reports, **earlier.reports}:
         before, after = earlier.reports.get(name), later.reports.get(name)
-        old, new = _facts(before), _facts(after)
-        suggested = set(_suggested(before))
-        figures = [
-            getattr(report, figure, 0)
-            for figure in ("likely_missing", "indicator")
-            for report in (before, after)
-        ]
-        rows.append((name, len(new - old), len(old - new), len((new - old) & suggested), *figures))
-    sides = [
-        f"{figure}_{side}"
-        for figure in ("likely_missing", "indicator")
-        for side in ("before", "after")
-    ]
+        old, new = (
+            _cells(r, *r.context.crosses.nonzero()) if r else set() for r in (before, after)
+        )
+        suggested = _cells(before, before.rows, before.columns) if before else set()
+        values = [getattr(report, figure, 0) for figure in figures for report in (before, after)]
+        rows.append((name, len(new - old), len(old - new), len((new - old) & suggested), *values))
+    sides = [f"{figure}_{side}" for figure in figures for side in ("before", "after")]
     return pd.DataFrame(rows, columns=["relation", "added", "removed", "foreseen", *sides])
 
 
 def _statements(report: Report) -> list[str]:
     cells = zip(report.table["object"], report.table["attribute"], strict=True)
-    return [f"“{name}” {report.context.meaning.phrase(f'“{other}”')}" for name, other in cells]
+    phrase = gap_rules(report.context).phrase
+    return [f"“{name}” {phrase(f'“{other}”')}" for name, other in cells]
 
 
-def _facts(report: Report | None) -> set[tuple[object, object]]:
-    if report is None:
-        return set()
-    (objects, attributes), (rows, columns) = (
-        report.context.identities(),
-        report.context.crosses.nonzero(),
-    )
-    return set(zip(objects[rows], attributes[columns], strict=True))
-
-
-def _suggested(report: Report | None) -> Iterable[tuple[object, object]]:
-    if report is None:
-        return []
+def _cells(report: Report, rows: Indices, columns: Indices) -> set[tuple[object, object]]:
+    """Cells in the terms that stay the same between versions."""
     objects, attributes = report.context.identities()
-    return zip(objects[report.rows], attributes[report.columns], strict=True)
+    return set(zip(objects[rows], attributes[columns], strict=True))

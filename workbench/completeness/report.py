@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 from functools import cached_property
 from hashlib import sha256
-from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,8 @@ from workbench.completeness.ranking.evidence import Background
 from workbench.completeness.ranking.ranker import rank
 from workbench.completeness.ranking.reasons import Reasons
 from workbench.completeness.ranking.recovery import Recovery, recover
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.arguments import Whole, checked
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import Indices
@@ -22,8 +23,6 @@ from workbench.fca.arrows import Arrows
 from workbench.fca.context import Context, as_context
 from workbench.ontology.terms import Triple
 
-_FAINT = 0.05
-"""Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
 _LONGEST_LIST = 2_000_000
 _BLOCK_CELLS = 4_000_000
 _EXPLAINED_AT_ONCE = 20_000
@@ -51,9 +50,11 @@ class Report(Result):
         self.context, self._threshold, self._seed = context, threshold, seed
         self._background = Background(context)
         ranking = rank(self._background, context.meaning.stated, seed, top)
-        self.likely_missing = round(float(ranking.probability[ranking.probability >= _FAINT].sum()))
+        self.likely_missing = round(
+            float(ranking.probability[ranking.probability >= TUNING.faint].sum())
+        )
         best = np.argsort(-ranking.log_odds, kind="stable")
-        best = best[context.meaning.unrivalled(*ranking.cells.take(best)[:2])][:top]
+        best = best[self._background.meaning.unrivalled(*ranking.cells.take(best)[:2])][:top]
         self.rows, self.columns = ranking.cells.rows[best], ranking.cells.columns[best]
         self._scores = ranking.log_odds[best].astype(float), ranking.probability[best]
         self._evidence = ranking.evidence
@@ -133,12 +134,14 @@ class Report(Result):
         names = self.context.objects[rows], self.context.attributes[columns]
         return pd.DataFrame({"object": names[0], "attribute": names[1], "down": down, "up": up})
 
+    @checked
     def cross_table(
         self, objects: list[Hashable] | None = None, attributes: list[Hashable] | None = None
     ) -> pd.DataFrame:
-        """Crosses (×) and down (↙), up (↗) and double (↕) arrows, as text.
+        """Returns crosses (×) and down (↙), up (↗) and double (↕) arrows, as text.
 
-        By default it shows at most 40 objects and 30 attributes, around the best suggestions.
+        By default it shows at most 40 ``objects`` and 30 ``attributes``, around the best
+        suggestions.
         """
         context = self.context
         if objects is None:
@@ -155,20 +158,23 @@ class Report(Result):
         signs = _SIGNS[(down + 2 * up + 4 * crosses.toarray())[:, columns]]
         return pd.DataFrame(signs, context.objects[rows], context.attributes[columns])
 
+    @checked
     def supports(self, name: Hashable, attribute: Hashable) -> Supports:
-        """The paper's supports of an empty cell."""
+        """Returns the paper's supports of the empty cell of object ``name`` and ``attribute``."""
         down, up = self._arrows.supports(*self._empty_cell(name, attribute))
         importance = len(down) + int(self._arrows.weights[up].sum())
         context = self.context
         return Supports(context.objects[down].tolist(), context.attributes[up].tolist(), importance)
 
+    @checked
     def explain(self, name: Hashable, attribute: Hashable) -> list[str]:
-        """Everything that speaks for a cross in an empty cell, strongest first."""
+        """Returns all that speaks for object ``name`` having ``attribute``, strongest first."""
         row, column = self._empty_cell(name, attribute)
         return self._explained(np.array([row]), np.array([column]))[1][0]
 
+    @checked
     def triples(self, name: Hashable, attribute: Hashable) -> list[Triple]:
-        """What accepting a suggestion adds to the ontology: ``onto.edit(add=triples)``."""
+        """Returns what gives object ``name`` the ``attribute``, for ``onto.edit(add=…)``."""
         meaning = self.context.meaning
         if not isinstance(meaning, Assertions):
             raise WorkbenchError("This context has no ontology. Use context.with_crosses instead.")
@@ -201,17 +207,30 @@ def _first(count: int, *orders: np.ndarray) -> np.ndarray:
     return np.sort(pd.unique(np.concatenate(orders))[:count])
 
 
+@checked
 def check_completeness(
-    context: Context, top: int | None = 1000, *, threshold: float | None = None, seed: int = 0
+    context: Context | Any,
+    top: Whole | None = 1000,
+    *,
+    threshold: float | None = None,
+    seed: Whole = 0,
 ) -> Report:
-    """Rank the crosses that a context may lack, and keep the ``top`` ones (None: all).
+    """Rank the empty cells of a context by how likely they are to be gaps.
 
-    ``threshold`` replaces the mean as the paper's p. ``seed`` picks the facts that are hidden
-    while the ranking calibrates itself.
+    - ``context``: a ``wb.Context``, or a table to make one from.
+    - ``top``: how many suggestions to keep, or None for all.
+    - ``threshold``: the paper's p, the least importance that counts towards ``.indicator``. By
+      default it is the mean.
+    - ``seed``: picks the facts that are hidden while the ranking calibrates itself.
+
+    Returns a report. Its ``.table`` lists suggestions with a probability and a reason,
+    ``.likely_missing`` estimates the number of gaps, and ``.recovery`` says how far to trust it.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wildlife").ontology
+    >>> report = wb.check_completeness(wb.relation_context(onto, "rdf:type"), top=5)
+    >>> ("Jaguar", "Predator") in zip(report.table["object"], report.table["attribute"])
+    True
     """
-    context = as_context(context)
-    if top is not None and (not isinstance(top, Integral) or top < 0):
-        raise WorkbenchError(f"top is a number of suggestions, not {top!r}.")
-    return Report(
-        context, min(_LONGEST_LIST if top is None else top, _LONGEST_LIST), threshold, seed
-    )
+    most = _LONGEST_LIST if top is None else min(top, _LONGEST_LIST)
+    return Report(as_context(context), most, threshold, seed)

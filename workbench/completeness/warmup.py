@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from workbench.completeness.gap_rules import first_served
 from workbench.completeness.report import check_completeness
 from workbench.core.sparse_kernels import meet
 from workbench.fca.context import Context
 from workbench.fca.lattices import lattice
-from workbench.fca.mutual_exclusion import first_served
 
 
 def warm_up() -> None:

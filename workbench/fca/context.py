@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from workbench import limits
-from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.core.arguments import checked
+from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
 from workbench.core.results import Result
-from workbench.core.sparse import from_cells
-from workbench.fca.cross_semantics import Meaning
+from workbench.core.sparse import Indices, from_cells
+from workbench.core.words import with_article
 from workbench.fca.scaling import Scale, indexed_by, scale
 from workbench.tables.columns import naming_column
 
@@ -24,16 +26,61 @@ if TYPE_CHECKING:
     import concepts
 
 
+class Meaning:
+    """What is known about a context beyond its crosses. As it stands: nothing, a plain table.
+
+    ``stated`` holds the facts that someone wrote down, and the crosses are what they entail. Where
+    a column of a table gave several attributes, ``sources`` numbers the column of each attribute.
+    """
+
+    def __init__(self, stated: sparse.csr_array, sources: Indices | None = None) -> None:
+        self.stated, self.sources = stated, sources
+
+    def stating(self, stated: sparse.csr_array) -> Self:
+        """The same meaning for other facts."""
+        other = copy(self)
+        other.stated = stated
+        return other
+
+    def terms(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """The IRIs of the objects and of the attributes, if they have any."""
+        return None
+
+    def position(self, name: Hashable, names: pd.Index, axis: int) -> int:
+        """Where a name stands among the objects (axis 0) or the attributes (axis 1)."""
+        if name not in names:
+            raise UnknownName(("object", "attribute")[axis], name, map(str, names[:10_000]))
+        return names.get_loc(name)
+
+    def crosses(self) -> sparse.csr_array:
+        """Everything that is known to hold."""
+        return self.entail(self.stated)
+
+    def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
+        """The crosses that follow from some of the stated facts."""
+        return stated
+
+
+@checked
 class Context(Result):
     """An immutable table of crosses, objects by attributes.
 
-    It is built from a DataFrame, an array or a SciPy sparse matrix. ``True``, ``1``, ``x`` and
-    ``yes`` are crosses; a missing value is not. A column with other values becomes several
-    attributes, by its entry in ``scales`` or else by its type.
+    - ``table``: a DataFrame, a dictionary of columns, an array or a SciPy sparse matrix. ``True``,
+      ``1``, ``x`` and ``yes`` are crosses; a missing value is not. One column may name the objects.
+    - ``scales``: how a column with other values becomes several attributes: ``"nominal"``,
+      ``"ordinal"``, ``"interordinal"``, ``"bins"`` or a list of cuts. By default its type decides.
+    - ``name``: what pages and files call it.
 
-    >>> pets = Context(pd.DataFrame({"barks": ["x", ""], "legs": [4, 2]}, index=["Rex", "Tweety"]))
-    >>> pets.intent(["Rex"])
-    ['barks', 'legs = 4']
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tweety"], "barks": ["x", ""], "legs": [4, 2]})
+    >>> pets.intent(["Rex"]), pets.extent(["legs = 2"])
+    (['barks', 'legs = 4'], ['Tweety'])
+    >>> pets.row("Tweety"), pets.column("barks"), pets.identities()[0].tolist()
+    (1, 0, ['Rex', 'Tweety'])
+    >>> pets.with_crosses([("Tweety", "barks")])
+    <Context: 2 objects, 3 attributes, 4 crosses.>
+    >>> len(pets.to_concepts().lattice)
+    4
     """
 
     def __init__(
@@ -46,26 +93,17 @@ class Context(Result):
             self._fill(range(table.shape[0]), range(table.shape[1]), Meaning(crosses), name)
             return
         try:
-            frame = pd.DataFrame(table)
-        except (ValueError, TypeError) as error:
+            frame = None if table is None else pd.DataFrame(table)
+        except (ValueError, TypeError):
+            frame = None
+        if frame is None:
             raise WorkbenchError(
-                f"A context is made from a table, not from a {type(table).__name__}. "
+                f"A context is made from a table, not from {with_article(type(table).__name__)}. "
                 "Use load_context for a file and relation_context for an ontology."
-            ) from error
+            )
         frame = indexed_by(frame, naming_column(frame))
-        self._fill(frame.index, *scale(frame, scales or {}), name)
-
-    @classmethod
-    def from_meaning(
-        cls,
-        objects: Iterable[Hashable],
-        attributes: Iterable[Hashable],
-        meaning: Meaning,
-        name: str,
-    ) -> Context:
-        context = cls.__new__(cls)
-        context._fill(objects, attributes, meaning, name)
-        return context
+        attributes, crosses, sources = scale(frame, scales or {})
+        self._fill(frame.index, attributes, Meaning(crosses, sources), name)
 
     def _fill(
         self,
@@ -103,42 +141,37 @@ class Context(Result):
         return digest.hexdigest()[:16]
 
     def identities(self) -> tuple[np.ndarray, np.ndarray]:
-        """What tells the objects, and the attributes, apart between versions: IRIs, or names."""
+        """Returns what tells objects, and attributes, apart between versions: IRIs, or names."""
         return self.meaning.terms() or (self.objects.to_numpy(), self.attributes.to_numpy())
 
     def row(self, name: Hashable) -> int:
-        """An object's position."""
+        """Returns the position of the object called ``name``."""
         return self.meaning.position(name, self.objects, axis=0)
 
     def column(self, name: Hashable) -> int:
-        """An attribute's position."""
+        """Returns the position of the attribute called ``name``."""
         return self.meaning.position(name, self.attributes, axis=1)
 
     def intent(self, objects: Iterable[Hashable]) -> list[Hashable]:
-        """The attributes that all these objects have."""
+        """Returns the attributes that all these ``objects`` have."""
         rows = [self.row(name) for name in objects]
         return self.attributes[self.crosses[rows].sum(axis=0) == len(rows)].tolist()
 
     def extent(self, attributes: Iterable[Hashable]) -> list[Hashable]:
-        """The objects that have all these attributes."""
+        """Returns the objects that have all these ``attributes``."""
         columns = [self.column(name) for name in attributes]
         return self.objects[self.crosses[:, columns].sum(axis=1) == len(columns)].tolist()
 
     def with_crosses(self, cells: Iterable[tuple[Hashable, Hashable]]) -> Context:
-        """A copy in which these objects have these attributes, and whatever that entails."""
+        """Returns a copy with these (object, attribute) ``cells`` and whatever they entail."""
         places = [(self.row(name), self.column(attribute)) for name, attribute in cells]
         rows, columns = np.array(places, int).reshape(-1, 2).T
         added = from_cells(rows, columns, self.shape)
         meaning = self.meaning.stating(self.meaning.stated + added)
-        return self.from_meaning(self.objects, self.attributes, meaning, self.name)
-
-    def part(self, rows: Any, columns: Any) -> Context:
-        """The plain table of some rows and columns, given by position."""
-        meaning = Meaning(self.crosses[rows][:, columns])
-        return self.from_meaning(self.objects[rows], self.attributes[columns], meaning, self.name)
+        return context_of(self.objects, self.attributes, meaning, self.name)
 
     def to_concepts(self) -> concepts.Context:
-        """The context for the ``concepts`` library.
+        """Returns the context for the ``concepts`` library.
 
         That library allows no name on both axes, so such an attribute gets a prime (′).
         """
@@ -156,8 +189,23 @@ class Context(Result):
         return concepts.Context(objects, attributes, self.table.to_numpy().tolist())
 
     def _repr_html_(self) -> str:
-        corner = self.part(slice(20), slice(20)).table
+        corner = part_of(self, slice(20), slice(20)).table
         return f"<p>{self.summary}</p>{corner.map(lambda cross: '×' if cross else '').to_html()}"
+
+
+def context_of(
+    objects: Iterable[Hashable], attributes: Iterable[Hashable], meaning: Meaning, name: str
+) -> Context:
+    """The context whose crosses a meaning gives."""
+    context = Context.__new__(Context)
+    context._fill(objects, attributes, meaning, name)
+    return context
+
+
+def part_of(context: Context, rows: Any, columns: Any) -> Context:
+    """The plain table of some rows and columns, given by position."""
+    meaning = Meaning(context.crosses[rows][:, columns])
+    return context_of(context.objects[rows], context.attributes[columns], meaning, context.name)
 
 
 def as_context(table: Any) -> Context:

@@ -7,10 +7,11 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 
 import numpy as np
 
+from workbench.core.arguments import Whole, checked
 from workbench.core.errors import TooLarge, listing
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import GraphEdge, GraphNode
-from workbench.fca.context import Context
+from workbench.fca.context import Context, part_of
 from workbench.fca.lattices import Lattice
 
 DRAWN_CONCEPTS = 300
@@ -18,10 +19,20 @@ _LINES = 3
 _NEAR_OBJECTS, _NEAR_ATTRIBUTES = 5, 7
 
 
-def lattice_diagram(lattice: Lattice, selected: int | None = None) -> Drawing:
-    """Draw a lattice. A node's id is its concept's number, as text.
+@checked
+def lattice_diagram(lattice: Lattice, selected: Whole | None = None) -> Drawing:
+    """Draw a lattice. Each attribute stands at its highest concept, each object at its lowest.
 
-    Where a minimum support cuts an object's own concept off, the object is not written.
+    - ``lattice``: the result of ``wb.lattice`` or ``wb.iceberg``, with up to 300 concepts. Where a
+      minimum support cuts an object's own concept off, the object is not written.
+    - ``selected``: the number of a concept to mark.
+
+    Returns a drawing, which shows itself in a notebook. A node's id is its concept's number, as
+    text.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> _ = wb.lattice_diagram(wb.lattice(pets)).save("pets.svg")
     """
     if len(lattice) > DRAWN_CONCEPTS:
         raise TooLarge(
@@ -40,15 +51,26 @@ def lattice_diagram(lattice: Lattice, selected: int | None = None) -> Drawing:
     return _draw(nodes, lattice.covers.tolist())
 
 
+@checked
 def lattices_around(
     context: Context, name: Hashable, attribute: Hashable
 ) -> tuple[Drawing, Drawing]:
-    """The lattice of the few objects and attributes nearest a cell, without and with its cross."""
+    """Draw what one more cross would change, among the few objects and attributes nearest to it.
+
+    - ``context``: a ``wb.Context``.
+    - ``name``, ``attribute``: the object and the attribute of the cell.
+
+    Returns two drawings: without the cross, and with it.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> before, after = wb.lattices_around(pets, "Tom", "barks")
+    """
     row, column = context.row(name), context.column(attribute)
     rows, columns = _surroundings(context, row, column)
     after = context.with_crosses([(name, attribute)])
     place = int(np.flatnonzero(rows == row)[0]), int(np.flatnonzero(columns == column)[0])
-    before, later = (_small_diagram(c.part(rows, columns), *place) for c in (context, after))
+    before, later = (_small_diagram(part_of(c, rows, columns), *place) for c in (context, after))
     return before, later
 
 

@@ -1,18 +1,18 @@
 """Context files: Burmeister's ``.cxt``, and any table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from workbench.core import files
+from workbench.core.arguments import checked
 from workbench.core.errors import UnreadableFile, WorkbenchError
-from workbench.fca.context import Context
-from workbench.fca.cross_semantics import Meaning
+from workbench.fca.context import Context, Meaning, context_of
 from workbench.fca.scaling import Scale, indexed_by
 from workbench.tables import load_table
 from workbench.tables.columns import naming_column
@@ -22,20 +22,45 @@ _CROSSES, _BLANKS = b"Xx1", b".0?"
 _TO_BOOLEANS = bytes.maketrans(_CROSSES + _BLANKS, b"\1" * len(_CROSSES) + b"\0" * len(_BLANKS))
 
 
+@checked
 def load_context(
-    source: files.Source, scales: Mapping[Any, Scale] | None = None, **reading: Any
+    source: files.Source,
+    scales: Mapping[Any, Scale] | None = None,
+    *,
+    columns: Sequence[str] | None = None,
+    header: bool | None = True,
+    sheet: str | None = None,
+    missing: Collection[object] = (),
+    text: Collection[str] = (),
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
 ) -> Context:
     """Read a ``.cxt`` file, or a table in which one column may name the objects.
 
-    ``scales`` says how a table's many-valued columns become attributes. Further keywords go to
-    ``load_table``.
+    - ``source``: a path or an open binary file.
+    - ``scales``: how a table's many-valued columns become attributes, as in ``wb.Context``.
+    - ``header``: whether a table's first row names its columns.
+    - ``columns``, ``sheet``, ``missing``, ``text``, ``decimal``, ``encoding``: as in
+      ``wb.load_table``.
+
+    Returns a ``wb.Context``.
+
+    >>> import workbench as wb
+    >>> from pathlib import Path
+    >>> _ = Path("pets.csv").write_text("name,barks,legs\\nRex,x,4\\nTweety,,2")
+    >>> wb.load_context("pets.csv").intent("Rex")
+    ['barks', 'legs = 4']
     """
     if files.suffix(source) in _BURMEISTER:
         return _read_cxt(files.read_text(source), files.file_name(source), files.stem(source))
-    return Context(context_table(source, **reading), scales, name=files.stem(source))
+    layout = {"columns": columns, "header": header, "sheet": sheet}
+    table = context_table(
+        source, text, missing=missing, decimal=decimal, encoding=encoding, **layout
+    )
+    return Context(table, scales, name=files.stem(source))
 
 
-def context_table(source: files.Source, text: Sequence[str] = (), **reading: Any) -> pd.DataFrame:
+def context_table(source: files.Source, text: Collection[str] = (), **reading: Any) -> pd.DataFrame:
     """A context file as a table indexed by object, with many-valued columns not yet scaled."""
     if files.suffix(source) in _BURMEISTER:
         return load_context(source).table
@@ -47,8 +72,16 @@ def context_table(source: files.Source, text: Sequence[str] = (), **reading: Any
     return indexed_by(read(text=text if place is None else [*text, written.columns[place]]), place)
 
 
+@checked
 def save_context(context: Context, path: str | Path) -> None:
-    """Write a ``.cxt`` file."""
+    """Write a ``context`` to a ``path`` that ends in ``.cxt``, the format that ConExp reads.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> wb.save_context(pets, "pets.cxt")
+    >>> wb.load_context("pets.cxt")
+    <Context: 3 objects, 2 attributes, 3 crosses.>
+    """
     if files.suffix(path) not in _BURMEISTER:
         raise WorkbenchError(f"Cannot tell a format from {files.file_name(path)}. End it in .cxt.")
     files.write_bytes(path, to_cxt(context))
@@ -86,9 +119,7 @@ def _read_cxt(text: str, file: str, name: str) -> Context:
             if len(body) == objects + attributes + (objects if attributes else 0):
                 names = [line for _, line in body[: objects + attributes]]
                 crosses = _read_rows(body[len(names) :], (objects, attributes), file)
-                return Context.from_meaning(
-                    names[:objects], names[objects:], Meaning(crosses), name
-                )
+                return context_of(names[:objects], names[objects:], Meaning(crosses), name)
     last, objects, attributes = readings[0]
     raise UnreadableFile(
         file,

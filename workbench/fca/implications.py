@@ -1,14 +1,17 @@
 """Implications between attributes: those that always hold, and those with a few exceptions."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench import limits
+from workbench.core.arguments import Amount, Share, Whole, checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import Mask
+from workbench.core.words import counted
 from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context
 from workbench.fca.lattices import iceberg, lattice, named
@@ -32,17 +35,23 @@ class Implications(Result):
     @property
     def summary(self) -> str:
         floor = f" that at least {self.min_support:,} objects support" * (self.min_support > 1)
-        return f"{len(self):,} {self.kind}{'s' * (len(self) != 1)}{floor}."
+        return f"{counted(len(self), self.kind)}{floor}."
 
 
-def implications(context: Context, min_support: float = 0) -> Implications:
-    """The canonical (Duquenne-Guigues) basis: the fewest rules from which all others follow.
+@checked
+def implications(context: Context | Any, min_support: Amount = 0) -> Implications:
+    """Find the fewest rules from which all that hold follow: the Duquenne-Guigues basis.
 
-    A rule with support 0 says that no object has its whole premise; ``min_support=1`` leaves
-    those out. Raises :class:`NeedsSupport`, which proposes a support, when there are too many.
+    - ``context``: a ``wb.Context``, or a table to make one from.
+    - ``min_support``: the fewest objects that have a rule's premise, as a number or a share below
+      1. A rule with support 0 says that its premise never occurs; 1 leaves those out.
 
-    >>> pets = Context({"barks": [1, 0, 0], "furry": [1, 1, 0]})
-    >>> implications(pets).table
+    Returns rules whose ``.table`` has ``premise``, ``conclusion`` and ``support``. If there are too
+    many, a ``wb.TooLarge`` proposes a support that fits.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> wb.implications(pets).table
         premise conclusion  support
     0  (barks,)   (furry,)        1
     """
@@ -65,16 +74,31 @@ def implications(context: Context, min_support: float = 0) -> Implications:
     return Implications(pd.DataFrame(table), "implication", support)
 
 
+@checked
 def near_implications(
-    context: Context, min_confidence: float = 0.9, min_support: float | None = None, top: int = 200
+    context: Context | Any,
+    min_confidence: Share = 0.9,
+    min_support: Amount | None = None,
+    top: Whole = 200,
 ) -> Implications:
-    """Rules that nearly always hold, with the objects that break them.
+    """Find the rules that nearly always hold, with the objects that break them.
 
-    They are Luxenburger's rules, one for each pair of neighbouring concepts, with each premise cut
-    down to attributes that pick the same objects. Of rules with the same conclusion and the same
-    ``exceptions``, the best supported one stands. The default support is as low as is quick.
+    - ``context``: a ``wb.Context``, or a table to make one from.
+    - ``min_confidence``: the least share of a premise's objects that have the conclusion.
+    - ``min_support``: the fewest objects that have both. By default it is as low as is quick.
+    - ``top``: the most rules.
+
+    Returns rules whose ``.table`` also has ``confidence`` and ``exceptions``, surest first. They
+    are Luxenburger's, one for each pair of neighbouring concepts. Of those with the same conclusion
+    and the same exceptions, the best supported one stands.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> wb.near_implications(pets, min_confidence=0.6).table[["conclusion", "exceptions"]]
+      conclusion exceptions
+    0   (furry,)    (Nemo,)
     """
-    if not 0 < min_confidence <= 1:
+    if not min_confidence:
         raise WorkbenchError(f"min_confidence lies above 0 and up to 1, not at {min_confidence}.")
     if min_support is None:
         concepts = iceberg(context, _SEARCHED_CONCEPTS)

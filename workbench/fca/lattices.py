@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from workbench.core.arguments import Amount, Whole, checked
 from workbench.core.results import Result
 from workbench.core.sparse import Indices, Mask
+from workbench.core.words import counted
 from workbench.fca.context import Context
 from workbench.fca.enumeration import Concepts, link
 from workbench.fca.mining import Miner, NeedsSupport
@@ -84,7 +86,7 @@ class Lattice(Result):
     @property
     def summary(self) -> str:
         floor = f" of {self.min_support:,} or more objects" if self.min_support else ""
-        return f"{len(self):,} concept{'s' * (len(self) != 1)}{floor}."
+        return f"{counted(len(self), 'concept')}{floor}."
 
     def _rows(self, count: int) -> pd.DataFrame:
         blocks = np.array_split(np.arange(count, dtype=np.int32), count // 10_000 + 1)
@@ -102,13 +104,20 @@ def named(context: Context, sets: Mask) -> list[tuple[Hashable, ...]]:
     return [tuple(names[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
 
-def lattice(context: Context, min_support: float = 0) -> Lattice:
-    """All concepts with at least ``min_support`` objects (a number, or a share below 1).
+@checked
+def lattice(context: Context | Any, min_support: Amount = 0) -> Lattice:
+    """List the concepts: each a group of objects, with all the attributes that they share.
 
-    Raises :class:`NeedsSupport`, which proposes a support, when there are too many.
+    - ``context``: a ``wb.Context``, or a table to make one from.
+    - ``min_support``: the fewest objects of a concept, as a number or as a share below 1.
 
-    >>> len(lattice(Context([[1, 0], [0, 1]])))
-    4
+    Returns a lattice with ``len()``, ``.table``, ``.covers`` and a concept at each index. If there
+    are too many concepts, a ``wb.TooLarge`` proposes a support that fits.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> wb.lattice(pets)[1]
+    Concept(extent=['Rex', 'Tom'], intent=['furry'])
     """
     miner = Miner(context)
     support = miner.support(min_support)
@@ -119,8 +128,20 @@ def lattice(context: Context, min_support: float = 0) -> Lattice:
     raise NeedsSupport(excess, proposed, f"{len(found.supports):,}")
 
 
-def iceberg(context: Context, most: int) -> Lattice:
-    """The upper part of the lattice that holds no more than ``most`` concepts."""
+@checked
+def iceberg(context: Context | Any, most: Whole) -> Lattice:
+    """List only the concepts with the most objects: the top of a lattice that is too large.
+
+    - ``context``: a ``wb.Context``, or a table to make one from.
+    - ``most``: how many concepts there may be.
+
+    Returns a lattice, as ``wb.lattice`` does, whose ``.min_support`` says where it was cut.
+
+    >>> import workbench as wb
+    >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})
+    >>> wb.iceberg(pets, 2)
+    <Lattice: 2 concepts of 2 or more objects.>
+    """
     miner = Miner(context)
     room = min(most, miner.room)
     if (whole := miner.run(0, room)) and len(result := Lattice(miner, 0, whole[0])) <= most:

@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from numbers import Integral, Real
 
 import numpy as np
 
@@ -43,13 +42,13 @@ class Miner:
 
     def support(self, min_support: float) -> int:
         """A minimum support as a number of objects, from that or from a share below 1."""
-        if isinstance(min_support, Real) and 0 < min_support < 1:
+        if 0 < min_support < 1:
             return math.ceil(round(min_support * self.context.shape[0], 9))
-        if isinstance(min_support, Integral | float) and min_support >= 0 and min_support % 1 == 0:
-            return int(min_support)
-        raise WorkbenchError(
-            f"min_support is a number of objects or a share between 0 and 1, not {min_support!r}."
-        )
+        if min_support % 1:
+            raise WorkbenchError(
+                f"min_support is a number of objects or a share below 1, not {min_support!r}."
+            )
+        return int(min_support)
 
     def attributes(self, bitsets: Bits) -> Mask:
         """The walk's sets of attributes as booleans, in the context's order."""

@@ -10,9 +10,6 @@ from scipy import sparse
 
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.sparse import Indices, Mask, from_cells
-from workbench.core.sparse_kernels import many_values_at
-from workbench.fca.cross_semantics import Meaning
-from workbench.fca.mutual_exclusion import first_of_pair
 from workbench.tables.cells import MISSING_AMONG_WORDS, Key, cleaned
 from workbench.tables.columns import MOST_CODES, is_measurement, tick_marks
 
@@ -24,23 +21,6 @@ SCALES = ("nominal", "ordinal", "interordinal", "bins")
 _QUARTILES = (0.25, 0.5, 0.75)
 
 
-class Scaled(Meaning):
-    """An object whose value in a many-valued column is known gets no other value there."""
-
-    def __init__(self, stated: sparse.csr_array, source: Indices) -> None:
-        super().__init__(stated)
-        self._source = source
-        """For each attribute, the column that it comes from."""
-
-    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
-        count = len(self._source)
-        known = crosses @ from_cells(np.arange(count), self._source, (count, self._source[-1] + 1))
-        return ~many_values_at(known, rows, self._source[columns])
-
-    def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
-        return first_of_pair(rows, self._source[columns])
-
-
 def indexed_by(frame: pd.DataFrame, place: int | None) -> pd.DataFrame:
     """The table with one of its columns as the index."""
     if place is None:
@@ -49,8 +29,13 @@ def indexed_by(frame: pd.DataFrame, place: int | None) -> pd.DataFrame:
     return frame.iloc[:, np.arange(frame.shape[1]) != place].set_axis(names)
 
 
-def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> tuple[list[Hashable], Meaning]:
-    """The attributes that a table's columns give, and their crosses."""
+def scale(
+    frame: pd.DataFrame, scales: Mapping[Any, Scale]
+) -> tuple[list[Hashable], sparse.csr_array, Indices | None]:
+    """The attributes that a table's columns give, and their crosses.
+
+    Where some column gives several attributes, the third result has each attribute's column.
+    """
     for name in scales:
         if name not in frame.columns:
             raise UnknownName("column", name, map(str, frame.columns))
@@ -64,9 +49,8 @@ def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> tuple[list[Hashab
         sources += [place] * len(made)
     columns = np.repeat(np.arange(len(holders)), [len(rows) for rows in holders] or 0)
     crosses = from_cells(np.concatenate([[], *holders]), columns, (len(frame), len(attributes)))
-    if len(set(sources)) == len(sources):
-        return attributes, Meaning(crosses)
-    return attributes, Scaled(crosses, np.array(sources, np.int32))
+    several = len(set(sources)) < len(sources)
+    return attributes, crosses, np.array(sources, np.int32) if several else None
 
 
 def measured_columns(frame: pd.DataFrame) -> list[Hashable]:

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from workbench.completeness.gap_rules import GapRules
 from workbench.core.sparse import from_cells, incidence, positions
-from workbench.fca.context import Context
-from workbench.fca.cross_semantics import Meaning
+from workbench.fca.context import Context, context_of
 from workbench.ontology.entities import literal_mask
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
 
 
-class Assertions(Meaning):
+class Assertions(GapRules):
     """Crosses that stand for statements in an ontology. Objects and attributes are term ids."""
 
     def __init__(
@@ -26,9 +26,7 @@ class Assertions(Meaning):
         self.onto, self.objects, self.attributes = onto, objects, attributes
 
     def context(self, name: str) -> Context:
-        return Context.from_meaning(
-            names(self.onto, self.objects), self.attribute_names(), self, name
-        )
+        return context_of(names(self.onto, self.objects), self.attribute_names(), self, name)
 
     def attribute_names(self) -> list[str]:
         return names(self.onto, self.attributes)

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
 from workbench.completeness.contexts.taxonomy import ROUNDING, memberships
+from workbench.completeness.gap_rules import first_served, one_way
 from workbench.core.sparse import (
     Indices,
     Mask,
@@ -17,7 +18,6 @@ from workbench.core.sparse import (
 )
 from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.core.words import split_name
-from workbench.fca.mutual_exclusion import first_served, one_way
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label

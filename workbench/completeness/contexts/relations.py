@@ -8,6 +8,7 @@ from workbench.completeness.contexts.assertions import Assertions, names
 from workbench.completeness.contexts.links import Links, Uses
 from workbench.completeness.contexts.restrictions import Restrictions
 from workbench.completeness.contexts.taxonomy import Kinds, Subclasses, Types
+from workbench.core.arguments import Share, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fca.context import Context
 from workbench.ontology.entities import entities
@@ -39,18 +40,29 @@ _SPELLINGS = {
 }
 
 
-def relation_context(onto: Ontology, relation: str, *, alpha: float = ALPHA) -> Context:
-    """The context of one relation. What is entailed to at least the degree ``alpha`` is a cross.
+@checked
+def relation_context(onto: Ontology, relation: str, *, alpha: Share = ALPHA) -> Context:
+    """Make the context of one relation of an ontology. Whatever is entailed is a cross.
 
-    ``relation`` is an object property or one of these:
+    - ``onto``: the ontology.
+    - ``relation``: an object property, or one of these:
 
-    - ``"rdf:type"``: individuals by classes.
-    - ``"rdfs:subClassOf"``: classes by their superclasses.
-    - ``"class-kind"``: individuals and leaf classes by all other classes.
-    - ``"properties"``: classes by the properties that their members use.
-    - ``"restrictions"``: classes by existential restrictions.
+      - ``"rdf:type"``: individuals by classes.
+      - ``"rdfs:subClassOf"``: classes by their superclasses.
+      - ``"class-kind"``: individuals and leaf classes by all other classes.
+      - ``"properties"``: classes by the properties that their members use.
+      - ``"restrictions"``: classes by existential restrictions.
+
+    - ``alpha``: the degree, above 0, from which a fuzzy fact counts as a cross.
+
+    Returns a ``wb.Context``, whose objects and attributes go by their labels.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wildlife").ontology
+    >>> "Jaguar" in wb.relation_context(onto, "rdf:type").objects
+    True
     """
-    if not 0 < alpha <= 1:
+    if not alpha:
         raise WorkbenchError(f"alpha is a degree above 0 and up to 1, not {alpha}.")
     name = relation if relation in TITLES else _resolve(onto, relation)
     meaning = _MEANINGS[name](onto, alpha) if name in TITLES else Links(onto, name, alpha)

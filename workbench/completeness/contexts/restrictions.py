@@ -9,10 +9,10 @@ from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, names
 from workbench.completeness.contexts.taxonomy import clashes
+from workbench.completeness.gap_rules import first_served
 from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at, meet
-from workbench.fca.mutual_exclusion import first_served
 from workbench.ontology.expressions import (
     And,
     Count,

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.gap_rules import first_served, one_way
 from workbench.core.sparse import Indices, Mask, incidence, transitive_closure
 from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.core.words import with_article
-from workbench.fca.mutual_exclusion import first_served, one_way
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Not, Or
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy

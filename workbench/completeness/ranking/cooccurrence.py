@@ -11,6 +11,7 @@ from scipy.linalg import lapack
 from scipy.sparse.csgraph import connected_components
 
 from workbench.completeness.ranking.similarity import offer
+from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.kernels import kernel, summing_kernel
 from workbench.core.sparse import Floats32, Indices, Lists, lists
 
@@ -34,7 +35,8 @@ class Cooccurrence:
         self._core_rows = lists(crosses[:, self._core])
         gram = self.together[self._core][:, self._core]
         typical = float(np.median(self.counts[self._core])) if len(self._core) else 1.0
-        self._ridges = [2.0, 8 + 4 * typical**0.5]
+        constant, factor = TUNING.heavy_ridge
+        self._ridges = [TUNING.light_ridge, constant + factor * typical**0.5]
         self._inverses = _inverses(gram, self._ridges)
 
     def shortlist(

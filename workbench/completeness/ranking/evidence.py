@@ -8,14 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from workbench.completeness.gap_rules import gap_rules
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
 from workbench.completeness.ranking.shared_words import name_overlaps, name_tokens, name_words
 from workbench.completeness.ranking.similarity import nearest, rarity
-from workbench.core.sparse import Floats32, Indices
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.sparse import Floats32, Indices, column_counts, widths
 from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.context import Context
 
-_NEIGHBOURS = 16
 _NARROW = 100
 _NEGLIGIBLE = 1e-3
 """The powers of fainter hints underflow, which makes the regression slow."""
@@ -38,8 +39,8 @@ class Background:
     """What stays the same whichever facts are hidden: names, and what else is said of objects."""
 
     def __init__(self, context: Context) -> None:
-        self.meaning = context.meaning
-        self.neighbours = int(np.clip(_VOTES // (context.crosses.nnz + 1), 4, _NEIGHBOURS))
+        self.meaning = gap_rules(context)
+        self.neighbours = int(np.clip(_VOTES // (context.crosses.nnz + 1), 4, TUNING.neighbours))
         described = np.count_nonzero(context.crosses.sum(axis=1))
         self.facts_each = context.crosses.nnz / max(described, 1)
         self.traits = self.meaning.traits()
@@ -107,8 +108,7 @@ class Evidence:
             (chief if hint is self._hints[0] else signs).append(values)
             signs += [np.sqrt(values), np.square(np.square(values / peaks[rows]))]
         for facts in [self.crosses] + [self._stated] * (self._stated is not self.crosses):
-            per_column = np.bincount(facts.indices, minlength=facts.shape[1])
-            for counts, places in ((np.diff(facts.indptr), rows), (per_column, columns)):
+            for counts, places in ((widths(facts), rows), (column_counts(facts), columns)):
                 sizes = np.log1p(counts, dtype=np.float32)
                 (chief if facts is self.crosses else signs).append(sizes[places] / 2)
                 signs.append((counts == 0)[places])
@@ -134,7 +134,7 @@ def _row_maxima(matrix: sparse.csr_array) -> Floats32:
 def _voters(likeness: sparse.csr_array) -> Iterator[sparse.csr_array]:
     """The say that each object's neighbours have: all of them, and chiefly the nearest."""
     rows = np.repeat(np.arange(likeness.shape[0]), np.diff(likeness.indptr))
-    for sharpness, doubt in ((2, 0.3), (8, 0.003)):
+    for sharpness, doubt in TUNING.votes:
         weights = likeness.data**sharpness
         weights /= (np.bincount(rows, weights) + doubt)[rows]
         yield sparse.csr_array((weights, likeness.indices, likeness.indptr), likeness.shape)

@@ -9,21 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.completeness.ranking.evidence import Background, Cells, Evidence
 from workbench.completeness.ranking.regression import Model
-from workbench.core.sparse import Floats32, Indices, Mask, from_cells
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.sparse import Floats, Floats32, Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at
 
 SHORTLIST = 200_000
 """The most empty cells that are scored in full, unless more are asked for."""
 
-_FOLDS = 20
-_FEWEST_ROUNDS, _ROUNDS_PER_FACT = 8, 2.5
-"""Fewer rounds hide so much at once that ``likely_missing`` comes out too high."""
-_ENOUGH_HOLES, _FEWEST_OTHERS = 2_500, 30
+_FEWEST_OTHERS = 30
 _TRAINING_SHORTLIST = 60_000
 _BLOCK = 20_000
 
@@ -33,7 +30,7 @@ class Ranking(NamedTuple):
 
     cells: Cells
     log_odds: Floats32
-    probability: NDArray[np.float64]
+    probability: Floats
     evidence: Evidence
 
 
@@ -44,7 +41,7 @@ def rank(background: Background, stated: sparse.csr_array, seed: int, top: int =
     evidence = Evidence(background, stated)
     shortlist = evidence.shortlist(max(_affordable(stated, SHORTLIST), 2 * top))
     blocks = (slice(at, at + _BLOCK) for at in range(0, len(shortlist.rows) + 1, _BLOCK))
-    repeats = min(_folds_needed(stated), _FOLDS)
+    repeats = min(_folds_needed(stated), TUNING.folds)
     signs = (evidence.signs(shortlist.take(block)) for block in blocks)
     log_odds = np.concatenate([model.log_odds(block, repeats) for block in signs])
     return Ranking(shortlist, log_odds, model.probability(log_odds), evidence)
@@ -65,10 +62,10 @@ def _affordable(stated: sparse.csr_array, most: int) -> int:
 
 
 def _folds_needed(stated: sparse.csr_array) -> float:
-    return _ENOUGH_HOLES * _FOLDS / max(stated.nnz, 1)
+    return TUNING.enough_holes * TUNING.folds / max(stated.nnz, 1)
 
 
-def _lots(rows: Indices, columns: Indices, seed: int) -> NDArray[np.float64]:
+def _lots(rows: Indices, columns: Indices, seed: int) -> Floats:
     """A random number from 0 to 1 for each cell, the same in every version of a context."""
     salt = np.random.default_rng(seed).integers(2**62)
     return (pd.util.hash_array((rows.astype(np.int64) << 32 | columns) ^ salt) >> 11) / 2**53
@@ -76,7 +73,7 @@ def _lots(rows: Indices, columns: Indices, seed: int) -> NDArray[np.float64]:
 
 def _examples(
     background: Background, stated: sparse.csr_array, seed: int
-) -> Iterator[tuple[Floats32, Mask, NDArray[np.float64]]]:
+) -> Iterator[tuple[Floats32, Mask, Floats]]:
     """For each round: the signs of some empty cells, whether each is a hole, and its weight.
 
     Where objects have few facts each, a hole seldom loses its neighbours, so a round hides several
@@ -84,10 +81,10 @@ def _examples(
     """
     rows, columns = stated.nonzero()
     needed = _folds_needed(stated)
-    wanted = min(max(round(needed), 1), _FOLDS)
-    enough = max(round(_ROUNDS_PER_FACT * background.facts_each), _FEWEST_ROUNDS)
+    wanted = min(max(round(needed), 1), TUNING.folds)
+    enough = max(round(TUNING.rounds_per_fact * background.facts_each), TUNING.fewest_rounds)
     count = wanted if background.meaning.chained else min(wanted, enough)
-    rounds = (_lots(rows, columns, seed) * _FOLDS * count / wanted).astype(int)
+    rounds = (_lots(rows, columns, seed) * TUNING.folds * count / wanted).astype(int)
     used = np.unique(rounds)[:count].tolist() or [0]
     for turn in used:
         left, hidden = split(stated, rounds == turn)

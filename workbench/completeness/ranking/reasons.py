@@ -28,7 +28,7 @@ class Reasons:
         cells: tuple[Indices, Indices],
         outlines: Outlines,
     ) -> None:
-        self._phrase, self._turned = context.meaning.phrase, evidence.turned
+        self._phrase, self._turned = background.meaning.phrase, evidence.turned
         self._objects, self._attributes = context.objects.tolist(), context.attributes.tolist()
         self._sizes = context.crosses.sum(axis=1), context.crosses.sum(axis=0)
         rows, columns = cells
@@ -36,7 +36,7 @@ class Reasons:
         self._outlines = list(zip(*(part.tolist() for part in outlines[1:]), strict=True))
         self._rules = _strongest_rules(evidence, rows, columns)
         self._named = _strongest(background.overlaps[:1], rows, columns)
-        self._linked = _strongest(context.meaning.hints(context.crosses), rows, columns)
+        self._linked = _strongest(background.meaning.hints(context.crosses), rows, columns)
         likenesses = background.likenesses | (
             {} if evidence.turned else {"crosses": evidence.alike}
         )

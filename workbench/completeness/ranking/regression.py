@@ -8,41 +8,32 @@ measures how common the gaps are (Elkan and Noto).
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 
-from workbench.core.sparse import Floats32, Mask
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.sparse import Floats, Floats32, Mask
 
-Doubles = NDArray[np.float64]
-
-_LOWEST_CEILING, _HIGHEST_CEILING = 0.1, 0.85
-_RANKING_CEILING = 0.6
-"""The weights are fitted under a ceiling no higher than this. Otherwise a small context's few gaps
-would be learned as examples of what is rightly empty."""
-_BELIEF = 3
-"""How many examples speak for that ceiling beforehand."""
-_PENALTY, _OFFSET_PENALTY = 0.6, 0.05
 _HOPELESS, _MOST_OWN, _LONGEST_RETURN = -5, 0.7, 3.0
 """For taking back a cell's own pull: the log-odds below which it is not worth it, and two caps."""
 _STEPS, _LONGEST_STEP, _SETTLED = 25, 6.0, 0.1
 
 
 class _Fit(NamedTuple):
-    weights: Doubles
+    weights: Floats
     ceiling: float
-    curvature: Doubles
+    curvature: Floats
 
 
 class Model:
     """A fit to some cells. Each column of ``signs`` stands for ``counts`` cells."""
 
-    def __init__(self, signs: Floats32, holes: Mask, counts: Doubles) -> None:
+    def __init__(self, signs: Floats32, holes: Mask, counts: Floats) -> None:
         design = _design(signs)
-        self._fit = _climb(design, holes, counts, _prior(len(design)), _RANKING_CEILING)
+        self._fit = _climb(design, holes, counts, _prior(len(design)), TUNING.ranking_ceiling)
         self._ceiling = self._fit.ceiling
-        if self._ceiling == _RANKING_CEILING:
+        if self._ceiling == TUNING.ranking_ceiling:
             self._ceiling = _climb(
-                design, holes, counts, self._fit.weights, _HIGHEST_CEILING
+                design, holes, counts, self._fit.weights, TUNING.highest_ceiling
             ).ceiling
 
     def log_odds(self, signs: Floats32, repeats: float) -> Floats32:
@@ -61,7 +52,7 @@ class Model:
         scores[near] += np.minimum(pull, _LONGEST_RETURN)
         return scores
 
-    def probability(self, log_odds: Floats32) -> Doubles:
+    def probability(self, log_odds: Floats32) -> Floats:
         """The chance that a cell which nobody emptied on purpose is a gap."""
         return expit(log_odds.astype(float) + np.log1p(-self._ceiling))
 
@@ -70,34 +61,36 @@ def _design(signs: Floats32) -> Floats32:
     return np.vstack([signs, np.ones(signs.shape[1], np.float32)])
 
 
-def _gap(chance: Doubles, ceiling: float) -> Doubles:
+def _gap(chance: Floats, ceiling: float) -> Floats:
     """The chance that a cell which is no hole should hold a cross all the same."""
     return chance * (1 - ceiling) / (1 - chance * ceiling)
 
 
-def _information(chance: Doubles, ceiling: float) -> Doubles:
+def _information(chance: Floats, ceiling: float) -> Floats:
     return ceiling * chance * (1 - chance) ** 2 / (1 - ceiling * chance)
 
 
-def _prior(size: int) -> Doubles:
+def _prior(size: int) -> Floats:
     """Until the examples say otherwise, only the first two signs count."""
     weights = np.zeros(size)
-    weights[[0, 1, -1]] = 2, 2, -4
+    weights[[0, 1, -1]] = TUNING.prior
     return weights
 
 
-def _climb(design: Floats32, holes: Mask, counts: Doubles, weights: Doubles, top: float) -> _Fit:
+def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: float) -> _Fit:
     """Fisher scoring for the weights, in turn with EM steps for a ceiling of at most ``top``."""
-    prior, penalty = _prior(len(design)), np.full(len(design), _PENALTY)
-    penalty[-1], made, ceiling = _OFFSET_PENALTY, holes.sum(), _RANKING_CEILING
+    prior, penalty = _prior(len(design)), np.full(len(design), TUNING.penalty)
+    penalty[-1], made, ceiling = TUNING.offset_penalty, holes.sum(), TUNING.ranking_ceiling
     curvature = np.diag(penalty)
     for _ in range(_STEPS):
         chance = expit(weights.astype(np.float32) @ design).astype(float).clip(1e-9, 1 - 1e-9)
         for _ in range(4):
             gaps = ~holes * _gap(chance, ceiling)
-            share = (made + _RANKING_CEILING * _BELIEF) / (made + counts @ gaps + _BELIEF)
-            ceiling = min(max(share, _LOWEST_CEILING), top)
-        if ceiling == _HIGHEST_CEILING:
+            share = (made + TUNING.ranking_ceiling * TUNING.belief) / (
+                made + counts @ gaps + TUNING.belief
+            )
+            ceiling = min(max(share, TUNING.lowest_ceiling), top)
+        if ceiling == TUNING.highest_ceiling:
             break
         slope = design @ (counts * (holes + gaps - chance)).astype(np.float32)
         information = counts * _information(chance, ceiling)

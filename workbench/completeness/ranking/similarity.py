@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.core.sparse import Floats32, Indices, Lists, Place, lists
+from workbench.core.sparse import Floats32, Indices, Lists, Place, column_counts, lists
 
 _LOOKS = 10_000_000
 """How many index entries a search for neighbours reads, over all objects."""
@@ -13,8 +13,7 @@ _FEWEST_LOOKS = 300
 
 def rarity(matrix: sparse.csr_array) -> Floats32:
     """A weight for each column that grows as fewer rows hold it."""
-    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    return np.log1p(matrix.shape[0] / (counts + 1)).astype(np.float32)
+    return np.log1p(matrix.shape[0] / (column_counts(matrix) + 1)).astype(np.float32)
 
 
 def nearest(
@@ -25,7 +24,7 @@ def nearest(
     On a large matrix only the objects that share a row's rarest items are compared.
     """
     total = matrix.shape[0]
-    order = np.argsort(np.bincount(matrix.indices, minlength=matrix.shape[1]), kind="stable")
+    order = np.argsort(column_counts(matrix), kind="stable")
     rare_first, weights = matrix[:, order].sorted_indices(), weights[order]
     looks = max(_FEWEST_LOOKS, _LOOKS // max(total, 1))
     lengths = np.sqrt(rare_first @ weights, dtype=np.float32)

@@ -1,0 +1,53 @@
+"""The fixed numbers of the ranking of gaps. Its weights are learned afresh on each context."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Set by judgement, with the results of ``benchmarks/bench_completeness.py`` in view.
+
+    None was fitted, and no script repeats the choice. That benchmark therefore flatters them: a
+    change should also be tried on a context that it does not use.
+    """
+
+    neighbours: int = 16
+    """How many similar objects vote on a cell. A large context gets fewer."""
+    votes: tuple[tuple[int, float], ...] = ((2, 0.3), (8, 0.003))
+    """For a vote of all the neighbours and one of chiefly the nearest: the power to which likeness
+    is raised, and the weight of an imagined voter who says no."""
+    light_ridge: float = 2.0
+    """The penalty of the first regression of each attribute on the others."""
+    heavy_ridge: tuple[float, float] = (8, 4)
+    """That of the second: a constant, and a factor on the root of a typical attribute's count."""
+
+    folds: int = 20
+    """Facts are hidden in this many parts, so few at once that the context stays itself."""
+    enough_holes: int = 2_500
+    """No further part is hidden once there are so many examples."""
+    fewest_rounds: int = 8
+    """Fewer rounds hide so much at once that ``likely_missing`` comes out too high."""
+    rounds_per_fact: float = 2.5
+    """Rounds for each fact that an object has on average, where that makes more."""
+
+    prior: tuple[float, float, float] = (2, 2, -4)
+    """The weights before any example: of the rough score, of the best rule, and the offset."""
+    penalty: float = 0.6
+    """How firmly each weight is held to its prior."""
+    offset_penalty: float = 0.05
+    """The same for the offset, which differs most between contexts."""
+    lowest_ceiling: float = 0.1
+    """The least that is believed of the chance that the surest cell is a hole made on purpose."""
+    highest_ceiling: float = 0.85
+    """The most that is believed of it, so that some gaps are always expected."""
+    ranking_ceiling: float = 0.6
+    """The weights are fitted under a ceiling no higher than this. Otherwise a small context's few
+    gaps would be learned as examples of what is rightly empty."""
+    belief: float = 3
+    """How many examples speak for that ceiling beforehand."""
+
+    faint: float = 0.05
+    """Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
+
+
+TUNING = Tuning()
