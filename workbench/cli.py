@@ -93,8 +93,8 @@ def _axioms(parser: ArgumentParser) -> None:
     """Propose the axioms that an ontology's facts support."""
     parser.add_argument("files", nargs="+", metavar="FILE", help=_ONTOLOGY)
     parser.add_argument("--patterns", type=_names, metavar="P5,P6", help="default: P1 to P12")
-    parser.add_argument("--min-score", type=float, default=0, metavar="SCORE")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--min-score", type=float, metavar="SCORE")
+    parser.add_argument("--seed", type=int)
     parser.add_argument("--save", metavar="FILE", help="write the proposals as OWL")
     _table_writing(parser)
 
@@ -136,14 +136,14 @@ def _inference(parser: ArgumentParser, default: str) -> None:
 
 
 _COMMANDS = {
-    "convert": ("documents", _convert),
+    "convert": ("conversion", _convert),
     "learn": ("networks", _learn),
     "query": ("networks", _query),
     "predict": ("networks", _predict),
     "completeness": ("ontologies", _completeness),
     "match": ("ontologies", _match),
     "axioms": ("ontologies", _axioms),
-    "report": ("documents", _report),
+    "report": ("projects", _report),
 }
 
 
@@ -168,11 +168,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in _COMMANDS else None
     options = _parser(command).parse_intermixed_args(words)
-    module = _COMMANDS[command][0] if command else "launch"
+    module = _COMMANDS[command][0] if command else "projects"
     try:
-        return (
-            getattr(import_module(f"workbench.commands.{module}"), command or module)(options) or 0
-        )
+        run = getattr(import_module(f"workbench.commands.{module}"), command or "launch")
+        return run(options) or 0
     except (WorkbenchError, MemoryError) as error:
         print(f"workbench: {str(error) or 'There is not enough memory.'}", file=sys.stderr)
         return BAD_INPUT

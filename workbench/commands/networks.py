@@ -5,19 +5,15 @@ from __future__ import annotations
 import warnings
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import workbench as wb
-from workbench.commands.inputs import NETWORKS, model_in, table_in
+from workbench.commands.inputs import NETWORKS, given, model_in, table_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
-if TYPE_CHECKING:
-    from workbench.bayes.model.network import Network
-    from workbench.ontology.store import Ontology
 
-
-def save_model(network: Network, onto: Ontology | None, path: str) -> None:
+def save_model(network: wb.Network, onto: wb.Ontology | None, path: str) -> None:
     """A network file, or an ontology with the network inside, as the ending says."""
     if files.suffix(path) in NETWORKS:
         say(*wb.save_network(network, path))
@@ -36,8 +32,7 @@ def learn(options: Namespace) -> None:
     else:
         network, onto = model_in(options.model)
         table, settings = _cases(network, onto, options)
-    given = ("max_iterations", "tolerance", "smoothing", "restarts", "seed")
-    settings |= {name: value for name in given if (value := getattr(options, name)) is not None}
+    settings |= given(options, "max_iterations", "tolerance", "smoothing", "restarts", "seed")
     with progress_bar() as progress:
         fit = wb.learn(network, table, progress=progress, **settings)
     save_model(fit.network, onto, options.save)
@@ -78,7 +73,7 @@ def predict(options: Namespace) -> None:
 
 
 def _cases(
-    network: Network, onto: Ontology | None, options: Namespace
+    network: wb.Network, onto: wb.Ontology | None, options: Namespace
 ) -> tuple[Any, dict[str, Any]]:
     """The table given, a project's cases with its settings, or an ontology's individuals."""
     if options.table:
@@ -90,7 +85,7 @@ def _cases(
     return wb.case_table(onto, network), {}
 
 
-def _findings(network: Network, texts: list[str]) -> dict[str, Any]:
+def _findings(network: wb.Network, texts: list[str]) -> dict[str, Any]:
     """Read ``node=state``, ``node=number``, ``node!=state`` and ``node=a:0.7,b:0.3``."""
     findings: dict[str, Any] = {}
     for text in texts:

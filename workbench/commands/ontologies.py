@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 import workbench as wb
-from workbench.commands.inputs import TABLES, ontology_in, table_options
+from workbench.commands.inputs import READING, TABLES, given, ontology_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
@@ -14,28 +14,24 @@ def completeness(options: Namespace) -> int:
     if files.suffix(options.files[0]) in {".cxt", *TABLES}:
         if len(options.files) > 1:
             raise wb.WorkbenchError("Check one context at a time.")
-        context = wb.load_context(options.files[0], **table_options(options))
-        found = wb.check_completeness(context, options.top)
-        suggestions = found.table
+        context = wb.load_context(options.files[0], **given(options, *READING))
+        report = wb.check_completeness(context, options.top)
+        summary, suggestions, missing = report.summary, report.table, report.likely_missing
     else:
         onto = ontology_in(options.files)
         with progress_bar() as progress:
             found = wb.check_ontology(onto, options.relation, top=options.top, progress=progress)
+        summary, missing = found.summary, found.likely_missing
         suggestions = found.suggestions[: options.top]
-    say(found.summary)
+    say(summary)
     emit(suggestions, options)
-    if options.fail_above is not None and found.likely_missing > options.fail_above:
+    if options.fail_above is not None and missing > options.fail_above:
         say(f"That is more than the {options.fail_above:,} allowed.")
         return CHECK_FAILED
     return 0
 
 
 def match(options: Namespace) -> None:
-    given = {
-        name: value
-        for name in ("method", "threshold")
-        if (value := getattr(options, name)) is not None
-    }
     reference = options.reference and wb.load_alignment(options.reference)
     with progress_bar() as progress:
         alignment = wb.match(
@@ -47,27 +43,20 @@ def match(options: Namespace) -> None:
             wordnet=options.wordnet,
             background=ontology_in([options.background]) if options.background else None,
             progress=progress,
-            **given,
+            **given(options, "method", "threshold"),
         )
-    say(
-        alignment.summary,
-        wb.evaluate_alignment(alignment, reference).summary if options.reference else "",
-    )
+    say(alignment.summary)
+    if options.reference:
+        say(wb.evaluate_alignment(alignment, reference).summary)
     if options.save:
         wb.save_alignment(alignment, options.save)
     emit(alignment.table, options)
 
 
 def axioms(options: Namespace) -> None:
-    onto = ontology_in(options.files)
+    onto, settings = ontology_in(options.files), given(options, "patterns", "min_score", "seed")
     with progress_bar() as progress:
-        proposals = wb.learn_axioms(
-            onto,
-            options.patterns,
-            min_score=options.min_score,
-            seed=options.seed,
-            progress=progress,
-        )
+        proposals = wb.learn_axioms(onto, progress=progress, **settings)
     say(*dict.fromkeys([proposals.summary, *proposals.notes]))
     if options.save:
         wb.save_ontology(proposals.to_ontology(), options.save)

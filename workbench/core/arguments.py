@@ -60,6 +60,7 @@ _NOUNS = {
     "Hashable": "a name",
     "NoneType": "None",
 }
+_PLAIN: dict[Any, list[type]] = {float: [int], abc.Hashable: [str, int]}
 _BUILT_IN = {list, tuple, set, frozenset}
 _COLLECTIONS = {abc.Iterable, abc.Collection, abc.Sequence, abc.Set, *_BUILT_IN}
 
@@ -189,7 +190,8 @@ class _Scope(dict[str, Any]):
 
 def _rule(hint: Any, scope: _Scope) -> _Rule:
     if isinstance(hint, str | ForwardRef):
-        return _rule(eval(getattr(hint, "__forward_arg__", hint), {}, scope), scope)
+        source = hint if isinstance(hint, str) else hint.__forward_arg__
+        return _rule(eval(source, {}, scope), scope)
     kind, parts = origin_of(hint) or hint or NoneType, arguments_of(hint)
     if kind is Annotated and isinstance(parts[1], Between):
         return _within(_rule(parts[0], scope), parts[1])
@@ -227,8 +229,8 @@ def _single(kind: type) -> _Rule:
             return meant
         raise _Refused(value)
 
-    plain = {float: [int], abc.Hashable: [str, int], abc.Callable: [type(take)]}.get(kind, [kind])
-    return _Rule(_NOUNS.get(kind.__name__, f"of type {kind.__name__}"), take, frozenset(plain))
+    plain = frozenset(_PLAIN.get(kind, [kind]))
+    return _Rule(_NOUNS.get(kind.__name__, f"of type {kind.__name__}"), take, plain)
 
 
 def _within(rule: _Rule, ends: Between) -> _Rule:

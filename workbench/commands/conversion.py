@@ -1,19 +1,18 @@
-"""The commands that write one file from others: convert and report."""
+"""The command that writes one file from others: convert."""
 
 from argparse import Namespace
 
 import workbench as wb
 from workbench.commands.inputs import (
     NETWORKS,
+    READING,
     TABLES,
+    given,
     model_in,
     ontology_in,
-    project_at,
     table_in,
-    table_options,
 )
 from workbench.commands.networks import save_model
-from workbench.commands.terminal import progress_bar
 from workbench.core import files
 
 
@@ -30,14 +29,9 @@ def convert(options: Namespace) -> None:
     elif endings & NETWORKS:
         save_model(*model_in(first), output)
     elif ".cxt" in endings:
-        wb.save_context(wb.load_context(first, **table_options(options)), output)
+        wb.save_context(wb.load_context(first, **given(options, *READING)), output)
     elif files.suffix(first) in TABLES:
         table = table_in(first, options)
         wb.save_table(wb.load_table(table) if isinstance(table, str) else table, output)
     else:
         wb.save_table(ontology_in([first]).table, output)
-
-
-def report(options: Namespace) -> None:
-    with progress_bar() as progress:
-        wb.save_report(project_at(options.project), options.output, progress=progress)

@@ -1,4 +1,4 @@
-"""Starting the app."""
+"""The commands that work on a project: starting the app, and report."""
 
 import os
 from argparse import Namespace
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import workbench as wb
 from workbench.commands.inputs import project_at
+from workbench.commands.terminal import progress_bar
 
 _PACKAGE = Path(wb.__file__).parent
 
@@ -21,6 +22,11 @@ def launch(options: Namespace) -> None:
     flags = ["--server.headless=true"] if options.no_browser else []
     flags += [f"--server.port={options.port}"] if options.port else []
     main(["run", str(app), *flags])
+
+
+def report(options: Namespace) -> None:
+    with progress_bar() as progress:
+        wb.save_report(project_at(options.project), options.output, progress=progress)
 
 
 def _folder(name: str) -> Path:
