@@ -124,3 +124,16 @@ def test_the_drawing_indents_children_and_joins_the_matches(matching, example):
     focus = HOSPITAL + "Anaemia", CLINIC + "C10"
     near = draw_alignment(example.ontology, example.other_ontology, matching.table, focus=focus)
     assert [node.title for node in near.nodes] == ["Disease", "Anaemia", "disorder", "anemia"]
+
+
+def test_a_drawing_takes_an_alignment_either_way_and_a_focus_by_name():
+    example = load_example("clinics")
+    sides = example.ontology, example.other_ontology
+    found = wb.match(*sides)
+    whole = draw_alignment(*sides, found.table)
+    assert draw_alignment(*sides, found).svg == whole.svg
+    assert len(draw_alignment(*sides[::-1], found).edges) == len(whole.edges) == len(found)
+    near = draw_alignment(*sides, found, focus=("Doctor", "physician"))
+    assert [node.title for node in near.nodes if node.tone == "selected"] == ["Doctor", "physician"]
+    with pytest.raises(wb.WorkbenchError, match="Docter"):
+        draw_alignment(*sides, found, focus=("Docter", "physician"))

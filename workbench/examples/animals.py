@@ -1,6 +1,6 @@
 """The four animals with which Merdygeev and Dambaeva explain arrow relations."""
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 
 TITLE = "Four animals"
 DESCRIPTION = (
@@ -10,7 +10,6 @@ DESCRIPTION = (
 PAGE = "completeness"
 
 
-def load() -> Example:
-    from workbench.fuzzy.loading import load_ontology
+def parts() -> dict[str, object]:
 
-    return Example(TITLE, DESCRIPTION, {"ontology": load_ontology(DATA / "animals.ttl")})
+    return {"ontology": example_ontology("animals")}

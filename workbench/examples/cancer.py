@@ -1,6 +1,6 @@
 """The metastatic cancer network of Fukushige (2004), after Cooper and Pearl."""
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 
 TITLE = "Metastatic cancer"
 DESCRIPTION = (
@@ -40,12 +40,11 @@ _SCENARIOS: dict[str, tuple[str, dict[str, str | float]]] = {
 }
 
 
-def load() -> Example:
+def parts() -> dict[str, object]:
     from workbench.bayes.inference.scenario import Scenario
     from workbench.bridge.binding.building import bind_network
-    from workbench.fuzzy.loading import load_ontology
 
-    onto = load_ontology(DATA / "cancer.ttl")
+    onto = example_ontology("cancer")
     network = bind_network(
         onto,
         _NODES,
@@ -59,6 +58,4 @@ def load() -> Example:
         Scenario(name, evidence, comment=comment).to_json()
         for name, (comment, evidence) in _SCENARIOS.items()
     ]
-    return Example(
-        TITLE, DESCRIPTION, {"ontology": onto, "network": network, "scenarios": scenarios}
-    )
+    return {"ontology": onto, "network": network, "scenarios": scenarios}

@@ -1,6 +1,6 @@
 """Two small ontologies to match, their true alignment, and a network to carry across."""
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 
 TITLE = "Hospital and clinic"
 DESCRIPTION = (
@@ -30,12 +30,11 @@ _SAME = {
 }
 
 
-def load() -> Example:
+def parts() -> dict[str, object]:
     import numpy as np
 
     from workbench.bayes.model.binding import Binding
     from workbench.bayes.model.network import Network, Node
-    from workbench.fuzzy.loading import load_ontology
     from workbench.fuzzy.membership import Membership
     from workbench.matching.alignment import Alignment
 
@@ -79,9 +78,9 @@ def load() -> Example:
             binding=Binding("class", _HOSPITAL + "HeartPatient"),
         ),
     ]
-    parts = {
-        "ontology": load_ontology(DATA / "hospital.ttl"),
-        "other_ontology": load_ontology(DATA / "clinic.ttl"),
+    return {
+        "ontology": example_ontology("hospital"),
+        "other_ontology": example_ontology("clinic"),
         "reference": Alignment((_HOSPITAL + a, _CLINIC + b) for a, b in _SAME.items()).records,
         "network": Network(
             nodes,
@@ -91,4 +90,3 @@ def load() -> Example:
             population=_HOSPITAL + "Patient",
         ),
     }
-    return Example(TITLE, DESCRIPTION, parts)

@@ -5,10 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName
+
+if TYPE_CHECKING:
+    from workbench.ontology.store import Ontology
 
 DATA = Path(__file__).with_name("data")
 FIRST = "tumour"
@@ -32,7 +35,7 @@ class Example:
 
 
 def example_names() -> list[str]:
-    """Every module here with a ``load()`` is an example, and has a TITLE, DESCRIPTION and PAGE."""
+    """Every module here is an example, with a TITLE, DESCRIPTION, PAGE and ``parts()``."""
     modules = {module.name for module in pkgutil.iter_modules([str(DATA.parent)])}
     return sorted(modules - {"example", "data"}, key=lambda name: (name != FIRST, name))
 
@@ -47,9 +50,11 @@ def describe_example(name: str) -> tuple[str, str, str]:
 def load_example(name: str = FIRST) -> Example:
     """A built-in example. None needs a download.
 
-    ``name``: "tumour", "cancer", "wine", "animals", "wildlife", "clinics" or "wards".
+    ``name``: "tumour" or "cancer" (a network over an ontology), "wine" (fuzzy terms), "animals" or
+    "wildlife" (missing facts), "clinics" (two ontologies to match) or "wards" (axioms to learn).
 
-    Returns the ``.parts`` of a project, each also an attribute, such as ``.ontology``.
+    Returns an object with an attribute for each part that the example has, such as ``ontology``
+    and ``network``. Its ``parts`` holds them all, and its ``description`` tells the story.
 
     >>> import workbench as wb
     >>> wb.load_example("cancer")
@@ -57,4 +62,12 @@ def load_example(name: str = FIRST) -> Example:
     """
     if name not in example_names():
         raise UnknownName("example", name, example_names())
-    return import_module(f"workbench.examples.{name}").load()
+    module = import_module(f"workbench.examples.{name}")
+    return Example(module.TITLE, module.DESCRIPTION, module.parts())
+
+
+def example_ontology(name: str) -> "Ontology":
+    """One of the Turtle files in ``DATA``. Listing the examples need not import their readers."""
+    from workbench.fuzzy.loading import load_ontology
+
+    return load_ontology(DATA / f"{name}.ttl")

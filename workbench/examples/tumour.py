@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 
 if TYPE_CHECKING:
     from workbench.bayes.model.network import Network
@@ -60,7 +61,7 @@ _SCENARIOS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def load() -> Example:
+def parts() -> dict[str, object]:
     from workbench.bayes.inference.scenario import Scenario
     from workbench.bayes.learning import learn
     from workbench.bridge.binding.cases import case_table
@@ -72,25 +73,20 @@ def load() -> Example:
         for name, (comment, evidence) in _SCENARIOS.items()
     ]
     learned = learn(network, case_table(onto, network)).network
-    return Example(
-        TITLE,
-        DESCRIPTION,
-        {
-            "ontology": onto,
-            "network": learned,
-            "scenarios": scenarios,
-            "what_if": {"name": "", "state": "malignant"},
-        },
-    )
+    return {
+        "ontology": onto,
+        "network": learned,
+        "scenarios": scenarios,
+        "what_if": {"name": "", "state": "malignant"},
+    }
 
 
 def _ontology() -> Ontology:
     import numpy as np
 
-    from workbench.fuzzy.loading import load_ontology
     from workbench.ontology.terms import RDF, RDFS, XSD, Namespace, literal
 
-    onto = load_ontology(DATA / "tumour.ttl")
+    onto = example_ontology("tumour")
     own = Namespace(f"{onto.iri}#")
     samples = np.loadtxt(_wisconsin_file(), delimiter=",", skiprows=1)
     kept = np.random.default_rng(0).random((len(samples), len(COLUMNS))) >= BLANKED
@@ -114,8 +110,6 @@ def _wisconsin_file() -> Path:
 
 
 def _structure(onto: Ontology) -> Network:
-    from dataclasses import replace
-
     from workbench.bridge.binding.building import bind_network
 
     network = bind_network(

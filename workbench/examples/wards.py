@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 
 from workbench.core.words import split_name
-from workbench.examples.example import Example
 
 TITLE = "Ward records"
 DESCRIPTION = (
@@ -40,7 +39,7 @@ _WARD_HOSPITALS = dict(zip(_THINGS["Ward"], _THINGS["Hospital"] * 4, strict=True
 Fact = tuple[str, str, str]
 
 
-def load() -> Example:
+def parts() -> dict[str, object]:
     from workbench.ontology.store import Ontology
     from workbench.ontology.terms import OWL, RDF, RDFS, literal
 
@@ -59,7 +58,7 @@ def load() -> Example:
         text = " ".join(split_name(name)).lower()
         triples += [(_BASE + name, RDF.type, kind), (_BASE + name, RDFS.label, literal(text))]
     onto = Ontology.from_triples(triples, name="wards", prefixes={"": _BASE})
-    return Example(TITLE, DESCRIPTION, {"ontology": onto})
+    return {"ontology": onto}
 
 
 def _setting() -> Iterator[Fact]:

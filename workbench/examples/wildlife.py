@@ -1,6 +1,6 @@
 """A wildlife ontology with gaps to find, and an earlier version of it."""
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 from workbench.ontology.terms import RDF, RDFS, Namespace
 
 TITLE = "Wildlife with gaps"
@@ -33,15 +33,13 @@ _LARGE = {
 }
 
 
-def load() -> Example:
+def parts() -> dict[str, object]:
     from workbench.fuzzy.authoring import graded_triples
-    from workbench.fuzzy.loading import load_ontology
 
-    crisp = load_ontology(DATA / "wildlife.ttl")
+    crisp = example_ontology("wildlife")
     sizes = [(_W[name], degree) for degree, names in _LARGE.items() for name in names.split()]
     graded = [
         graded_triples(crisp, (iri, RDF.type, _W.LargeAnimal), degree) for iri, degree in sizes
     ]
     onto = crisp.edit(add=[triple for triples in graded for triple in triples])
-    parts = {"ontology": onto, "earlier_ontology": onto.edit(remove=_ADDED_SINCE)}
-    return Example(TITLE, DESCRIPTION, parts)
+    return {"ontology": onto, "earlier_ontology": onto.edit(remove=_ADDED_SINCE)}

@@ -1,6 +1,6 @@
 """A small cellar of invented wines, which uses most of Fuzzy OWL 2."""
 
-from workbench.examples.example import DATA, Example
+from workbench.examples.example import example_ontology
 
 TITLE = "Choosing a wine"
 DESCRIPTION = (
@@ -10,7 +10,6 @@ DESCRIPTION = (
 PAGE = "ontology"
 
 
-def load() -> Example:
-    from workbench.fuzzy.loading import load_ontology
+def parts() -> dict[str, object]:
 
-    return Example(TITLE, DESCRIPTION, {"ontology": load_ontology(DATA / "wine.ttl")})
+    return {"ontology": example_ontology("wine")}

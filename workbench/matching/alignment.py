@@ -9,8 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
 
 NOTES = "urn:pfo-workbench:alignment#"
@@ -48,15 +50,24 @@ COLUMNS = ("source", "target", *_DEFAULTS)
 _MIRRORED = {"<": ">", ">": "<", "InstanceOf": "HasInstance", "HasInstance": "InstanceOf"}
 
 
+@checked
 class Alignment(Result):
-    """Correspondences, from a table or from rows of (source, target, relation, probability, ...).
+    """Correspondences between the entities of two ontologies.
 
-    ``relation`` is ``=``, ``<`` (the source is the narrower) or ``>``; others from a file are
-    kept as they are. ``table`` holds what the alignment claims, and ``rejected`` what a reviewer
-    has denied; ``records`` holds both.
+    ``rows``: a table, or a list of (source IRI, target IRI, relation, probability, status). All
+    but the two IRIs may be left out. The relation is "=", "<" (the source is the narrower) or ">",
+    and the status "unreviewed", "accepted" or "rejected".
+    ``source_ontology``, ``target_ontology``: the IRIs of the ontologies, which files record.
 
-    >>> Alignment([("urn:a:Writer", "urn:b:Creator")]).equivalents()
-    {'urn:a:Writer': 'urn:b:Creator'}
+    ``table`` holds what the alignment claims, ``rejected`` what a reviewer has denied, and
+    ``records`` both.
+
+    >>> import workbench as wb
+    >>> alignment = wb.Alignment([("a:Doctor", "b:Physician"), ("a:GP", "b:Physician", "<", 0.8)])
+    >>> alignment.pairs()
+    {('a:Doctor', 'b:Physician')}
+    >>> alignment.reversed().equivalents()
+    {'b:Physician': 'a:Doctor'}
     """
 
     def __init__(
@@ -88,16 +99,16 @@ class Alignment(Result):
         return int((self.records.status != REJECTED).sum())
 
     def pairs(self) -> set[Pair]:
-        """Every (source, target) claimed to be the same."""
+        """Returns the set of every (source, target) claimed to be the same."""
         return set(pairs_of(self.table[self.table.relation == "="]))
 
     def equivalents(self) -> dict[str, str]:
-        """For each source its equal: an accepted one if there is any, else the most probable."""
+        """Returns for each source its equal: an accepted one if any, else the most probable."""
         equal = self.table[self.table.relation == "="]
         return dict(pairs_of(equal.sort_values(["status", "probability"], ascending=[False, True])))
 
     def reversed(self) -> Alignment:
-        """The same claims, read from the target ontology."""
+        """Returns the same claims, read from the target ontology."""
         swaps = {"source": "target", "source_label": "target_label"}
         records = self.records.rename(columns=swaps | {new: old for old, new in swaps.items()})
         return Alignment(
@@ -115,7 +126,7 @@ class Alignment(Result):
     def summary(self) -> str:
         accepted = int((self.records.status == ACCEPTED).sum())
         reviewed = f"; {accepted:,} accepted and {len(self.rejected):,} rejected in review"
-        count = f"{len(self):,} correspondence{'' if len(self) == 1 else 's'}"
+        count = counted(len(self), "correspondence")
         return f"{count}{reviewed if accepted or len(self.rejected) else ''}."
 
 
@@ -147,4 +158,5 @@ def _check(records: pd.DataFrame) -> None:
         if not met.all():
             row = met.to_numpy().argmin()
             found = records[column].iloc[row]
-            raise WorkbenchError(f"Correspondence {row + 1} needs {demand}, not {found!r}.")
+            instead = "" if pd.isna(found) else f", not {found!r}"
+            raise WorkbenchError(f"Correspondence {row + 1} needs {demand}{instead}.")

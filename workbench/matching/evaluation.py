@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.results import Result
 from workbench.core.statistics import calibration
 from workbench.matching.alignment import UNREVIEWED, Alignment
@@ -46,15 +46,20 @@ class Evaluation(Result):
         return f"Precision {self.precision:.3f}, recall {self.recall:.3f}, F1 {self.f1:.3f}."
 
 
+@checked
 def evaluate_alignment(alignment: Alignment, reference: Alignment) -> Evaluation:
-    """Compare with a reference, which may run in either direction.
+    """Measure an ``alignment`` against a ``reference``, the true one, which may run either way.
 
-    >>> found = Alignment([("urn:a", "urn:x"), ("urn:b", "urn:z")])
-    >>> evaluate_alignment(found, Alignment([("urn:a", "urn:x")])).summary
+    Returns a result with ``precision`` (the share of those found that are true), ``recall`` (the
+    share of the true that were found) and their harmonic mean, ``f1``. Its ``table`` marks each
+    correspondence as correct, wrong or missed, and ``calibration`` says for each band of
+    probability how many pairs were true; ``workbench.matching.plots.plot_calibration`` draws that.
+
+    >>> import workbench as wb
+    >>> found = wb.Alignment([("urn:a", "urn:x"), ("urn:b", "urn:z")])
+    >>> wb.evaluate_alignment(found, wb.Alignment([("urn:a", "urn:x")])).summary
     'Precision 0.500, recall 1.000, F1 0.667.'
     """
-    require(alignment, Alignment)
-    require(reference, Alignment)
     found = alignment.table.drop_duplicates(_KEY)
     truth = max(
         (way.table.drop_duplicates(_KEY) for way in (reference, reference.reversed())),

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.core.arguments import require
+from workbench.core.arguments import Whole, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Ints, Mask
@@ -34,8 +34,24 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 
 
+@checked
 class Matcher:
-    """The candidates between two ontologies. :func:`match` describes the arguments."""
+    """The candidate pairs between two ontologies, found once to be aligned in several ways.
+
+    ``source``, ``target``: the two ontologies.
+    ``kinds``, ``embeddings``, ``wordnet``, ``background``, ``progress``: as in ``wb.match``.
+
+    >>> import workbench as wb
+    >>> clinics = wb.load_example("clinics")
+    >>> matcher = wb.Matcher(clinics.ontology, clinics.other_ontology)
+    >>> len(matcher.align(threshold=0.9)) < len(matcher.align(threshold=0.2))
+    True
+    >>> matcher.resolve("GeneralPractitioner", "GP")
+    ('http://example.org/hospital#GeneralPractitioner', 'http://example.org/clinic#C06')
+    >>> backwards = wb.Alignment(clinics.reference).reversed()
+    >>> matcher.oriented(backwards).table.source[0]
+    'http://example.org/hospital#Person'
+    """
 
     def __init__(
         self,
@@ -48,9 +64,6 @@ class Matcher:
         background: Ontology | None = None,
         progress: Progress = silent,
     ) -> None:
-        for given in (source, target, source if background is None else background):
-            require(given, Ontology)
-        kinds = [kinds] if isinstance(kinds, str) else kinds
         for kind in set(kinds) - set(KINDS):
             raise UnknownName("kind of entity", kind, KINDS)
         progress(0, "Listing entities")
@@ -77,9 +90,12 @@ class Matcher:
         answers: Answers | None = None,
         seed: Alignment | None = None,
     ) -> Matching:
-        """Weigh the candidates and choose among them."""
+        """Weigh the candidates and choose among them. Returns an alignment, as ``wb.match`` does.
+
+        ``method``, ``threshold``, ``one_to_one``, ``answers``, ``seed``: as in ``wb.match``.
+        """
         settings = Settings(method, threshold, one_to_one)
-        answers = {self.resolve(*pair): bool(same) for pair, same in (answers or {}).items()}
+        answers = {self.resolve(*pair): same for pair, same in (answers or {}).items()}
         seed = self.oriented(Alignment() if seed is None else seed)
         rows = seed.records[self._can_weigh(seed.records)]
         certain = rows.status.map({ACCEPTED: 1.0, REJECTED: 0.0}).fillna(rows.probability)
@@ -89,7 +105,7 @@ class Matcher:
         return Matching(self, solve(self.sides, evidence, settings), settings, answers, seed)
 
     def resolve(self, source: str, target: str) -> Pair:
-        """The IRIs of two entities that are named in any of the usual ways."""
+        """Returns the IRIs of ``source`` and ``target``, each a label, a local name or an IRI."""
         pair = self.sides[0].find(source), self.sides[1].find(target)
         if not comparable(self.sides, *pair):
             raise WorkbenchError(f"{source!r} and {target!r} are different kinds of entity.")
@@ -101,7 +117,7 @@ class Matcher:
         return known & (rows.relation == "=").to_numpy(bool)
 
     def oriented(self, alignment: Alignment) -> Alignment:
-        """An alignment between these ontologies, with their labels, running from the source."""
+        """Returns ``alignment`` with these ontologies' labels, turned to run from the source."""
         pairs = pairs_of(alignment.records)
         forward = sum(comparable(self.sides, source, target) for source, target in pairs)
         backward = sum(comparable(self.sides, target, source) for source, target in pairs)
@@ -116,7 +132,16 @@ class Matcher:
 
 
 class Matching(Alignment):
-    """An alignment found by a :class:`Matcher`, most probable first."""
+    """An alignment that knows the candidates behind it, and so can ask and take answers.
+
+    >>> import workbench as wb
+    >>> clinics = wb.load_example("clinics")
+    >>> found = wb.match(clinics.ontology, clinics.other_ontology)
+    >>> len(found.questions(3))
+    3
+    >>> found.answer("GeneralPractitioner", "GP", False).rejected.target_label.tolist()
+    ['GP']
+    """
 
     def __init__(
         self,
@@ -153,16 +178,25 @@ class Matching(Alignment):
         rows = np.argsort(-self._solution.probability, kind="stable")
         return self._described(rows).reset_index(drop=True)
 
-    def questions(self, count: int = 20) -> pd.DataFrame:
-        """The open candidates whose answers would settle most, with ``information`` in bits."""
+    @checked
+    def questions(self, count: Whole = 20) -> pd.DataFrame:
+        """Returns the ``count`` open candidates whose answers would settle most, as a table.
+
+        Its column ``information`` says how much, in bits.
+        """
         solution = self._solution
         bits = information(solution.model, solution.probability)
         rows = np.flatnonzero(bits > 0)
         rows = rows[np.argsort(-bits[rows], kind="stable")[:count]]
         return self._described(rows).assign(information=bits[rows]).reset_index(drop=True)
 
+    @checked
     def answer(self, source: str, target: str, same: bool) -> Matching:
-        """The alignment once a reviewer has said whether two entities are the same."""
+        """Returns a new alignment, in which a reviewer's verdict has updated every probability.
+
+        ``source``, ``target``: an entity of each ontology, by label, local name or IRI.
+        ``same``: whether they mean the same.
+        """
         answers = {**self.answers, self.matcher.resolve(source, target): same}
         return self.matcher.align(**vars(self.settings), answers=answers, seed=self.seed)
 
@@ -196,6 +230,7 @@ class Matching(Alignment):
         return pd.DataFrame(columns, index=rows)
 
 
+@checked
 def match(
     source: Ontology,
     target: Ontology,
@@ -213,11 +248,30 @@ def match(
 ) -> Matching:
     """Find the entities of two ontologies that mean the same.
 
-    ``method`` is ``markov_logic``, ``markov_network`` or ``bayesian_network``. ``answers`` maps
-    (source, target) to a reviewer's yes or no, and ``seed`` is a partial alignment to start from.
-    Three options add knowledge: ``embeddings`` (True, a hub model's name, or a model folder),
-    ``wordnet`` (a dictionary folder) and ``background`` (a third ontology, rich in synonyms).
+    ``source``, ``target``: the two ontologies.
+    ``method``: "markov_logic", "markov_network" or "bayesian_network".
+    ``threshold``: between 0 and 1. Higher gives fewer, surer matches.
+    ``one_to_one``: False lets an entity have several matches.
+    ``answers``: a reviewer's final verdicts, as {(source name, target name): True or False}.
+    ``seed``: a partial alignment to start from, in either direction.
+    ``kinds``: any of "class", "concept", "object property", "data property" and "individual".
+    ``embeddings``: also compare names by a language model. True downloads the default one; or
+    give a model's folder, or its name on the Hugging Face hub.
+    ``wordnet``: the folder of a WordNet dictionary, for synonyms.
+    ``background``: a third ontology, whose synonyms can join the two.
+    ``progress``: called now and then with the share done and the name of the step.
+
+    Returns an alignment whose ``table`` has each correspondence with its probability and reasons,
+    the most probable first. Beyond any ``wb.Alignment`` it has ``questions()`` and ``answer()``
+    for a review, ``candidates`` (every pair that was weighed) and ``conflicts``.
+
+    >>> import workbench as wb
+    >>> clinics = wb.load_example("clinics")
+    >>> found = wb.match(clinics.ontology, clinics.other_ontology)
+    >>> found.equivalents()["http://example.org/hospital#hasAge"]
+    'http://example.org/clinic#age'
     """
+    settings = Settings(method, threshold, one_to_one)  # A slip shows before the long search.
     matcher = Matcher(
         source,
         target,
@@ -228,6 +282,4 @@ def match(
         progress=progress,
     )
     progress(0.8, "Weighing the candidates")
-    return matcher.align(
-        method=method, threshold=threshold, one_to_one=one_to_one, answers=answers, seed=seed
-    )
+    return matcher.align(**vars(settings), answers=answers, seed=seed)

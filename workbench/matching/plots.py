@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbench.core.arguments import checked
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.score_curves import plot_calibration
 from workbench.drawing.shapes import GraphEdge, GraphNode, Tone, percent, size
-from workbench.matching.alignment import ACCEPTED, Pair, pairs_of
+from workbench.matching.alignment import ACCEPTED, Alignment, Pair, pairs_of
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, inventory
 from workbench.ontology.store import Ontology
@@ -26,22 +27,37 @@ Outline = list[tuple[int, int]]
 """Entities in reading order, each with its depth."""
 
 
+@checked
 def draw_alignment(
     source: Ontology,
     target: Ontology,
-    table: pd.DataFrame,
+    table: pd.DataFrame | Alignment,
     *,
     focus: Pair | None = None,
     containing: str = "",
 ) -> Drawing:
-    """The two hierarchies side by side, joined by the correspondences in ``table``.
+    """Two hierarchies side by side, joined by their correspondences.
 
-    Small ones are drawn whole. Otherwise it draws the surroundings of the first rows, of those
-    with a label ``containing`` a text, or of a ``focus`` pair. Node ids are ``source:IRI`` and
-    ``target:IRI``.
+    ``source``, ``target``: the two ontologies.
+    ``table``: an alignment between them, or some rows of its table.
+    ``focus``: a (source name, target name) pair, to draw only its surroundings.
+    ``containing``: a text, to draw only around the pairs with a label that holds it.
+
+    Small ontologies are drawn whole, and large ones around the first rows. Returns a drawing that
+    shows in a notebook and has ``save("name.svg")``. Its nodes are "source:IRI" and "target:IRI".
+
+    >>> import workbench as wb
+    >>> clinics = wb.load_example("clinics")
+    >>> hospital, clinic = clinics.ontology, clinics.other_ontology
+    >>> found = wb.match(hospital, clinic)
+    >>> wb.draw_alignment(hospital, clinic, found, containing="heart").save("heart.svg")
     """
     left, right = inventory(source), inventory(target)
-    table = table[table.source.isin(left.position) & table.target.isin(right.position)]
+    alignment = table if isinstance(table, Alignment) else Alignment(table)
+    table = _between(left, right, alignment)
+    if table.empty:
+        table = _between(left, right, alignment.reversed())
+    focus = focus and (left.find(focus[0]), right.find(focus[1]))
     labels = table.source_label + "\n" + table.target_label
     wanted = table[labels.str.contains(containing, case=False, regex=False)]
     pairs = [focus] if focus else pairs_of(wanted.head(_MOST_ROWS))
@@ -61,6 +77,11 @@ def draw_alignment(
         edges = (node.position[0] + size(node)[0] / 2 for node in nodes if node.position)
         nodes += _column(name, side, outline, tones, start=max(edges, default=0) + _GAP)
     return draw_graph(nodes, map(_link, drawn.itertuples()))
+
+
+def _between(left: Inventory, right: Inventory, alignment: Alignment) -> pd.DataFrame:
+    table = alignment.table
+    return table[table.source.isin(left.position) & table.target.isin(right.position)]
 
 
 def _column(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from workbench.core import files
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import UnreadableFile, WorkbenchError, listing
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.alignment_api import read_alignment_api, write_alignment_api
@@ -19,8 +19,17 @@ FORMATS = {
 }
 
 
+@checked
 def load_alignment(source: files.Source) -> Alignment:
-    """Read an Alignment API file or an SSSOM table."""
+    """Read an Alignment API file or an SSSOM table, whichever the content is.
+
+    ``source``: a path or an open binary file. Returns a ``wb.Alignment``.
+
+    >>> import workbench as wb
+    >>> wb.save_alignment(wb.Alignment([("urn:a:Doctor", "urn:b:Physician")]), "links.rdf")
+    >>> wb.load_alignment("links.rdf").pairs()
+    {('urn:a:Doctor', 'urn:b:Physician')}
+    """
     name, content = files.file_name(source), files.read_bytes(source)
     # The zero bytes are those of UTF-16, and the others byte-order marks.
     is_xml = content.lstrip(b"\0\xef\xbb\xbf\xfe\xff \t\r\n").startswith(b"<")
@@ -47,7 +56,17 @@ def alignment_bytes(alignment: Alignment, ending: str) -> bytes:
     )
 
 
+@checked
 def save_alignment(alignment: Alignment, path: str | Path) -> None:
-    """Write the format that the path's ending names; see ``FORMATS``."""
-    require(alignment, Alignment)
+    """Write an ``alignment`` in the format that the ending of ``path`` names.
+
+    ".sssom.tsv" is an SSSOM table, the only one that keeps rejected pairs, and ".rdf" is for the
+    Alignment API. ".ttl" or ".owl" gives OWL axioms and ".skos.ttl" SKOS mappings, which open as
+    ontologies and not as alignments.
+
+    >>> import workbench as wb
+    >>> wb.save_alignment(wb.Alignment([("urn:a:Doctor", "urn:b:Physician")]), "links.sssom.tsv")
+    >>> wb.load_alignment("links.sssom.tsv")
+    <Alignment: 1 correspondence.>
+    """
     files.write_bytes(path, alignment_bytes(alignment, files.file_name(path)))

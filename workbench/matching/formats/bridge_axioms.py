@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.matching.alignment import NOTES, Alignment, predicate_of
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES, Triple, literal
@@ -16,12 +16,20 @@ _IN_OWL = {
 """For each kind: its declaration, and how to say "the same" and "narrower"."""
 
 
+@checked
 def bridge_axioms(alignment: Alignment, vocabulary: Literal["owl", "skos"] = "owl") -> Ontology:
-    """An axiom for each correspondence, annotated with its probability and review status.
+    """State an ``alignment`` as axioms, each annotated with its probability and review status.
 
-    SKOS concepts, and entities whose kind the alignment does not know, are linked in SKOS.
+    ``vocabulary``: "owl" for equivalence and subsumption, or "skos" for mappings. SKOS concepts,
+    and entities whose kind the alignment does not know, are always linked in SKOS.
+
+    Returns an ontology that holds only these axioms.
+
+    >>> import workbench as wb
+    >>> bridge = wb.bridge_axioms(wb.Alignment([("urn:a:Doctor", "urn:b:Physician")]), "skos")
+    >>> bridge.objects("urn:a:Doctor", "http://www.w3.org/2004/02/skos/core#exactMatch")
+    ['urn:b:Physician']
     """
-    require(alignment, Alignment)
     status, probability = NOTES + "status", NOTES + "probability"
     triples = [("_:header", RDF.type, OWL.Ontology)]
     triples += [(note, RDF.type, OWL.AnnotationProperty) for note in (status, probability)]

@@ -99,4 +99,4 @@ def _questions(matching: Matching) -> pd.DataFrame:
 @session.cached
 def _drawing(matching: Matching, focus: Pair | None = None, wanted: str = "") -> Drawing:
     source, target = matching.matcher.sides
-    return draw_alignment(source.onto, target.onto, matching.table, focus=focus, containing=wanted)
+    return draw_alignment(source.onto, target.onto, matching, focus=focus, containing=wanted)
