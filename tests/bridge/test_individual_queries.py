@@ -119,5 +119,5 @@ def test_an_imperfect_axiom_is_stated_but_not_asserted():
     twice = state_axiom(once, "Tall SubClassOf Ill", 0.8, **terms)
     assert list(map(number, twice.objects(None, PROB.value))) == [0.8]
     assert wb.Reasoner(twice).degree("cat", "Ill") == 0
-    with pytest.raises(wb.WorkbenchError, match="use 0 to 1"):
+    with pytest.raises(wb.WorkbenchError, match="from 0 to 1"):
         state_axiom(CLINIC, "Tall SubClassOf Ill", 1.5)

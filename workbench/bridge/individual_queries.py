@@ -3,7 +3,7 @@
 All that the ontology knows about the individual, asserted or inferred, is the evidence.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -15,17 +15,17 @@ from workbench.bayes.inference.evidence import describe, weights
 from workbench.bayes.inference.query import query
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.binding.cases import individual_evidence, individual_term
+from workbench.bridge.binding.declarations import definitions
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.features.links import link_concept
 from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.drawing.shapes import percent
-from workbench.ontology.expressions import Expression, Not, Or, read_expression
+from workbench.ontology.expressions import Expression, Not, Or
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
-from workbench.ontology.terms import OWL
 from workbench.reasoning.reasoner import reasoner_for
 
 
@@ -267,16 +267,10 @@ def _states_in(
             each = [s for part in parts if (s := _states_in(onto, states, part, seen)) is not None]
             return np.max(each, axis=0) if len(each) == len(parts) else None
         case str(iri) if iri not in seen:
-            for definition in _definitions(onto, iri):
+            for definition in definitions(onto, iri):
                 if (inner := _states_in(onto, states, definition, (*seen, iri))) is not None:
                     return inner
     return None
-
-
-def _definitions(onto: Ontology, iri: str) -> Iterator[Expression]:
-    for term in onto.objects(iri, OWL.equivalentClass) + onto.subjects(OWL.equivalentClass, iri):
-        with suppress(WorkbenchError):
-            yield read_expression(onto, term)
 
 
 def _unanswerable(network: Network, claim: str) -> WorkbenchError:

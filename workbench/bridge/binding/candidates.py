@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.declarations import enumerated, restrictions
 from workbench.bridge.binding.disjoint_groups import disjoint_families
 from workbench.bridge.binding.features import feature_for, feature_of, observe
-from workbench.bridge.binding.features.base import MOST_STATES, Mask, NoStates, Path, enumerated
+from workbench.bridge.binding.features.base import MOST_STATES, Mask, NoStates, Path
 from workbench.bridge.binding.features.classes import InClass, WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo, many_valued
 from workbench.bridge.binding.naming import distinguished, short_names
@@ -24,7 +25,7 @@ from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.schema import domains, ranges
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDFS, is_iri
+from workbench.ontology.terms import is_iri
 from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.reasoner import reasoner_for
 
@@ -156,11 +157,10 @@ class _Explorer:
         in_use = used.T @ members
         above = {a for kind in classes for a in self.classes.ancestors(kind)}
         restricted = {
-            iri
-            for kind in above
-            for parent in onto.objects(kind, RDFS.subClassOf)
-            + onto.objects(kind, OWL.equivalentClass)
-            for iri in onto.objects(parent, OWL.onProperty)
+            role
+            for role, found in restrictions(onto).items()
+            for owner, _ in found
+            if owner in above
         }
         outside = np.ones(len(position), bool)
         outside[[position[kind] for kind in above]] = False

@@ -11,12 +11,15 @@ from itertools import product
 import pandas as pd
 
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.declarations import declared, restrictions
 from workbench.bridge.binding.features import feature_of
+from workbench.ontology.axioms.model import Domain, Range
 from workbench.ontology.entities import entities
+from workbench.ontology.expressions import Value, children
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDFS
+from workbench.ontology.terms import RDFS
 
 Arc = tuple[str, str]
 
@@ -50,24 +53,24 @@ def _suggested(onto: Ontology, nodes: Sequence[Node], role: str) -> Iterator[Arc
     about = {node.name: _subjects(onto, node) for node in nodes}
     relevant = set().union(*about.values())
     specific = [(a, b) for a, b in _statements(onto, role) if a in relevant and b in relevant]
-    general = product(onto.objects(role, RDFS.domain), onto.objects(role, RDFS.range))
+    # An annotation property's domain and range are annotations, and so are not among the axioms.
+    starts = declared(onto, Domain, role) or onto.objects(role, RDFS.domain)
+    general = product(starts, declared(onto, Range, role) or onto.objects(role, RDFS.range))
     reached = [n.name for n in nodes if n.binding and role in (n.binding.entity, *n.binding.path)]
     # "Flu causes fever" says more than "a disease causes a symptom", which would link all pairs.
     for start, end in specific or general:
-        children = [name for name, terms in about.items() if end in terms]
-        children += [] if specific else reached
-        parents = [name for name, terms in about.items() if start in terms and name not in children]
+        below = [name for name, terms in about.items() if end in terms]
+        below += [] if specific else reached
+        parents = [name for name, terms in about.items() if start in terms and name not in below]
         if start != end or specific:
-            yield from product(parents, children)
+            yield from product(parents, below)
 
 
 def _statements(onto: Ontology, role: str) -> Iterator[tuple[str, str]]:
     yield from ((start, end) for start, _, end in onto.triples(p=role))
-    for restriction in onto.subjects(OWL.onProperty, role):
-        owners = onto.subjects(RDFS.subClassOf, restriction)
-        owners += onto.subjects(OWL.equivalentClass, restriction)
-        for quantifier in (OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue, OWL.onClass):
-            yield from product(owners, onto.objects(restriction, quantifier))
+    for owner, restriction in restrictions(onto).get(role, ()):
+        ends = [restriction.value] if isinstance(restriction, Value) else children(restriction)
+        yield from ((owner, end) for end in ends if isinstance(end, str))
 
 
 def _subjects(onto: Ontology, node: Node) -> set[str]:

@@ -20,8 +20,6 @@ from workbench.ontology.expressions import Expression, Not, Or, Some
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import (
-    OWL,
-    RDFS,
     XSD,
     is_built_in,
     is_iri,
@@ -240,12 +238,3 @@ def few(onto: Ontology, iri: str, values: Sequence[str]) -> Path:
             "or has disjoint subclasses."
         )
     return tuple(values)
-
-
-def enumerated(onto: Ontology, iri: str) -> Path:
-    """The individuals or literals that a property's range lists."""
-    for declared in onto.objects(iri, RDFS.range):
-        for term in (declared, *onto.objects(declared, OWL.equivalentClass)):
-            if len(members := onto.items(onto.value(term, OWL.oneOf))) > 1:
-                return tuple(members)
-    return ()

@@ -10,24 +10,17 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
-from workbench.bridge.binding.features.base import (
-    OTHER,
-    YES_NO,
-    Feature,
-    Observed,
-    Path,
-    enumerated,
-    few,
-)
+from workbench.bridge.binding.declarations import declared, enumerated
+from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, Observed, Path, few
 from workbench.bridge.binding.fuzzy_states import datatype_states
 from workbench.bridge.binding.naming import comparable, distinct_names
 from workbench.fuzzy.partitions import propose_partition
 from workbench.fuzzy.states import declared_range
+from workbench.ontology.axioms.model import Range
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Some, Value
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import (
-    RDFS,
     XSD,
     datatype_of,
     is_literal,
@@ -52,10 +45,8 @@ class DataValue(Feature):
             stated = reasoner_for(onto).values(iri)
             found = stated.drop_duplicates("value")
             terms = {comparable(term): term for term in found.value if lexical(term)}
-            if XSD.boolean in (
-                *onto.objects(iri, RDFS.range),
-                *map(datatype_of, [*terms.values()][:1]),
-            ):
+            datatypes = [*declared(onto, Range, iri), *map(datatype_of, [*terms.values()][:1])]
+            if XSD.boolean in datatypes:
                 return cls.new_node(onto, iri, path, YES_NO, (literal(True), literal(False)))
             numbers, values = found.number[np.isfinite(found.number)], enumerated(onto, iri)
             codes = 2 <= len(terms) <= MOST_CODES and numbers.isin(range(-1, 11)).all()
@@ -92,7 +83,7 @@ class DataValue(Feature):
         return None if is_literal(value) or onto.id(value) < 0 else Some(self.entity, value)
 
     def subjects(self, onto: Ontology) -> set[str]:
-        owners = onto.objects(self.path[-1], RDFS.range) if self.path else ()
+        owners = declared(onto, Range, self.path[-1]) if self.path else ()
         return super().subjects(onto).union(owners)
 
     @property

@@ -6,24 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.declarations import declared, enumerated
 from workbench.bridge.binding.disjoint_groups import disjoint_families
-from workbench.bridge.binding.features.base import (
-    OTHER,
-    YES_NO,
-    Feature,
-    NoStates,
-    Path,
-    enumerated,
-    few,
-)
+from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, NoStates, Path, few
 from workbench.bridge.binding.naming import distinct_names, short_names
+from workbench.ontology.axioms.model import Range
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Some, Value
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDFS, is_iri, is_literal, local_name
+from workbench.ontology.terms import is_iri, is_literal, local_name
 from workbench.reasoning.reasoner import reasoner_for
 
 
@@ -42,7 +36,7 @@ class LinkedTo(Feature):
                 f"of one node. Make a node for each: ({name!r}, value or class)."
             )
         values = enumerated(onto, iri)
-        kinds = onto.objects(iri, RDFS.range)
+        kinds = declared(onto, Range, iri)
         families = [family for kind in kinds for family in disjoint_families(onto, kind)]
         if families and not values:
             return cls.new_node(onto, iri, path, short_names(onto, families[0]), families[0])
@@ -70,7 +64,7 @@ class LinkedTo(Feature):
         return link_concept(onto, self.entity, value)
 
     def subjects(self, onto: Ontology) -> set[str]:
-        return super().subjects(onto).union(onto.objects(self.entity, RDFS.range))
+        return super().subjects(onto).union(declared(onto, Range, self.entity))
 
 
 def link_concept(onto: Ontology, role: str, end: str) -> Expression:
