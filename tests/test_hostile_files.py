@@ -162,7 +162,7 @@ def mutated(content, rng):
 
 
 def samples():
-    net = wb.Network([wb.Node("a", ["<5", "b"], label="A"), wb.Node("c", "xyz", ["a"])])
+    net = wb.Network([wb.Node("a", ["<5", "b"], label="A"), wb.Node("c", ["x", "y", "z"], ["a"])])
     onto = ontology(':a a owl:Class ; rdfs:label "é"@fr ; :p [ :q ( 1 2.5 ) ] .')
     frame = pd.DataFrame({"a": [1.5, None, 3], "b": ["x, y", "NA", None], "c": [1, 2, 3]})
     noisy = b"""<smile><nodes><deterministic id="a"><state id="x"/><state id="y"/><resultingstates>x

@@ -25,11 +25,11 @@ from .bayes.inference.prediction import predict as predict
 from .bayes.inference.query import query as query
 from .bayes.inference.scenario import Scenario as Scenario
 from .bayes.learning import learn as learn
+from .bayes.model.binding import Binding as Binding
 from .bayes.model.crisp import crisp_network as crisp_network
-from .bayes.model.diagram import draw_network as draw_network
-from .bayes.model.network import Binding as Binding
 from .bayes.model.network import Network as Network
-from .bayes.model.network import Node as Node
+from .bayes.model.network import draw_network as draw_network
+from .bayes.model.node import Node as Node
 from .bayes.structure.suggestion import review_table as review_table
 from .bayes.structure.suggestion import suggest_network as suggest_network
 from .bayes.structure.suggestion import suggest_states as suggest_states

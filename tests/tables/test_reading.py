@@ -12,7 +12,7 @@ from pandas.testing import assert_frame_equal
 import workbench as wb
 from tests.shared_data import each_shared
 from workbench.core.files import named_bytes
-from workbench.tables import StrayValues, sheet_names, stray_cells
+from workbench.tables import StrayValues
 
 ROWS = [
     ["age", "weight", "smoker", "city"],
@@ -134,7 +134,6 @@ def test_a_stray_word_is_shown_with_its_row_and_can_be_marked_missing():
     np.testing.assert_array_equal(load(text, missing=["Old", -9])["age"], [61, np.nan, 47, np.nan])
     kept = load(text, text=["age"])
     assert kept["age"].tolist() == ["61", "old", "47", "-9"]
-    assert stray_cells(kept).to_numpy().tolist() == [[1, "age", "old"]]
 
 
 @pytest.mark.parametrize(
@@ -186,7 +185,6 @@ def test_what_is_ambiguous_or_broken_is_named(content, cause):
 
 def test_sheets_can_be_chosen():
     content = workbook(first=[["a", "b"], [1, 2]], second=[["c", "d"], [3, 4]])
-    assert sheet_names(named_bytes("a.xlsx", content)) == ["first", "second"]
     assert load(content, sheet="second").to_dict("list") == {"c": [3], "d": [4]}
     with pytest.raises(wb.WorkbenchError, match="Did you mean 'second'"):
         load(content, sheet="secnd")

@@ -4,23 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.network import UNCHANGED, Floats, Network, Node, changes
 from workbench.bayes.table_editing import normalise
+from workbench.core.arguments import Amount, Numbers, checked
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.fuzzy.membership import Membership
 
 
 @dataclass(frozen=True, repr=False)
 class Edit(Result):
-    """The edited network. ``reset`` tables are uniform again, ``adjusted`` ones partly kept."""
+    """The edited ``network``, with the ``action`` that made it in words.
+
+    ``reset`` names the nodes whose tables are uniform again, and ``adjusted`` those whose tables
+    were kept in part. An edit does wherever a network is wanted, so one can follow another.
+    """
+
+    stands_for = "network"
 
     network: Network
     action: str
@@ -43,32 +50,90 @@ class Edit(Result):
         return " ".join(sentences)
 
 
+@checked
 def add_node(network: Network, node: Node) -> Edit:
-    """Add a node under a name that is not yet taken."""
+    """Add a ``node`` to a ``network``, under a name that is not yet taken.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> add_node(net, wb.Node("fever", ["yes", "no"], ["cancer"])).summary
+    "Added 'fever'."
+    """
     return Edit(network.replace([*network.nodes.values(), node]), f"Added {node.title!r}")
 
 
+@checked
 def extend(network: Network, nodes: Iterable[Node] = (), arcs: Iterable[origin.Arc] = ()) -> Edit:
-    """Add several nodes, then each arc that is new and closes no cycle."""
+    """Add several ``nodes`` to a ``network``, and then ``arcs`` as (parent, child).
+
+    An arc that is there already, or would close a cycle, is skipped.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> extend(net, [wb.Node("fever", ["yes", "no"])], [("cancer", "fever")]).summary
+    'Added 1 node and 1 arc.'
+    """
     grown = network.replace([*network.nodes.values(), *nodes])
     for parent, child in arcs:
+        parent, child = grown.node(parent).name, grown.node(child).name
         if (parent, child) not in grown.arcs and not directed_path(grown.arcs, child, parent):
             grown = add_arc(grown, parent, child).network
-    added = {"node": len(grown) - len(network), "arc": len(grown.arcs) - len(network.arcs)}
-    counts = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in added.items())
-    return Edit(grown, f"Added {' and '.join(counts)}")
+    new_nodes, new_arcs = len(grown) - len(network), len(grown.arcs) - len(network.arcs)
+    return Edit(grown, f"Added {counted(new_nodes, 'node')} and {counted(new_arcs, 'arc')}")
 
 
-def change_node(network: Network, name: str, **fields: Any) -> Edit:
-    """Set fields that no table depends on, such as ``label``, ``latent`` or ``frozen``."""
-    node = replace(network.node(name), **fields)
+@checked
+def change_node(
+    network: Network,
+    name: str,
+    *,
+    label: str = UNCHANGED,
+    unit: str = UNCHANGED,
+    comment: str = UNCHANGED,
+    range: tuple[float, float] | None = UNCHANGED,  # noqa: A002
+    binding: Binding | None = UNCHANGED,
+    cpt: Numbers = UNCHANGED,
+    latent: bool = UNCHANGED,
+    frozen: bool = UNCHANGED,
+    prior_strength: Amount = UNCHANGED,
+) -> Edit:
+    """Change what no other table depends on, in the node of a ``network`` that is called ``name``.
+
+    ``label``, ``unit``, ``comment``, ``range``, ``binding``, ``cpt``, ``latent``, ``frozen`` and
+    ``prior_strength`` are those of ``wb.Node``. What you do not give stays as it is.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> change_node(net, "coma", frozen=True).network.nodes["coma"].frozen
+    True
+    """
+    described = changes(label=label, unit=unit, comment=comment, range=range, binding=binding)
+    in_learning = changes(cpt=cpt, latent=latent, frozen=frozen, prior_strength=prior_strength)
+    node = replace(network.node(name), **described, **in_learning)
     if node.range and not node.range[0] < node.range[1]:
         raise InvalidNetwork([f"The lowest value of {node.title} must lie below its highest."])
     return Edit(network.with_nodes(node), f"Changed {node.title!r}")
 
 
+@checked
 def remove_node(network: Network, name: str) -> Edit:
-    """Remove a node and its arcs. A child's table is reset if it depended on the node."""
+    """Remove the node called ``name`` from a ``network``, with its arcs.
+
+    A child's table is reset if it depended on the node.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> remove_node(net, "tumour").reset
+    ('coma', 'headache')
+    """
     gone = network.node(name)
 
     def change(net: Network) -> Network:
@@ -78,8 +143,17 @@ def remove_node(network: Network, name: str) -> Edit:
     return _edit(network, change, f"Removed {gone.title!r}")
 
 
+@checked
 def rename_node(network: Network, name: str, new_name: str) -> Edit:
-    """Rename a node wherever it is mentioned."""
+    """Give the node called ``name`` a ``new_name``, wherever the ``network`` mentions it.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> rename_node(net, "cancer", "metastasis").network.target
+    'metastasis'
+    """
     old = network.node(name).name
     names = {kept: kept for kept in network.nodes} | {old: new_name.strip()}
 
@@ -95,14 +169,19 @@ def rename_node(network: Network, name: str, new_name: str) -> Edit:
     return _edit(network, change, f"Renamed {old!r} to {names[old]!r}", names=names)
 
 
+@checked
 def add_arc(network: Network, parent: str, child: str) -> Edit:
-    """Link two nodes. The child's table is repeated for each state of its new parent.
+    """Link the nodes ``parent`` and ``child`` of a ``network``. A cycle is refused with its path.
 
-    >>> net = Network([Node("a", ("x", "y")), Node("b", ("x", "y"), ("a",))])
-    >>> add_arc(net, "b", "a")
-    Traceback (most recent call last):
-    workbench.core.errors.InvalidNetwork: An arc from b to a would close the cycle b → a → b. Remove or reverse one of its other arcs first.
-    """  # noqa: E501
+    The child's table is repeated for each state of its new parent.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> add_arc(net, "cancer", "headache").network.nodes["headache"].parents
+    ('tumour', 'cancer')
+    """
     tail, head = network.node(parent), network.node(child)
     if tail.name == head.name:
         raise InvalidNetwork([f"{tail.title} cannot be its own parent; link two different nodes."])
@@ -123,8 +202,19 @@ def add_arc(network: Network, parent: str, child: str) -> Edit:
     return _edit(network, change, f"Linked {tail.title!r} to {head.title!r}")
 
 
+@checked
 def remove_arc(network: Network, parent: str, child: str) -> Edit:
-    """Unlink two nodes. The child's table is reset if it depended on that parent."""
+    """Unlink the nodes ``parent`` and ``child`` of a ``network``.
+
+    The child's table is reset if it depended on that parent.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> remove_arc(net, "tumour", "headache").reset
+    ('headache',)
+    """
     tail, head = network.node(parent), network.node(child)
     if tail.name not in head.parents:
         raise WorkbenchError(f"There is no arc from {tail.title} to {head.title}.")
@@ -135,8 +225,19 @@ def remove_arc(network: Network, parent: str, child: str) -> Edit:
     )
 
 
+@checked
 def reverse_arc(network: Network, parent: str, child: str) -> Edit:
-    """Turn an arc round."""
+    """Turn round the arc of a ``network`` that leads from ``parent`` to ``child``.
+
+    The former child's table is reset if it depended on that parent.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> reverse_arc(net, "tumour", "headache").network.nodes["tumour"].parents
+    ('cancer', 'headache')
+    """
     removed = remove_arc(network, parent, child)
     action = f"Reversed the arc to {network.node(child).title!r}"
     return Edit(add_arc(removed.network, child, parent).network, action, removed.reset)
@@ -157,31 +258,63 @@ def directed_path(arcs: Iterable[origin.Arc], start: str, end: str) -> tuple[str
     return paths.get(end, ())
 
 
+@checked
 def add_state(
     network: Network, name: str, state: str, membership: Membership | None = None
 ) -> Edit:
-    """Add a last state, which gets an even share of each row. A fuzzy node needs its shape."""
+    """Give the node of a ``network`` that is called ``name`` a new last ``state``.
+
+    It gets an even share of each row. A fuzzy node needs its ``membership`` function.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("pain", ["none", "mild", "severe"], cpt=[0.375, 0.5, 0.125])])
+    >>> add_state(net, "pain", "extreme").network.nodes["pain"].cpt.tolist()
+    [0.28125, 0.375, 0.09375, 0.25]
+    """
     node = network.node(name)
     memberships = (*node.memberships, membership) if membership else node.memberships
     return set_states(network, name, (*node.states, state), memberships)
 
 
+@checked
 def remove_state(network: Network, name: str, state: str) -> Edit:
-    """Remove a state. The others share its probability in proportion."""
+    """Remove a ``state`` from the node of a ``network`` that is called ``name``.
+
+    The other states share its probability in proportion.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("pain", ["none", "mild", "severe"], cpt=[0.375, 0.5, 0.125])])
+    >>> remove_state(net, "pain", "mild").network.nodes["pain"].cpt.tolist()
+    [0.75, 0.25]
+    """
     node = network.node(name)
     gone = node.index(state)
     states = node.states[:gone] + node.states[gone + 1 :]
     return set_states(network, name, states, node.memberships[:gone] + node.memberships[gone + 1 :])
 
 
+@checked
 def rename_state(network: Network, name: str, state: str, new_state: str) -> Edit:
-    """Rename a state. Every table is kept."""
+    """Call a ``state`` of the node ``name`` by a ``new_state``. The ``network`` keeps its tables.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> rename_state(net, "coma", "yes", "deep").network.nodes["coma"].states
+    ('deep', 'no')
+    """
     node = network.node(name)
     states = list(node.states)
     states[node.index(state)] = new_state
     return set_states(network, name, states, node.memberships, was=node.states)
 
 
+@checked
 def set_states(
     network: Network,
     name: str,
@@ -190,15 +323,25 @@ def set_states(
     *,
     was: Sequence[str | None] | None = None,
 ) -> Edit:
-    """Give a node other states: crisp ones, or fuzzy ones with ``memberships``.
+    """Give the node of a ``network`` that is called ``name`` other ``states``.
 
-    ``was`` holds each state's former name, or None for a new one; by default a state continues its
-    namesake. Tables that were learned under other membership functions are reset.
+    They are crisp, or fuzzy with ``memberships``, one for each. ``was`` holds each state's former
+    name, or None for a new one; by default a state continues its namesake. Tables that were learned
+    under other membership functions are reset.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("pain", ["none", "mild", "severe"], cpt=[0.375, 0.5, 0.125])])
+    >>> set_states(net, "pain", ["strong", "none"], was=["severe", "none"]).adjusted
+    ('pain',)
     """
     node = network.node(name)
     states = tuple(state.strip() for state in states)
     if not states or not all(states):
         raise InvalidNetwork([f"{node.title} needs at least one state, and a name for each."])
+    if was and len(was) != len(states):
+        raise WorkbenchError(f"Give a former name, or None, for each of the {len(states)} states.")
     sources = [node.states.index(s) if s in node.states else None for s in was or states]
     family = (node.name, *network.children(node.name))
     moved = bool(node.fuzzy and memberships) and any(
@@ -228,8 +371,19 @@ def set_states(
     return _edit(network, change, f"Changed the states of {node.title!r}", adjusted=adjusted)
 
 
-def set_table(network: Network, name: str, table: ArrayLike) -> Edit:
-    """Give a node an expert's table. Rows of a learned table that are left alone stay learned."""
+@checked
+def set_table(network: Network, name: str, table: Numbers) -> Edit:
+    """Give the node of a ``network`` that is called ``name`` an expert's ``table``.
+
+    It is laid out as a node's ``cpt``. Rows of a learned table that are left alone stay learned.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> set_table(net, "cancer", [0.1, 0.9]).network.nodes["cancer"].cpt.tolist()
+    [0.1, 0.9]
+    """
     node = network.node(name)
     edited = network.with_tables({node.name: table})
     action = f"Changed the table of {node.title!r}"

@@ -1,37 +1,53 @@
 """Arithmetic for filling in a probability table by hand."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.bayes.model.network import Floats, Network
+from workbench.core.arguments import Numbers, Share, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 
 
-def normalise(table: ArrayLike) -> Floats:
-    """Scale each row to sum to 1. A row of zeros becomes uniform.
+@checked
+def normalise(table: Numbers) -> Floats:
+    """Turn counts, weights or percentages into probabilities.
 
-    >>> normalise([[3, 1], [0, 0]]).tolist()
+    ``table`` has the states along its last axis. Returns an array of the same shape, in which each
+    row sums to 1. A row of zeros becomes uniform.
+
+    >>> import workbench as wb
+    >>> wb.normalise([[3, 1], [0, 0]]).tolist()
     [[0.75, 0.25], [0.5, 0.5]]
     """
-    rows = np.asarray(table, float)
-    if not (np.isfinite(rows) & (rows >= 0)).all():
+    if not table.ndim:
+        raise WorkbenchError("A table needs a number for each state, in a list.")
+    if not (np.isfinite(table) & (table >= 0)).all():
         raise WorkbenchError("The table has an empty or negative cell; use numbers from 0 up.")
-    rows = np.where(rows.sum(axis=-1, keepdims=True) > 0, rows, 1)
+    rows = np.where(table.sum(axis=-1, keepdims=True) > 0, table, 1)
     return rows / rows.sum(axis=-1, keepdims=True)
 
 
-def rebalance(table: ArrayLike, locked: ArrayLike) -> Floats:
-    """Make each row sum to 1 by scaling the cells that are not ``locked``, in proportion.
+@checked
+def rebalance(table: Numbers, locked: Numbers) -> Floats:
+    """Make each row sum to 1, without touching the probabilities that you are sure of.
 
-    >>> rebalance([0.6, 0.3, 0.1, 0.2], [True, False, False, True]).round(2).tolist()
+    ``table`` has the states along its last axis. ``locked`` is True for each cell, or each state,
+    that must stay. Returns an array in which the other cells are scaled in proportion.
+
+    >>> import workbench as wb
+    >>> wb.rebalance([0.6, 0.3, 0.1, 0.2], [True, False, False, True]).round(2).tolist()
     [0.6, 0.15, 0.05, 0.2]
     """
-    rows = np.asarray(table, float)
-    held = np.broadcast_to(np.asarray(locked, bool), rows.shape)
-    free = normalise(rows) * ~held
-    taken = (rows * held).sum(axis=-1, keepdims=True)
+    try:
+        held = np.broadcast_to(locked != 0, table.shape)
+    except ValueError:
+        raise WorkbenchError(
+            "Give True or False in 'locked' for each cell, or each state."
+        ) from None
+    free = normalise(table) * ~held
+    taken = (table * held).sum(axis=-1, keepdims=True)
     stuck = (taken > 1 + 1e-9) | (held.all(axis=-1, keepdims=True) & (taken < 1 - 1e-9))
     if stuck.any():
         row = int(np.flatnonzero(stuck)[0])
@@ -40,7 +56,7 @@ def rebalance(table: ArrayLike, locked: ArrayLike) -> Floats:
             "cannot sum to 1. Change or unlock one of them."
         )
     shares = normalise(np.where(free.sum(axis=-1, keepdims=True) > 0, free, ~held))
-    return np.where(held, rows, shares * np.maximum(1 - taken, 0))
+    return np.where(held, table, shares * np.maximum(1 - taken, 0))
 
 
 def rebalance_typed(
@@ -58,23 +74,29 @@ def rebalance_typed(
     return rebalance(rows, np.where(room[..., None], wider, held))
 
 
+@checked
 def noisy_or(
     network: Network,
     name: str,
-    causes: Mapping[str, Mapping[str, float]],
+    causes: Mapping[str, Mapping[str, Share]],
     *,
-    leak: float = 0.0,
+    leak: Share = 0.0,
     present: str | None = None,
 ) -> Floats:
     """The table of a two-state node whose parents each cause it independently.
 
-    ``causes[parent][state]`` is the chance that this state alone makes the node ``present`` (by
-    default its first state), and ``leak`` the chance that something outside the network does.
+    Args:
+        ``network``: The network, which is not changed.
+        ``name``: The node.
+        ``causes``: By parent and state, the chance that this state alone brings the node about.
+        ``leak``: The chance that something outside the network does.
+        ``present``: The state that is brought about; by default the node's first.
 
-    >>> from workbench import Node
-    >>> both = ("yes", "no")
-    >>> net = Network([Node("flu", both), Node("fever", both, ("flu",))])
-    >>> noisy_or(net, "fever", {"flu": {"yes": 0.8}}, leak=0.1).round(2).tolist()
+    Returns an array to pass to the network's ``.with_tables``.
+
+    >>> import workbench as wb
+    >>> net = wb.Network([wb.Node("flu", ["yes", "no"]), wb.Node("fever", ["yes", "no"], ["flu"])])
+    >>> wb.noisy_or(net, "fever", {"flu": {"yes": 0.8}}, leak=0.1).round(2).tolist()
     [[0.82, 0.18], [0.1, 0.9]]
     """
     node = network.node(name)
@@ -82,9 +104,6 @@ def noisy_or(
         raise WorkbenchError(
             f"Noisy-OR needs a node with two states, and {node.title} has {len(node.states)}."
         )
-    _check_chances(
-        [leak, *(chance for by_state in causes.values() for chance in by_state.values())]
-    )
     absent = np.full(node.cpt.shape[:-1], 1.0 - leak)
     for parent_name, chances in causes.items():
         parent = network.node(parent_name)
@@ -95,9 +114,3 @@ def noisy_or(
             along_parent[parent.index(state)] *= 1 - chance
     table = np.stack([1 - absent, absent], axis=-1)
     return table[..., ::-1] if present is not None and node.index(present) else table
-
-
-def _check_chances(chances: Collection[float]) -> None:
-    for chance in chances:
-        if not 0 <= chance <= 1:
-            raise WorkbenchError(f"A noisy-OR chance must lie from 0 to 1, so not {chance:g}.")

@@ -91,16 +91,6 @@ def _decimal_marks(numeric: dict[str, Reading], grid: Grid, file: str) -> Iterat
         yield name, max(marks, default=".")
 
 
-def stray_cells(frame: pd.DataFrame) -> pd.DataFrame:
-    """The ``row`` (index label), ``column`` and ``value`` of each word among measurements."""
-    readings = {
-        name: Reading(Column.of(pa.array(column.astype("str"))), ())
-        for name, column in frame.items()
-        if column.dtype.kind in "OUT"
-    }
-    return _strays(readings, frame.index.to_numpy())
-
-
 def _strays(readings: dict[Any, Reading], rows: np.ndarray) -> pd.DataFrame:
     found = []
     for name, reading in readings.items():

@@ -25,15 +25,6 @@ _FAR_CELL = re.compile(rb""" r=["'][A-Z](?:[A-Z]|[0-9]{7})""")
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>]*+(?<!/)>""")
 
 
-def sheet_names(source: files.Source) -> list[str]:
-    """The sheets to choose from; none unless the file is a workbook."""
-    name, content = files.file_name(source), files.read_bytes(source)
-    if not content.startswith(MAGIC):
-        return []
-    with files.reading(name, _WORKBOOK):
-        return _visible(_open(content, name))
-
-
 def read(content: bytes, name: str, sheet: str | None) -> Grid:
     """The named sheet, or else the first that holds more than a column of notes."""
     with files.reading(name, _WORKBOOK):

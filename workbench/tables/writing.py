@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from workbench.core import files
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.tables.cells import is_number
 
@@ -17,8 +17,18 @@ _FORMULA = re.compile(r"\s*[=+@-][\s=+/-]*+.", re.DOTALL)
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_LENGTH = 2**20, 2**14, 2**15
 
 
+@checked
 def save_table(frame: pd.DataFrame, path: str | Path) -> None:
-    """Write CSV, TSV, Excel, Parquet or JSON, as the path's ending says."""
+    """Write a table, so that no spreadsheet takes its text for a formula.
+
+    ``frame`` is a DataFrame, such as a result's ``.table``; an index that is more than row numbers
+    is kept. ``path`` ends in ``.csv``, ``.tsv``, ``.xlsx``, ``.parquet`` or ``.json``.
+
+    >>> import workbench as wb
+    >>> wb.save_table(wb.load_example("cancer").network.cpt_table("coma"), "coma.csv")
+    >>> list(wb.load_table("coma.csv"))
+    ['calcium', 'tumour', 'yes', 'no']
+    """
     files.write_bytes(path, table_bytes(frame, files.suffix(path)))
 
 
@@ -28,7 +38,6 @@ def table_bytes(frame: pd.DataFrame, suffix: str = ".csv") -> bytes:
     >>> table_bytes(pd.DataFrame({"note": ["=1+1", "-2.5"], "change": [-1, 2]}))
     b"note,change\\r\\n'=1+1,-1\\r\\n-2.5,2\\r\\n"
     """
-    require(frame, pd.DataFrame)
     flat = _flat(frame)
     match suffix:
         case ".csv" | ".tsv":

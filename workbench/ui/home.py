@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from workbench.bayes.model.diagram import draw_network
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, draw_network
 from workbench.examples.example import describe_example, example_names
 from workbench.project.project import Project
 from workbench.project.storage.archive import export_project

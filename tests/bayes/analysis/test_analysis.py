@@ -50,7 +50,7 @@ def test_a_fuzzy_target_has_a_value_with_its_unit():
     dose = wb.Node(
         "dose", ["low", "high"], "a", [[1, 0], [0.25, 0.75]], memberships=shapes, unit="mg"
     )
-    found = answer(wb.Network([wb.Node("a", "xy"), dose]), {"a": "y"}, "dose")
+    found = answer(wb.Network([wb.Node("a", ["x", "y"]), dose]), {"a": "y"}, "dose")
     assert found.summary == (
         "The probability that dose is high is 75%, up 37.5 points from a baseline of 37.5%. "
         "The expected value is 25 mg (baseline 17.5 mg)."
@@ -97,8 +97,8 @@ def test_a_curve_over_an_intervened_node_sets_it():
 
 def test_a_value_in_a_gap_breaks_the_curve():
     shapes = [wb.Membership("crisp", (0, 1)), wb.Membership("crisp", (3, 4))]
-    x = wb.Node("x", "ab", memberships=shapes, range=(0, 4))
-    net = wb.Network([x, wb.Node("y", "cd", "x", [[0.9, 0.1], [0.2, 0.8]])])
+    x = wb.Node("x", ["a", "b"], memberships=shapes, range=(0, 4))
+    net = wb.Network([x, wb.Node("y", ["c", "d"], "x", [[0.9, 0.1], [0.2, 0.8]])])
     for method in METHODS:
         curve = response_curve(net, {}, "y", "x", 5, method=method).table["probability"]
         np.testing.assert_allclose(curve[:5], [0.9, 0.9, np.nan, 0.2, 0.2])
@@ -173,7 +173,7 @@ def test_the_explanation_is_the_most_probable_combination(case):
 
 @pytest.mark.parametrize("approximate", [False, True])
 def test_tied_explanations_are_not_mixed(approximate):
-    net = wb.Network([wb.Node("a", "xy"), wb.Node("b", "xy", "a", [[0, 1], [1, 0]])])
+    net = wb.Network([wb.Node("a", ["x", "y"]), wb.Node("b", ["x", "y"], "a", [[0, 1], [1, 0]])])
     found = most_probable_explanation(net, approximate=approximate)
     assert found.states["a"] != found.states["b"]
     assert found.probability == pytest.approx(0.5)

@@ -15,7 +15,7 @@ LEVELS = wb.Membership("leftshoulder", (180, 240)), wb.Membership("triangular", 
 CHOL = wb.Node(
     "chol", ["normal", "high"], memberships=LEVELS, range=(80, 600), label="Serum cholesterol"
 )
-NET = wb.Network([CHOL, wb.Node("smoker", ["yes", "no"]), wb.Node("kind", "ab", latent=True)])
+NET = wb.Network([CHOL, wb.Node("smoker", ["yes", "no"]), wb.Node("kind", ["a", "b"], latent=True)])
 TABLE = pd.DataFrame(
     {
         "id": range(6),
@@ -26,7 +26,9 @@ TABLE = pd.DataFrame(
 
 
 def counts(states, cells):
-    fit = wb.learn(wb.Network([wb.Node("x", states)]), pd.DataFrame({"x": cells}), smoothing=0)
+    fit = wb.learn(
+        wb.Network([wb.Node("x", list(states))]), pd.DataFrame({"x": cells}), smoothing=0
+    )
     return (fit.network.nodes["x"].cpt * fit.match.observed("x")).round(2).tolist()
 
 

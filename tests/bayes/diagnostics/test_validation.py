@@ -84,7 +84,7 @@ def test_an_experts_frozen_network_is_scored_as_it_stands():
     ("options", "message"),
     [
         ({}, "needs a target"),
-        ({"target": "n0", "folds": 1}, "at least 2 folds"),
+        ({"target": "n0", "folds": 1}, "'folds' .* from 2 up"),
         ({"target": "n1"}, "they show none"),
         ({"target": "n0", "methods": ["hard"]}, "no evidence method"),
     ],

@@ -11,8 +11,8 @@ def test_pgmpy_computes_with_our_tables_and_gives_them_back():
     cpt = np.random.default_rng(0).dirichlet([1] * 4, (3, 2))
     nodes = [
         wb.Node("a", ["<5", "5+"], cpt=[0.3, 0.7], latent=True),
-        wb.Node("b", "xyz", cpt=[0.2, 0.3, 0.5]),
-        wb.Node("c", "pqrs", ["b", "a"], cpt),
+        wb.Node("b", ["x", "y", "z"], cpt=[0.2, 0.3, 0.5]),
+        wb.Node("c", ["p", "q", "r", "s"], ["b", "a"], cpt),
     ]
     net = wb.Network(nodes, name="small")
     model = wb.to_pgmpy(net)

@@ -43,8 +43,8 @@ def test_a_batch_gives_what_single_queries_give(path):
 
 def test_rows_that_underflow_are_as_right_as_their_neighbours():
     cpt = [[0.999, 0.001], [0.001, 0.999]]
-    children = [wb.Node(f"c{i}", "xy", ["root"], cpt) for i in range(400)]
-    net = wb.Network([wb.Node("root", "xy", cpt=[0.3, 0.7]), *children])
+    children = [wb.Node(f"c{i}", ["x", "y"], ["root"], cpt) for i in range(400)]
+    net = wb.Network([wb.Node("root", ["x", "y"], cpt=[0.3, 0.7]), *children])
     rows = [["x"] * 200 + ["y"] * 200, ["x"] + [None] * 399] * 20
     scores = wb.predict(net, pd.DataFrame(rows, columns=[c.name for c in children]), "root")
     np.testing.assert_allclose(scores["root", "x"], [0.3, 0.2997 / 0.3004] * 20, atol=1e-9)
@@ -52,7 +52,13 @@ def test_rows_that_underflow_are_as_right_as_their_neighbours():
 
 @pytest.mark.parametrize("copies", [1, 20])
 def test_an_impossible_row_is_nan_and_named(copies):
-    net = wb.Network([wb.Node("a", "xy"), wb.Node("b", "xy", "a", np.eye(2)), wb.Node("c", "xy")])
+    net = wb.Network(
+        [
+            wb.Node("a", ["x", "y"]),
+            wb.Node("b", ["x", "y"], "a", np.eye(2)),
+            wb.Node("c", ["x", "y"]),
+        ]
+    )
     table = pd.DataFrame({"a": ["x", "x"] * copies, "b": ["x", "y"] * copies})
     with pytest.warns(UnscoredRows, match="NaN: '1'"):
         scores = wb.predict(net, table, "c")

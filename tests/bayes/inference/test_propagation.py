@@ -91,7 +91,13 @@ def test_the_approximate_method_is_labelled_and_exact_on_a_tree(seed, method):
 
 
 def test_the_approximate_method_names_a_conflict():
-    net = wb.Network([wb.Node("a", "xy"), wb.Node("b", "xy", "a", np.eye(2)), wb.Node("c", "xy")])
+    net = wb.Network(
+        [
+            wb.Node("a", ["x", "y"]),
+            wb.Node("b", ["x", "y"], "a", np.eye(2)),
+            wb.Node("c", ["x", "y"]),
+        ]
+    )
     with pytest.raises(ImpossibleEvidence) as caught:
         wb.query(net, {"a": "x", "c": "x", "b": "y"}, approximate=True)
     assert caught.value.findings == ("a", "b")

@@ -41,8 +41,10 @@ def row_expectation(net, row):
 
 def star(children, **root):
     """A root with fuzzy children."""
-    leaves = [wb.Node(f"c{i}", "xy", ["root"], memberships=brute.ramps(2)) for i in range(children)]
-    return wb.Network([wb.Node("root", "ab", **root), *leaves])
+    leaves = [
+        wb.Node(f"c{i}", ["x", "y"], ["root"], memberships=brute.ramps(2)) for i in range(children)
+    ]
+    return wb.Network([wb.Node("root", ["a", "b"], **root), *leaves])
 
 
 @pytest.mark.parametrize("rows", [5, 40])
@@ -112,7 +114,7 @@ def test_a_latent_parent_is_found_and_the_seed_decides():
 
 
 def test_a_measurement_counts_by_membership_and_a_report_as_a_likelihood():
-    net = wb.Network([wb.Node("c", "xy", memberships=brute.ramps(2))])
+    net = wb.Network([wb.Node("c", ["x", "y"], memberships=brute.ramps(2))])
     measured, reported = (
         wb.learn(net, pd.DataFrame({"c": [cell] * 50}), smoothing=0).network.nodes["c"].cpt
         for cell in (0.4, {"x": 0.6, "y": 0.4})
@@ -124,7 +126,8 @@ def test_a_measurement_counts_by_membership_and_a_report_as_a_likelihood():
 def test_forty_fuzzy_cells_in_a_chain_are_counted_exactly():
     names = [f"c{i}" for i in range(40)]
     nodes = [
-        wb.Node(n, "xy", names[:i][-1:], memberships=brute.ramps(2)) for i, n in enumerate(names)
+        wb.Node(n, ["x", "y"], names[:i][-1:], memberships=brute.ramps(2))
+        for i, n in enumerate(names)
     ]
     values = np.random.default_rng(0).random((30, 40))
     fit = wb.learn(wb.Network(nodes), pd.DataFrame(values, columns=names))
@@ -146,9 +149,9 @@ def test_the_expansion_is_bounded_and_keeps_each_cells_shares():
 def test_priors_frozen_tables_and_fixed_rows():
     net = wb.Network(
         [
-            wb.Node("a", "xy", cpt=[0.9, 0.1], prior_strength=10),
-            wb.Node("b", "xy", cpt=[0.25, 0.75], frozen=True),
-            wb.Node("c", "xy", "b", [[0.3, 0.7], [0.3, 0.7]]),
+            wb.Node("a", ["x", "y"], cpt=[0.9, 0.1], prior_strength=10),
+            wb.Node("b", ["x", "y"], cpt=[0.25, 0.75], frozen=True),
+            wb.Node("c", ["x", "y"], "b", [[0.3, 0.7], [0.3, 0.7]]),
         ]
     )
     table = pd.DataFrame({"a": ["y"] * 10, "b": [*"xy"] * 5, "c": ["x"] * 10})
@@ -160,7 +163,7 @@ def test_priors_frozen_tables_and_fixed_rows():
 
 
 def test_a_zero_gives_way_to_the_data_unless_it_is_frozen():
-    node = wb.Node("a", "xy", cpt=[1, 0], memberships=brute.ramps(2))
+    node = wb.Node("a", ["x", "y"], cpt=[1, 0], memberships=brute.ramps(2))
     table = pd.DataFrame({"a": ["x", "y", 0.5, "y"]}, index=[*"pqrs"])
     fit = wb.learn(wb.Network([node]), table, smoothing=0)
     assert fit.network.nodes["a"].cpt == pytest.approx([0.375, 0.625])
@@ -191,9 +194,9 @@ def test_stopping_keeps_the_best_tables_so_far():
     [
         ([], {}, "no rows"),
         ([None, "?"], {}, "is missing"),
-        (["a"], {"max_iterations": 0}, "max_iterations must be 1 or more"),
-        (["a"], {"smoothing": -1}, "smoothing must be 0 or more"),
-        (["a"], {"threads": 0}, "threads must be 1 or more"),
+        (["a"], {"max_iterations": 0}, "'max_iterations' .* from 1 up"),
+        (["a"], {"smoothing": -1}, "'smoothing' .* from 0 up"),
+        (["a"], {"threads": 0}, "'threads' .* from 1 up"),
     ],
 )
 def test_bad_input_is_named(cells, settings, message):

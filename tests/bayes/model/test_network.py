@@ -22,12 +22,12 @@ def test_every_fault_is_listed_at_once():
 
 
 def test_rounded_rows_are_normalised():
-    net = wb.Network([wb.Node("a", "xyz", cpt=[0.333] * 3)])
+    net = wb.Network([wb.Node("a", ["x", "y", "z"], cpt=[0.333] * 3)])
     np.testing.assert_allclose(net.nodes["a"].cpt, 1 / 3, rtol=1e-15)
 
 
 def test_an_edit_leaves_the_original_alone():
-    net = wb.Network([wb.Node("a", "xy", label="Alpha")])
+    net = wb.Network([wb.Node("a", ["x", "y"], label="Alpha")])
     edited = net.with_tables({"alpha": [0.1, 0.9]})
     assert net.nodes["a"].cpt.tolist() == [0.5, 0.5]
     assert edited != net

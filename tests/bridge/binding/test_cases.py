@@ -80,7 +80,7 @@ def test_nothing_bound_and_nothing_known_give_empty_tables():
     bound = bind_network(CLINIC, ["Patient", "hasAge", "Elderly"], population="Patient")
     for onto in (wb.Ontology.from_triples([]), ontology(SCHEMA)):
         assert wb.case_table(onto, bound).shape == (0, 3)
-    assert wb.case_table(CLINIC, wb.Network([wb.Node("a", "xy")])).shape == (0, 0)
+    assert wb.case_table(CLINIC, wb.Network([wb.Node("a", ["x", "y"])])).shape == (0, 0)
 
 
 def test_nodes_from_elsewhere_are_bound_by_name():
@@ -93,7 +93,9 @@ def test_nodes_from_elsewhere_are_bound_by_name():
         ("Tall", "xyz"),
         ("other", "xy"),
     ]
-    network = bind_by_name(CLINIC, wb.Network(wb.Node(*node) for node in nodes))
+    network = bind_by_name(
+        CLINIC, wb.Network(wb.Node(name, list(states)) for name, states in nodes)
+    )
     expected = {"Ill": "true", "smokes": "True", "Patient": "Ill", "bloodGroup": "A", "hasAge": 70}
     assert network.nodes["hasAge"].degrees([70]).tolist() == [[0.75, 0.25]]
     assert wb.case_table(CLINIC, network).loc["ann"].to_dict() == expected

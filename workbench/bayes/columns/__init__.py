@@ -27,6 +27,7 @@ from workbench.bayes.columns.sources import Table, open_table
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Network
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.tables.cells import cleaned
@@ -173,24 +174,60 @@ def gather_match(encoder: Encoder, rows: int, parts: Iterable[Mapping[str, Tally
     return ColumnMatch(encoder.network, encoder.columns, unused, rows, tallies)
 
 
+@checked
 def match_columns(network: Network, table: Table, fixes: Fixes | None = None) -> ColumnMatch:
-    """Match columns to nodes and values to states, counting what does not fit."""
+    """See which column each node reads and which values do not fit, before anything is learned.
+
+    Args:
+        ``network``: A column matches a node's name, label or bound entity, whatever its case.
+        ``table``: A DataFrame, or the path of a file.
+        ``fixes``: Corrections, under any of three keys. ``"columns"`` is ``{column: node}``, where
+            None ignores a column. ``"values"`` is ``{node: {value: state}}``, where None means
+            missing. ``"missing"`` is ``{node: [problem]}``, and counts all the cells that are
+            ``"unknown"``, ``"in gap"`` or ``"out of range"`` as missing.
+
+    Returns a result whose ``.table`` counts each node's cells by kind, whose ``.problems`` lists
+    the values that do not fit, and which is ``.ready`` if every cell can be used.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> cases = pd.DataFrame({"Coma": ["Yes", "nope", "?"], "calcium": [11.8, None, 9.5]})
+    >>> wb.match_columns(net, cases).problems[["value", "problem", "suggestion"]]
+      value  problem suggestion
+    0  nope  unknown         no
+    >>> wb.match_columns(net, cases, {"values": {"coma": {"nope": "no"}}}).ready
+    True
+    """
     source = open_table(table)
     encoder = Encoder(network, source.columns, fixes)
     parts = source.parts(list(encoder.columns.values()))
     return gather_match(encoder, source.rows, (encoder.encode(part)[1] for part in parts))
 
 
+@checked
 def missing_cells(
     network: Network, table: pd.DataFrame, fixes: Fixes | None = None
 ) -> pd.DataFrame:
-    """For each node that has a column, the rows that say nothing usable about it."""
+    """Which rows say nothing usable about each node.
+
+    ``network``, ``table`` and ``fixes`` are those of ``wb.match_columns``. Returns a DataFrame of
+    True and False, with the table's rows and a column for each node that has one.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> cases = pd.DataFrame({"Coma": ["Yes", "nope", "?"], "calcium": [11.8, None, 9.5]})
+    >>> missing_cells(net, cases).sum().to_dict()
+    {'calcium': 1, 'coma': 2}
+    """
     encoder = Encoder(network, list(table.columns), fixes)
     codes = encoder.encode(table, counting=False)[0].codes
     rows = np.flatnonzero(model_of(network).flags(encoder.columns))
     return pd.DataFrame((codes[rows] == MISSING).T, table.index, list(encoder.columns))
 
 
+@checked
 def row_evidence(
     network: Network,
     table: pd.DataFrame,
@@ -198,7 +235,24 @@ def row_evidence(
     fixes: Fixes | None = None,
     without: Collection[str] = (),
 ) -> dict[str, Any]:
-    """The row at a position as evidence for a query, leaving out the nodes in ``without``."""
+    """One row of a table as the evidence for a query.
+
+    Args:
+        ``network``: The network to be asked.
+        ``table``: A DataFrame of cases.
+        ``position``: The row's place, counted from 0, or back from -1.
+        ``fixes``: Corrections to the columns and values, as in ``match_columns``.
+        ``without``: The nodes to leave out, such as the one to be predicted.
+
+    Returns a dictionary with a finding for each node whose cell is not missing.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> cases = pd.DataFrame({"Coma": ["Yes", "nope", "?"], "calcium": [11.8, None, 9.5]})
+    >>> wb.row_evidence(net, cases, 0)
+    {'calcium': 11.8, 'coma': 'yes'}
+    """
     if not -len(table) <= position < len(table):
         raise WorkbenchError(f"The table has {len(table):,} rows, so none at position {position}.")
     left_out = [network.node(name).name for name in without]

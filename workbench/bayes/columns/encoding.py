@@ -15,11 +15,10 @@ from workbench.bayes.columns.cells import PROBLEMS, CellReader, Column, Tally, f
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, LIKELIHOOD, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Network, Node
-from workbench.core.arguments import require
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.threads import each
 
-Fixes = Mapping[str, Mapping[str, Any]]
+Fixes = Mapping[str, Mapping[Any, Any]]
 """``{"columns": {column: node}, "values": {node: {value: state}}, "missing": {node: [problem]}}``.
 
 ``None`` in place of a node ignores the column; in place of a state, it means missing.
@@ -40,7 +39,6 @@ class Encoder:
         without: Collection[str] = (),
         reports: float = LIKELIHOOD,
     ) -> None:
-        require(network, Network)
         fixes = fixes or {}
         for kind in fixes.keys() - _FIXES:
             raise UnknownName("kind of fix", kind, _FIXES)
@@ -48,6 +46,11 @@ class Encoder:
             {network.node(name).name: fix for name, fix in fixes.get(kind, {}).items()}
             for kind in ("values", "missing")
         )
+        for name in (name for name, fix in values.items() if not isinstance(fix, Mapping)):
+            raise WorkbenchError(f"The fix for the values of {name} must be {{value: state}}.")
+        dropped = {
+            name: [kinds] if isinstance(kinds, str) else kinds for name, kinds in dropped.items()
+        }
         for problem in {problem for kinds in dropped.values() for problem in kinds} - {*PROBLEMS}:
             raise UnknownName("kind of problem", problem, PROBLEMS)
         self.network, self.header = network, tuple(columns)

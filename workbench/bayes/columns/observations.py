@@ -6,28 +6,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.columns.sources import Table, open_table
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Floats, Network
 from workbench.tables.columns import numbers_in
-
-_SAMPLE_CELLS = 10_000_000
-_SAMPLE_ROWS = 5_000, 50_000
-
-
-def in_memory(table: Table) -> pd.DataFrame:
-    """A table as one DataFrame."""
-    if isinstance(table, pd.DataFrame):
-        return table
-    source = open_table(table)
-    return pd.concat(source.parts(source.columns), ignore_index=True)
-
-
-def sample_rows(table: pd.DataFrame, width: int) -> pd.DataFrame:
-    """The table, or a seeded sample if ``width`` numbers for each row would be too many."""
-    rows = int(np.clip(_SAMPLE_CELLS // max(width, 1), *_SAMPLE_ROWS))
-    return table if len(table) <= rows else table.sample(rows, random_state=0)
 
 
 def state_weights(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from workbench.core.errors import UnreadableFile, WorkbenchError
@@ -21,6 +22,8 @@ Outcome = TypeVar("Outcome")
 
 _PART_ROWS = 2**15
 _PARTS_TO_SHARE = 6
+_SAMPLE_CELLS = 10_000_000
+_SAMPLE_ROWS = 5_000, 50_000
 
 
 def is_distributed(table: object) -> bool:
@@ -99,3 +102,17 @@ def _parquet(path: Path) -> Source:
             raise unreadable(error) from error
 
     return Source(tuple(schema.names), metadata.num_rows, None, parts)
+
+
+def in_memory(table: Table) -> pd.DataFrame:
+    """A table as one DataFrame."""
+    if isinstance(table, pd.DataFrame):
+        return table
+    source = open_table(table)
+    return pd.concat(source.parts(source.columns), ignore_index=True)
+
+
+def sample_rows(table: pd.DataFrame, width: int) -> pd.DataFrame:
+    """The table, or a seeded sample if ``width`` numbers for each row would be too many."""
+    rows = int(np.clip(_SAMPLE_CELLS // max(width, 1), *_SAMPLE_ROWS))
+    return table if len(table) <= rows else table.sample(rows, random_state=0)

@@ -9,14 +9,19 @@ from functools import cached_property
 import pandas as pd
 
 from workbench.bayes.columns.encoding import Fixes
-from workbench.bayes.columns.observations import in_memory, sample_rows, state_weights
-from workbench.bayes.columns.sources import Table
-from workbench.bayes.diagnostics import arcs, latent, outliers, rows, verdicts
-from workbench.bayes.diagnostics.information import Information, measure_information
+from workbench.bayes.columns.observations import state_weights
+from workbench.bayes.columns.sources import Table, in_memory, sample_rows
+from workbench.bayes.diagnostics import arcs, outliers, table_rows, verdicts
+from workbench.bayes.diagnostics.identifiability import (
+    Information,
+    latent_nodes,
+    measure_information,
+)
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.core.statistics import entropy
@@ -73,17 +78,17 @@ class Diagnostics(Result):
     @cached_property
     def rows(self) -> pd.DataFrame:
         """The cases behind each row of each table: enough, thin, unseen or frozen."""
-        return rows.table_rows(self.fit, self._information.shares)
+        return table_rows.support(self.fit, self._information.shares)
 
     @cached_property
     def intervals(self) -> pd.DataFrame:
         """Each probability with its expected count and credible interval, in the tables' order."""
-        return rows.intervals(self.fit, self._information.shares, self.rows, self.level)
+        return table_rows.intervals(self.fit, self._information.shares, self.rows, self.level)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
         """How far the rows that were filled in beforehand moved, and which the cases contradict."""
-        return rows.prior_changes(self.fit, self._information.shares)
+        return table_rows.prior_changes(self.fit, self._information.shares)
 
     @cached_property
     def arcs(self) -> pd.DataFrame:
@@ -127,7 +132,7 @@ class Diagnostics(Result):
 
     @cached_property
     def latent(self) -> pd.DataFrame:
-        return latent.latent_nodes(self.fit, self._information)
+        return latent_nodes(self.fit, self._information)
 
     @cached_property
     def _information(self) -> Information:
@@ -142,12 +147,32 @@ class Diagnostics(Result):
         return state_weights(net, sample_rows(self._cases, width), self._fixes)
 
 
+@checked
 def diagnose(
     fit: Fit, table: Table, *, fixes: Fixes | None = None, level: float = 0.95
 ) -> Diagnostics:
-    """Check what ``learn`` found, given the table and the ``fixes`` that it was given."""
-    if not isinstance(fit, Fit):
-        raise WorkbenchError("diagnose needs the whole result of learn, not only its network.")
+    """Say how far a learned network can be trusted, and what to do about each weakness.
+
+    Args:
+        ``fit``: The whole result of ``learn``, not only its network.
+        ``table``: The cases that it was learned from.
+        ``fixes``: The corrections that it was learned with.
+        ``level``: That of the credible intervals, between 0 and 1.
+
+    Returns a result whose ``.table`` has a row for each check, with ``attention``, ``finding`` and
+    ``advice``. The DataFrames behind it are ``.starts``, ``.rows``, ``.intervals``, ``.changes``,
+    ``.arcs``, ``.dependence``, ``.scores``, ``.surprises``, ``.least_likely`` and ``.latent``.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> coin = wb.Network([wb.Node("coin", ["heads", "tails"])])
+    >>> throws = pd.DataFrame({"coin": ["heads"] * 30 + ["tails"] * 10})
+    >>> checks = wb.diagnose(wb.learn(coin, throws), throws)
+    >>> checks.intervals[["state", "low", "high"]].round(2)
+       state   low  high
+    0  heads  0.60  0.86
+    1  tails  0.14  0.40
+    """
     if not 0 < level < 1:
         raise WorkbenchError(f"The level of an interval lies between 0 and 1, so not {level:g}.")
     frame = in_memory(table)

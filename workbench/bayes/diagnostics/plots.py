@@ -4,15 +4,31 @@ import numpy as np
 import pandas as pd
 from plotly.graph_objects import Figure, Heatmap, Histogram, Scatter
 
-from workbench.drawing.theme import BLUE, GREY, ORANGE, colour, figure, plain, tint
+from workbench.core.arguments import Whole, checked
+from workbench.core.errors import WorkbenchError
+from workbench.drawing.theme import BLUE, GREY, ORANGE, colour, figure, plain, require_columns, tint
 
 _MAP_COLUMNS = 300
 ROWS_DRAWN = 40
 _FLAGS = {"thin": ", thin", "unseen": ", unseen", "frozen": ", frozen"}
 
 
+@checked
 def plot_missingness(missing: pd.DataFrame) -> Figure:
-    """Where cells are missing, from ``missing_cells``. Many rows are averaged into each strip."""
+    """Where cells are missing. Many rows are averaged into each strip.
+
+    ``missing`` is the table from ``workbench.bayes.columns.missing_cells``.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> cases = wb.case_table(example.ontology, example.network)
+    >>> from workbench.bayes.columns import missing_cells
+    >>> chart = plot_missingness(missing_cells(example.network, cases))
+    """
+    if missing.empty or any(kind.kind not in "biuf" for kind in missing.dtypes):
+        raise WorkbenchError("This picture needs the True and False that missing_cells gives.")
     starts = np.unique(np.linspace(0, len(missing), _MAP_COLUMNS, endpoint=False).astype(int))
     cells = missing.to_numpy(float)
     shares = np.add.reduceat(cells, starts) / np.diff(starts, append=len(cells))[:, None]
@@ -32,8 +48,18 @@ def plot_missingness(missing: pd.DataFrame) -> Figure:
     )
 
 
+@checked
 def plot_convergence(restarts: pd.DataFrame) -> Figure:
-    """The objective after each iteration of each start, from ``Fit.restarts``."""
+    """The objective after each iteration of each start, from a fit's ``restarts``.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> cases = wb.case_table(example.ontology, example.network)
+    >>> chart = plot_convergence(wb.learn(example.network, cases).restarts)
+    """
+    require_columns(restarts, "restart", "iteration", "objective")
     lines = [
         Scatter(x=run["iteration"], y=run["objective"], name=f"Start {start + 1}", marker_size=4)
         for start, run in restarts.groupby("restart")
@@ -41,8 +67,21 @@ def plot_convergence(restarts: pd.DataFrame) -> Figure:
     return figure(*lines, x="Iteration", y="Log-likelihood with the prior")
 
 
+@checked
 def plot_intervals(intervals: pd.DataFrame) -> Figure:
-    """One node's part of ``Diagnostics.intervals``. Hollow marks rest on few cases or none."""
+    """Each probability with its interval. Hollow marks rest on few cases or none.
+
+    ``intervals`` is one node's part of the table of that name from ``wb.diagnose``.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> cases = wb.case_table(example.ontology, example.network)
+    >>> checks = wb.diagnose(wb.learn(example.network, cases), cases)
+    >>> chart = plot_intervals(checks.intervals.query("node == 'coma'"))
+    """
+    require_columns(intervals, "given", "state", "probability", "low", "high", "cases", "status")
     rows = intervals.drop_duplicates("given")[:ROWS_DRAWN]
     states = list(intervals.groupby("state", sort=False))
     marks = []
@@ -70,17 +109,30 @@ def plot_intervals(intervals: pd.DataFrame) -> Figure:
     return _by_row(chart, labels, 14 + 9 * len(states))
 
 
-def plot_changes(changes: pd.DataFrame, top: int = 12) -> Figure:
-    """The first rows of ``Diagnostics.changes``: before learning, in the cases alone, and now."""
+@checked
+def plot_changes(changes: pd.DataFrame, top: Whole = 12) -> Figure:
+    """The probabilities that moved most: before learning, in the cases alone, and now.
+
+    ``changes`` is the table of that name from ``wb.diagnose``, and ``top`` how many rows to draw.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> cases = wb.case_table(example.ontology, example.network)
+    >>> checks = wb.diagnose(wb.learn(example.network, cases), cases)
+    >>> chart = plot_changes(checks.changes, top=5)
+    """
+    require_columns(changes, "node", "given", "state", "prior", "data", "learned")
     shown = changes[:top]
     styles = {
-        "prior": ("Before", GREY, "circle-open"),
-        "data": ("Cases alone", ORANGE, "x"),
-        "learned": ("Now", BLUE, "circle"),
+        "prior": ("Before", {"color": GREY, "symbol": "circle-open"}),
+        "data": ("Cases alone", {"color": ORANGE, "symbol": "x"}),
+        "learned": ("Now", {"color": BLUE, "symbol": "circle"}),
     }
     marks = [
-        Scatter(x=shown[column], name=name, mode="markers", marker=_marker(shade, symbol))
-        for column, (name, shade, symbol) in styles.items()
+        Scatter(x=shown[column], name=name, mode="markers", marker=marker, marker_size=10)
+        for column, (name, marker) in styles.items()
     ]
     labels = [
         plain(f"{row.node} = {row.state}{f' | {row.given}' * bool(row.given)}")
@@ -90,16 +142,23 @@ def plot_changes(changes: pd.DataFrame, top: int = 12) -> Figure:
     return _by_row(chart, labels, 30)
 
 
+@checked
 def plot_surprises(surprises: pd.DataFrame) -> Figure:
-    """How unusual the cases are, from ``Diagnostics.surprises``."""
+    """How unusual the cases are, from the ``surprises`` that ``wb.diagnose`` gives.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> example = wb.load_example("cancer")
+    >>> cases = wb.case_table(example.ontology, example.network)
+    >>> checks = wb.diagnose(wb.learn(example.network, cases), cases)
+    >>> chart = plot_surprises(checks.surprises)
+    """
+    require_columns(surprises, "surprise")
     counts, edges = np.histogram(surprises["surprise"], 40)
     bins = {"start": edges[0], "size": edges[1] - edges[0]}
     bars = Histogram(x=(edges[:-1] + edges[1:]) / 2, y=counts, histfunc="sum", xbins=bins)
     return figure(bars, x="Surprise, in standard deviations", y="Cases", height=240)
-
-
-def _marker(shade: str, symbol: str) -> dict[str, object]:
-    return {"color": shade, "symbol": symbol, "size": 10}
 
 
 def _by_row(chart: Figure, labels: list[str], row_height: int) -> Figure:

@@ -3,29 +3,30 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import match_columns
 from workbench.bayes.columns.encoding import Fixes
-from workbench.bayes.columns.observations import in_memory, state_weights
-from workbench.bayes.columns.sources import Table
+from workbench.bayes.columns.observations import state_weights
+from workbench.bayes.columns.sources import Table, in_memory
 from workbench.bayes.diagnostics import scores
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.prediction import UnscoredRows, predict
-from workbench.bayes.learning import learn
+from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, learn
+from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
 from workbench.bayes.structure.suggestion import data_cuts, refit
 from workbench.core import statistics
-from workbench.core.arguments import require
+from workbench.core.arguments import Amount, Between, Count, Numbers, Whole, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
@@ -124,30 +125,57 @@ class Validation(Result):
         return self.chances[model or next(iter(self.chances))]
 
 
+@checked
 def cross_validate(
     network: Network,
     table: Table,
     target: str | None = None,
     *,
-    folds: int = 10,
+    folds: Annotated[int, Between(2)] = 10,
     methods: Sequence[str] = tuple(METHODS),
-    seed: int = 0,
+    max_iterations: Count = MAX_ITERATIONS,
+    tolerance: Amount = TOLERANCE,
+    seed: Whole = 0,
+    smoothing: Amount = SMOOTHING,
+    restarts: Count | None = None,
+    fixed_rows: Mapping[str, Numbers] | None = None,
     fixes: Fixes | None = None,
+    threads: Count | None = None,
     progress: Progress = silent,
-    **learning: Any,
 ) -> Validation:
-    """Score the network on rows that it has not seen, in stratified folds.
+    """Score a network on cases that it has not seen, in stratified folds.
 
-    Learned tables are forgotten, and the cuts and arcs that ``suggest_network`` chose are chosen
-    again, in each fold. Rows without the target are always learned from. A fuzzy target's true
-    state is the one in which it has the highest degree. ``learning`` goes to :func:`learn`.
+    In each fold, learned tables are forgotten, and the cuts and arcs that ``suggest_network`` chose
+    are chosen again. Rows without the target are always learned from.
+
+    Args:
+        ``network``: Learned or not.
+        ``table``: The cases, as a DataFrame or the path of a file.
+        ``target``: The node to predict; by default the network's. A fuzzy target's true state is
+            the one in which it has the highest degree.
+        ``folds``: Into how many parts the cases are dealt.
+        ``methods``: The evidence methods to compare; by default all three.
+        ``seed``: For the dealing, and for the random starts of learning.
+        ``progress``: Called with the share that is done and the step at hand.
+
+    ``max_iterations``, ``tolerance``, ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and
+    ``threads`` are those of ``learn``.
+
+    Returns a result whose ``.table`` has the accuracy, log-loss, Brier score and area under the ROC
+    curve of each method, of crisp bins and of the commonest answer. It also has ``.accuracy``,
+    ``.predictions()``, ``.confusion()``, ``.roc()`` and ``.calibration()``.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"rash": ["yes", "no"] * 10, "measles": ["yes", "no"] * 10})
+    >>> wb.cross_validate(wb.suggest_network(cases, "measles"), cases, folds=2).accuracy
+    1.0
     """
-    require(network, Network)
     if (target := network.target if target is None else target) is None:
         raise WorkbenchError("Cross-validation needs a target. Name the node to be predicted.")
     goal, frame = network.node(target), in_memory(table)
     network = network.replace(target=goal.name)
-    methods = [methods] if isinstance(methods, str) else list(methods) or ["virtual"]
+    methods = methods or ["virtual"]
     for unknown in set(methods) - set(METHODS):
         raise UnknownName("evidence method", unknown, METHODS)
     match_columns(network, frame, fixes).check()
@@ -156,6 +184,17 @@ def cross_validate(
     fold_of = _deal(goal, truth, folds, seed)
     folds = int(fold_of.max()) + 1
     graded = any((column.max(axis=1) % 1).any() for n, column in weights.items() if n != goal.name)
+    fit = partial(
+        learn,
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        seed=seed,
+        smoothing=smoothing,
+        restarts=restarts,
+        fixed_rows=fixed_rows,
+        fixes=fixes,
+        threads=threads,
+    )
     chances: dict[str, Floats] = {}
     unscored: dict[str, int] = {}
     for fold in range(folds):
@@ -165,7 +204,7 @@ def cross_validate(
         counts = np.bincount(truth[~held & (truth >= 0)], minlength=len(goal.states)) + 0.5
         shares = counts / counts.sum()
         answers = _answers(
-            refit(network, train, fixes), train, test, methods, graded, fixes, seed, learning
+            refit(network, train, fixes), partial(fit, table=train), test, methods, graded, fixes
         )
         for model, answer in [*answers, (MAJORITY, np.tile(shares, (len(test), 1)))]:
             failed = np.isnan(answer).any(axis=1, keepdims=True)
@@ -188,8 +227,6 @@ def cross_validate(
 
 def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:
     """Each row's fold, or -1 if it has no target. Each class is shuffled and dealt like cards."""
-    if folds < 2:
-        raise WorkbenchError(f"Cross-validation needs at least 2 folds, not {folds}.")
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(truth >= 0))
     if len(np.unique(truth[rows])) < 2:
         raise WorkbenchError(
@@ -203,30 +240,23 @@ def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:
 
 def _answers(
     network: Network,
-    train: pd.DataFrame,
+    fit: Callable[[Network], Fit],
     test: pd.DataFrame,
     methods: Sequence[str],
     graded: bool,
     fixes: Fixes | None,
-    seed: int,
-    learning: Mapping[str, Any],
 ) -> Iterator[tuple[str, Floats]]:
     """Each model's probabilities for the test rows. Unless cells are ``graded``, methods agree."""
-
-    def learned(net: Network) -> Network:
-        return learn(net, train, fixes=fixes, seed=seed, **learning).network
 
     def answer(net: Network, method: str) -> Floats:
         with warnings.catch_warnings(action="ignore", category=UnscoredRows):
             found = predict(net, test, net.target, method, samples=_COMBINATIONS, fixes=fixes)
         return found.to_numpy()
 
-    fitted = learned(network)
+    fitted = fit(network).network
     first = answer(fitted, methods[0])
     fuzzy = any(node.fuzzy for node in network.nodes.values())
     for method in methods:
-        yield (
-            method,
-            answer(fitted, method) if (graded or fuzzy) and method != methods[0] else first,
-        )
-    yield CRISP, answer(learned(crisp_network(network)), methods[0]) if fuzzy else first
+        differs = (graded or fuzzy) and method != methods[0]
+        yield method, answer(fitted, method) if differs else first
+    yield CRISP, answer(fit(crisp_network(network)).network, methods[0]) if fuzzy else first

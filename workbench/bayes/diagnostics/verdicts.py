@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from workbench.bayes.diagnostics import latent
-from workbench.bayes.diagnostics.rows import THIN
+from workbench.bayes.diagnostics import identifiability as latent
+from workbench.bayes.diagnostics.table_rows import THIN
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Network
 from workbench.core.errors import listing
+from workbench.core.words import counted
 
 _SAME_FIT = 1.0
 _FAR_OUT = 5.0
@@ -29,7 +30,7 @@ class Verdict(NamedTuple):
 
 
 def convergence(fit: Fit, starts: pd.DataFrame) -> Verdict:
-    steps = _count(len(fit.history), "iteration")
+    steps = counted(len(fit.history), "iteration")
     if fit.stopped or not fit.converged:
         cause = "was stopped" if fit.stopped else "was still improving"
         advice = "let it finish" if fit.stopped else "allow more iterations"
@@ -75,7 +76,7 @@ def priors(net: Network, changes: pd.DataFrame) -> Verdict:
     if conflicts:
         return Verdict(
             True,
-            f"The cases contradict {_count(conflicts, 'row')} of the earlier tables. {detail}",
+            f"The cases contradict {counted(conflicts, 'row')} of the earlier tables. {detail}",
             "Ask whether the cases are a special group, or whether the earlier table is wrong.",
         )
     finding = f"The cases agree with the earlier tables. The largest move is {detail}"
@@ -106,7 +107,7 @@ def dependence(net: Network, pairs: pd.DataFrame) -> Verdict:
         return Verdict(False, finding, "No arc is clearly missing.")
     return Verdict(
         True,
-        f"The arcs leave the link within {_count(len(pairs), 'pair')} of nodes unexplained; the "
+        f"The arcs leave the link within {counted(len(pairs), 'pair')} of nodes unexplained; the "
         f"clearest is {_arc_names(net, pairs, 'with').iloc[0]}.",
         "The network may count related findings twice, and be too sure. Link the clearest pair or "
         "give it a common cause, and keep the change if cross-validation improves.",
@@ -136,7 +137,7 @@ def outliers(surprises: pd.DataFrame) -> Verdict:
         return Verdict(False, finding, "A glance at the least likely may still reveal a slip.")
     return Verdict(
         True,
-        f"The network finds {_count(far, 'case')} far less likely than the rest. {oddest}",
+        f"The network finds {counted(far, 'case')} far less likely than the rest. {oddest}",
         "Check them for slips in recording. If they are right, the network lacks a cause.",
     )
 
@@ -161,7 +162,3 @@ def hidden(net: Network, nodes: pd.DataFrame) -> Verdict | None:
 def _arc_names(net: Network, arcs: pd.DataFrame, joiner: str) -> pd.Series:
     titles = {name: node.title for name, node in net.nodes.items()}
     return arcs["parent"].map(titles) + f" {joiner} " + arcs["child"].map(titles)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -164,7 +164,7 @@ def predict(
     scorer_for = _Scorer if fixes else _kept_scorer
     if is_distributed(table):
         scorer = scorer_for(network, tuple(table.columns), names, tuple(forced), fixes or None)
-        from workbench.bayes.learning.cluster import score_partitions
+        from workbench.bayes.learning.on_dask import score_partitions
 
         return score_partitions(table, scorer.partition, replace(chosen, threads=1), scorer.columns)
     source = open_table(table)

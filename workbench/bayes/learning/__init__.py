@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.sources import is_distributed
@@ -16,83 +15,111 @@ from workbench.bayes.learning.expectation import Sums, TrainingData
 from workbench.bayes.learning.fit import Candidate, Fit, Step
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
-from workbench.core.arguments import require
+from workbench.core.arguments import Amount, Count, Numbers, Whole, checked
 from workbench.core.errors import ImpossibleEvidence, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from workbench.bayes.learning.cluster import ClusterData
+    from workbench.bayes.learning.on_dask import ClusterData
 
+MAX_ITERATIONS, TOLERANCE, SMOOTHING = 100, 1e-6, 0.5
 _LATENT_STARTS = 5
 _LIFT = 1e-3
 """The share of a starting row that is spread evenly if it has a zero, which EM cannot leave."""
 
 
-class Settings(TypedDict, total=False):
-    """The keywords that ``learn`` passes to ``learning_steps``."""
-
-    max_iterations: int
-    tolerance: float
-    seed: int
-    smoothing: float
-    restarts: int | None
-    fixed_rows: Mapping[str, ArrayLike] | None
-    fixes: Fixes | None
-    threads: int | None
-
-
+@checked
 def learn(
     network: Network,
     table: Any,
     *,
+    max_iterations: Count = MAX_ITERATIONS,
+    tolerance: Amount = TOLERANCE,
+    seed: Whole = 0,
+    smoothing: Amount = SMOOTHING,
+    restarts: Count | None = None,
+    fixed_rows: Mapping[str, Numbers] | None = None,
+    fixes: Fixes | None = None,
+    threads: Count | None = None,
     progress: Progress = silent,
     stop: Callable[[], bool] | None = None,
-    **settings: Unpack[Settings],
 ) -> Fit:
-    """Fit the tables to every row of a DataFrame, a file or a Dask DataFrame.
+    """Fit a network's tables to cases by expectation-maximisation, using every row.
 
     A cell is missing, a state, a number on a fuzzy node, or an uncertain report: a mapping of
-    states to likelihoods. ``learning_steps`` describes the settings. As soon as ``stop()`` is
-    true, the best tables so far are returned.
+    states to likelihoods.
+
+    Args:
+        ``network``: Its nodes and arcs stay as they are, and so do its frozen tables.
+        ``table``: The cases, as a DataFrame, the path of a file or a Dask DataFrame.
+        ``max_iterations``: The most that each start may take.
+        ``tolerance``: A start ends when the objective gains less than this share of itself. With
+            0, it runs all its iterations.
+        ``seed``: For the random starts.
+        ``smoothing``: The cases added to each cell of a table that is not an expert's prior.
+        ``restarts``: The number of starts: by default one, or five if a node is latent.
+        ``fixed_rows``: By node, True for each row of its table that must not change. Give a flag
+            for each cell to keep single probabilities; the others share what those leave.
+        ``fixes``: Corrections to the columns and values, as in ``match_columns``.
+        ``threads``: How many cores to use; by default all. The result does not depend on it.
+        ``progress``: Called with the share that is done and the step at hand.
+        ``stop``: Called after each iteration. Once it is true, the best tables so far are kept.
+
+    Returns a fit, with the learned ``.network``, a ``.history`` of the iterations, the expected
+    ``.counts`` by node, each row's ``.row_log_likelihood`` and the ``.match`` of the columns.
 
     >>> import pandas as pd
-    >>> from workbench import Node
-    >>> coin = Network([Node("coin", ("heads", "tails"))])
+    >>> import workbench as wb
+    >>> coin = wb.Network([wb.Node("coin", ["heads", "tails"])])
     >>> throws = pd.DataFrame({"coin": ["heads", "heads", "heads", "tails"]})
-    >>> learn(coin, throws, smoothing=0).network.nodes["coin"].cpt.tolist()
+    >>> wb.learn(coin, throws, smoothing=0).network.nodes["coin"].cpt.tolist()
     [0.75, 0.25]
     """
-    for fit in learning_steps(network, table, **settings):
+    for fit in learning_steps(
+        network,
+        table,
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        seed=seed,
+        smoothing=smoothing,
+        restarts=restarts,
+        fixed_rows=fixed_rows,
+        fixes=fixes,
+        threads=threads,
+    ):
         progress(fit.share, f"Learning: log-likelihood {fit.log_likelihood:,.1f}")
         if stop and stop():
             break
     return fit
 
 
+@checked
 def learning_steps(
     network: Network,
     table: Any,
     *,
-    max_iterations: int = 100,
-    tolerance: float = 1e-6,
-    seed: int = 0,
-    smoothing: float = 0.5,
-    restarts: int | None = None,
-    fixed_rows: Mapping[str, ArrayLike] | None = None,
+    max_iterations: Count = MAX_ITERATIONS,
+    tolerance: Amount = TOLERANCE,
+    seed: Whole = 0,
+    smoothing: Amount = SMOOTHING,
+    restarts: Count | None = None,
+    fixed_rows: Mapping[str, Numbers] | None = None,
     fixes: Fixes | None = None,
-    threads: int | None = None,
+    threads: Count | None = None,
 ) -> Iterator[Fit]:
-    """The best fit so far, after each iteration.
+    """Learn one iteration at a time, to watch a fit or to end it by a rule of your own.
 
-    A start ends when the objective gains less than the share ``tolerance`` of itself; with 0, it
-    runs all ``max_iterations``. ``smoothing`` is added to every count of a node that has no
-    ``prior_strength``. ``restarts`` is the number of starts: by default one, or five if a node
-    is latent. ``fixed_rows`` marks, by node, combinations of parents whose rows must not change.
-    ``fixes`` are those of ``match_columns``.
+    ``network``, ``table``, ``max_iterations``, ``tolerance``, ``seed``, ``smoothing``,
+    ``restarts``, ``fixed_rows``, ``fixes`` and ``threads`` are those of ``wb.learn``. Returns an
+    iterator over the best fit so far, after each iteration.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> coin = wb.Network([wb.Node("coin", ["heads", "tails"])])
+    >>> throws = pd.DataFrame({"coin": ["heads", "heads", "heads", "tails"]})
+    >>> [fit.converged for fit in learning_steps(coin, throws)]
+    [False, True]
     """
-    require(network, Network)
-    _check(max_iterations=(max_iterations, 1), tolerance=(tolerance, 0), smoothing=(smoothing, 0))
-    _check(restarts=(1 if restarts is None else restarts, 1))
     data = _open(network, table, fixes, threads)
     hidden = tuple(name for name in network.nodes if not data.match.observed(name))
     tables = _Tables(origin.with_priors_restored(network), smoothing, fixed_rows or {}, hidden)
@@ -130,18 +157,12 @@ def learning_steps(
             before = objective
 
 
-def _check(**settings: tuple[float, float]) -> None:
-    for name, (value, least) in settings.items():
-        if not least <= value < np.inf:
-            raise WorkbenchError(f"{name} must be {least} or more, not {value}.")
-
-
 def _open(
     network: Network, table: Any, fixes: Fixes | None, threads: int | None
 ) -> TrainingData | ClusterData:
     data: TrainingData | ClusterData
     if is_distributed(table):
-        from workbench.bayes.learning.cluster import ClusterData
+        from workbench.bayes.learning.on_dask import ClusterData
 
         data = ClusterData(network, table, fixes)
     else:
@@ -174,7 +195,7 @@ class _Tables:
         self,
         network: Network,
         smoothing: float,
-        fixed_rows: Mapping[str, ArrayLike],
+        fixed_rows: Mapping[str, Floats],
         hidden: tuple[str, ...],
     ) -> None:
         self.given = model = model_of(network)
@@ -184,9 +205,11 @@ class _Tables:
         self.free = np.repeat([not node.frozen for node in nodes], lengths)
         for name, rows in fixed_rows.items():
             free = model.split(self.free)[network.node(name).name]
-            if np.size(rows) != free[..., 0].size:
+            if rows.size not in (free.size, free[..., 0].size):
                 raise WorkbenchError(f"Mark each of the {free[..., 0].size} rows of {name}.")
-            free[np.asarray(rows, bool).reshape(free.shape[:-1])] = False
+            free &= rows.reshape(*free.shape[:-1], -1) == 0
+        self.room = np.maximum(1 - self._row_sums(model.tables * ~self.free), 0)
+        """For each entry, the probability that the fixed ones in its row leave over."""
         strengths = np.repeat([node.prior_strength for node in nodes], lengths)
         self.prior = np.where(strengths > 0, strengths * model.tables, smoothing) * self.free
 
@@ -204,21 +227,22 @@ class _Tables:
     def start(self, generator: np.random.Generator, *, first: bool) -> Model:
         """The given tables, or random ones where a restart or a latent node needs them."""
         tables = self.given.tables
-        lifted = self.free & (self._row_sums((tables == 0).astype(float)) > 0)
-        even = 1 / np.repeat(self.widths, self.widths)
+        lifted = self.free & (self._row_sums(1.0 * (self.free & (tables == 0))) > 0)
+        even = self._shared(np.ones(len(tables)), tables)
         tables = np.where(lifted, (1 - _LIFT) * tables + _LIFT * even, tables)
         if self.symmetric or not first:
-            drawn = generator.gamma(2.0, size=len(tables))
-            shaken = self.shaken if self.has_latent else self.free
-            tables = np.where(shaken, drawn / self._row_sums(drawn), tables)
+            drawn = self._shared(generator.gamma(2.0, size=len(tables)), tables)
+            tables = np.where(self.shaken if self.has_latent else self.free, drawn, tables)
         return self.given.with_tables(tables)
 
     def maximise(self, model: Model, counts: Floats) -> Model:
-        """The best tables for these counts. A row with no count at all stays as it is."""
-        weights = counts + self.prior
-        totals = self._row_sums(weights)
-        tables = np.divide(weights, totals, out=model.tables.copy(), where=self.free & (totals > 0))
-        return model.with_tables(tables)
+        """The best tables for these counts."""
+        return model.with_tables(self._shared(counts + self.prior, model.tables))
+
+    def _shared(self, weights: Floats, tables: Floats) -> Floats:
+        """Share each row's room among its free entries. A row with no weight stays as it is."""
+        totals, room = self._row_sums(weights * self.free), weights * self.room
+        return np.divide(room, totals, out=tables.copy(), where=self.free & (totals > 0))
 
     def log_prior(self, model: Model) -> float:
         counted = self.prior > 0

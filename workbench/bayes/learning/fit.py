@@ -45,6 +45,8 @@ class Fit(Result):
     ``hidden`` names the nodes with no observed cell, and ``share`` says how much work is done.
     """
 
+    stands_for = "network"
+
     initial: Network
     match: ColumnMatch
     hidden: tuple[str, ...]

@@ -6,22 +6,26 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.bayes.model.network import Floats, Network, Node
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.fuzzy.membership import Membership
 
 _FAR = 1e300
 _GRID = 64
 
 
+@checked
 def crisp_network(network: Network) -> Network:
     """The same nodes and tables, with each number counted wholly towards its best state.
 
-    >>> low, high = Membership("leftshoulder", (0, 10)), Membership("rightshoulder", (0, 10))
-    >>> net = Network([Node("x", ("low", "high"), memberships=(low, high))])
-    >>> crisp_network(net).nodes["x"].degrees([4, 6]).tolist()
+    Returns a copy of ``network`` whose fuzzy states are bins, cut where neighbouring states cross.
+    Learn it again to see what the fuzziness is worth.
+
+    >>> import workbench as wb
+    >>> low, high = wb.Membership("leftshoulder", (0, 10)), wb.Membership("rightshoulder", (0, 10))
+    >>> net = wb.Network([wb.Node("x", ["low", "high"], memberships=[low, high])])
+    >>> wb.crisp_network(net).nodes["x"].degrees([4, 6]).tolist()
     [[1.0, 0.0], [0.0, 1.0]]
     """
-    require(network, Network)
     fuzzy = (node for node in network.nodes.values() if node.fuzzy)
     return network.with_nodes(
         *(replace(node, memberships=_bins(node), range=node.valid_range) for node in fuzzy)

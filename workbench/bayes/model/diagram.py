@@ -1,9 +1,8 @@
-"""A network as a picture, with or without belief bars."""
+"""Nodes and arcs as a picture, with or without belief bars."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
-from workbench.bayes.model.network import Network, Node
-from workbench.core.arguments import require
+from workbench.bayes.model.node import Node
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import Bar, GraphEdge, GraphNode, Tone
 
@@ -13,36 +12,18 @@ _STATES_LISTED = 6
 _FRAME, _LEGIBLE, _MOST_NODES_TRIED_TWICE = (800, 500), 0.75, 60
 
 
-def neighbourhood(net: Network, centres: Collection[str], steps: int = 1) -> set[str]:
-    """The nodes within so many arcs of any centre, in either direction."""
-    near = set(centres)
-    for _ in range(steps):
-        near |= {end for arc in net.arcs if not near.isdisjoint(arc) for end in arc}
-    return near
-
-
-def draw_network(
-    net: Network,
-    beliefs: Distributions | None = None,
-    *,
-    baseline: Distributions | None = None,
-    findings: Mapping[str, str] | None = None,
-    forced: Mapping[str, str] | None = None,
-    selected: str | tuple[str, str] | None = None,
-    only: Collection[str] | None = None,
-    strengths: Mapping[tuple[str, str], float] | None = None,
-    direction: str | None = None,
+def draw_nodes(
+    shown: Mapping[str, Node],
+    target: str | None,
+    beliefs: Distributions,
+    baseline: Distributions,
+    findings: Mapping[str, str],
+    forced: Mapping[str, str],
+    selected: str | tuple[str, str] | None,
+    strengths: Mapping[tuple[str, str], float],
+    direction: str | None,
 ) -> Drawing:
-    """Draw a network; fuzzy nodes have round corners and latent ones a dashed border.
-
-    ``findings`` describes what was observed on a node and ``forced`` the state that it was set
-    to, which dims the arcs into it. ``selected`` is a node or an arc, ``only`` limits the nodes
-    shown, and ``strengths``, from 0 to 1, set the width of arcs. Without a ``direction`` it runs
-    from the top down, unless that is hard to read and left to right is larger.
-    """
-    require(net, Network)
-    findings, forced, strengths = findings or {}, forced or {}, strengths or {}
-    shown = {name: node for name, node in net.nodes.items() if only is None or name in only}
+    """These nodes and the arcs among them. ``draw_network`` describes the rest."""
 
     def box(node: Node) -> GraphNode:
         name = node.name
@@ -50,7 +31,7 @@ def draw_network(
             "selected": name == selected,
             "forced": name in forced,
             "observed": name in findings,
-            "target": name == net.target,
+            "target": name == target,
             "muted": node.latent,
         }
         finding = forced.get(name, findings.get(name))
@@ -58,11 +39,10 @@ def draw_network(
             Bar(
                 state,
                 beliefs[name][state],
-                baseline[name][state] if baseline else None,
+                baseline[name][state] if name in baseline else None,
                 state == finding,
             )
-            for state in (node.states if beliefs and name in beliefs else ())
-            if beliefs
+            for state in (node.states if name in beliefs else ())
         )
         note = f"set to {finding}" if name in forced else f"observed: {finding}" if finding else ""
         return GraphNode(
@@ -81,7 +61,7 @@ def draw_network(
         width = 0.8 + 5 * strengths[arc] if arc in strengths else 3 if arc == selected else 1.4
         return GraphEdge(*arc, tone, width, tooltip=" → ".join(shown[end].title for end in arc))
 
-    arcs = [arc for arc in net.arcs if arc[0] in shown and arc[1] in shown]
+    arcs = [(up, name) for name, node in shown.items() for up in node.parents if up in shown]
     parts = list(map(box, shown.values())), list(map(arrow, arcs))
     first = draw_graph(*parts, direction=direction or "TB")
     if direction or _scale(first) >= _LEGIBLE or len(shown) > _MOST_NODES_TRIED_TWICE:

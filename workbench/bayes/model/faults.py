@@ -1,19 +1,14 @@
 """The rules that a network must keep, checked all at once."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from workbench import limits
-
-if TYPE_CHECKING:
-    from workbench.bayes.model.network import Node
+from workbench.bayes.model.node import Node
 
 ROUNDING = 0.01 + 1e-9
 """How far from 1 a row may sum and still count as rounded, like 0.33, 0.33, 0.33."""

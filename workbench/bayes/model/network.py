@@ -3,111 +3,67 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields, replace
+from enum import Enum
 from functools import cached_property
 from graphlib import TopologicalSorter
 from types import MappingProxyType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
 
-from workbench.bayes.model.binding import Binding
+from workbench.bayes.model.diagram import Distributions, draw_nodes
 from workbench.bayes.model.faults import network_faults
-from workbench.core.errors import AmbiguousName, InvalidNetwork, UnknownName
+from workbench.bayes.model.node import Floats, Node
+from workbench.core.arguments import Numbers, checked
+from workbench.core.errors import (
+    AmbiguousName,
+    InvalidNetwork,
+    UnknownName,
+    WorkbenchError,
+    listing,
+)
 from workbench.core.results import Result
-from workbench.fuzzy.membership import Membership
+from workbench.drawing.graph import Drawing
 
-Floats = NDArray[np.float64]
+__all__ = ["Floats", "Network", "Node", "draw_network"]
+
+UNCHANGED: Any = Enum("Default", "UNCHANGED").UNCHANGED  # type: ignore[attr-defined]
+"""The default of a keyword that keeps what is there, since None would clear it."""
 
 _DETAILS = ("name", "objective", "target", "population", "origin")
 _EXACT = 1e-13
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
-    """A variable and its table.
-
-    ``cpt`` has one axis for each parent, in order, and a last one for the node's own states. Left
-    out, it becomes uniform when the node joins a network. A node with ``memberships``, one for
-    each state, is fuzzy. In learning, ``cpt`` counts as ``prior_strength`` cases a row, and a
-    ``frozen`` table does not change. A ``latent`` node is never observed.
-    """
-
-    name: str
-    states: tuple[str, ...]
-    parents: tuple[str, ...] = ()
-    cpt: Floats = field(default_factory=lambda: np.empty(0), repr=False)
-    _: KW_ONLY
-    memberships: tuple[Membership, ...] = ()
-    range: tuple[float, float] | None = None
-    label: str = ""
-    unit: str = ""
-    comment: str = ""
-    binding: Binding | None = None
-    latent: bool = False
-    frozen: bool = False
-    prior_strength: float = 0.0
-
-    def __post_init__(self) -> None:
-        if isinstance(self.parents, str):
-            object.__setattr__(self, "parents", (self.parents,))
-        for name in ("states", "parents"):
-            object.__setattr__(self, name, tuple(map(str, getattr(self, name))))
-        object.__setattr__(self, "memberships", tuple(self.memberships))
-        object.__setattr__(self, "prior_strength", float(self.prior_strength))
-        if self.range is not None:
-            object.__setattr__(self, "range", tuple(map(float, self.range)))
-        cpt = np.array(self.cpt, float, order="C")
-        cpt.flags.writeable = False
-        object.__setattr__(self, "cpt", cpt)
-
-    @property
-    def fuzzy(self) -> bool:
-        return bool(self.memberships)
-
-    @property
-    def title(self) -> str:
-        """What to show: the label, or else the name."""
-        return self.label or self.name
-
-    @property
-    def valid_range(self) -> tuple[float, float] | None:
-        """The values that make sense: the node's own range, or else that of its datatypes."""
-        ranges = [membership.range for membership in self.memberships if membership.range]
-        if self.range or not ranges or len(ranges) < len(self.memberships):
-            return self.range
-        return min(low for low, _ in ranges), max(high for _, high in ranges)
-
-    @cached_property
-    def drift(self) -> float:
-        """How far from 1 the worst row sums; infinite if a cell is no probability."""
-        rows = self.cpt.reshape(-1, len(self.states))
-        return abs(rows.sum(axis=1) - 1).max() if rows.min() >= 0 else np.inf
-
-    def degrees(self, values: ArrayLike) -> Floats:
-        """The membership of measured values in each state, along a new last axis."""
-        return np.stack([membership(values) for membership in self.memberships], axis=-1)
-
-    def index(self, state: str) -> int:
-        if state not in self.states:
-            raise UnknownName(f"state of {self.title}", state, self.states)
-        return self.states.index(state)
-
-
+@checked
 class Network(Result):
-    """Nodes by name, with what the network is for.
+    """Nodes by name, with what the network is for. Networks are immutable.
 
-    ``objective`` is the user's statement of purpose, ``target`` the node that it asks about and
-    ``population`` the class whose individuals are the cases. ``origin`` records what was fitted
-    from data, for cross-validation to refit. Table rows within 0.01 of summing to 1 are
-    normalised; any other fault raises :class:`InvalidNetwork`, which lists them all.
+    Table rows within 0.01 of summing to 1 are normalised. Any other fault raises one error that
+    lists them all.
 
-    >>> rain = Node("rain", ("yes", "no"), cpt=[0.2, 0.8])
-    >>> Network([rain, Node("wet", ("yes", "no"), ("rain",))]).nodes["wet"].cpt.tolist()
-    [[0.5, 0.5], [0.5, 0.5]]
+    Args:
+        ``nodes``: The ``Node`` objects, in any order. The attribute holds them by name.
+        ``name``: What to call the network.
+        ``objective``: Its purpose, in your own words.
+        ``target``: The name of the node that it asks about.
+        ``population``: The class of an ontology whose individuals are the cases.
+        ``origin``: Which parts came from data, for cross-validation to fit again. Learning fills
+            this in.
+
+    >>> import workbench as wb
+    >>> rain = wb.Node("rain", ["yes", "no"], cpt=[0.2, 0.8])
+    >>> net = wb.Network([rain], name="garden")
+    >>> net = net.with_nodes(wb.Node("wet", ["yes", "no"], ["rain"], label="Wet grass"))
+    >>> net = net.with_tables({"wet": [[0.9, 0.1], [0.1, 0.9]]})
+    >>> net.cpt_table("wet").loc["yes"].to_numpy().tolist()
+    [[0.9, 0.1]]
+    >>> net.children("rain"), net.node("wet grass").name
+    (('wet',), 'wet')
+    >>> net.replace(target="wet").target
+    'wet'
     """
 
     nodes: Mapping[str, Node]
@@ -122,7 +78,7 @@ class Network(Result):
         nodes: Iterable[Node] = (),
         *,
         name: str = "network",
-        objective: str = "",
+        objective: str | None = "",
         target: str | None = None,
         population: str | None = None,
         origin: str = "",
@@ -132,7 +88,7 @@ class Network(Result):
             raise InvalidNetwork(faults)
         sizes = {node.name: len(node.states) for node in given}
         complete = MappingProxyType({node.name: _with_table(node, sizes) for node in given})
-        details = zip(_DETAILS, (name, objective, target, population, origin), strict=True)
+        details = zip(_DETAILS, (name, objective or "", target, population, origin), strict=True)
         vars(self).update(details, nodes=complete)
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -155,23 +111,36 @@ class Network(Result):
         """Everything but the nodes, as the constructor's keyword arguments."""
         return {name: getattr(self, name) for name in _DETAILS}
 
-    def replace(self, nodes: Iterable[Node] | None = None, **details: Any) -> Network:
-        """A copy with other nodes, or another name, objective, target or population."""
-        kept = self.nodes.values() if nodes is None else nodes
-        return Network(kept, **{**self.details, **details})
+    def replace(
+        self,
+        nodes: Iterable[Node] | None = None,
+        *,
+        name: str = UNCHANGED,
+        objective: str = UNCHANGED,
+        target: str | None = UNCHANGED,
+        population: str | None = UNCHANGED,
+        origin: str = UNCHANGED,
+    ) -> Network:
+        """Returns a copy that differs only in what is given.
+
+        ``nodes``, ``name``, ``objective``, ``target``, ``population`` and ``origin`` are those of
+        ``Network``. None clears the target or the population.
+        """
+        new = changes(
+            name=name, objective=objective, target=target, population=population, origin=origin
+        )
+        return Network(self.nodes.values() if nodes is None else nodes, **self.details | new)
 
     def with_nodes(self, *nodes: Node) -> Network:
-        """A copy in which these nodes are added, or take the place of their namesakes."""
+        """Returns a copy in which these ``nodes`` are added, or replace their namesakes."""
         return self.replace({**self.nodes, **{node.name: node for node in nodes}}.values())
 
-    def with_tables(self, tables: Mapping[str, ArrayLike]) -> Network:
-        """A copy with new tables for the named nodes."""
-        return self.with_nodes(
-            *(replace(self.node(name), cpt=np.asarray(cpt)) for name, cpt in tables.items())
-        )
+    def with_tables(self, tables: Mapping[str, Numbers]) -> Network:
+        """Returns a copy with new ``tables``: by a node's name, what its ``cpt`` should be."""
+        return self.with_nodes(*(replace(self.node(name), cpt=cpt) for name, cpt in tables.items()))
 
     def node(self, name: str) -> Node:
-        """The node with this name or, failing that, this label or bound entity."""
+        """Returns the node with this ``name`` or, failing that, this label or bound entity."""
         if name in self.nodes:
             return self.nodes[name]
         wanted = str(name).strip().casefold()
@@ -199,10 +168,12 @@ class Network(Result):
         return tuple(TopologicalSorter(parents).static_order())
 
     def children(self, name: str) -> tuple[str, ...]:
+        """Returns the names of the nodes that have the node called ``name`` as a parent."""
+        name = self.node(name).name
         return tuple(child for parent, child in self.arcs if parent == name)
 
     def cpt_table(self, name: str) -> pd.DataFrame:
-        """A node's table, with a row for each combination of its parents' states."""
+        """Returns the table of the node ``name``, with a row for each set of parents' states."""
         node = self.node(name)
         states = [self.nodes[parent].states for parent in node.parents]
         rows = pd.MultiIndex.from_product(states, names=node.parents) if states else None
@@ -230,9 +201,62 @@ class Network(Result):
         return f"{self.name}, {len(self)} nodes and {len(self.arcs)} arcs"
 
     def _repr_html_(self) -> str:
-        from workbench.bayes.model.diagram import draw_network
-
         return draw_network(self)._repr_html_()
+
+
+@checked
+def draw_network(
+    net: Network,
+    beliefs: Distributions | None = None,
+    *,
+    baseline: Distributions | None = None,
+    findings: Mapping[str, str] | None = None,
+    forced: Mapping[str, str] | None = None,
+    selected: str | tuple[str, str] | None = None,
+    only: Collection[str] | None = None,
+    strengths: Mapping[tuple[str, str], float] | None = None,
+    direction: Literal["TB", "LR", "BT", "RL"] | None = None,
+) -> Drawing:
+    """Draw a network. Fuzzy nodes have round corners, and latent ones a dashed border.
+
+    Args:
+        ``net``: The network.
+        ``beliefs``: By node, the probability of each state, as ``query`` gives it. Shown as bars.
+        ``baseline``: Other such probabilities, marked on the bars for comparison.
+        ``findings``: By node, what was observed, in words.
+        ``forced``: By node, the state that it was set to. This dims the arcs into it.
+        ``selected``: A node's name, or an arc as (parent, child), to highlight.
+        ``only``: The names of the nodes to show; by default all.
+        ``strengths``: By (parent, child), a number from 0 to 1 that sets the arc's width.
+        ``direction``: ``"TB"`` runs from the top down and ``"LR"`` from left to right; ``"BT"``
+            and ``"RL"`` are the reverse. By default downwards, unless that is hard to read.
+
+    Returns a drawing, which shows itself in a notebook and has ``.svg`` and ``.save(path)``.
+
+    >>> import workbench as wb
+    >>> net = wb.load_example("cancer").network
+    >>> wb.draw_network(net, wb.query(net, {"coma": "yes"})).save("cancer.svg")
+    """
+    shown = net.nodes if only is None else {n: node for n, node in net.nodes.items() if n in only}
+    beliefs, baseline = beliefs or {}, baseline or {}
+    for name, chances in (*beliefs.items(), *baseline.items()):
+        if absent := [state for state in net.node(name).states if state not in chances]:
+            raise WorkbenchError(f"The probabilities of {name} lack {listing(absent)}.")
+    marks = findings or {}, forced or {}, selected, strengths or {}
+    return draw_nodes(shown, net.target, beliefs, baseline, *marks, direction)
+
+
+def neighbourhood(net: Network, centres: Collection[str], steps: int = 1) -> set[str]:
+    """The nodes within so many arcs of any centre, in either direction."""
+    near = set(centres)
+    for _ in range(steps):
+        near |= {end for arc in net.arcs if not near.isdisjoint(arc) for end in arc}
+    return near
+
+
+def changes(**keywords: Any) -> dict[str, Any]:
+    """The keywords that were not left ``UNCHANGED``."""
+    return {name: value for name, value in keywords.items() if value is not UNCHANGED}
 
 
 def _rebuild(nodes: list[Node], details: dict[str, Any]) -> Network:

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from scipy.special import xlogy
 
 from workbench.bayes.model.network import Floats
+from workbench.bayes.structure.tuning import TUNING
 
 Codes = NDArray[np.intp]
 
-_HANDFUL = 5
 _RULED_OUT = -1e12
 
 
@@ -27,7 +27,7 @@ def state_codes(weights: Floats) -> Codes:
 def common_states(weights: Floats) -> NDArray[np.bool_]:
     """The states with a handful of cases, or else the two commonest. A slip of the pen has not."""
     cases = weights.sum(axis=0)
-    return cases >= min(_HANDFUL, np.sort(cases)[-2:][0])
+    return cases >= min(TUNING.handful, np.sort(cases)[-2:][0])
 
 
 def pair_information(columns: Sequence[Floats]) -> Floats:
@@ -46,7 +46,7 @@ class FamilyScore:
     """How much a column's BIC gains by having some others as parents; columns go by position.
 
     The mean gain over the rows that have the whole family stands for all rows that have the child,
-    less two standard errors for the rows that it could not see.
+    less an allowance for the rows that it could not see.
     """
 
     def __init__(self, columns: Collection[Floats]) -> None:
@@ -71,9 +71,9 @@ class FamilyScore:
         cases = counts[seen]
         ratios = np.log(cases * rows / (own * counts.sum(axis=0))[seen])
         mean = cases @ ratios / rows
-        doubt = 2 * math.sqrt(cases @ (ratios - mean) ** 2 / rows * (1 / rows - 1 / all_rows))
+        error = math.sqrt(cases @ (ratios - mean) ** 2 / rows * (1 / rows - 1 / all_rows))
         penalty = (counts.shape[0] - 1) * (counts.shape[1] - 1) * math.log(rows) / 2 / rows
-        return float(all_rows * (mean - penalty - doubt))
+        return float(all_rows * (mean - penalty - TUNING.unseen_errors * error))
 
     def _scaled(self, members: tuple[int, ...], room: int) -> Codes:
         """Each row's cell in the members' cross table, with room for one more column."""

@@ -13,21 +13,17 @@ import numpy as np
 
 from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
+from workbench.bayes.structure.tuning import TUNING
 
 Forest = dict[int, int]
 """Each column's parent beside the target, or ``ROOT``."""
 ROOT = -1
 
-_RIVALS = 4
-_SWEEPS = 3
-_STANDARD_ERRORS = 1.5
-_MOST_CELLS = 3_000_000
-
 
 def prune(forest: Forest, gains: Floats, columns: Sequence[Floats], classes: Codes) -> Forest:
     """A better forest. Columns come best first; a link needs a positive entry in ``gains``."""
     width = classes.max() + 1
-    rows = min(len(classes), max(1000, _MOST_CELLS // (width * len(columns))))
+    rows = min(len(classes), max(1000, TUNING.pruning_cells // (width * len(columns))))
     sample = np.linspace(0, len(classes) - 1, rows).astype(int)
     columns, classes = [column[sample] for column in columns], classes[sample]
     truth = np.eye(width)[classes].T
@@ -44,7 +40,7 @@ def prune(forest: Forest, gains: Floats, columns: Sequence[Floats], classes: Cod
     total = np.log(truth.sum(axis=1, keepdims=True) + 1) + sum(
         map(evidence, forest, forest.values())
     )
-    for _ in range(_SWEEPS):
+    for _ in range(TUNING.sweeps):
         before = dict(forest)
         for child in reversed(range(len(columns))):
             options = _options(child, forest, gains[:, child])
@@ -53,7 +49,7 @@ def prune(forest: Forest, gains: Floats, columns: Sequence[Floats], classes: Cod
             shifted = trials - trials.max(axis=1, keepdims=True)
             scores = (shifted * truth).sum(axis=1) - np.log(np.exp(shifted).sum(axis=1))
             changes = scores - scores[0]
-            doubt = _STANDARD_ERRORS * math.sqrt(rows) * changes.std(axis=1)
+            doubt = TUNING.pruning_errors * math.sqrt(rows) * changes.std(axis=1)
             best = int((changes.sum(axis=1) - doubt).argmax())
             total = trials[best]
             if (parent := options[best]) is None:
@@ -75,9 +71,11 @@ def _options(child: int, forest: Forest, gains: Floats) -> list[int | None]:
             parent = forest[parent]
         return parent == ROOT
 
-    rivals = [int(p) for p in np.argsort(-gains)[:_RIVALS] if gains[p] > 0 and is_free(p)]
+    others = [
+        int(p) for p in np.argsort(-gains)[: TUNING.other_parents] if gains[p] > 0 and is_free(p)
+    ]
     leave = [] if child in forest.values() else [None]
-    return list(dict.fromkeys([forest.get(child), ROOT, *rivals, *leave]))
+    return list(dict.fromkeys([forest.get(child), ROOT, *others, *leave]))
 
 
 def _held_out(child: Floats, parent: Floats, truth: Floats, otherwise: Floats | float) -> Floats:

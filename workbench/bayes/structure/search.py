@@ -19,6 +19,7 @@ from workbench.bayes.structure.dependence import (
     pair_information,
 )
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
+from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.statistics import entropy
 
@@ -28,11 +29,6 @@ STRUCTURES = {
     "tree": "Tree: each node also depends on one other",
     "search": "Free search (pgmpy's hill climbing)",
 }
-_MOST_PARENTS = 3
-_MOST_NODES_PAST_A_TREE = 40
-_MOST_CLIQUE_CELLS = 20_000
-_LINK_MARGIN = 2.0
-"""Nats that a link must gain beyond Akaike's penalty, since it was the best of many."""
 
 
 def choose_arcs(
@@ -55,7 +51,7 @@ def choose_arcs(
         return _search(columns, chosen)
     if target is None or target not in columns:
         chosen.extend(_hang(others, [], chosen))
-        if structure == "auto" and len(others) <= _MOST_NODES_PAST_A_TREE:
+        if structure == "auto" and len(others) <= TUNING.most_nodes_past_a_tree:
             _add_parents(others, chosen)
     elif structure == "naive":
         chosen.extend((target, name) for name in others)
@@ -89,7 +85,7 @@ class _Arcs:
                 self.arcs.append(arc)
 
     def close_off(self, gains: Floats, names: Sequence[str]) -> Floats:
-        """Gains, parents by children, without forbidden links or rivals of the arcs so far."""
+        """Gains, parents by children, without forbidden links or competitors of the arcs so far."""
         places = {name: place for place, name in enumerate(names)}
         np.fill_diagonal(gains, -np.inf)
         for parent, child in self.forbidden:
@@ -121,7 +117,7 @@ def _classify(
     forest: Forest = {}
     if names:
         kept = [labelled[name] for name in names]
-        gains = -counted * _freedoms(kept) - _LINK_MARGIN
+        gains = -counted * _freedoms(kept) - TUNING.link_margin
         for members in by_class > 0:
             gains += pair_information([column[members] for column in kept])
         forest = _grow(chosen.close_off(gains, names), 0)
@@ -142,7 +138,7 @@ def _hang(columns: Mapping[str, Floats], placed: Sequence[str], chosen: _Arcs) -
     names = [*placed, *sorted(waiting, key=lambda name: name not in sources)]
     ordered = [columns[name] for name in names]
     gains = pair_information(ordered) - _freedoms(ordered) * math.log(len(ordered[0])) / 2
-    forest = _grow(chosen.close_off(gains - _LINK_MARGIN, names), len(placed))
+    forest = _grow(chosen.close_off(gains - TUNING.link_margin, names), len(placed))
     return [(names[up], names[child]) for child, up in forest.items() if up != ROOT]
 
 
@@ -172,9 +168,9 @@ def _add_parents(columns: Mapping[str, Floats], chosen: _Arcs) -> None:
 
     def offers(child: str) -> dict[Arc, float]:
         held = [places[a] for a, b in chosen.arcs if b == child and a in places]
-        if not 0 < len(held) < _MOST_PARENTS:
+        if not 0 < len(held) < TUNING.most_parents:
             return {}
-        now = score.gain(places[child], held) + _LINK_MARGIN
+        now = score.gain(places[child], held) + TUNING.link_margin
         gains = {
             (name, child): score.gain(places[child], [*held, place]) - now
             for name, place in places.items()
@@ -190,7 +186,9 @@ def _add_parents(columns: Mapping[str, Floats], chosen: _Arcs) -> None:
         if chosen.allows(arc):
             chosen.arcs.append(arc)
             gains = {a: gain for a, gain in gains.items() if a[1] != arc[1]} | offers(arc[1])
-    while len(chosen.arcs) > forest and _clique_cells(columns, chosen.arcs) > _MOST_CLIQUE_CELLS:
+    while (
+        len(chosen.arcs) > forest and _clique_cells(columns, chosen.arcs) > TUNING.most_clique_cells
+    ):
         chosen.arcs.pop()
 
 
@@ -232,7 +230,7 @@ def _search(columns: Mapping[str, Floats], chosen: _Arcs) -> list[Arc]:
     search = HillClimbSearch(
         Score(blank),
         start,
-        max_indegree=_MOST_PARENTS,
+        max_indegree=TUNING.most_parents,
         expert_knowledge=rules,
         return_type="dag",
         show_progress=False,

@@ -6,32 +6,29 @@ import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from workbench.bayes import editing
 from workbench.bayes.columns.encoding import Fixes
-from workbench.bayes.columns.observations import (
-    in_memory,
-    measurements,
-    sample_rows,
-    state_weights,
-)
-from workbench.bayes.columns.sources import Table
+from workbench.bayes.columns.observations import measurements, state_weights
+from workbench.bayes.columns.sources import Table, in_memory, sample_rows
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.dependence import common_states, state_codes
 from workbench.bayes.structure.search import choose_arcs
+from workbench.bayes.structure.tuning import TUNING
+from workbench.core.arguments import Between, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.fuzzy.partitions import Partition, propose_partition
 from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
 
-_OVERLAP = 0.35
-_BLIND_STATES = 3
+Link = tuple[Hashable, Hashable]
+StateCount = Annotated[int, Between(2)]
 _PARTS = "states", "parents"
 
 
@@ -42,6 +39,8 @@ class ColumnsLeftOut(UserWarning):
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestion(Result):
     """A suggested network, and what became of each column."""
+
+    stands_for = "network"
 
     network: Network
     columns: Mapping[str, ColumnKind]
@@ -66,39 +65,94 @@ class Suggestion(Result):
         return f"{len(net)} nodes, {fuzzy} of them fuzzy, and {len(net.arcs)} arcs.{left_out}"
 
 
-def suggest_network(table: Table, target: Hashable | None = None, **options: Any) -> Network:
-    """Nodes, fuzzy states and arcs from a table; ``learn`` then fills in the tables.
+@checked
+def suggest_network(
+    table: Table,
+    target: Hashable | None = None,
+    *,
+    structure: str = "auto",
+    required: Iterable[Link] = (),
+    forbidden: Iterable[Link] = (),
+    kinds: Mapping[Any, str] | None = None,
+    max_states: StateCount = 5,
+) -> Network:
+    """Nodes, fuzzy states and arcs from a table. ``learn`` then fills in the tables.
 
-    A :class:`ColumnsLeftOut` warning names the columns that cannot be nodes, such as identifiers.
-    :func:`review_table` lists the options and gives a note on every column.
+    A warning names the columns that cannot be nodes, such as identifiers. ``review_table`` gives a
+    note on every column.
+
+    Args:
+        ``table``: The cases, as a DataFrame or the path of a file.
+        ``target``: The column to predict. It guides the cuts and the arcs.
+        ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
+            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
+        ``required``: Arcs that must be there, as (parent, child).
+        ``forbidden``: Arcs that must not.
+        ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
+            better than its values show.
+        ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
+
+    Returns a network whose tables are uniform.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"age": [*range(20, 80)] * 2, "ill": (["no"] * 40 + ["yes"] * 20) * 2})
+    >>> net = wb.suggest_network(cases, "ill")
+    >>> net.arcs, net.nodes["age"].states
+    ((('ill', 'age'),), ('low', 'high'))
     """
-    suggestion = review_table(table, target, **options)
-    asked = {str(name).strip() for name in options.get("kinds") or ()}
+    suggestion = review_table(
+        table,
+        target,
+        structure=structure,
+        required=required,
+        forbidden=forbidden,
+        kinds=kinds,
+        max_states=max_states,
+    )
+    asked = {str(name).strip() for name in kinds or ()}
     reasons = [
         f"Left out {name!r}. {column.note}"
         for name, column in suggestion.columns.items()
         if column.kind == LEFT_OUT and name not in asked
     ]
     if reasons:
-        warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=2)
+        warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=3)
     return suggestion.network
 
 
+@checked
 def review_table(
     table: Table,
     target: Hashable | None = None,
     *,
     structure: str = "auto",
-    required: Iterable[Arc] = (),
-    forbidden: Iterable[Arc] = (),
+    required: Iterable[Link] = (),
+    forbidden: Iterable[Link] = (),
     kinds: Mapping[Any, str] | None = None,
-    max_states: int = 5,
+    max_states: StateCount = 5,
 ) -> Suggestion:
-    """Suggest a network, with a note on each column.
+    """Suggest a network, and say what became of each column and why.
 
-    ``structure`` is ``auto``, ``naive``, ``tree`` or ``search``. ``required`` and ``forbidden``
-    hold (parent, child) pairs. ``kinds`` makes a column ``categories``, a ``measurement`` or
-    ``left out``, and ``max_states`` bounds the fuzzy states of a measurement.
+    Args:
+        ``table``: The cases, as a DataFrame or the path of a file.
+        ``target``: The column to predict. It guides the cuts and the arcs.
+        ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
+            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
+        ``required``: Arcs that must be there, as (parent, child).
+        ``forbidden``: Arcs that must not.
+        ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
+            better than its values show.
+        ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
+
+    Returns a result with the ``.network`` that ``suggest_network`` would give, and a ``.table`` of
+    each column's kind, states, parents and note.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"age": [*range(20, 80)] * 2, "ill": (["no"] * 40 + ["yes"] * 20) * 2})
+    >>> wb.review_table(cases.assign(ward="A"), "ill").table["kind"].tolist()
+    ['measurement', 'categories', 'left out']
     """
     frame = in_memory(table).rename(columns=lambda column: str(column).strip())
     if twice := [name for name, count in Counter(frame.columns).items() if count > 1 or not name]:
@@ -142,10 +196,27 @@ def review_table(
     return Suggestion(net, columns)
 
 
+@checked
 def suggest_states(
     network: Network, table: Table, name: str, *, fixes: Fixes | None = None
 ) -> editing.Edit:
-    """Cut one fuzzy node where the data best separate the network's target."""
+    """Give one node the fuzzy states that best separate the network's target.
+
+    Args:
+        ``network``: Without a target, the states are centred on quantiles.
+        ``table``: The cases, as a DataFrame or the path of a file.
+        ``name``: The node, whose column must hold numbers.
+        ``fixes``: Corrections to the columns and values, as in ``match_columns``.
+
+    Returns an edit, with the new ``.network`` and the tables that had to be ``.reset``.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"age": [*range(20, 80)] * 2, "ill": (["no"] * 40 + ["yes"] * 20) * 2})
+    >>> net = wb.suggest_network(cases).replace(target="ill")
+    >>> wb.suggest_states(net, cases, "age").network.nodes["age"].degrees(59.5).round(2).tolist()
+    [0.5, 0.5]
+    """
     node, frame = network.node(name), in_memory(table)
     recipe = origin.recipe(network) or Recipe()
     recipe = replace(recipe, target=recipe.target or network.target)
@@ -227,8 +298,8 @@ def _classes(
 
 def _partition(values: Floats, classes: Floats | None, most: int) -> Partition:
     if classes is None or not np.isfinite(values + classes).any():
-        return propose_partition(values, min(most, _BLIND_STATES), "quantiles")
-    return propose_partition(values, most, "entropy", target=classes, overlap=_OVERLAP)
+        return propose_partition(values, min(most, TUNING.blind_states), "quantiles")
+    return propose_partition(values, most, "entropy", target=classes, overlap=TUNING.overlap)
 
 
 def _cut(node: Node, values: Floats, classes: Floats | None, most: int) -> Node:

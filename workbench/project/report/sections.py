@@ -15,7 +15,7 @@ from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import query
 from workbench.bayes.learning import learn
 from workbench.bayes.model import origin
-from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import draw_network
 from workbench.bayes.validation_plots import plot_calibration
 from workbench.core.errors import WorkbenchError, listing
 from workbench.fuzzy.labels import fuzzy_datatypes

@@ -5,8 +5,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.model.diagram import draw_network, neighbourhood
-from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.network import Network, Node, draw_network, neighbourhood
 from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.partitions import propose_partition
 from workbench.ui import widgets

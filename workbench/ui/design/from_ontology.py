@@ -6,8 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from workbench.bayes import editing
-from workbench.bayes.model.diagram import draw_network
-from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.network import Network, Node, draw_network
 from workbench.bridge.binding.building import bind_states, bound_node
 from workbench.bridge.binding.candidates import candidate_nodes
 from workbench.bridge.binding.features import feature_of

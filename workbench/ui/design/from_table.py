@@ -7,8 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.bayes.editing import Edit
-from workbench.bayes.model.diagram import draw_network
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, draw_network
 from workbench.bayes.structure.search import STRUCTURES
 from workbench.bayes.structure.suggestion import Suggestion, review_table
 from workbench.core.errors import WorkbenchError

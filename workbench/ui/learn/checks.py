@@ -6,7 +6,7 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.diagnostics import plots
 from workbench.bayes.diagnostics.checks import Diagnostics
-from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import draw_network
 from workbench.ui import session, widgets
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from workbench.bayes.model.diagram import draw_network
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, draw_network
 from workbench.bridge.binding.cases import case_table
 from workbench.bridge.storage.extraction import merge_networks
 from workbench.bridge.storage.merging import Merged

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.bayes.inference.query import query
-from workbench.bayes.model.diagram import draw_network
+from workbench.bayes.model.network import draw_network
 from workbench.bridge.bayesowl.fitting import taxonomy_network
 from workbench.bridge.bayesowl.targets import load_probabilities
 from workbench.ontology.hierarchy import class_hierarchy

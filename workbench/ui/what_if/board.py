@@ -10,7 +10,7 @@ from workbench.bayes.analysis.answer import answer
 from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import query
 from workbench.bayes.inference.scenario import Scenario
-from workbench.bayes.model.diagram import draw_network, neighbourhood
+from workbench.bayes.model.network import draw_network, neighbourhood
 from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
 from workbench.project.questions import WhatIf, saved_scenarios

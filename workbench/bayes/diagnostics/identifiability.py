@@ -2,19 +2,32 @@
 
 A case's score for a cell is P(parents, state | case) - P(state | parents) P(parents | case): the
 slope of its log-likelihood in the cell's logit. Summed products of scores are the information.
+The tables around a node that is never observed are identified, locally, if that has full rank.
 """
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
+from workbench.bayes.editing import directed_path
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.statistics import entropy
 
-MOST_JOINT_CELLS = 1500
+IDENTIFIED, FAINT, UNIDENTIFIED, CUT_OFF, FIXED, UNCHECKED = (
+    "identified",
+    "faint",
+    "not identified",
+    "nothing observed below",
+    "frozen",
+    "too large to check",
+)
+_FAINT_CERTAINTY = 0.2
+_FLAT = 1e-9
+_MOST_JOINT_CELLS = 1500
 _RIDGE = 0.1
 
 
@@ -77,7 +90,7 @@ def _latent_families(net: Network, hidden: tuple[str, ...]) -> dict[str, slice]:
         if not node.frozen and not {name, *node.parents}.isdisjoint(hidden):
             places[name] = slice(used, used + node.cpt.size)
             used += node.cpt.size
-    return places if used <= MOST_JOINT_CELLS else {}
+    return places if used <= _MOST_JOINT_CELLS else {}
 
 
 def _shares(table: Floats, observed: Floats, counts: Floats) -> Floats:
@@ -94,3 +107,46 @@ def _joint_shares(table: Floats, covariance: Floats, counts: Floats) -> Floats:
     slopes = table[:, :, None] * (np.eye(states) - table[:, None, :])
     variances = np.einsum("jkl,jlm,jkm->jk", slopes, blocks, slopes)
     return table * (1 - table) / np.maximum(variances * counts.sum(axis=1, keepdims=True), 1e-300)
+
+
+def latent_nodes(fit: Fit, information: Information) -> pd.DataFrame:
+    """Each unobserved node's status.
+
+    ``undetermined`` counts the ways in which its own and its children's tables could change
+    without changing the fit. ``certainty`` is the share of its entropy that a case removes.
+    """
+    net, (cells, flat) = fit.network, _flat_directions(fit, information)
+    observed = [name for name in net.nodes if name not in fit.hidden]
+    rows = []
+    for name in fit.hidden:
+        family = [n for n in (name, *net.children(name)) if not net.nodes[n].frozen]
+        own = np.zeros(len(information.joint), bool)
+        for member in information.places.keys() & family:
+            own[information.places[member]] = True
+        undetermined = int((np.linalg.svdvals(flat[own[cells]]) > 1e-3).sum())
+        findings = {
+            FIXED: not family,
+            CUT_OFF: not any(directed_path(net.arcs, name, other) for other in observed),
+            UNCHECKED: not information.places,
+            UNIDENTIFIED: undetermined > 0,
+            FAINT: information.certainty[name] < _FAINT_CERTAINTY,
+        }
+        status = next((status for status, found in findings.items() if found), IDENTIFIED)
+        rows.append((name, status, undetermined, information.certainty[name]))
+    return pd.DataFrame(rows, columns=["node", "status", "undetermined", "certainty"])
+
+
+def _flat_directions(fit: Fit, information: Information) -> tuple[np.ndarray, np.ndarray]:
+    """The free cells that some case reaches, and the information's null space over them."""
+    cells, scales = [], []
+    for name, place in information.places.items():
+        counts = by_row(fit.counts[name])
+        free = counts > 0.5
+        free[np.arange(len(counts)), counts.argmax(axis=1)] = False
+        cells += (place.start + np.flatnonzero(free)).tolist()
+        scales += (counts[free] ** -0.5).tolist()
+    chosen = np.array(cells, int)
+    values, vectors = np.linalg.eigh(
+        information.joint[np.ix_(chosen, chosen)] * np.outer(scales, scales)
+    )
+    return chosen, vectors[:, values < _FLAT]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, chdtrc, xlogy
 
-from workbench.bayes.diagnostics.information import by_row
+from workbench.bayes.diagnostics.identifiability import by_row
 from workbench.bayes.editing import is_uniform
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
@@ -25,7 +25,7 @@ def row_names(network: Network, name: str) -> list[str]:
     return [", ".join(row) for row in product(*conditions)]
 
 
-def table_rows(fit: Fit, shares: Mapping[str, Floats]) -> pd.DataFrame:
+def support(fit: Fit, shares: Mapping[str, Floats]) -> pd.DataFrame:
     """The expected ``cases`` of each row, and as how many complete ones they are ``effective``."""
     net = fit.network
     counts = {name: by_row(fit.counts[name]) for name in net.nodes}

@@ -1,0 +1,137 @@
+"""A variable of a network: its states, its parents and its table."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.bayes.model.binding import Binding
+from workbench.core.arguments import Numbers, checked
+from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.fuzzy.membership import Membership
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Node:
+    """A variable and its table. Nodes are immutable.
+
+    Args:
+        ``name``: What evidence, columns and other nodes call it.
+        ``states``: A list of the names of its states.
+        ``parents``: The names of the nodes on which it depends.
+        ``cpt``: Its probabilities, with one axis for each parent, in order, and a last one for
+            its own states. Left out, they become uniform when the node joins a network.
+        ``memberships``: A ``Membership`` for each state. This makes the node fuzzy.
+        ``range``: The lowest and the highest measurement that make sense.
+        ``label``: What to show in place of the name.
+        ``unit``: That of its measurements.
+        ``comment``: A description, shown as a tooltip.
+        ``binding``: What it stands for in an ontology.
+        ``latent``: Whether it is never observed.
+        ``frozen``: Whether learning must leave its table alone.
+        ``prior_strength``: As how many cases each row of ``cpt`` counts in learning.
+
+    >>> import workbench as wb
+    >>> curves = wb.Membership("leftshoulder", (40, 60)), wb.Membership("rightshoulder", (40, 60))
+    >>> age = wb.Node("age", ["young", "old"], cpt=[0.7, 0.3], memberships=curves, unit="years")
+    >>> age.degrees(55).tolist()
+    [0.25, 0.75]
+    >>> age.index("old")
+    1
+    """
+
+    name: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    cpt: Floats = field(repr=False)
+    memberships: tuple[Membership, ...]
+    range: tuple[float, float] | None
+    label: str
+    unit: str
+    comment: str
+    binding: Binding | None
+    latent: bool
+    frozen: bool
+    prior_strength: float
+
+    @checked
+    def __init__(
+        self,
+        name: str,
+        states: Iterable[Hashable] | str,
+        parents: Iterable[Hashable] = (),
+        cpt: Numbers = (),
+        *,
+        memberships: Iterable[Membership] = (),
+        range: tuple[float, float] | None = None,  # noqa: A002
+        label: str | None = "",
+        unit: str | None = "",
+        comment: str | None = "",
+        binding: Binding | None = None,
+        latent: bool = False,
+        frozen: bool = False,
+        prior_strength: float = 0.0,
+    ) -> None:
+        if isinstance(states, str):
+            raise WorkbenchError(
+                f"The states of {name} must be a list, like ['yes', 'no'], not {states!r}."
+            )
+        table = np.array(cpt, float, order="C")
+        table.flags.writeable = False
+        vars(self).update(
+            name=name,
+            states=tuple(map(str, states)),
+            parents=tuple(map(str, parents)),
+            cpt=table,
+            memberships=tuple(memberships),
+            range=range and tuple(map(float, range)),
+            label=label or "",
+            unit=unit or "",
+            comment=comment or "",
+            binding=binding,
+            latent=latent,
+            frozen=frozen,
+            prior_strength=float(prior_strength),
+        )
+
+    @property
+    def fuzzy(self) -> bool:
+        return bool(self.memberships)
+
+    @property
+    def title(self) -> str:
+        """What to show: the label, or else the name."""
+        return self.label or self.name
+
+    @property
+    def valid_range(self) -> tuple[float, float] | None:
+        """The values that make sense: the node's own range, or else that of its datatypes."""
+        ranges = [membership.range for membership in self.memberships if membership.range]
+        if self.range or not ranges or len(ranges) < len(self.memberships):
+            return self.range
+        return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+    @cached_property
+    def drift(self) -> float:
+        """How far from 1 the worst row sums; infinite if a cell is no probability."""
+        rows = self.cpt.reshape(-1, len(self.states))
+        return abs(rows.sum(axis=1) - 1).max() if rows.min() >= 0 else np.inf
+
+    @checked
+    def degrees(self, values: Numbers) -> Floats:
+        """Returns the membership of measured ``values`` in each state, along a new last axis."""
+        if not self.memberships:
+            raise WorkbenchError(f"{self.title} has no fuzzy states, so it takes no measurement.")
+        return np.stack([membership(values) for membership in self.memberships], axis=-1)
+
+    def index(self, state: Hashable) -> int:
+        """Returns the place of a ``state`` among the states, counted from 0."""
+        if str(state) not in self.states:
+            raise UnknownName(f"state of {self.title}", state, self.states)
+        return self.states.index(str(state))
