@@ -26,8 +26,10 @@ from workbench.bridge.bayesowl.translation import (
     yes_or_no,
 )
 from workbench.bridge.binding.features.base import YES_NO
+from workbench.core.arguments import checked
 from workbench.core.errors import NoConvergence
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.ontology.store import Ontology
 
 TOLERANCE = 1e-5
@@ -40,6 +42,8 @@ class TaxonomyFit(Result):
 
     ``translation`` is BayesOWL's own form before fitting, with its logic nodes.
     """
+
+    stands_for = "network"
 
     network: Network
     translation: Translation
@@ -54,30 +58,43 @@ class TaxonomyFit(Result):
 
     @property
     def summary(self) -> str:
-        classes, relations = len(self.translation.classes), len(self.translation.logic)
-        return f"{classes} classes and {relations} logical relations, {self.basis}."
+        classes = counted(len(self.translation.classes), "class")
+        relations = counted(len(self.translation.logic), "logical relation")
+        return f"{classes} and {relations}, {self.basis}."
 
 
+@checked
 def taxonomy_network(
     onto: Ontology,
     probabilities: Mapping[str, float] | None = None,
     *,
     classes: Iterable[str] | None = None,
 ) -> TaxonomyFit:
-    """A network over ``classes`` and all below them, which obeys the taxonomy's logic.
+    """Turn a taxonomy into a network that obeys its logic, as BayesOWL does.
 
-    It is fitted to ``probabilities``, such as ``{"Animal": 0.5, "Male | Animal": 0.5}``, or else to
-    the counts of individuals. Raises :class:`NoConvergence` if the targets contradict each other.
+    - ``onto``: the ontology.
+    - ``probabilities``: what to fit, by keys such as "Male" or "Man | Human, not Young". Any that
+      contradict the rest are refused by name. By default, each class's share of the individuals.
+    - ``classes``: take just these classes and all below them.
+
+    Returns a result whose ``.network`` has a yes-or-no node for each class, and whose ``.table``
+    sets each fitted probability beside its target.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("cancer").ontology
+    >>> fit = wb.taxonomy_network(onto, {"Patient": 0.5, "BrainTumour | Patient": 0.1})
+    >>> round(wb.query(fit.network)["BrainTumour"]["yes"], 3)
+    0.05
     """
     translation = translate(onto, classes)
     if probabilities is None:
-        targets, counted, left_out = counted_targets(onto, translation)
-        basis = f"fitted to {counted:,} individuals"
+        targets, cases, left_out = counted_targets(onto, translation)
+        basis = f"fitted to {counted(cases, 'individual')}"
         if left_out:
             basis += f" ({left_out:,} more are too loosely classified to count)"
     else:
         targets = stated_targets(onto, translation, probabilities)
-        basis = f"fitted to {len(targets)} stated probabilit{'y' if len(targets) == 1 else 'ies'}"
+        basis = f"fitted to {counted(len(targets), 'stated probability')}"
     model = _Model(translation, targets)
     weights = np.zeros(len(targets))
     if targets:

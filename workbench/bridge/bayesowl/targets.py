@@ -8,6 +8,7 @@ from lxml import etree
 
 from workbench.bridge.bayesowl.translation import Translation
 from workbench.core import files
+from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
@@ -85,8 +86,25 @@ def counted_targets(onto: Ontology, translation: Translation) -> tuple[list[Targ
     return targets, int(counted.sum()), int((typed & ~counted).sum())
 
 
+@checked
 def load_probabilities(source: files.Source) -> dict[str, float]:
-    """Read BayesOWL's file of probabilities. It looks like RDF, but its links are plain text."""
+    """Read BayesOWL's file of probabilities. It looks like RDF, but its links are plain text.
+
+    - ``source``: a path or an open binary file.
+
+    Returns a dictionary for ``wb.taxonomy_network``.
+
+    >>> import pathlib, workbench as wb
+    >>> _ = pathlib.Path("prob.owl").write_text('''
+    ... <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    ...   <Variable rdf:ID="v"><hasClass>Male</hasClass></Variable>
+    ...   <Proposition rdf:ID="p">
+    ...     <hasVariable>v</hasVariable><hasState>True</hasState></Proposition>
+    ...   <Probability><hasProposition>p</hasProposition><hasValue>0.5</hasValue></Probability>
+    ... </rdf:RDF>''')
+    >>> wb.load_probabilities("prob.owl")
+    {'Male': 0.5}
+    """
     name = files.file_name(source)
     root = files.parse_xml(files.read_bytes(source), name)
     records = {

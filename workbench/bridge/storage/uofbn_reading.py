@@ -6,7 +6,6 @@ show which way a table is linked, so a cell is known by its own properties and l
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -200,12 +199,11 @@ class _Reader:
         return owners
 
     def _only_owner(self, cell: str, state: str) -> str:
-        owners = defaultdict(list)
-        for node, spellings in self.spellings.items():
-            owners[state in spellings or state.strip().casefold() in spellings].append(node)
-        if len(owners[True]) != 1:
+        forms = state, state.strip().casefold()
+        owners = [node for node, known in self.spellings.items() if any(f in known for f in forms)]
+        if len(owners) != 1:
             raise self._fault(cell, "does not say which node it is for. Link its table to one.")
-        return owners[True][0]
+        return owners[0]
 
     def _pairs(self, cell: str, parents: str, states: str) -> Iterator[tuple[str, str]]:
         if len(split_names(parents)) != len(split_names(states)):
