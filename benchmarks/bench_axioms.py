@@ -96,12 +96,14 @@ def _domains_and_ranges(name: str, whole: Ontology) -> Iterator[Row]:
 
 def _mean_average_precision(name: str, whole: Ontology) -> Iterator[Row]:
     from benchmarks.inputs import hidden_axioms as hidden
+    from workbench.axioms.ranking.classifiers import Evidence
 
     patterns = list(hidden.PREDICATES)
-    for types, source, kinds in (
+    trials: list[tuple[str, Ontology, tuple[Evidence, ...]]] = [
         ("every type", hidden.with_every_type(whole), ("counts", "embeddings", "both")),
         ("asserted types", whole, ("both",)),
-    ):
+    ]
+    for types, source, kinds in trials:
         given = [hidden.hide(source, s, dict.fromkeys(patterns, 0.5), 0.4, 0.4) for s in _SEEDS]
         for evidence in kinds:
             tables = [wb.learn_axioms(onto, patterns, evidence=evidence).table for onto in given]
