@@ -41,7 +41,7 @@ def restrictions(onto: Ontology) -> dict[Property, list[tuple[str, Restriction]]
 @per_ontology
 def _index(onto: Ontology) -> dict[tuple[type, object], list[Expression]]:
     found: dict[tuple[type, object], list[Expression]] = defaultdict(list)
-    for end in (*simple(onto, ax.Domain), *simple(onto, ax.Range)):
+    for end in simple(onto, ax.Domain) + simple(onto, ax.Range):
         found[type(end), end.role].append(end.expression)
     pairs = [(axiom.first, axiom.second) for axiom in stated(onto, ax.EquivalentClasses)]
     pairs += [(axiom.datatype, axiom.expression) for axiom in stated(onto, ax.DatatypeDefinition)]

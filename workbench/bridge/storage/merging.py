@@ -76,24 +76,29 @@ class Merged(Result):
         """The earlier source wins a disagreement, and a gap is uniform. A cycle is an error."""
         if cycles := [issue.detail for issue in self.issues if issue.kind == "cycle"]:
             raise InvalidNetwork(cycles)
-        uniform = Network(self.nodes, **self.details)
-        return self._with_stated(uniform)
+        tables = {}
+        for name, stated in self.stated.items():
+            gaps = np.isnan(stated)
+            left = np.maximum(1 - np.nansum(stated, axis=-1, keepdims=True), 0)
+            tables[name] = np.where(gaps, left / gaps.sum(axis=-1, keepdims=True).clip(1), stated)
+        return Network(self.nodes, **self.details).with_tables(tables)
 
     def fill_gaps(self, cases: pd.DataFrame, *, max_iterations: int = 100) -> Network:
         """Learn the probabilities that no source gives, by EM, and keep all those that one does."""
-        from workbench.bayes.learning.expectation import TrainingData
+        from workbench.bayes.learning import learn
 
         network = self.network
-        data = TrainingData(network, cases)
-        for _ in range(max_iterations):
-            counts = data.expect(network).counts
-            # Half a case in each cell, as in learn(), so that an unseen row stays uniform.
-            smoothed = {name: count + 0.5 for name, count in counts.items()}
-            before, network = network, self._with_stated(network, smoothed)
-            pairs = zip(before.nodes.values(), network.nodes.values(), strict=True)
-            if all(np.allclose(a.cpt, b.cpt, rtol=0, atol=_SAME) for a, b in pairs):
-                break
-        return network
+        free = Network(replace(n, frozen=False, prior_strength=0) for n in network.nodes.values())
+        given = {name: ~np.isnan(stated) for name, stated in self.stated.items()}
+        fit = learn(
+            free,
+            cases,
+            fixed_rows=given,
+            restarts=1,
+            tolerance=1e-10,
+            max_iterations=max_iterations,
+        )
+        return network.with_tables({name: node.cpt for name, node in fit.network.nodes.items()})
 
     def count(self, kind: str) -> int:
         return sum(issue.kind == kind for issue in self.issues)
@@ -109,18 +114,6 @@ class Merged(Result):
         found = [counted(n, kind) for kind, n in counts.items() if n]
         verdict = ", ".join(found) or "no disagreements, cycles or gaps"
         return f"{counted(len(self.nodes), 'node')} from {listing(self.sources)}, with {verdict}."
-
-    def _with_stated(
-        self, network: Network, weights: Mapping[str, Floats] | None = None
-    ) -> Network:
-        """Share what each row leaves over among its open cells, in proportion to ``weights``."""
-        tables = {}
-        for name, stated in self.stated.items():
-            shares = np.isnan(stated) * (weights[name] if weights else 1.0)
-            left = np.maximum(1 - np.nansum(stated, axis=-1, keepdims=True), 0)
-            total = np.maximum(shares.sum(axis=-1, keepdims=True), 1e-300)
-            tables[name] = np.where(np.isnan(stated), left * shares / total, stated)
-        return network.with_tables(tables)
 
 
 def merge(fragments: Sequence[Fragment]) -> Merged:
