@@ -202,3 +202,18 @@ def test_stopping_keeps_the_best_tables_so_far():
 def test_bad_input_is_named(cells, settings, message):
     with pytest.raises(wb.WorkbenchError, match=message):
         wb.learn(star(1), pd.DataFrame({"root": cells}), **settings)
+
+
+@pytest.mark.parametrize("restarts", [1, 3])
+def test_free_cells_share_what_the_fixed_ones_leave(restarts):
+    net = wb.Network([wb.Node("a", ["x", "y", "z"], cpt=[0.2, 0.8, 0])])
+    table = pd.DataFrame({"a": [*"xxxxxyzzz", None]})
+    fit = wb.learn(
+        net,
+        table,
+        smoothing=0,
+        restarts=restarts,
+        tolerance=0,
+        fixed_rows={"a": [True, False, False]},
+    )
+    np.testing.assert_allclose(fit.network.nodes["a"].cpt, [0.2, 0.2, 0.6])

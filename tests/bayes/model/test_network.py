@@ -34,3 +34,22 @@ def test_an_edit_leaves_the_original_alone():
     assert pickle.loads(pickle.dumps(edited)) == edited
     with pytest.raises(ValueError, match="read-only"):
         net.nodes["a"].cpt[0] = 1
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        ({"states": "yes,no"}, "must be a list"),
+        ({"cpt": [[0.5, 0.5], [1]]}, "'cpt' must be numbers, in rows of equal length"),
+        ({"lable": "A"}, "Did you mean 'label'"),
+    ],
+)
+def test_a_slip_in_a_node_is_named(slip, message):
+    with pytest.raises(wb.WorkbenchError, match=message):
+        wb.Node("a", **{"states": ["x", "y"], **slip})
+
+
+def test_what_is_plainly_meant_is_taken():
+    node = wb.Node("grade", range(3), "ward", label=None)
+    assert (node.states, node.parents, node.title) == (("0", "1", "2"), ("ward",), "grade")
+    assert node.index(2) == 2
