@@ -178,6 +178,16 @@ def is_data_property(onto: Ontology, role: Property) -> bool:
     return role in _data_terms(onto)[0]
 
 
+def counted_properties(onto: Ontology) -> set[str]:
+    """The properties on which there is a cardinality or ``Self`` restriction."""
+    counting = {OWL.hasSelf, *(predicate for pair in _COUNTS.values() for predicate in pair)}
+    said = _structure(onto)
+    roles = (node.get(OWL.onProperty, "") for node in said.values() if counting & node.keys())
+    return {
+        said.get(role, {}).get(OWL.inverseOf, role) if is_blank(role) else role for role in roles
+    }
+
+
 def is_data_range(onto: Ontology, expression: Expression) -> bool:
     """Whether the expression describes values rather than individuals."""
     match expression:

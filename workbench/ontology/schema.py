@@ -46,24 +46,25 @@ def directed_closure(onto: Ontology) -> sparse.csr_array:
 def stated_ends(onto: Ontology) -> sparse.csr_array:
     """The named classes stated as the domain of each property, then as the range of each."""
     ids = property_hierarchy(onto).ids, class_hierarchy(onto).ids
-    ends = simple(onto, ax.Domain), simple(onto, ax.Range)
-    pairs = ([(axiom.role, axiom.expression) for axiom in end] for end in ends)
+    said = simple(onto, ax.Domain), simple(onto, ax.Range)
+    pairs = ([(axiom.role, axiom.expression) for axiom in end] for end in said)
     return sparse.vstack([pairs_matrix(onto, *ids, end) for end in pairs], format="csr")
 
 
 @per_ontology
-def _ends(onto: Ontology) -> sparse.csr_array:
+def ends(onto: Ontology) -> sparse.csr_array:
+    """:func:`domains`, then :func:`ranges`."""
     return directed_closure(onto) @ stated_ends(onto) @ class_hierarchy(onto).closure
 
 
 def domains(onto: Ontology) -> sparse.csr_array:
     """Property by class: every named class that a property's subjects must belong to."""
-    return _ends(onto)[: len(property_hierarchy(onto))]
+    return ends(onto)[: len(property_hierarchy(onto))]
 
 
 def ranges(onto: Ontology) -> sparse.csr_array:
     """Property by class: every named class that a property's values must belong to."""
-    return _ends(onto)[len(property_hierarchy(onto)) :]
+    return ends(onto)[len(property_hierarchy(onto)) :]
 
 
 @per_ontology

@@ -20,7 +20,6 @@ from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.reading import stated, unread
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import (
-    CONSTRUCTORS,
     Count,
     Expression,
     Inverse,
@@ -41,11 +40,9 @@ from workbench.reasoning.degrees.ledger import Facts, Ints, matches
 from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rule_text import Wording
-from workbench.reasoning.degrees.rules import NOTHING, graded_axioms
+from workbench.reasoning.degrees.rules import graded_axioms
 from workbench.reasoning.degrees.values import Sample
-from workbench.reasoning.degrees.world import World
-
-_DIGITS = 12
+from workbench.reasoning.degrees.world import DIGITS, World
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -82,9 +79,7 @@ class Reasoner(Result):
     """
 
     def __init__(self, onto: Ontology, logic: str | None = None) -> None:
-        chosen = (logic or fuzzy_layer(onto).logic or "zadeh").lower().replace("ł", "l")
-        if chosen not in LOGICS:
-            raise UnknownName("logic", logic, LOGICS)
+        chosen = logic_of(onto, logic)
         self.ontology, self.logic = onto, chosen
         self._elements = representatives(onto)[entities(onto).individuals]
         self._lock = RLock()
@@ -93,19 +88,19 @@ class Reasoner(Result):
     def degree(self, individual: str, concept: Expression) -> float:
         with self._world() as world:
             node, element = world.node(self._expression(concept)), self._element(individual)
-            return round(world.facts.cell(node, element)[0], _DIGITS)
+            return round(world.facts.cell(node, element)[0], DIGITS)
 
     def lower(self, concept: Expression) -> Degrees:
         """Every individual's degree."""
         with self._world() as world:
             return world.facts.degrees(world.node(self._expression(concept)), self._elements).round(
-                _DIGITS
+                DIGITS
             )
 
     def bounds(self, concept: Expression) -> tuple[Degrees, Degrees]:
         """The least and the greatest degree that each individual can have."""
         expression = self._expression(concept)
-        return self.lower(expression), (1 - self.lower(Not(expression))).round(_DIGITS)
+        return self.lower(expression), (1 - self.lower(Not(expression))).round(DIGITS)
 
     def instances(self, concept: Expression, *, at_least: float = 0.0) -> Instances:
         onto, expression = self.ontology, self._expression(concept)
@@ -130,9 +125,7 @@ class Reasoner(Result):
     def subsumption(self, sub: Expression, sup: Expression) -> float:
         """A degree d for which sup ≥ sub + d − 1 holds of every possible individual."""
         with self._world() as world:
-            node = world.node(self._expression(sup))
-            above = world.above([self._expression(sub)])
-        return round(max(above.cell(node, 0)[0], above.cell(NOTHING, 0)[0]), _DIGITS)
+            return float(world.inclusions([(self._expression(sub), self._expression(sup))])[0])
 
     def superclasses(self, concept: Expression) -> pd.DataFrame:
         """``superclass`` and the ``degree`` of :meth:`subsumption`, best first."""
@@ -157,7 +150,7 @@ class Reasoner(Result):
         columns = {
             "subclass": self._classes[below],
             "superclass": self._classes[above],
-            "degree": found.degree[kept].round(_DIGITS),
+            "degree": found.degree[kept].round(DIGITS),
             "inferred": np.logical_not(stated),
         }
         return pd.DataFrame(columns)
@@ -168,7 +161,7 @@ class Reasoner(Result):
         with self._world() as world:
             facts = world.facts.rows(world.class_nodes)
         i, individuals = self._places(facts.column)
-        cells = facts.degree[i].round(_DIGITS), (individuals, world.class_places(facts.row[i]))
+        cells = facts.degree[i].round(DIGITS), (individuals, world.class_places(facts.row[i]))
         return sparse.csr_array(cells, shape=(len(self._elements), len(self._classes)))
 
     @property
@@ -192,7 +185,7 @@ class Reasoner(Result):
         links = self._links(role)
         i, subjects = self._places(links.row)
         j, values = self._places(links.column[i])
-        cells = links.degree[i[j]].round(_DIGITS), (subjects[j], values)
+        cells = links.degree[i[j]].round(DIGITS), (subjects[j], values)
         return sparse.csr_array(cells, shape=(len(self._elements),) * 2)
 
     def values(self, role: Property) -> pd.DataFrame:
@@ -208,7 +201,7 @@ class Reasoner(Result):
             "individual": subjects,
             "value": terms[places],
             "number": Sample(terms).numbers[places],
-            "degree": links.degree[i].round(_DIGITS),
+            "degree": links.degree[i].round(DIGITS),
         }
         return pd.DataFrame(columns)
 
@@ -231,6 +224,13 @@ class Reasoner(Result):
         with self._world() as world:
             found = find_clashes(world)
         return pd.DataFrame(list(dict.fromkeys(found)), columns=Clash._fields)
+
+    @cached_property
+    def empty_classes(self) -> list[str]:
+        """The classes that are found to have no possible member."""
+        with self._world() as world:
+            degrees = world.inclusions([(iri, OWL.Nothing) for iri in self._classes])
+        return self._classes[degrees == 1].tolist()
 
     @cached_property
     def unused(self) -> pd.DataFrame:
@@ -281,7 +281,7 @@ class Reasoner(Result):
 
     def _ranked(self, column: str, degrees: Degrees) -> pd.DataFrame:
         order = np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)]
-        return pd.DataFrame({column: self._classes[order], "degree": degrees[order].round(_DIGITS)})
+        return pd.DataFrame({column: self._classes[order], "degree": degrees[order].round(DIGITS)})
 
     @cached_property
     def _classes(self) -> np.ndarray:
@@ -320,6 +320,14 @@ def _left_undone(axiom: ax.Axiom) -> Iterator[str]:
             yield "Too many values are reported as a clash; individuals are not merged."
 
 
+def logic_of(onto: Ontology, logic: str | None = None) -> str:
+    """The logic that is asked for, or else the ontology's own, or else Zadeh's."""
+    chosen = (logic or fuzzy_layer(onto).logic or "zadeh").lower().replace("ł", "l")
+    if chosen not in LOGICS:
+        raise UnknownName("logic", logic, LOGICS)
+    return chosen
+
+
 @per_ontology
 def _reasoners(onto: Ontology) -> dict[str, Reasoner]:
     return {}
@@ -327,15 +335,7 @@ def _reasoners(onto: Ontology) -> dict[str, Reasoner]:
 
 def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:
     """A reasoner that is built once and kept for as long as the ontology lives."""
-    logic = logic or fuzzy_layer(onto).logic or "zadeh"
+    logic = logic_of(onto, logic)
     if logic not in _reasoners(onto):
         _reasoners(onto)[logic] = Reasoner(onto, logic)
     return _reasoners(onto)[logic]
-
-
-def needs_reasoner(onto: Ontology) -> bool:
-    """Whether anything may follow beyond what :mod:`workbench.reasoning.crisp.facts` gives."""
-    layer = fuzzy_layer(onto)
-    beyond = (*CONSTRUCTORS, OWL.sameAs, OWL.propertyChainAxiom, OWL.disjointUnionOf)
-    stated = any(len(onto.pairs(predicate)[0]) for predicate in beyond)
-    return stated or bool(layer.concepts or layer.roles or layer.degrees)

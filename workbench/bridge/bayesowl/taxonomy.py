@@ -1,28 +1,28 @@
 """What an ontology says about its classes in the terms that BayesOWL can translate."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import combinations
 
 import networkx as nx
 
-from workbench.bridge.binding.disjoint_groups import cliques, rivals
+from workbench.bridge.binding.disjoint_groups import cliques
 from workbench.bridge.storage.records import network_terms
 from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.reading import structural_axioms
 from workbench.ontology.expressions import (
     And,
     Expression,
     Not,
     Or,
-    read_definition,
-    read_expression,
     walk,
 )
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import write_expression
-from workbench.ontology.terms import OWL, RDFS
+from workbench.reasoning.crisp.classes import rivals
 
 MOST_CLASSES = 500
 _LARGE_FAMILY = 5
@@ -65,26 +65,29 @@ class Taxonomy:
             for b in sorted(others):
                 if a <= b and (a, b) not in settled:
                     yield self._named(a, "excludes", b), Not(And((a, b)))
+        said = self._axioms()
         for a, above in self._above.items():
             for b in sorted(above):
                 if a < b and a in self._above[b]:
                     yield self._relation(a, "≡", b)
-            for sign, other in self._axioms(a):
+            for sign, other in said[a]:
                 boolean = all(isinstance(p, And | Or | Not) or p in self.graph for p in walk(other))
                 if boolean and not isinstance(other, str):
                     yield self._relation(a, sign, other)
 
-    def _axioms(self, iri: str) -> Iterator[tuple[str, Expression]]:
-        onto = self._onto
-        for head in onto.objects(iri, OWL.disjointUnionOf):
-            yield "≡", Or(tuple(onto.items(head)))
-        with suppress(WorkbenchError):
-            yield "≡", read_definition(onto, iri)
-        equals = onto.objects(iri, OWL.equivalentClass) + onto.subjects(OWL.equivalentClass, iri)
-        for sign, terms in (("≡", equals), ("⊑", onto.objects(iri, RDFS.subClassOf))):
-            for term in terms:
-                with suppress(WorkbenchError):
-                    yield sign, read_expression(onto, term)
+    def _axioms(self) -> dict[Expression, list[tuple[str, Expression]]]:
+        """For each class, what it is stated to equal or to lie under."""
+        said: dict[Expression, list[tuple[str, Expression]]] = defaultdict(list)
+        for axiom in structural_axioms(self._onto):
+            match axiom:
+                case ax.DisjointUnion(whole, members):
+                    said[whole].append(("≡", Or(members)))
+                case ax.EquivalentClasses(first, second):
+                    said[first].append(("≡", second))
+                    said[second].append(("≡", first))
+                case ax.SubClassOf(sub, sup):
+                    said[sub].append(("⊑", sup))
+        return said
 
     def _relation(self, iri: str, sign: str, other: Expression) -> Relation:
         down, up = Or((Not(iri), other)), Or((iri, Not(other)))

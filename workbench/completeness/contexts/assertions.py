@@ -8,12 +8,15 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.gap_rules import GapRules
-from workbench.core.sparse import from_cells, incidence, positions
+from workbench.core.sparse import from_cells, positions
 from workbench.fca.context import Context, context_of
+from workbench.ontology.axioms.simple import conditions
 from workbench.ontology.entities import literal_mask
+from workbench.ontology.expressions import Restriction
+from workbench.ontology.hierarchy import pairs_matrix
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ids, Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
+from workbench.ontology.terms import RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
 
 
 class Assertions(GapRules):
@@ -76,14 +79,10 @@ class Assertions(GapRules):
     def restrictions(self) -> list[sparse.csr_array]:
         """Object by the properties, and by the fillers, of the restrictions stated on it."""
         onto, everything = self.onto, np.arange(len(self.onto.terms), dtype=np.int32)
-
-        def step(start: Ids, *predicates: str) -> sparse.csr_array:
-            first, *more = (incidence(start, everything, onto.pairs(p)) for p in predicates)
-            return sum(more, first)
-
-        stated = step(self.objects, RDFS.subClassOf, OWL.equivalentClass)
-        fillers = step(everything, OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue)
-        return [stated @ step(everything, OWL.onProperty), stated @ fillers]
+        said = [(owner, part) for owner, part in conditions(onto) if isinstance(part, Restriction)]
+        roles = ((owner, part.property) for owner, part in said)
+        fillers = ((owner, getattr(p, "filler", getattr(p, "value", None))) for owner, p in said)
+        return [pairs_matrix(onto, self.objects, everything, pairs) for pairs in (roles, fillers)]
 
 
 @per_ontology

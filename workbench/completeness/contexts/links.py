@@ -6,7 +6,6 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
-from workbench.completeness.contexts.taxonomy import ROUNDING, memberships
 from workbench.completeness.gap_rules import first_served, one_way
 from workbench.core.sparse import (
     Indices,
@@ -26,12 +25,12 @@ from workbench.ontology.schema import (
     disjointness,
     domains,
     properties_that_are,
-    ranges,
 )
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, Triple
-from workbench.reasoning.crisp.facts import asserted_links, asserted_types, entailed_links
-from workbench.reasoning.reasoner import needs_reasoner, reasoner_for
+from workbench.ontology.terms import Triple
+from workbench.reasoning import facts
+from workbench.reasoning.conflicts import LinkLimits
+from workbench.reasoning.crisp.facts import asserted_links, asserted_types
 
 _PEERS = 2_000
 """Unlinked individuals of the linked ones' classes are listed while they are at most so many."""
@@ -44,10 +43,7 @@ class Links(Assertions):
         self._iri, self._label = iri, label(onto, iri)
         self._symmetric = iri in properties_that_are(onto, "Symmetric")
         self._transitive = iri in properties_that_are(onto, "Transitive")
-        degrees = (
-            reasoner_for(onto).links(iri) if needs_reasoner(onto) else entailed_links(onto, iri)
-        )
-        self._known, entailed = degrees > 0, degrees >= max(alpha - ROUNDING, ROUNDING)
+        self._known, entailed = facts.links(onto, iri), facts.links(onto, iri, alpha)
         self._has_loops = self._known.diagonal().any()
         subjects, values = entailed.sum(axis=1) > 0, entailed.sum(axis=0) > 0
         if self._symmetric or self._transitive:
@@ -76,23 +72,20 @@ class Links(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         subjects, values = self._rows[rows], self._columns[columns]
-        ruled_out, bad_subjects, bad_values = self._limits
-        allowed = ~(
-            many_values_at(ruled_out, rows, columns) | bad_subjects[rows] | bad_values[columns]
-        )
+        allowed = self._limits.allow(subjects, values) & ~many_values_at(self._weak, rows, columns)
         allowed &= subjects <= values if self._symmetric else True
         allowed &= (subjects != values) | self._has_loops
-        if self._unique_ends[0]:
+        if self._limits.single[0]:
             allowed &= crosses.sum(axis=1)[rows] == 0
-        if self._unique_ends[1]:
+        if self._limits.single[1]:
             allowed &= crosses.sum(axis=0)[columns] == 0
         return allowed
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         ends, kept = np.array([self._rows[rows], self._columns[columns]]), np.ones(len(rows), bool)
-        if self._implied_that_are("Asymmetric", "Asymmetric"):
+        if self._limits.one_way:
             kept = one_way(*ends)
-        if unique := [axis for axis in (0, 1) if self._unique_ends[axis]]:
+        if unique := [axis for axis in (0, 1) if self._limits.single[axis]]:
             # A link uses up its unique ends. Only a symmetric one does not tell the two apart.
             size, links = self._known.shape[0], np.arange(kept.sum(), dtype=np.int32)
             ends[1] += 0 if self._symmetric else size
@@ -102,52 +95,13 @@ class Links(Assertions):
         return kept
 
     @cached_property
-    def _implied(self) -> list[tuple[str, bool]]:
-        """The properties that hold wherever this one does, each with whether it is reversed."""
-        iris = property_hierarchy(self.onto).iris
-        above = directed_closure(self.onto)[[iris.index(self._iri)]].indices
-        return [(iris[place % len(iris)], bool(place >= len(iris))) for place in above]
-
-    def _implied_that_are(self, forwards: str, backwards: str) -> list[sparse.csr_array]:
-        """The links, read this property's way, of the implied properties of some kind."""
-        kinds = [properties_that_are(self.onto, kind) for kind in (forwards, backwards)]
-        return [self._links(iri, back) for iri, back in self._implied if iri in kinds[back]]
-
-    def _links(self, iri: str, backwards: bool) -> sparse.csr_array:
-        links = entailed_links(self.onto, iri)
-        return links.T.tocsr() if backwards else links
+    def _limits(self) -> LinkLimits:
+        return LinkLimits(self.onto, self._iri)
 
     @cached_property
-    def _unique_ends(self) -> tuple[list[sparse.csr_array], list[sparse.csr_array]]:
-        """The links of which a subject has at most one, and those of which a value has."""
-        kinds = "Functional", "InverseFunctional"
-        return self._implied_that_are(*kinds), self._implied_that_are(*kinds[::-1])
-
-    @cached_property
-    def _limits(self) -> tuple[sparse.csr_array, Mask, Mask]:
-        """The cells, subjects and values that the rest of the ontology rules out."""
-        onto, whole = self.onto, self.crosses()
-        cells = self._cut(self._known) > whole
-        for links in self._implied_that_are("Asymmetric", "Asymmetric"):
-            cells += self._cut(links.T.tocsr())
-        for iri, back in self._implied:
-            rivals = onto.objects(iri, OWL.propertyDisjointWith)
-            for rival in rivals + onto.subjects(OWL.propertyDisjointWith, iri):
-                cells += self._cut(self._links(rival, back))
-            denials = onto.subjects(OWL.assertionProperty, iri)
-            ends = [
-                onto.ids(onto.value(denial, end) or "" for denial in denials)
-                for end in (OWL.sourceIndividual, OWL.targetIndividual)
-            ]
-            cells += incidence(self.objects, self.attributes, (ends[back], ends[not back]))
-        place, barred = property_hierarchy(onto).position[self._iri], []
-        for axis, (side, needs) in enumerate([(self._rows, domains), (self._columns, ranges)]):
-            excluded = (needs(onto)[[place]] @ disjointness(onto)).toarray()[0]
-            bad = memberships(onto)[side] @ excluded
-            for links in self._unique_ends[axis]:
-                bad |= links.sum(axis=1 - axis)[side] > whole.sum(axis=1 - axis)
-            barred.append(bad)
-        return cells, barred[0], barred[1]
+    def _weak(self) -> sparse.csr_array:
+        """The links that are known, to a degree too low for a cross."""
+        return self._cut(self._known) > self.crosses()
 
     @cached_property
     def _related(self) -> list[str]:
@@ -209,7 +163,7 @@ class Uses(Assertions):
     """Classes by the properties that any of their members use. No triple states such a cross."""
 
     def __init__(self, onto: Ontology, alpha: float) -> None:
-        properties, members = property_hierarchy(onto), memberships(onto, alpha)
+        properties, members = property_hierarchy(onto), facts.types(onto, alpha)
         uses = incidence(entities(onto).individuals, properties.ids, (onto.s, onto.p))
         used = members.T.tocsr() @ uses @ properties.closure
         self._rows = np.flatnonzero(members.sum(axis=0)).astype(np.int32)

@@ -1,65 +1,40 @@
 """The context of classes by the existential restrictions that they satisfy."""
 
-from collections.abc import Iterator
 from functools import cache, cached_property
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, names
-from workbench.completeness.contexts.taxonomy import clashes
 from workbench.completeness.gap_rules import first_served
-from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.ontology.axioms.model import SubClassOf
+from workbench.ontology.axioms.simple import conditions
+from workbench.ontology.axioms.triples import axiom_triples
 from workbench.ontology.expressions import (
-    And,
     Count,
-    Expression,
     Only,
     Or,
     Some,
-    expression_triples,
-    read_expression,
 )
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, properties_that_are, ranges
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDFS, Triple, is_blank
-from workbench.reasoning.reasoner import Reasoner
+from workbench.ontology.terms import Triple
+from workbench.reasoning.crisp.classes import excludes
+from workbench.reasoning.entailment import restrictions_met
 
 
 @per_ontology
 def _conditions(onto: Ontology) -> list[tuple[int, int, Some | Only | Count]]:
     """Each restriction that a named class must meet, with the class's and the property's place."""
     classes, properties = class_hierarchy(onto).position, property_hierarchy(onto).position
-    pairs = [
-        (s, o) for p in (RDFS.subClassOf, OWL.equivalentClass) for s, _, o in onto.triples(p=p)
+    return [
+        (classes[name], properties[part.property], part)
+        for name, part in conditions(onto)
+        if name in classes and isinstance(part, Some | Only | Count) and part.property in properties
     ]
-    pairs += [(o, s) for s, _, o in onto.triples(p=OWL.equivalentClass)]
-    pairs += [(s, o) for s, _, head in onto.triples(p=OWL.intersectionOf) for o in onto.items(head)]
-    found = []
-    for name, term in pairs:
-        if name in classes and is_blank(term):
-            try:
-                parts = list(_conjuncts(read_expression(onto, term)))
-            except WorkbenchError:
-                continue  # The ontology's problems list the expressions that cannot be read.
-            found += [
-                (classes[name], properties[part.property], part)
-                for part in parts
-                if isinstance(part, Some | Only | Count) and part.property in properties
-            ]
-    return found
-
-
-def _conjuncts(expression: Expression) -> Iterator[Expression]:
-    if isinstance(expression, And):
-        for part in expression.parts:
-            yield from _conjuncts(part)
-    else:
-        yield expression
 
 
 class Restrictions(Assertions):
@@ -81,19 +56,8 @@ class Restrictions(Assertions):
         narrower, wider = classes.closure[self._fillers][:, self._fillers].nonzero()
         fits = many_values_at(properties.closure, self._roles[narrower], self._roles[wider])
         self._implies = from_cells(narrower[fits], wider[fits], (len(self._roles),) * 2)
-        self._inferred = self._by_reasoning(alpha) if stated.nnz else stated
-
-    def _by_reasoning(self, alpha: float) -> sparse.csr_array:
-        """Give each restriction a name, and see which classes the reasoner puts under it."""
-        probes, triples = [f"urn:restriction:{n}" for n in range(len(self._roles))], []
-        for column, probe in enumerate(probes):
-            node, definition = expression_triples(self.onto, self._restriction(column))
-            triples += [(probe, OWL.equivalentClass, node), *definition]
-        links = Reasoner(self.onto.edit(add=triples)).subclass_links
-        rows = pd.Index(class_hierarchy(self.onto).iris).get_indexer(links["subclass"])
-        columns = pd.Index(probes).get_indexer(links["superclass"])
-        kept = (rows >= 0) & (columns >= 0) & (links["degree"].to_numpy() >= alpha)
-        return from_cells(rows[kept], columns[kept], self.stated.shape)
+        wanted = [self._restriction(column) for column in range(len(self._roles))]
+        self._inferred = restrictions_met(onto, wanted, alpha) if wanted else stated
 
     def _restriction(self, column: int) -> Some:
         role = property_hierarchy(self.onto).iris[self._roles[column]]
@@ -111,7 +75,7 @@ class Restrictions(Assertions):
             return allowed
         closure = class_hierarchy(onto).closure
         allowed &= ~meet(closure @ disjointness(onto), rows, domains(onto), self._roles[columns])
-        allowed &= ~clashes(onto, ranges(onto), self._roles[columns], self._fillers[columns])
+        allowed &= ~excludes(onto, ranges(onto), self._roles[columns], self._fillers[columns])
         bounded, refusals = self._bounds
         allowed &= ~meet(bounded, rows, refusals, columns)
         return allowed & ~meet(closure.T.tocsr() @ crosses, rows, self._rivals, columns)
@@ -128,7 +92,7 @@ class Restrictions(Assertions):
         """The attributes on a property, or one under it, whose filler is disjoint with a class."""
         closure, everyone = class_hierarchy(self.onto).closure, np.zeros(len(self._roles), np.int32)
         under = property_hierarchy(self.onto).closure[:, [role]].toarray()[self._roles, 0]
-        return under & clashes(self.onto, closure[[kind]], everyone, self._fillers)
+        return under & excludes(self.onto, closure[[kind]], everyone, self._fillers)
 
     @cached_property
     def _bounds(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -154,7 +118,7 @@ class Restrictions(Assertions):
         functional = np.isin(properties.iris, list(properties_that_are(self.onto, "Functional")))
         single = properties.closure[self._roles][:, np.flatnonzero(functional)]
         one, other = (single @ single.T).nonzero()
-        clash = clashes(self.onto, closure, self._fillers[one], self._fillers[other])
+        clash = excludes(self.onto, closure, self._fillers[one], self._fillers[other])
         return from_cells(one[clash], other[clash], (len(self._roles),) * 2)
 
     def descriptions(self) -> sparse.csr_array:
@@ -174,8 +138,8 @@ class Restrictions(Assertions):
         return f"satisfies {attribute}"
 
     def triples(self, row: int, column: int) -> list[Triple]:
-        node, triples = expression_triples(self.onto, self._restriction(column))
-        return [(self.onto.terms[self.objects[row]], RDFS.subClassOf, node), *triples]
+        owner = self.onto.terms[self.objects[row]]
+        return axiom_triples(self.onto, SubClassOf(owner, self._restriction(column)))
 
 
 def _is_existential(part: Some | Only | Count) -> bool:

@@ -8,47 +8,18 @@ from scipy import sparse
 from workbench.completeness.contexts.assertions import Assertions
 from workbench.completeness.gap_rules import first_served, one_way
 from workbench.core.sparse import Indices, Mask, incidence, transitive_closure
-from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.core.sparse_kernels import many_values_at
 from workbench.core.words import with_article
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Not, Or
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, ranges
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, Triple
-from workbench.reasoning.crisp.facts import asserted_types, entailed_types
-from workbench.reasoning.reasoner import needs_reasoner, reasoner_for
-
-ROUNDING = 1e-9
-
-
-def memberships(onto: Ontology, alpha: float = ROUNDING * 2) -> sparse.csr_array:
-    """Individual by class: what is entailed to at least the degree ``alpha``."""
-    if len(entities(onto).individuals) and needs_reasoner(onto):
-        return reasoner_for(onto).degree_matrix >= alpha - ROUNDING
-    return entailed_types(onto)
-
-
-@per_ontology
-def unsatisfiable(onto: Ontology) -> Mask:
-    """For each class, whether it lies under two disjoint ones."""
-    closure = class_hierarchy(onto).closure
-    return (closure @ disjointness(onto)).multiply(closure).sum(axis=1) > 0
-
-
-def clashes(
-    onto: Ontology,
-    kinds: sparse.csr_array,
-    rows: Indices,
-    classes: Indices,
-    above: sparse.csr_array | None = None,
-) -> Mask:
-    """For each pair, whether something with that row of ``kinds`` cannot be in that class.
-
-    ``above`` gives each class's superclasses, if they are not just the stated ones.
-    """
-    above = class_hierarchy(onto).closure if above is None else above
-    return unsatisfiable(onto)[classes] | meet(kinds @ disjointness(onto), rows, above, classes)
+from workbench.reasoning.crisp.classes import excludes, unsatisfiable
+from workbench.reasoning.crisp.facts import asserted_types
+from workbench.reasoning.facts import needs_reasoner, types
+from workbench.reasoning.reasoner import reasoner_for
 
 
 def _agreeing(onto: Ontology, rows: Indices, classes: Indices) -> Mask:
@@ -62,14 +33,14 @@ class Types(Assertions):
 
     def __init__(self, onto: Ontology, alpha: float) -> None:
         individuals, hierarchy = entities(onto).individuals, class_hierarchy(onto)
-        entailed = memberships(onto, alpha)
+        entailed = types(onto, alpha)
         stated = asserted_types(onto).multiply(entailed)
         super().__init__(onto, stated, individuals, hierarchy.ids)
         inherited, properties = stated @ hierarchy.closure, property_hierarchy(onto).ids
         by_links = incidence(individuals, properties, (onto.s, onto.p)) @ domains(onto)
         by_links += incidence(individuals, properties, (onto.o, onto.p)) @ ranges(onto)
         self._otherwise = (entailed > inherited) + by_links.multiply(entailed)
-        self._partly = memberships(onto) > entailed
+        self._partly = types(onto) > entailed
         self._capped: dict[int, Mask] = {}
 
     def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
@@ -78,7 +49,7 @@ class Types(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         allowed = ~many_values_at(self._partly, rows, columns)
-        allowed &= ~clashes(self.onto, crosses + self._partly, rows, columns)
+        allowed &= ~excludes(self.onto, crosses + self._partly, rows, columns)
         if needs_reasoner(self.onto):
             order = np.argsort(columns, kind="stable")
             classes, starts = np.unique(columns[order], return_index=True)
@@ -97,7 +68,7 @@ class Types(Assertions):
         if len(complements) > 1:
             reasoner.lower(Or(complements))  # One round of reasoning then serves them all.
         for column, complement in zip(columns, complements, strict=True):
-            self._capped[column] = reasoner.lower(complement) > ROUNDING
+            self._capped[column] = reasoner.lower(complement) > 0
 
     def descriptions(self) -> sparse.csr_array:
         return self.surroundings(without=[RDF.type])
@@ -140,7 +111,7 @@ class Subclasses(Assertions):
         allowed = ~many_values_at(inferred + (crosses + inferred).T, rows, columns)
         if disjointness(self.onto).nnz:
             kinds = crosses + inferred + self._company
-            allowed &= ~clashes(self.onto, kinds, rows, columns, crosses + inferred)
+            allowed &= ~excludes(self.onto, kinds, rows, columns, crosses + inferred)
         return allowed
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
@@ -155,7 +126,7 @@ class Subclasses(Assertions):
         A new superclass would be handed down to these too.
         """
         closure = class_hierarchy(self.onto).closure
-        things = sparse.vstack([closure[~unsatisfiable(self.onto)], memberships(self.onto)], "csr")
+        things = sparse.vstack([closure[~unsatisfiable(self.onto)], types(self.onto)], "csr")
         return things.T.tocsr() @ things > closure
 
     def descriptions(self) -> sparse.csr_array:
@@ -183,7 +154,7 @@ class Kinds(Assertions):
     def __init__(self, onto: Ontology, alpha: float) -> None:
         self._types, self._subclasses = Types(onto, alpha), Subclasses(onto, alpha)
         hierarchy, self._members = class_hierarchy(onto), len(self._types.objects)
-        above = hierarchy.closure.sum(axis=0) + memberships(onto, alpha).sum(axis=0) > 1
+        above = hierarchy.closure.sum(axis=0) + types(onto, alpha).sum(axis=0) > 1
         self._inner, self._leaves = (np.flatnonzero(m).astype(np.int32) for m in (above, ~above))
         objects = np.concatenate([self._types.objects, hierarchy.ids[self._leaves]])
         stated = self._stacked(self._types.stated, self._subclasses.stated)
@@ -193,8 +164,8 @@ class Kinds(Assertions):
         whole, inherited = self._stacked(*self._whole), stated @ self._closure
         self._otherwise, self._partly = whole > inherited, inherited > whole
 
-    def _stacked(self, types: sparse.csr_array, subclasses: sparse.csr_array) -> sparse.csr_array:
-        return sparse.vstack([types, subclasses[self._leaves]], "csr")[:, self._inner]
+    def _stacked(self, members: sparse.csr_array, subclasses: sparse.csr_array) -> sparse.csr_array:
+        return sparse.vstack([members, subclasses[self._leaves]], "csr")[:, self._inner]
 
     def entail(self, stated: sparse.csr_array) -> sparse.csr_array:
         return stated + (stated @ self._closure > self._partly) + self._otherwise

@@ -15,10 +15,13 @@ from workbench.core.sparse import (
     transitive_closure,
 )
 from workbench.matching.inventory import INDIVIDUAL, inventory
-from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
+from workbench.ontology.axioms.model import Domain, Range
+from workbench.ontology.axioms.simple import conditions, simple
+from workbench.ontology.expressions import Or, Some, Value
+from workbench.ontology.hierarchy import class_hierarchy, pairs_matrix, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, inverses, ranges
 from workbench.ontology.store import Ids, Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
+from workbench.ontology.terms import RDF, SKOS
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,7 @@ def structure(onto: Ontology) -> Structure:
     subclass = placed(classes.direct, classes.ids, classes.ids)
     subproperty = placed(properties.direct, properties.ids, properties.ids)
     inverse = placed(inverses(onto), properties.ids, properties.ids)
-    domain, value_range = (_with_unions(onto, ids, end) for end in (RDFS.domain, RDFS.range))
+    domain, value_range = _with_unions(onto, ids, Domain), _with_unions(onto, ids, Range)
     links = {
         "parent": subclass + subproperty + stated(SKOS.broader) + stated(SKOS.narrower).T,
         "domain": _or_else(domain, inverse @ value_range),
@@ -100,27 +103,20 @@ def _or_else(stated: Matrix, inferred: Matrix) -> Matrix:
     return stated + inferred.multiply(np.diff(stated.indptr)[:, None] == 0).tocsr() > 0
 
 
-def _with_unions(onto: Ontology, ids: Ids, end: str) -> Matrix:
+def _with_unions(onto: Ontology, ids: Ids, end: type[Domain] | type[Range]) -> Matrix:
     """Each property's stated domains or ranges, with every member of a union."""
-    pairs = [
-        (entity, member)
-        for entity, _, value in onto.triples(p=end)
-        for member in (value, *onto.items(onto.value(value, OWL.unionOf)))
-    ]
-    return incidence(ids, ids, (onto.ids(a for a, _ in pairs), onto.ids(b for _, b in pairs)))
+    axioms: list[Domain | Range] = simple(onto, end)
+    said = [(axiom.role, axiom.expression) for axiom in axioms]
+    said += [(role, part) for role, kind in said if isinstance(kind, Or) for part in kind.parts]
+    return pairs_matrix(onto, ids, ids, said)
 
 
 def _restrictions(onto: Ontology, ids: Ids) -> Matrix:
     """From each class to the fillers of its existential restrictions, such as its whole."""
-    everything = np.arange(len(onto.terms), dtype=np.int32)
-    restricted, filled = (
-        incidence(rows, columns, onto.pairs(first)) + incidence(rows, columns, onto.pairs(second))
-        for rows, columns, first, second in (
-            (ids, everything, RDFS.subClassOf, OWL.equivalentClass),
-            (everything, ids, OWL.someValuesFrom, OWL.hasValue),
-        )
-    )
-    return restricted @ filled
+    said = conditions(onto)
+    pairs = [(owner, part.filler) for owner, part in said if isinstance(part, Some)]
+    pairs += [(owner, part.value) for owner, part in said if isinstance(part, Value)]
+    return pairs_matrix(onto, ids, ids, pairs)
 
 
 def _facts(onto: Ontology, ids: Ids) -> Matrix:

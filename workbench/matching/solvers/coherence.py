@@ -8,6 +8,7 @@ from scipy import sparse
 
 from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at
 from workbench.matching.evidence.structure import Structure
+from workbench.reasoning.crisp.classes import in_disjoint_classes
 
 
 class Coherence:
@@ -38,7 +39,7 @@ class Coherence:
             inner, outer = (links[end] for end in here.within[own[links]][:, own[links]].nonzero())
             pair, above = there.within[theirs[outer]].nonzero()
             clash = np.bincount(pair, values_at(barred, inner[pair], above), len(inner)) > 0
-            sound = ~_empty(there.within, there.disjoint)[theirs]
+            sound = ~in_disjoint_classes(there.within, there.disjoint)[theirs]
             clash &= sound[inner] & sound[outer]
             found.append((self._owner[inner[clash]], self._owner[outer[clash]]))
         first, second = np.sort(stacked(found), axis=0)
@@ -52,7 +53,7 @@ class Coherence:
         within = fresh = from_values(mentioned, mentioned, graph.shape) > 0
         while (fresh := (graph @ fresh) > within).nnz:
             within = within + fresh
-        return _empty(within, self._disjoint)
+        return in_disjoint_classes(within, self._disjoint)
 
     def conflicts(self, chosen: Mask, granted: Mask) -> list[Ints]:
         """Sets of chosen candidates that empty a node not ``granted`` to be empty already."""
@@ -103,11 +104,6 @@ class Coherence:
     @cached_property
     def _disjoint(self) -> Matrix:
         return sparse.block_diag([side.disjoint for side in self._sides], format="csr")
-
-
-def _empty(within: Matrix, disjoint: Matrix) -> Mask:
-    """The nodes that lie within two disjoint classes."""
-    return (within @ disjoint).multiply(within).sum(axis=1) > 0
 
 
 def _row(table: Matrix, row: int) -> list[int]:

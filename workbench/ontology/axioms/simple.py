@@ -24,7 +24,6 @@ from workbench.ontology.expressions import (
     Some,
     Value,
     invert,
-    named,
 )
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDFS
@@ -135,19 +134,21 @@ def simple(onto: Ontology, kind: type[Kind]) -> list[Kind]:
 @per_ontology
 def conditions(onto: Ontology) -> list[tuple[str, Expression]]:
     """Each named class with each unnamed one that it lies under, conjunctions taken apart."""
-    parts = (part for axiom in axioms(onto) for part in simplified(axiom))
-    sides = ((part.sub, part.sup) for part in parts if isinstance(part, ax.SubClassOf))
+    included = (axiom for axiom in axioms(onto) if isinstance(axiom, ax.SubClassOf))
+    bulk = (axiom for axiom in included if isinstance(axiom.sup, Some))
+    sides = dict.fromkeys((axiom.sub, axiom.sup) for axiom in (*bulk, *simple(onto, ax.SubClassOf)))
     return [(sub, sup) for sub, sup in sides if isinstance(sub, str) and not isinstance(sup, str)]
 
 
 def roles_that_are(onto: Ontology, trait: Trait) -> set[Property]:
     """The properties, read either way, that have a trait: an inverse may be functional."""
-    return {
-        role
-        for axiom in simple(onto, ax.Characteristic)
-        for role, has in (
-            (axiom.role, axiom.trait),
-            (Inverse(named(axiom.role)), _REVERSED.get(axiom.trait, axiom.trait)),
-        )
-        if has == trait
-    }
+    return _by_trait(onto)[trait]
+
+
+@per_ontology
+def _by_trait(onto: Ontology) -> dict[Trait, set[Property]]:
+    found: dict[Trait, set[Property]] = {trait: set() for trait in Trait}
+    for axiom in simple(onto, ax.Characteristic):
+        found[axiom.trait].add(axiom.role)
+        found[_REVERSED.get(axiom.trait, axiom.trait)].add(invert(axiom.role))
+    return found

@@ -2,7 +2,8 @@
 
 Individuals are indexed by position in ``entities(onto).individuals``, classes by position in
 ``class_hierarchy(onto).iris``. "Entailed" here means: through the hierarchies, inverse, symmetric
-and transitive properties, domains and ranges. Definitions and degrees need the reasoner.
+and transitive properties, domains and ranges. That is the fast path of
+:mod:`workbench.reasoning.facts`, which others ask.
 """
 
 import numpy as np

@@ -12,12 +12,10 @@ from workbench.ontology.axioms.reading import stated
 from workbench.ontology.expressions import OneOf, Property, invert, named
 from workbench.ontology.names import label
 from workbench.ontology.syntaxes.manchester import write_property
-from workbench.reasoning.degrees.ledger import TOLERANCE, Facts, Table, group_starts, pair
+from workbench.reasoning.degrees.ledger import TOLERANCE, Facts, Table, crowds, pair
 from workbench.reasoning.degrees.rule_text import Wording
 from workbench.reasoning.degrees.rules import NOTHING, Demanded, graded_axioms
 from workbench.reasoning.degrees.world import World
-
-_SHOWN = 5
 
 
 class Clash(NamedTuple):
@@ -42,13 +40,8 @@ class _Finder:
         self.name = cache(self.words.node)
 
     def disjoint(self) -> _Found:
-        groups, disjoint = Table(), self.world.compiler.disjoint
-        for number, (nodes, _) in enumerate(disjoint):
-            for node in nodes:
-                groups.add(node, number)
-        facts = self._about_individuals(sorted({node for nodes, _ in disjoint for node in nodes}))
-        i, numbers = groups.find(facts.row)
-        for found in _crowds(facts, i, pair(facts.column[i], numbers)):
+        nodes = sorted({node for group, _ in self.world.compiler.disjoint for node in group})
+        for found in self.world.in_disjoint_classes(self._about_individuals(nodes)):
             shown = " and ".join(map(self._graded, found.row, found.degree))
             yield "disjoint classes", found.column[0], f"It is {shown}, which are disjoint."
 
@@ -85,7 +78,7 @@ class _Finder:
         world = self.world
         for role in world.links.functional:
             links = world.different_values(world.links.of(role))
-            for found in _crowds(links, np.arange(links.size), links.row):
+            for found in crowds(links, np.arange(links.size), links.row):
                 name = write_property(self.onto, role, labels=True)
                 shown = ", ".join(map(self.words.element, found.column))
                 yield "several values", found.row[0], f"{name} allows one value, but has {shown}."
@@ -124,12 +117,3 @@ class _Finder:
 
     def _graded(self, node: int, degree: float) -> str:
         return self.name(node) + ("" if degree > 1 - TOLERANCE else f" ({degree:.3g})")
-
-
-def _crowds(facts: Facts, places: np.ndarray, keys: np.ndarray) -> Iterator[Facts]:
-    """The first few of ``facts[places]`` under each key that more than one of them has."""
-    order = np.argsort(keys, kind="stable")
-    starts = group_starts(keys[order])
-    sizes = np.diff(starts, append=len(keys))
-    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
-        yield facts.take(places[order[start : start + min(size, _SHOWN)]])

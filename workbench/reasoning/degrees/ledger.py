@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -232,3 +232,12 @@ def _best_of(facts: Facts) -> _Run:
         kept = kept[degree >= best - TOLERANCE]
         kept = kept[group_starts(keys[kept])]
     return _Run(keys, facts.degree, facts.rule, facts.via).take(kept)
+
+
+def crowds(facts: Facts, places: np.ndarray, keys: np.ndarray, most: int = 5) -> Iterator[Facts]:
+    """The first few of ``facts[places]`` under each key that more than one of them has."""
+    order = np.argsort(keys, kind="stable")
+    starts = group_starts(keys[order])
+    sizes = np.diff(starts, append=len(keys))
+    for start, size in zip(starts[sizes > 1], sizes[sizes > 1], strict=True):
+        yield facts.take(places[order[start : start + min(size, most)]])

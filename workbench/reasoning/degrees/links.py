@@ -49,7 +49,7 @@ def representatives(onto: Ontology) -> Ints:
 class Links:
     """A ledger for each property, with subjects as rows. ``version`` rises when one changes."""
 
-    def __init__(self, onto: Ontology, logic: Logic) -> None:
+    def __init__(self, onto: Ontology, logic: Logic, *, facts: bool = True) -> None:
         self.logic, self.version = logic, 0
         self.rules = [LinkRule("")]
         self.ledgers: dict[str, Ledger] = defaultdict(Ledger)
@@ -62,7 +62,7 @@ class Links:
         for iri, role in fuzzy_layer(onto).roles.items():
             self.add_rule(LinkRule(iri, (role.base,), modifier=role.modifier))
         same = representatives(onto)
-        for iri in property_hierarchy(onto).iris:
+        for iri in property_hierarchy(onto).iris if facts else ():
             subjects, objects = onto.pairs(iri)
             if len(subjects):
                 self.add(iri, Facts.of(same[subjects], same[objects], stated_degrees(onto, iri), 0))

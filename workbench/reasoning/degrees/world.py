@@ -1,12 +1,13 @@
 """Everything that is entailed about an ontology's individuals, extended as questions arrive."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from workbench.fuzzy.labels import fuzzy_datatypes, stated_degrees
+from workbench.fuzzy.membership import Degrees
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.entities import entities, literal_mask
 from workbench.ontology.expressions import (
@@ -22,24 +23,39 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.degrees.compiler import Compiler
 from workbench.reasoning.degrees.inclusions import Inclusions
-from workbench.reasoning.degrees.ledger import Facts, Ints, Ledger, distinct, group_starts, spans
+from workbench.reasoning.degrees.ledger import (
+    TOLERANCE,
+    Facts,
+    Ints,
+    Ledger,
+    Table,
+    crowds,
+    distinct,
+    group_starts,
+    pair,
+    spans,
+)
 from workbench.reasoning.degrees.links import LinkRule, Links, representatives
 from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rules import ANY, HOPS, NOTHING, THING, Kind, Rule, graded_axioms
 from workbench.reasoning.degrees.saturation import Saturation
 from workbench.reasoning.degrees.values import DataRanges, Sample, value_of
 
+DIGITS = 12
 _FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED)
 
 
 class World:
-    """Elements are term ids; of names that ``owl:sameAs`` joins, one stands for all."""
+    """Elements are term ids; of names that ``owl:sameAs`` joins, one stands for all.
 
-    def __init__(self, onto: Ontology, logic: Logic) -> None:
+    Without ``facts`` it knows no assertions, which is enough for inclusions among classes.
+    """
+
+    def __init__(self, onto: Ontology, logic: Logic, *, facts: bool = True) -> None:
         self.onto, self.logic = onto, logic
         self.same = representatives(onto)
         self.individuals = distinct(self.same[entities(onto).individuals])
-        self.links, self.ranges = Links(onto, logic), DataRanges(onto, logic)
+        self.links, self.ranges = Links(onto, logic, facts=facts), DataRanges(onto, logic)
         self.compiler = Compiler(onto, logic, self.links)
         self.book = self.compiler.book
         self.class_nodes = np.array(
@@ -52,7 +68,7 @@ class World:
         self._link_rule = cache(self.links.add_rule)
         self._samples: dict[Property, tuple[Ints, Sample]] = {}
         self._seen, self._links_used = 0, (-1, -1)
-        self._update(list(self._assertions()))
+        self._update(list(self._assertions()) if facts else [])
         self.opposed = list(self.compiler.opposed)
 
     def node(self, expression: Expression) -> int:
@@ -68,6 +84,28 @@ class World:
         probes, places = Saturation(self.book, self.logic, relative=True), np.arange(len(nodes))
         probes.run([Facts.of(nodes, places), Facts.of(THING, places)])
         return probes.facts
+
+    def inclusions(self, pairs: Sequence[tuple[Expression, Expression]]) -> Degrees:
+        """The degree to which the first of each pair falls under the second."""
+        want, normal = self.compiler.want, self.compiler.normal
+        nodes = {sup: want(normal(sup)) for sup in dict.fromkeys(sup for _, sup in pairs)}
+        places = {sub: place for place, sub in enumerate(dict.fromkeys(sub for sub, _ in pairs))}
+        above = self.above(list(places))
+        rows, columns = np.array([(nodes[b], places[a]) for a, b in pairs], int).reshape(-1, 2).T
+        empty = above.degrees(NOTHING, np.arange(len(places)))
+        held = above.rows(sorted({node for group, _ in self.compiler.disjoint for node in group}))
+        for crowd in self.in_disjoint_classes(held.take(held.degree > 1 - TOLERANCE)):
+            empty[crowd.column[0]] = 1
+        return np.maximum(above.degrees(rows, columns), empty[columns]).round(DIGITS)
+
+    def in_disjoint_classes(self, facts: Facts) -> Iterator[Facts]:
+        """Each few facts that put one element in classes that are stated to be disjoint."""
+        groups = Table()
+        for number, (nodes, _) in enumerate(self.compiler.disjoint):
+            for node in nodes:
+                groups.add(node, number)
+        i, numbers = groups.find(facts.row)
+        return crowds(facts, i, pair(facts.column[i], numbers))
 
     def class_places(self, nodes: Ints) -> Ints:
         """Where the nodes of named classes stand in ``class_nodes``."""
