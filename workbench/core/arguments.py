@@ -328,7 +328,11 @@ def _collection(kind: Any, item: _Rule) -> _Rule:
             raise refusal from None
         return value if type(value) in _BUILT_IN and isinstance(value, kind) else build(items)
 
-    return _Rule("a list" if item is _ANYTHING else f"a list with each item {item.wanted}", take)
+    if item is _ANYTHING:
+        return _Rule(
+            "a list", take, frozenset(each for each in _BUILT_IN if issubclass(each, kind))
+        )
+    return _Rule(f"a list with each item {item.wanted}", take)
 
 
 def _mapping(key: _Rule, entry: _Rule) -> _Rule:

@@ -99,7 +99,7 @@ def tick_marks(column: pd.Series) -> Flags | None:
         return None
     others = _unmarked(values)
     if not others:
-        return np.isin(codes, np.flatnonzero(truths(values, marks=True)))
+        return np.isin(codes, np.flatnonzero(np.array(truths(values, marks=True), bool)))
     stray, word = np.flatnonzero(np.isin(codes, others)), str(values[others[0]])
     if len(stray) == 1 < len(values) < len(column) - 1 and not word.strip()[0].isdigit():
         (row,) = column.index[stray].tolist()

@@ -64,8 +64,8 @@ class Node:
     def __init__(
         self,
         name: str,
-        states: Iterable[Hashable] | str,
-        parents: Iterable[Hashable] = (),
+        states: Iterable[object] | str,
+        parents: Iterable[object] = (),
         cpt: Numbers = (),
         *,
         memberships: Iterable[Membership] = (),

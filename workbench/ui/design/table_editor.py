@@ -126,7 +126,7 @@ def _noisy_or(net: Network, node: Node) -> None:
 
 
 def _use_in_learning(node: Node) -> None:
-    def save(**fields: object) -> None:
+    def save(**fields: Any) -> None:
         state.change(lambda n: editing.change_node(n, node.name, **fields))
 
     def save_use() -> None:
