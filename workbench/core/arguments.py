@@ -9,10 +9,10 @@ import math
 import os
 import reprlib
 from collections import abc
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -128,18 +128,19 @@ class _Parameters:
         self.title = function.__qualname__.removesuffix(".__init__")
         scope = _Scope(inspect.unwrap(function).__globals__)
         given = inspect.signature(function).parameters.values()
-        self.rules = {each.name: _rule(each.annotation, scope) for each in given}
-        self.positional = [each.name for each in given if each.kind < each.VAR_POSITIONAL]
-        self.rest = next((each.name for each in given if each.kind is each.VAR_POSITIONAL), "")
-        self.named = {each.name for each in given if each.kind is not each.POSITIONAL_ONLY}
-        self.plain = [self.rules[name].plain for name in self.positional]
+        self.rules = rules = {each.name: _rule(each.annotation, scope) for each in given}
+        self.by_name = {p.name: rules[p.name].plain for p in given if p.kind != p.POSITIONAL_ONLY}
+        self.by_place = [
+            (place, each.name, rules[each.name].plain, each.kind is each.VAR_POSITIONAL)
+            for place, each in enumerate(given)
+            if each.kind <= each.VAR_POSITIONAL and rules[each.name] is not _ANYTHING
+        ]
 
     def take(self, name: str, value: Any) -> Any:
-        rule = self.rules.get(name, _ANYTHING)
         try:
-            return value if type(value) in rule.plain else rule.take(value)
+            return self.rules[name].take(value)
         except _Refused as refusal:
-            raise refusal.error(f"In {self.title}, {name!r}", rule, value) from None
+            raise refusal.error(f"In {self.title}, {name!r}", self.rules[name], value) from None
 
 
 def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -148,22 +149,23 @@ def _guarded(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        parameters, values = read(), list(args)
-        plain = parameters.plain
-        for place, value in enumerate(args):
-            if place >= len(plain):
-                values[place] = parameters.take(parameters.rest, value)
-            elif type(value) not in plain[place]:
-                values[place] = parameters.take(parameters.positional[place], value)
-        for name, value in keywords.items():
-            if name in parameters.named:
-                keywords[name] = parameters.take(name, value)
+        parameters, values, count = read(), [*args], len(args)
+        for place, name, plain, takes_the_rest in parameters.by_place:
+            if place >= count:
+                break
+            if takes_the_rest:
+                values[place:] = map(partial(parameters.take, name), args[place:])
+            elif type(args[place]) not in plain:
+                values[place] = parameters.take(name, args[place])
+        for name in keywords:
+            if name in parameters.by_name and type(keywords[name]) not in parameters.by_name[name]:
+                keywords[name] = parameters.take(name, keywords[name])
         try:
             return function(*values, **keywords)
         except TypeError as error:
             if error.__traceback__ and error.__traceback__.tb_next:  # The body raised it.
                 raise
-            for name in sorted(keywords.keys() - parameters.named):
+            for name in sorted(keywords.keys() - parameters.by_name.keys()):
                 known = [name for name in parameters.rules if name not in ("self", "cls")]
                 raise UnknownName(f"parameter of {parameters.title}", name, known) from None
             raise WorkbenchError(f"{error}.") from None
@@ -246,10 +248,12 @@ def _within(rule: _Rule, ends: Between) -> _Rule:
 def _floats(value: Any) -> Any:
     import numpy as np
 
-    with suppress(TypeError, ValueError):
-        if value is not None and not isinstance(value, str):
-            return np.asarray(value, dtype=float)
-    raise _Refused(value)
+    if value is None or isinstance(value, str):
+        raise _Refused(value)
+    try:
+        return np.asarray(value, dtype=float)
+    except (TypeError, ValueError):
+        raise _Refused(value) from None
 
 
 _NUMBERS = _Rule("numbers, in rows of equal length", _floats)
@@ -266,16 +270,17 @@ def _either(rules: list[_Rule]) -> _Rule:
         return _ANYTHING
     others = [rule for rule in rules if rule.wanted != "None"]
     plain = frozenset().union(*(rule.plain for rule in rules))
+    lists_first = sorted(others, key=lambda rule: bool(rule.plain))
 
     def take(value: Any) -> Any:
         if type(value) in plain:
             return value
         if len(others) == 1:
             return others[0].take(value)
-        if isinstance(value, Iterator) and not hasattr(value, "read"):
+        if hasattr(value, "__next__") and not hasattr(value, "read"):
             value = list(value)
         readings, culprit = [], value
-        for rule in others:
+        for rule in lists_first if type(value) in _BUILT_IN else others:
             try:
                 readings.append(rule.take(value))
             except _Refused as refusal:
@@ -313,20 +318,21 @@ def _record(rules: list[_Rule]) -> _Rule:
 
 def _collection(kind: Any, item: _Rule) -> _Rule:
     build = {abc.Set: set}.get(kind, list) if inspect.isabstract(kind) else kind
+    ready = {each for each in _BUILT_IN if issubclass(each, kind)}
 
     def take(value: Any) -> Any:
+        if type(value) in ready and (item is _ANYTHING or item.plain.issuperset(map(type, value))):
+            return value
         if kind is tuple and isinstance(value, abc.Set):  # Its order would be a matter of chance.
             raise _Refused(value)
         try:
             items = value if type(value) in _BUILT_IN else _items(value)
-            if item is not _ANYTHING and not item.plain.issuperset(map(type, items)):
-                return build(map(item.take, items))
+            return build(each if type(each) in item.plain else item.take(each) for each in items)
         except _Refused as refusal:
             with suppress(_Refused):
                 if value is not None:
                     return build([item.take(value)])
             raise refusal from None
-        return value if type(value) in _BUILT_IN and isinstance(value, kind) else build(items)
 
     if item is _ANYTHING:
         return _Rule(

@@ -30,7 +30,7 @@ _LARGE_STRING = pa.large_string()
 class Texts:
     def __init__(self, texts: Sequence[str]) -> None:
         encoded = [text.encode(errors="surrogatepass") for text in texts]
-        self._starts = starts(map(len, encoded))
+        self._starts = starts([len(text) for text in encoded])
         self._bytes = np.frombuffer(b"".join(encoded), np.uint8)
 
     def find(self, cells: Any) -> Codes | None:

@@ -11,13 +11,12 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from workbench.bayes.inference.engine.flat_network import Ints, starts
+from workbench.bayes.model.network import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernels import kernel
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 _AT_MOST_ONE = -1
 _NEGLIGIBLE = -40.0
@@ -76,15 +75,15 @@ class FactorGraph:
         fits = len(shape) == arity and (shared or len(tables) == count)
         if not fits or (self._sizes_of(scopes) != shape).any():
             raise WorkbenchError(f"Tables of shape {tables.shape} do not fit their variables.")
-        starts = self._entries + np.arange(count) * (0 if shared else math.prod(shape))
-        self._add(np.full(count, arity), scopes.ravel(), starts, _weights(tables).ravel())
+        firsts = self._entries + np.arange(count) * (0 if shared else math.prod(shape))
+        self._add(np.full(count, arity), scopes.ravel(), firsts, _weights(tables).ravel())
 
-    def add_at_most_one(self, starts: ArrayLike, members: ArrayLike) -> None:
-        """In each group ``members[starts[i]:starts[i + 1]]``, at most one is in state 1."""
-        starts = np.asarray(starts, np.int64)
-        members, lengths = np.asarray(members, np.int64), np.diff(starts)
-        if (lengths < 0).any() or starts[0] != 0 or starts[-1] != len(members):
-            raise WorkbenchError("The groups' starts must rise from 0 to the number of members.")
+    def add_at_most_one(self, bounds: ArrayLike, members: ArrayLike) -> None:
+        """In each group ``members[bounds[i]:bounds[i + 1]]``, at most one is in state 1."""
+        bounds = np.asarray(bounds, np.int64)
+        members, lengths = np.asarray(members, np.int64), np.diff(bounds)
+        if (lengths < 0).any() or bounds[0] != 0 or bounds[-1] != len(members):
+            raise WorkbenchError("The groups' bounds must rise from 0 to the number of members.")
         if (self._sizes_of(members) != 2).any():
             raise WorkbenchError("An at-most-one factor needs variables with two states.")
         self._add(lengths, members, np.full(len(lengths), _AT_MOST_ONE), np.empty(0))
@@ -103,14 +102,14 @@ class FactorGraph:
         """The factors in the order of their turns, which a sweep then reads straight through."""
         parts = map(np.concatenate, zip(*self._factors, strict=True))
         arities, variables, table_start, tables = parts
-        factor_start = _starts(np.bincount(variables, minlength=len(self.sizes)))
-        given = _starts(arities)
+        factor_start = starts(np.bincount(variables, minlength=len(self.sizes)))
+        given = starts(arities)
         order, is_forest = _breadth_first(given, variables, factor_start)
-        edge_start = _starts(arities[order])
+        edge_start = starts(arities[order])
         moves = np.repeat(given[order] - edge_start[:-1], arities[order])
         variables = variables[np.arange(len(variables)) + moves]
-        message_start = _starts(self.sizes[variables])
-        shifts = _starts(self.sizes)[variables] - message_start[:-1]
+        message_start = starts(self.sizes[variables])
+        shifts = starts(self.sizes)[variables] - message_start[:-1]
         return _Wiring(edge_start, message_start, shifts, table_start[order], tables), is_forest
 
     def propagate(
@@ -147,15 +146,11 @@ class FactorGraph:
         if table_beliefs:
             _sweep(wiring, False, logs, zeros, messages, kept, maximise, cells)
         logs[zeros > 0] = -np.inf
-        firsts = _starts(self.sizes)[:-1]
+        firsts = starts(self.sizes)[:-1]
         with np.errstate(invalid="ignore"):
             beliefs = np.exp(logs - np.repeat(np.maximum.reduceat(logs, firsts), self.sizes))
         beliefs /= np.repeat(np.add.reduceat(beliefs, firsts), self.sizes)
         return Propagation(beliefs.reshape(weights.shape), converged, iteration, cells)
-
-
-def _starts(lengths: Ints) -> Ints:
-    return np.concatenate([np.zeros(1, np.int64), lengths.cumsum()])
 
 
 def _weights(given: ArrayLike) -> Floats:
@@ -227,14 +222,7 @@ def _sweep(
                 heard[m - origin] = -np.inf if zeros[m + shift] > own_zero else rest
                 peak = max(peak, heard[m - origin])
             for i in range(message_start[edge] - origin, message_start[edge + 1] - origin):
-                heard[i] = (
-                    0.0
-                    if heard[i] == -np.inf
-                    else 1.0
-                    if heard[i] == peak
-                    else math.exp(heard[i] - peak)
-                )
-                said[i] = 0.0
+                heard[i], said[i] = _relative(heard[i], peak), 0.0
         if table_start[factor] == _AT_MOST_ONE:
             _at_most_one(heard, said, end - first, maximise)
         else:
@@ -259,6 +247,11 @@ def _sweep(
                     logs[m + shift] += new - old
                 messages[m] = new
     return change
+
+
+@kernel
+def _relative(log: float, peak: float) -> float:
+    return 0.0 if log == -np.inf else 1.0 if log == peak else math.exp(log - peak)
 
 
 @kernel

@@ -78,7 +78,7 @@ class Beliefs(Result, Mapping[str, dict[str, float]]):
 def target_names(network: Network, targets: str | Iterable[str]) -> list[str]:
     """The nodes that a user named, once each."""
     names = [targets] if isinstance(targets, str) else targets
-    return list({network.node(name).name: None for name in names})
+    return list({(network.nodes.get(name) or network.node(name)).name: None for name in names})
 
 
 @checked

@@ -31,7 +31,7 @@ def findings_of(network: Network, evidence: Evidence | None) -> dict[str, Findin
     if evidence is None:
         return found
     for name, given in evidence.items():
-        node = network.node(name)
+        node = network.nodes.get(name) or network.node(name)
         finding = given if type(given) is str and given in node.states else settled(node, given)
         if finding is None:
             continue

@@ -1,7 +1,7 @@
 """Hugin's two passes for ``LANES`` cases at a time, on one tree.
 
 Each cell is visited once on the way up and once on the way down, and stays in registers while all
-of its links are applied. A case that underflows is left with a score of NaN, to be run singly.
+of its links are applied. A case that underflows is left with a score of NaN, to be run alone.
 """
 
 from __future__ import annotations
@@ -11,27 +11,7 @@ from numpy import uint64
 
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import Ints
-from workbench.bayes.inference.engine.planning import (
-    CELLS,
-    DOWN,
-    FIRST_LINK,
-    KIND,
-    LENGTH,
-    MAP,
-    MESSAGE,
-    NEXT_LINK,
-    NODE,
-    ROOT,
-    RUN,
-    SEPARATOR,
-    SLOT,
-    SOURCE,
-    START,
-    UP,
-    VISITED,
-    Job,
-    Plan,
-)
+from workbench.bayes.inference.engine.planning import SLOT, Job, Plan
 from workbench.bayes.inference.engine.vector_lanes import (
     LANES,
     load,
@@ -53,16 +33,16 @@ SMALLEST_TOTAL = 1e-280
 def _load_findings(plan: Plan, cases: Cases, first: int, width: int, work: Floats) -> None:
     links, codes = plan.links, np.empty(LANES, np.int32)
     for k in range(len(links)):
-        if links[k, KIND] != SLOT or not links[k, UP]:
+        if links[k].kind != SLOT or not links[k].up:
             continue
-        node, pooled = links[k, NODE], False
+        node, pooled = links[k].node, False
         for lane in range(uint64(width)):
             codes[lane] = cases.codes[node, uint64(first) + lane]
             pooled |= codes[lane] <= FIRST_ENTRY
         for lane in range(width, LANES):
             codes[lane] = MISSING
-        for state in range(links[k, LENGTH]):
-            slot = uint64((links[k, SOURCE] + state) * LANES)
+        for state in range(links[k].length):
+            slot = uint64((links[k].source + state) * LANES)
             for lane in range(uint64(len(codes))):
                 work[slot + lane] = (codes[lane] == np.int32(state)) | (codes[lane] == MISSING)
             for lane in range(uint64(width if pooled else 0)):
@@ -77,15 +57,15 @@ def _collect(plan: Plan, base: Floats, work: Floats) -> None:
     sources, entries = np.empty(len(links), np.int64), np.empty(len(links), np.int64)
     inner = np.empty(len(links), np.uint64)
     for row in range(len(cliques)):
-        k, count, visited = cliques[row, FIRST_LINK], 0, cliques[row, VISITED]
+        k, count, visited = cliques[row].link, 0, cliques[row].visited
         while k >= 0:
-            sources[count], inner[count] = links[k, SOURCE], links[k, MAP]
-            k, count = links[k, NEXT_LINK], count + links[k, UP]
-        cell, run = uint64(cliques[row, START]), uint64(cliques[row, RUN])
-        message, separator = cliques[row, MESSAGE], cliques[row, SEPARATOR]
-        rest = left = cliques[row, CELLS] // separator
+            sources[count], inner[count] = links[k].source, links[k].map
+            k, count = links[k].next, count + links[k].up
+        cell, run = uint64(cliques[row].start), uint64(cliques[row].run)
+        message, separator = cliques[row].message, cliques[row].separator
+        rest = left = cliques[row].cells // separator
         running = repeat(0.0)
-        for i in range(uint64(cliques[row, CELLS]) // run):
+        for i in range(uint64(cliques[row].cells) // run):
             for n in range(uint64(count)):
                 entries[n] = sources[n] + maps[inner[n] + run + i]
             for j in range(run):
@@ -110,18 +90,18 @@ def _distribute(plan: Plan, base: Floats, work: Floats, sums: Floats) -> None:
     cliques, links, maps = plan.cliques, plan.links, plan.maps
     sources, inner = np.empty(len(links), np.int64), np.empty(len(links), np.uint64)
     for row in range(len(cliques) - 1, -1, -1):
-        if not cliques[row, VISITED]:
+        if not cliques[row].visited:
             continue
-        k, count = cliques[row, FIRST_LINK], 0
+        k, count = cliques[row].link, 0
         while k >= 0:
-            sources[count], inner[count] = links[k, SOURCE], links[k, MAP]
-            for entry in range(links[k, LENGTH] * links[k, DOWN]):
-                store(work, links[k, SOURCE] + entry, repeat(0.0))
-            k, count = links[k, NEXT_LINK], count + links[k, DOWN]
-        cell, run = uint64(cliques[row, START]), uint64(cliques[row, RUN])
-        message, separator = cliques[row, MESSAGE], cliques[row, SEPARATOR]
-        rest, left, scale = cliques[row, CELLS] // separator, 0, repeat(0.0)
-        for i in range(run, run + uint64(cliques[row, CELLS]) // run):
+            sources[count], inner[count] = links[k].source, links[k].map
+            for entry in range(links[k].length * links[k].down):
+                store(work, links[k].source + entry, repeat(0.0))
+            k, count = links[k].next, count + links[k].down
+        cell, run = uint64(cliques[row].start), uint64(cliques[row].run)
+        message, separator = cliques[row].message, cliques[row].separator
+        rest, left, scale = cliques[row].cells // separator, 0, repeat(0.0)
+        for i in range(run, run + uint64(cliques[row].cells) // run):
             for j in range(run):
                 if not left:
                     scale = over(load(work, message), load(work, message + separator))
@@ -156,22 +136,22 @@ def _unload(plan: Plan, work: Floats, job: Job, first: int, width: int) -> None:
     """Copy out the beliefs of the wanted slots."""
     links, beliefs = plan.links, job.beliefs
     for k in range(len(links)):
-        if links[k, KIND] == SLOT and links[k, DOWN]:
-            for state in range(links[k, LENGTH]):
-                row, slot = job.places[links[k, NODE]] + state, (links[k, SOURCE] + state) * LANES
+        if links[k].kind == SLOT and links[k].down:
+            for state in range(links[k].length):
+                row, slot = job.places[links[k].node] + state, (links[k].source + state) * LANES
                 for lane in range(uint64(width)):
                     beliefs[row, uint64(first) + lane] = work[uint64(slot) + lane]
 
 
 @kernel
-def run_abreast(
+def run_batch(
     plan: Plan, base: Floats, work: Floats, cases: Cases, job: Job, first: int, end: int
 ) -> None:
     """Run cases on cliques whose tables multiply to ``base``. Counts here are of their cells."""
     roots, count = np.empty(len(plan.cliques), np.int64), 0
     for row in range(len(plan.cliques)):
-        roots[count] = plan.cliques[row, MESSAGE]
-        count += plan.cliques[row, ROOT]
+        roots[count] = plan.cliques[row].message
+        count += plan.cliques[row].root
     for start in range(first, end, LANES):
         width = min(LANES, end - start)
         _load_findings(plan, cases, start, width, work)

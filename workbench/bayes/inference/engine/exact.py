@@ -8,16 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench import limits
-from workbench.bayes.inference.engine.batch_passing import run_abreast
-from workbench.bayes.inference.engine.case_by_case import run_singly
-from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, MISSING, Cases
-from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model
-from workbench.bayes.inference.engine.message_passing import (
+from workbench.bayes.inference.engine.batch_passing import run_batch
+from workbench.bayes.inference.engine.case_by_case import (
     MAXIMA,
     PRODUCTS,
     PROJECTION,
     meet_tables,
+    run_each,
 )
+from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, MISSING, Cases
+from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model
 from workbench.bayes.inference.engine.planning import Job, Plan, grow_tree, lay_out
 from workbench.bayes.inference.engine.vector_lanes import LANES
 from workbench.bayes.model.network import Floats
@@ -25,11 +25,11 @@ from workbench.core.errors import TooLarge, listing
 from workbench.core.threads import each
 
 _NO_BELIEFS, _NO_COUNTS = np.empty((0, 0)), np.empty(0)
-_FEWEST_ABREAST = 8
-_MOST_CELLS_ABREAST = 500_000
+_SMALLEST_BATCH = 8
+_MOST_BATCH_CELLS = 500_000
 _CELLS_A_TASK = 2**23
 _SINGLE_NODE_COST, _SINGLE_CELL_COST = 400, 20
-"""What a tree of its own costs a case, for each node and each cell, in cells run abreast."""
+"""What a tree of its own costs a case, for each node and each cell, in cells of a batch."""
 
 
 class Posteriors(NamedTuple):
@@ -48,7 +48,7 @@ def places_of(model: Model, wanted: Flags) -> Ints:
     if wanted is model.everything:
         return model.state_start
     places = np.zeros(len(wanted) + 1, np.int64)
-    (model.graph.sizes * wanted).cumsum(out=places[1:])
+    np.add.accumulate(model.graph.sizes * wanted, out=places[1:])
     return places
 
 
@@ -93,25 +93,18 @@ def expected_counts(
 def family_beliefs(model: Model, cases: Cases, wanted: Flags) -> Posteriors:
     """Each case's belief in each entry of the tables at or above wanted and observed nodes."""
     beliefs, scores = np.zeros((cases.rows, len(model.tables))), np.zeros(cases.rows)
-    job = Job(
-        wanted,
-        model.everything,
-        model.state_start,
-        np.ones(cases.rows),
-        _NO_BELIEFS,
-        scores,
-        _NO_COUNTS,
-    )
+    every, weights = model.everything, np.ones(cases.rows)
+    job = Job(wanted, every, model.state_start, weights, _NO_BELIEFS, scores, _NO_COUNTS)
     for case, counts in zip(np.arange(cases.rows)[:, None], beliefs, strict=True):
-        _run_singly(model, cases, job._replace(counts=counts), case, PRODUCTS)
+        _run_each(model, cases, job._replace(counts=counts), case, PRODUCTS)
     return Posteriors(beliefs.T, scores)
 
 
 def _run(model: Model, cases: Cases, job: Job, mode: int, threads: int) -> None:
     """Fill in the job. Tasks do not depend on the number of threads, so neither do the sums."""
     rows = cases.rows
-    if rows < _FEWEST_ABREAST or mode == MAXIMA:
-        _run_singly(model, cases, job, np.arange(rows), mode)
+    if rows < _SMALLEST_BATCH or mode == MAXIMA:
+        _run_each(model, cases, job, np.arange(rows), mode)
         return
     plan, cost = _choose(model, cases, job)
     step = LANES * max(4 if plan else 1, int(_CELLS_A_TASK / cost / LANES))
@@ -124,12 +117,12 @@ def _run(model: Model, cases: Cases, job: Job, mode: int, threads: int) -> None:
         left = np.arange(first, end)
         if plan:
             cells = np.zeros(plan.cells if len(counts) else 0)
-            run_abreast(plan, base, _workspace(plan), cases, job._replace(counts=cells), first, end)
+            run_batch(plan, base, _workspace(plan), cases, job._replace(counts=cells), first, end)
             if len(counts):
                 meet_tables(plan, cells, counts, PROJECTION)
             left = left[np.isnan(job.scores[first:end])]
         if len(left):
-            _run_singly(model, cases, job._replace(counts=counts), left, mode)
+            _run_each(model, cases, job._replace(counts=counts), left, mode)
         return counts
 
     for counts in each(task, range(0, rows, step), threads):
@@ -153,14 +146,14 @@ def _choose(model: Model, cases: Cases, job: Job) -> tuple[Plan | None, float]:
         sample = codes[:, :: math.ceil(cases.rows / 8)].T.astype(np.int64, order="C")
         cells = [grow_tree(graph, case, job.wanted, job.checked, 0.0).cells for case in sample]
         alone += _SINGLE_CELL_COST * sum(cells) / len(cells)
-    if tree.cells > min(alone, _MOST_CELLS_ABREAST, limits.TREE_CELLS):
+    if tree.cells > min(alone, _MOST_BATCH_CELLS, limits.TREE_CELLS):
         return None, alone
     return lay_out(graph, tree, state, job.wanted, len(job.counts) > 0), tree.cells + len(state)
 
 
-def _run_singly(model: Model, cases: Cases, job: Job, chosen: Ints, mode: int) -> None:
+def _run_each(model: Model, cases: Cases, job: Job, chosen: Ints, mode: int) -> None:
     limit = float(limits.TREE_CELLS)
-    case = run_singly(model.graph, model.tables, cases, job, chosen, mode, limit)
+    case = run_each(model.graph, model.tables, cases, job, chosen, mode, limit)
     if case < 0:
         return
     state = cases.codes[:, case].astype(np.int64)

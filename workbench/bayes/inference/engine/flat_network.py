@@ -30,9 +30,9 @@ class Graph(NamedTuple):
     table_start: Ints
 
 
-def starts(lengths: Iterable[int]) -> Ints:
+def starts(lengths: Ints | list[int]) -> Ints:
     """Where each run begins when runs are laid end to end, and where the last one ends."""
-    return np.cumsum([0, *lengths], dtype=np.int64)
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(lengths, dtype=np.int64)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,9 +85,9 @@ def model_of(network: Network) -> Model:
         families = [[numbers[name] for name in (*node.parents, node.name)] for node in nodes]
         graph = Graph(
             np.array([len(node.states) for node in nodes], np.int64),
-            starts(map(len, families)),
+            starts([len(family) for family in families]),
             np.fromiter(chain.from_iterable(families), np.int64),
-            starts(node.cpt.size for node in nodes),
+            starts([node.cpt.size for node in nodes]),
         )
         tables = np.concatenate([np.empty(0), *(node.cpt.ravel() for node in nodes)])
         shapes = tuple(node.cpt.shape for node in nodes)

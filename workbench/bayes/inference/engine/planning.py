@@ -7,7 +7,7 @@ it only selects a slice of the tables that mention it.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,10 +18,16 @@ from workbench.bayes.inference.engine.triangulation import link, neighbours, tri
 from workbench.bayes.model.network import Floats
 from workbench.core.kernels import kernel
 
-# Columns of Plan.cliques. A clique's cells run over its separator first, then over the rest.
-START, CELLS, MESSAGE, SEPARATOR, RUN, FIRST_LINK, VISITED, ROOT = range(8)
-# Columns of Plan.links. Each ties a clique to a table, a node's slot or a child's message.
-KIND, SOURCE, LENGTH, MAP, NEXT_LINK, NODE, UP, DOWN = range(8)
+
+def _record(fields: str) -> np.dtype[np.void]:
+    return np.dtype([(field, np.int64) for field in fields.split()], align=True)
+
+
+Records = Any
+_CLIQUE = _record("start cells message separator run link visited root")
+"""A clique's cells run over its separator first, then over the rest. ``link`` is its first link."""
+_LINK = _record("kind source length map next node up down")
+"""A link ties a clique to a table, a node's slot or a child's message."""
 TABLE, SLOT, CHILD = range(3)
 
 _LONGEST_RUN = 256
@@ -49,13 +55,13 @@ class Tree(NamedTuple):
 class Plan(NamedTuple):
     """A tree laid out in memory, children first.
 
-    Cell ``i * RUN + j`` of a clique meets entry ``maps[MAP + j] + maps[MAP + RUN + i]`` of a
+    Cell ``i * run + j`` of a clique meets entry ``maps[map + j] + maps[map + run + i]`` of a
     link's source. The cliques fill the first ``cells`` places of a workspace of ``size``.
     ``settled`` lists the table entries that hard findings select outright.
     """
 
-    cliques: Ints
-    links: Ints
+    cliques: Records
+    links: Records
     maps: NDArray[np.uint32]
     settled: Ints
     cells: int
@@ -216,10 +222,10 @@ def grow_tree(graph: Graph, state: Ints, wanted: Flags, checked: Flags, uses: fl
 
 
 @kernel
-def _lay_cliques(graph: Graph, tree: Tree) -> tuple[Ints, Ints, Ints]:
+def _lay_cliques(graph: Graph, tree: Tree) -> tuple[Records, Ints, Ints]:
     """The cliques, the row of each variable's home, and each variable's smallest clique."""
     count = len(tree.nodes)
-    cliques = np.empty((count, 8), np.int64)
+    cliques = np.empty(count, _CLIQUE)
     rows, smallest = tree.home.copy(), tree.home.copy()
     row = start = 0
     for v in range(count):
@@ -237,12 +243,12 @@ def _lay_cliques(graph: Graph, tree: Tree) -> tuple[Ints, Ints, Ints]:
             if tree.scope[i] > v:
                 separator *= size
         clique = cliques[row]
-        clique[START], clique[CELLS], clique[SEPARATOR], clique[RUN] = start, cells, separator, run
-        clique[FIRST_LINK], clique[VISITED] = -1, 0
-        clique[ROOT] = tree.scope_start[v + 1] - tree.scope_start[v] == 1
+        clique.start, clique.cells, clique.separator, clique.run = start, cells, separator, run
+        clique.link, clique.visited = -1, 0
+        clique.root = tree.scope_start[v + 1] - tree.scope_start[v] == 1
         for i in range(first, end):
             u = tree.scope[i]
-            if smallest[u] < 0 or cells < cliques[rows[smallest[u]], CELLS]:
+            if smallest[u] < 0 or cells < cliques[rows[smallest[u]]].cells:
                 smallest[u] = v
         rows[v] = row
         row += 1
@@ -278,7 +284,7 @@ def lay_out(graph: Graph, tree: Tree, state: Ints, wanted: Flags, families: bool
     """
     cliques, rows, smallest = _lay_cliques(graph, tree)
     count, total = len(tree.nodes), len(state)
-    links, hosts = np.empty((total + 2 * count, 8), np.int64), np.empty(total + 2 * count, np.int64)
+    links, hosts = np.empty(total + 2 * count, _LINK), np.empty(total + 2 * count, np.int64)
     settled, sizes = np.empty(total, np.int64), np.empty(count, np.int64)
     used = known = 0
     size = cells = int(tree.cells)
@@ -295,8 +301,8 @@ def lay_out(graph: Graph, tree: Tree, state: Ints, wanted: Flags, families: bool
                 settled[known] = entry
                 known += 1
             else:
-                links[used, KIND], links[used, SOURCE], links[used, NODE] = TABLE, entry, node
-                links[used, UP] = links[used, DOWN] = links[used, LENGTH] = 0
+                links[used].kind, links[used].source, links[used].node = TABLE, entry, node
+                links[used].up = links[used].down = links[used].length = 0
                 hosts[used] = tree.home[first]
                 used += 1
     for v in range(count):
@@ -304,55 +310,55 @@ def lay_out(graph: Graph, tree: Tree, state: Ints, wanted: Flags, families: bool
         sizes[v] = graph.sizes[node]
         asked = wanted[node] and not families
         if asked or state[node] != MISSING:
-            links[used, KIND], links[used, SOURCE], links[used, NODE] = SLOT, size, node
-            links[used, UP], links[used, DOWN] = state[node] != MISSING, asked
-            links[used, LENGTH], hosts[used] = sizes[v], smallest[v]
-            cliques[rows[smallest[v]], VISITED] |= links[used, DOWN]
+            links[used].kind, links[used].source, links[used].node = SLOT, size, node
+            links[used].up, links[used].down = state[node] != MISSING, asked
+            links[used].length, hosts[used] = sizes[v], smallest[v]
+            cliques[rows[smallest[v]]].visited |= links[used].down
             size += sizes[v]
             used += 1
     for v in range(count):
         if tree.home[v] == v:
             clique = cliques[rows[v]]
-            clique[MESSAGE] = size
-            clique[VISITED] |= np.int64(families)
-            if not clique[ROOT]:
-                links[used, KIND], links[used, SOURCE], links[used, NODE] = CHILD, size, v
-                links[used, UP], links[used, DOWN] = 1, clique[VISITED]
-                links[used, LENGTH] = clique[SEPARATOR]
+            clique.message = size
+            clique.visited |= np.int64(families)
+            if not clique.root:
+                links[used].kind, links[used].source, links[used].node = CHILD, size, v
+                links[used].up, links[used].down = 1, clique.visited
+                links[used].length = clique.separator
                 hosts[used] = tree.home[tree.scope[tree.scope_start[v + 1] - 2]]
-                cliques[rows[hosts[used]], VISITED] |= clique[VISITED]
+                cliques[rows[hosts[used]]].visited |= clique.visited
                 used += 1
-            size += 2 * clique[SEPARATOR]
+            size += 2 * clique.separator
     maps = _tie(graph, tree, cliques, rows, links[:used], hosts, sizes)
     return Plan(cliques, links[:used], maps, settled[:known], cells, size)
 
 
 @kernel
 def _tie(
-    graph: Graph, tree: Tree, cliques: Ints, rows: Ints, links: Ints, hosts: Ints, sizes: Ints
+    graph: Graph, tree: Tree, cliques: Records, rows: Ints, links: Records, hosts: Ints, sizes: Ints
 ) -> NDArray[np.uint32]:
     """Chain each link to its host clique, and work out where the cells of the two meet."""
     length = 0
     for k in range(len(links)):
         row = rows[hosts[k]]
-        length += cliques[row, RUN] + cliques[row, CELLS] // cliques[row, RUN]
+        length += cliques[row].run + cliques[row].cells // cliques[row].run
     maps, strides, at = np.empty(length, np.uint32), filled(len(sizes), ZERO), ZERO
     for k in range(len(links)):
-        own, stride = links[k, NODE], 1
-        if links[k, KIND] == TABLE:
+        own, stride = links[k].node, 1
+        if links[k].kind == TABLE:
             for i in range(graph.family_start[own + 1] - 1, graph.family_start[own] - 1, -1):
                 if tree.variables[graph.family[i]] >= 0:
                     strides[tree.variables[graph.family[i]]] = stride
                 stride *= graph.sizes[graph.family[i]]
-        elif links[k, KIND] == SLOT:
+        elif links[k].kind == SLOT:
             strides[tree.variables[own]] = 1
         else:
             for i in range(tree.scope_start[own + 1] - 2, tree.scope_start[own] - 1, -1):
                 strides[tree.scope[i]] = stride
                 stride *= sizes[tree.scope[i]]
         row, widest = rows[hosts[k]], tree.widest[hosts[k]]
-        links[k, MAP], links[k, NEXT_LINK] = at, cliques[row, FIRST_LINK]
-        cliques[row, FIRST_LINK] = k
+        links[k].map, links[k].next = at, cliques[row].link
+        cliques[row].link = k
         scope = tree.scope[tree.scope_start[widest] : tree.scope_start[widest + 1]]
-        at = _write_map(maps, at, cliques[row, RUN], scope, sizes, strides)
+        at = _write_map(maps, at, cliques[row].run, scope, sizes, strides)
     return maps
