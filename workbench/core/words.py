@@ -11,6 +11,7 @@ _MARKS = "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"  # Indic and Thai vowels are 
 _PIECE = re.compile(
     rf"\d+(?:st|nd|rd|th)\b|\d+|[{_UNSPACED}]|(?:[^\W\d_{_UNSPACED}]|[{_MARKS}])+|(?<=\w)[+#]+(?!\w)"
 )
+_CODE = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+|(?<=\w)[+#]+(?!\w)")
 _PLURAL = re.compile(
     r"(?P<y>(?<=\w\w)(?<!calor)(?<!mov)(?<!cook)ies)$"
     r"|(?:(?<=ss|sh|ch)(?<![^eo]ach)|(?<=x)|(?<=virus|sinus|tatus|fetus))es$"
@@ -35,16 +36,20 @@ def split_name(name: str) -> list[str]:
     return _BREAK.sub(" ", name).split()
 
 
-def pieces(name: str) -> list[str]:
+def pieces(name: str, *, codes: bool = False) -> list[str]:
     """Split a name further, at punctuation and digits, and drop its accents.
+
+    With ``codes``, letters and digits stay together, as in B12.
 
     >>> pieces("Ménière_type-2b")
     ['Meniere', 'type', '2', 'b']
+    >>> pieces("Ménière_type-2b", codes=True)
+    ['Meniere', 'type', '2b']
     """
     text = _BREAK.sub(" ", name)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return _PIECE.findall(text)
+    return (_CODE if codes else _PIECE).findall(text)
 
 
 def tokens(name: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.axioms.counting.graph import Graph
 from workbench.core.sparse import Matrix
-from workbench.core.words import tokens
+from workbench.core.words import pieces, singular
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
@@ -47,9 +47,16 @@ def named_ranges(graph: Graph) -> Matrix:
 
 @per_ontology
 def _names(onto: Ontology) -> tuple[list[tuple[str, ...]], ...]:
-    """The words of each class's label, and of each property's. Numbers are words of their own."""
-    hierarchies = class_hierarchy(onto), property_hierarchy(onto)
-    return tuple([tokens(label(onto, iri)) for iri in each.iris] for each in hierarchies)
+    """The words of each class's label, and of each property's.
+
+    Only the last is put in the singular: Blood Tests are a Test, but a Sports Team is no Sport.
+    """
+
+    def words(iri: str) -> tuple[str, ...]:
+        found = pieces(label(onto, iri))
+        return *map(str.casefold, found[:-1]), *map(singular, found[-1:])
+
+    return tuple(list(map(words, of(onto).iris)) for of in (class_hierarchy, property_hierarchy))
 
 
 def _matrix(found: dict[tuple[int, int], int], shape: tuple[int, int]) -> Matrix:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from workbench.completeness.ranking.similarity import rarity
 from workbench.core.sparse import from_cells
-from workbench.core.words import tokens
+from workbench.core.words import pieces, singular
 
 Words = list[tuple[str, ...]]
 """The words of each of some names."""
@@ -23,8 +23,8 @@ _REMEMBERED = 50_000
 
 @lru_cache(_REMEMBERED, typed=True)
 def name_words(name: Hashable) -> tuple[str, ...]:
-    """The words of a name. A mere number has none."""
-    return () if str(name).isdigit() else tokens(str(name))
+    """The words of a name. A code such as d12 is one word, and a mere number has none."""
+    return () if str(name).isdigit() else tuple(map(singular, pieces(str(name), codes=True)))
 
 
 def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_array:
