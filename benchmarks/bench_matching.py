@@ -48,8 +48,8 @@ def _reviewed(name: str) -> Alignment:
     source, target, reference = task(name)
     matching, truth = wb.match(source, target), reference.pairs()
     for _ in range(20):
-        pair = tuple(matching.questions(1).loc[0, ["source", "target"]])
-        matching = matching.answer(*pair, pair in truth)
+        left, right = matching.questions(1).loc[0, ["source", "target"]]
+        matching = matching.answer(left, right, (left, right) in truth)
     return matching
 
 
@@ -107,8 +107,8 @@ def run() -> Iterator[Row]:
         "Anatomy, memory", f"{usage.megabytes:.0f} MB", "", "≤ 500 MB", usage.megabytes <= 500
     )
     matching = wb.match(*task(ANATOMY)[:2])
-    pair = matching.questions(1).loc[0, ["source", "target"]]
-    seconds = cpu_seconds(lambda: matching.answer(*pair, True).questions())
+    left, right = matching.questions(1).loc[0, ["source", "target"]]
+    seconds = cpu_seconds(lambda: matching.answer(left, right, True).questions())
     yield Row("Anatomy, from an answer to the next questions", duration(seconds))
 
 

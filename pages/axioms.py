@@ -16,13 +16,10 @@ def offer_example() -> None:
 
 if onto is None:
     offer_example()
-    widgets.nothing_yet("This project has no ontology yet.", "ontology", "Load an ontology")
+    widgets.no_ontology_yet()
 
 headline = st.container()
-settings = st.expander("Settings", icon=":material/tune:", on_change="rerun")
-if settings.open:
-    with settings:
-        running.settings_panel()
+widgets.folded("Settings", running.settings_panel, icon=":material/tune:")
 
 with headline:
     proposals = running.current_proposals(onto)
@@ -39,9 +36,7 @@ panels = {
     "List and export": results.table_panel,
     "How they are ranked": results.ranking_panel,
 }
-title, tab = widgets.open_tab(list(panels), "axioms:tab")
-with tab:
-    panels[title](onto, proposals)
+widgets.tabbed(panels, "axioms:tab", onto, proposals)
 
 arguments = "".join(f", {name}={value!r}" for name, value in running.settings().items())
 widgets.python_lines(

@@ -18,10 +18,7 @@ if subject is None:
 
 inputs.subject_switch()
 headline = st.container()
-settings = st.expander("Files and settings", icon=":material/tune:", on_change="rerun")
-if settings.open:
-    with settings:
-        inputs.settings_panel(subject)
+widgets.folded("Files and settings", inputs.settings_panel, subject, icon=":material/tune:")
 
 overview = inputs.checked(subject)
 if not overview.reports:
@@ -38,9 +35,7 @@ panels = {
     "Implications": structure.implications_panel,
     "Earlier version": tables.versions_panel,
 }
-title, tab = widgets.open_tab(list(panels), "completeness:tab")
-with tab:
-    panels[title](view)
+widgets.tabbed(panels, "completeness:tab", view)
 
 widgets.python_lines(
     [

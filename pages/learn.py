@@ -54,7 +54,7 @@ with tab:
         validating.validation(net, cases, match)
     elif found:
         checks.checks(found)
-        st.page_link("pages/what_if.py", label="Ask what if", icon=":material/arrow_forward:")
+        widgets.link_to("what_if", "Ask what if")
     else:
         again = " again" * bool(origin.learned_nodes(net))
         st.info(f"Learn the tables{again}, and the checks on them appear here.")

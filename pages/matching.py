@@ -15,16 +15,13 @@ source, target = project.ontology, project.get(OTHER)
 if source is None or target is None:
     widgets.offer_example("clinics", "Open the hospital and clinic example")
     if source is None:
-        widgets.nothing_yet("This project has no ontology yet.", "ontology", "Load an ontology")
+        widgets.no_ontology_yet()
     st.info(f"Choose an ontology or a thesaurus to match with {md(source.name)}.")
     inputs.second_ontology()
     st.stop()
 
 headline = st.container()
-settings = st.expander("Files and settings", icon=":material/tune:", on_change="rerun")
-if settings.open:
-    with settings:
-        inputs.settings_panel()
+widgets.folded("Files and settings", inputs.settings_panel, icon=":material/tune:")
 
 matching = inputs.current_matching(source, target)
 headline.markdown(f"**{md(source.name)}** and **{md(target.name)}**: {matching.summary}")
@@ -39,9 +36,7 @@ panels = {
     "Quality": results.quality_panel,
     "Score individuals": results.network_panel,
 }
-title, tab = widgets.open_tab(list(panels), "matching:tab")
-with tab:
-    panels[title](matching)
+widgets.tabbed(panels, "matching:tab", matching)
 
 widgets.python_lines(
     [

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.core.words import counted
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.entities import entities
 from workbench.ui import session, widgets
@@ -38,9 +39,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         files.download_buttons(onto)
     widgets.undo_redo("ontology")
 if problems := len(onto.problems):
-    said = (
-        "One thing in the files was" if problems == 1 else f"{problems:,} things in the files were"
-    )
+    said = counted(problems, "thing in the files was", "things in the files were")
     st.warning(f"{said} skipped or repaired. See **Checks**.", icon=":material/warning:")
 
 panels = {
@@ -50,8 +49,6 @@ panels = {
     "Checks": checks.checks_panel,
     "SPARQL": querying.sparql_panel,
 }
-title, tab = widgets.open_tab(list(panels), "ontology:tab")
-with tab:
-    lines = panels[title](onto)
+lines = widgets.tabbed(panels, "ontology:tab", onto)
 
 widgets.python_lines(lines or ["project.ontology"])

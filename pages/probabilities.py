@@ -13,7 +13,5 @@ panels = {
     "Restore or merge": restoring.panel,
     "From the taxonomy": taxonomy.panel,
 }
-title, tab = widgets.open_tab(list(panels), "probabilities:tab")
-with tab:
-    if lines := panels[title]():
-        widgets.python_lines(lines)
+if lines := widgets.tabbed(panels, "probabilities:tab"):
+    widgets.python_lines(lines)

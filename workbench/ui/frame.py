@@ -7,7 +7,7 @@ import streamlit as st
 
 from workbench.core.errors import UnreadableFile
 from workbench.project.workspace import Workspace
-from workbench.ui import failures, session
+from workbench.ui import failures, session, widgets
 from workbench.ui.text import md
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -38,10 +38,7 @@ def surround() -> None:
 
 def _offer_others() -> NoReturn:
     workspace = Workspace()
-    names = workspace.names()
-    if key := st.selectbox(
-        "Open another project", list(names), None, format_func=names.__getitem__
-    ):
+    if key := widgets.choose("Open another project", workspace.names(), None):
         session.switch_to(workspace.open(key))
         st.rerun()
     if st.button("Start a new project"):

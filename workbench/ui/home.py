@@ -33,14 +33,12 @@ def project_controls() -> None:
     """Switch, create, rename, duplicate, import and export."""
     project, workspace = session.project(), Workspace()
     names = workspace.names()
-    folders = sorted(names, key=lambda folder: names[folder].casefold())
     inside = project.folder.parent == workspace.folder
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
+        widgets.choose(
             "Open project",
-            folders,
-            index=folders.index(project.folder.name) if inside else None,
-            format_func=names.__getitem__,
+            dict(sorted(names.items(), key=lambda named: named[1].casefold())),
+            project.folder.name if inside else None,
             key=(key := f"open:{project.folder}:{project.name}"),
             on_change=lambda: session.switch_to(workspace.open(st.session_state[key])),
             width=280,

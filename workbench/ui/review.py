@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, blank
 from workbench.project.reviews import Patch, Review, Verdict
@@ -100,9 +99,9 @@ def apply_step(review: Review) -> None:
             session.notify(f"Added {review.apply()} to the ontology.")
             st.rerun()
         widgets.undo_redo("ontology", key=review.topic)
-        widgets.download(
+        widgets.download_ontology(
             "Accepted, as Turtle",
-            lambda: ontology_bytes(Ontology.from_triples(triples, prefixes=onto.prefixes), ".ttl"),
+            lambda: Ontology.from_triples(triples, prefixes=onto.prefixes),
             f"{onto.name} accepted",
             ".ttl",
             key=f"review:{review.topic}:download",

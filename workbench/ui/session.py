@@ -1,7 +1,7 @@
 """A browser tab's project, and the results that it keeps between runs of a page."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from threading import Lock
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -50,6 +50,11 @@ def switch_to(other: Project) -> None:
     """Open another project, forgetting every widget and result of this one."""
     st.session_state.clear()
     st.session_state.project = other
+
+
+def update(part: str, changes: Mapping[str, Any]) -> None:
+    """Save some values in a part of the project that is a dictionary, and keep its others."""
+    project().save(**{part: {**project().get(part, {}), **changes}})
 
 
 def keep_in_step() -> None:

@@ -69,9 +69,9 @@ def _stray_values(fault: StrayValues) -> None:
 def _reading_options() -> None:
     with st.popover("Not read as you meant?"), st.form("table:form", border=False):
         options = {
-            "header": st.selectbox("The first row holds", _HEADERS, 0, _HEADERS.__getitem__),
+            "header": widgets.choose("The first row holds", _HEADERS),
             "columns": st.text_area("Column names, one on each line").strip().splitlines() or None,
-            "decimal": st.selectbox("Decimal mark", _DECIMALS, 0, _DECIMALS.__getitem__),
+            "decimal": widgets.choose("Decimal mark", _DECIMALS),
             "sheet": st.text_input("Sheet of the workbook").strip() or None,
         }
         if st.form_submit_button("Read it again"):

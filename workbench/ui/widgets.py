@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
     from streamlit.delta_generator import DeltaGenerator
 
+    from workbench.bayes.model.network import Network
+    from workbench.ontology.store import Ontology
+
 _PROGRESS_SECONDS = 0.1
 
 
@@ -35,8 +38,16 @@ def heading(title: str, purpose: str) -> None:
 def nothing_yet(message: str, page: str, action: str) -> NoReturn:
     """End a page that lacks its input, and point to the page that gives it."""
     st.info(message, icon=":material/info:")
-    st.page_link(f"pages/{page}.py", label=action, icon=":material/arrow_forward:")
+    link_to(page, action)
     st.stop()
+
+
+def no_ontology_yet() -> NoReturn:
+    nothing_yet("This project has no ontology yet.", "ontology", "Load an ontology")
+
+
+def link_to(page: str, action: str, icon: str = "arrow_forward") -> None:
+    st.page_link(f"pages/{page}.py", label=action, icon=f":material/{icon}:")
 
 
 @contextmanager
@@ -69,6 +80,39 @@ def open_tab(titles: Sequence[str], key: str) -> tuple[str, DeltaGenerator]:
     """Tabs of which only the one in view is filled: gives its title and its container."""
     tabs = st.tabs(titles, key=key, on_change="rerun")
     return next((title, tab) for title, tab in zip(titles, tabs, strict=True) if tab.open)
+
+
+def tabbed(panels: Mapping[str, Callable[..., Any]], key: str, *given: object) -> Any:
+    """A tab for each panel. Calls the one in view with ``given``, and gives its result."""
+    title, tab = open_tab(list(panels), key)
+    with tab:
+        return panels[title](*given)
+
+
+def folded(title: str, panel: Callable[..., None], *given: object, **looks: Any) -> None:
+    """An expander that calls its panel with ``given`` only while it is open."""
+    if (fold := st.expander(title, on_change="rerun", **looks)).open:
+        with fold:
+            panel(*given)
+
+
+def choose(label: str, titles: Mapping[Any, str], current: object = ..., **looks: Any) -> Any:
+    """A select box of values, each shown by its title.
+
+    It starts on ``current``, or empty if that is not among them; without one, on the first.
+    """
+    place = list(titles).index(current) if current in titles else 0 if current is ... else None
+    return st.selectbox(label, list(titles), place, titles.__getitem__, **looks)
+
+
+def node_titles(network: Network, names: Iterable[str] | None = None) -> dict[str, str]:
+    """The title of each of these nodes, or of all."""
+    return {name: network.nodes[name].title for name in (network.nodes if names is None else names)}
+
+
+def bar_column(title: str | None = None, form: str = "percent", **looks: Any) -> Any:
+    """A table's column of probabilities or degrees, drawn as bars."""
+    return st.column_config.ProgressColumn(title, format=form, min_value=0, max_value=1, **looks)
 
 
 def chart(figure: Figure, key: str | None = None) -> None:
@@ -116,13 +160,8 @@ def setting(part: str, name: str, key: str = "") -> dict[str, Any]:
 
     A ``key`` must change whenever the widget has to be drawn anew from the project.
     """
-    project = session.project()
-    key = key or f"{part}:{name}:{project.version(part)}"
-
-    def save() -> None:
-        project.save(**{part: project.get(part, {}) | {name: st.session_state[key]}})
-
-    return {"key": key, "on_change": save}
+    key = key or f"{part}:{name}:{session.project().version(part)}"
+    return {"key": key, "on_change": lambda: session.update(part, {name: st.session_state[key]})}
 
 
 def offer_example(name: str, label: str, key: str | None = None) -> None:
@@ -152,6 +191,14 @@ def download_table(label: str, table: pd.DataFrame, name: str, key: str | None =
     from workbench.tables import table_bytes
 
     download(label, lambda: table_bytes(table, ".csv"), name, ".csv", key)
+
+
+def download_ontology(
+    label: str, make: Callable[[], Ontology], name: str, ending: str, key: str | None = None
+) -> None:
+    from workbench.ontology.files.writing import ontology_bytes
+
+    download(label, lambda: ontology_bytes(make(), ending), name, ending, key)
 
 
 def undo_redo(part: str, key: str = "") -> None:

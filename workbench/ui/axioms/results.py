@@ -6,7 +6,6 @@ import streamlit as st
 from workbench.axioms.plots import plot_proposals
 from workbench.axioms.proposals import Proposals
 from workbench.drawing.shapes import percent
-from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.text import md
@@ -29,11 +28,8 @@ def table_panel(onto: Ontology, proposals: Proposals) -> None:
     with st.container(horizontal=True):
         listed = table.assign(terms=table.terms.str.join(" "))
         widgets.download_table("All, as CSV", listed, f"{onto.name} proposals")
-        widgets.download(
-            "All, as OWL",
-            lambda: ontology_bytes(proposals.to_ontology(), ".owl"),
-            f"{onto.name} proposals",
-            ".owl",
+        widgets.download_ontology(
+            "All, as OWL", proposals.to_ontology, f"{onto.name} proposals", ".owl"
         )
 
 

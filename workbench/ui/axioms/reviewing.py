@@ -16,9 +16,7 @@ from workbench.ui.text import md
 
 _CASES_SHOWN = 5
 _COLUMNS = {
-    "score": st.column_config.ProgressColumn(
-        "Score", format="%.2f", min_value=0, max_value=1, width=90
-    ),
+    "score": widgets.bar_column("Score", "%.2f", width=90),
     "axiom": st.column_config.TextColumn("Axiom", width=400),
     "support": st.column_config.NumberColumn("Examples", format="localized", width=75),
 }
@@ -98,4 +96,4 @@ def _arc_button(onto: Ontology, row: pd.Series) -> None:
         with widgets.problems_shown():
             network = imperfect.with_axiom_arcs(onto, project.network, row)
             project.save(f"Add an arc for {row.axiom}", network=network)
-            st.page_link("pages/design.py", label="See it in Design", icon=":material/check:")
+            widgets.link_to("design", "See it in Design", "check")

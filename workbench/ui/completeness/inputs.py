@@ -86,10 +86,7 @@ def settings_panel(subject: stored.Subject) -> None:
                 **_kept("alpha"),
             )
         elif measured_columns(subject):
-            place = list(_SCALES).index(settings["scale"])
-            st.selectbox(
-                "Numbers become", _SCALES, place, format_func=_SCALES.__getitem__, **_kept("scale")
-            )
+            widgets.choose("Numbers become", _SCALES, settings["scale"], **_kept("scale"))
         st.number_input(
             "Least importance F that counts towards Fs",
             min_value=0.0,
@@ -129,10 +126,7 @@ def choose_relation(subject: stored.Subject, overview: Overview) -> View:
         return View(subject, overview, overview)
     titles = {"": "All relations"} | {n: TITLES.get(n, n) for n in [*overview.reports, KINDS, USES]}
     last = stored.completeness_settings(session.project())["relation"]
-    place = list(titles).index(last) if last in titles else 0
-    name = st.selectbox(
-        "Relation", titles, place, format_func=titles.__getitem__, **_kept("relation")
-    )
+    name = widgets.choose("Relation", titles, last if last in titles else "", **_kept("relation"))
     if not name:
         return View(subject, overview, overview)
     reports = overview.reports if name in overview.reports else checked(subject, [name]).reports

@@ -17,9 +17,7 @@ from workbench.ui.text import md
 
 _COLUMNS = {
     "statement": st.column_config.TextColumn("Suggestion", width=300),
-    "probability": st.column_config.ProgressColumn(
-        "Chance", min_value=0, max_value=1, format="percent", step=0.01, width=120
-    ),
+    "probability": widgets.bar_column("Chance", step=0.01, width=120),
     "importance": st.column_config.NumberColumn(
         "F", width=40, help="The paper's importance, from the supports of the arrow relations."
     ),

@@ -52,11 +52,10 @@ def _toolbar(net: Network) -> None:
         if not net.nodes:
             return
         chosen = state.selection()
-        st.selectbox(
+        widgets.choose(
             "Find a node",
-            net.nodes,
-            list(net.nodes).index(chosen) if isinstance(chosen, str) else None,
-            lambda name: net.nodes[name].title,
+            widgets.node_titles(net),
+            chosen,
             key=state.key(f"find:{chosen}"),
             on_change=lambda: state.select(state.value(f"find:{chosen}")),
             placeholder="Find a node",

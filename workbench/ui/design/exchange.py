@@ -32,14 +32,13 @@ def exchange(net: Network) -> None:
     with inside:
         st.subheader("Save in the ontology", anchor=False)
         st.caption("Everything is kept: fuzzy states, bindings, tables and every original triple.")
-        ending = st.selectbox("Ontology format", writing.FORMATS, 0, writing.FORMATS.__getitem__)
-        name = (onto and onto.name) or net.name
-        widgets.download(
-            "Ontology with the network", lambda: _enriched(onto, net, ending), name, ending
-        )
+        ending = widgets.choose("Ontology format", writing.FORMATS)
+        around = Ontology.from_triples([]) if onto is None else onto
+        enriched, name = partial(embed_network, around, net), (onto and onto.name) or net.name
+        widgets.download_ontology("Ontology with the network", enriched, name, ending)
     with alone, widgets.problems_shown():
         st.subheader("Save for another program", anchor=False)
-        suffix = st.selectbox("Network format", formats.FORMATS, 0, formats.FORMATS.__getitem__)
+        suffix = widgets.choose("Network format", formats.FORMATS)
         widgets.download(
             "Network file", lambda: formats.network_bytes(net, suffix), net.name, suffix
         )
@@ -51,8 +50,3 @@ def _opened(source: Source, onto: Ontology | None, replaced: Network) -> Edit:
     net = formats.load_network(source)
     net = net.replace(objective=net.objective or replaced.objective)
     return Edit(net if onto is None else bind_by_name(onto, net), f"Opened {file_name(source)}")
-
-
-def _enriched(onto: Ontology | None, net: Network, ending: str) -> bytes:
-    around = Ontology.from_triples([]) if onto is None else onto
-    return writing.ontology_bytes(embed_network(around, net), ending)

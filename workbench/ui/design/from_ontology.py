@@ -26,7 +26,7 @@ _MOST_LISTED = 5000
 
 def from_ontology(net: Network) -> None:
     if (onto := session.project().ontology) is None:
-        widgets.nothing_yet("This project has no ontology yet.", "ontology", "Load an ontology")
+        widgets.no_ontology_yet()
     candidates = session.cached(candidate_nodes)(onto, net.population)
     taken = {node.binding for node in net.nodes.values()}
     offered = {name: n for name, n in candidates.nodes.items() if n.binding not in taken}
@@ -76,11 +76,10 @@ def _arcs(
     onto: Ontology, net: Network, nodes: Mapping[str, Node]
 ) -> tuple[str | None, list[tuple[str, str]]]:
     """The target, and the arcs from the marked roles and from the target."""
-    target = net.target or st.selectbox(
+    target = net.target or widgets.choose(
         "The question is about",
-        nodes,
+        {name: node.title for name, node in nodes.items()},
         None,
-        lambda name: nodes[name].title,
         key=state.key("question"),
         placeholder="Choose the target",
     )
@@ -111,7 +110,7 @@ def _by_path(onto: Ontology) -> list[Node]:
             format_func=steps.__getitem__,
             key=state.key("path"),
         )
-        end = st.selectbox("Then read", ends, None, ends.__getitem__, key=state.key("end"))
+        end = widgets.choose("Then read", ends, None, key=state.key("end"))
         with widgets.problems_shown():
             return [bound_node(onto, end, path=path)] if end else []
     return []
@@ -137,14 +136,9 @@ def binding_choice(onto: Ontology, node: Node) -> None:
 
         state.change(make)
 
-    st.selectbox(
-        "In the ontology",
-        [None, *names],
-        list(names).index(bound.entity) + 1 if bound else 0,
-        lambda iri: names.get(iri, "Not bound"),
-        key=state.key(f"binding:{node.name}"),
-        on_change=save,
-    )
+    titles = dict([(None, "Not bound"), *names.items()])
+    key = state.key(f"binding:{node.name}")
+    widgets.choose("In the ontology", titles, bound and bound.entity, key=key, on_change=save)
 
 
 def _bindable(onto: Ontology) -> dict[str, str]:

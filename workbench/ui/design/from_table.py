@@ -76,9 +76,7 @@ def _suggest(
 
 def _expert_options(names: list[str]) -> dict[str, Any]:
     with st.expander("Arcs and states"):
-        structure = st.selectbox(
-            "Arcs", STRUCTURES, 0, STRUCTURES.__getitem__, **_kept("structure")
-        )
+        structure = widgets.choose("Arcs", STRUCTURES, **_kept("structure"))
         most = st.slider("Most fuzzy states for a measurement", 2, 9, 5, **_kept("states"))
         column = st.column_config.SelectboxColumn
         rules = st.data_editor(

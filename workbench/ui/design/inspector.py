@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.model.network import Network, Node
 from workbench.project.renaming import after_renaming
-from workbench.ui import session
+from workbench.ui import session, widgets
 from workbench.ui.design import state
 from workbench.ui.design.from_ontology import binding_choice
 from workbench.ui.text import md
@@ -32,13 +32,13 @@ def _overview(net: Network) -> None:
         st.metric("Arcs", len(net.arcs))
     if not empty:
         st.write("Every table is filled in.")
-        st.page_link("pages/what_if.py", label="Ask what if", icon=":material/arrow_forward:")
+        widgets.link_to("what_if", "Ask what if")
         return
     st.write(
         f"{len(empty)} of {len(net)} tables are still uniform. Learn them from cases, or click a "
         "node and type its probabilities."
     )
-    st.page_link("pages/learn.py", label="Learn the tables", icon=":material/arrow_forward:")
+    widgets.link_to("learn", "Learn the tables")
 
 
 def _arc(net: Network, parent: str, child: str) -> None:

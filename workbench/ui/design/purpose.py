@@ -7,7 +7,7 @@ import streamlit as st
 from workbench.bayes.editing import Edit
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.candidates import populations
-from workbench.ui import session
+from workbench.ui import session, widgets
 from workbench.ui.design import state
 
 
@@ -24,20 +24,12 @@ def purpose(net: Network) -> None:
             found = session.cached(populations)(onto)
             names = {iri: f"{label} ({count:,})" for iri, label, count in found.to_numpy()}
             _choice("Cases are of the class", "population", net.population, names)
-        _choice("Target", "target", net.target, {n.name: n.title for n in net.nodes.values()})
+        _choice("Target", "target", net.target, widgets.node_titles(net))
 
 
 def _choice(label: str, detail: str, current: str | None, names: dict[str, str]) -> None:
     names = {current: current, **names} if current and current not in names else names
-    st.selectbox(
-        label,
-        names,
-        list(names).index(current) if current else None,
-        names.__getitem__,
-        placeholder="Not chosen",
-        width=240,
-        **_saving(detail),
-    )
+    widgets.choose(label, names, current, placeholder="Not chosen", width=240, **_saving(detail))
 
 
 def _saving(detail: str) -> dict[str, Any]:

@@ -36,14 +36,11 @@ def checks(found: Diagnostics) -> None:
             )
             st.markdown(f"{badge} **{check}.** {md(finding)}")
             st.caption(md(advice))
-            fold = st.expander("Details", key=f"learn:{check}", on_change="rerun", type="compact")
-            if fold.open:
-                with fold:
-                    _DETAILS[check](found)
+            widgets.folded("Details", _DETAILS[check], found, key=f"learn:{check}", type="compact")
 
 
 def _titled(found: Diagnostics, table: pd.DataFrame) -> pd.DataFrame:
-    titles = {name: node.title for name, node in found.fit.network.nodes.items()}
+    titles = widgets.node_titles(found.fit.network)
     named = {"node", "parent", "child"}.intersection(table.columns)
     return table.assign(**{column: table[column].map(titles) for column in named})
 
@@ -83,7 +80,7 @@ def _support(found: Diagnostics) -> None:
 
 def _changes(found: Diagnostics) -> None:
     if found.changes.empty:
-        st.page_link("pages/design.py", label="Enter an expert's table", icon=":material/edit:")
+        widgets.link_to("design", "Enter an expert's table", "edit")
         return
     widgets.chart(plots.plot_changes(_titled(found, found.changes)), "learn:changes")
     _show(found, found.changes)

@@ -89,11 +89,10 @@ def _value_choice(cases: Cases, node: Node, text: str, count: int, suggestion: o
         place = settings.value(name)
         _map_value(cases, node.name, text, None if place == _MISSING else node.states[place])
 
-    st.selectbox(
+    widgets.choose(
         md(f"“{text}” ({count:,}×) means"),
-        range(_MISSING, len(node.states)),
+        {_MISSING: "(missing)", **dict(enumerate(node.states))},
         None,
-        lambda place: "(missing)" if place == _MISSING else node.states[place],
         placeholder=f"Perhaps {suggestion}" if isinstance(suggestion, str) else "Choose",
         key=settings.key(name),
         on_change=save,
@@ -112,7 +111,7 @@ def details(cases: Cases, match: ColumnMatch) -> None:
     if match.columns and match.rows:
         st.subheader("Missing values", anchor=False)
         missing = session.cached(missing_cells)(net, cases.table, cases.fixes)
-        titles = {name: node.title for name, node in net.nodes.items()}
+        titles = widgets.node_titles(net)
         widgets.chart(plot_missingness(missing.rename(columns=titles)), "learn:missing")
         st.caption(
             f"{(~missing.any(axis=1)).sum():,} cases are complete; the others are used too. "

@@ -95,7 +95,8 @@ def _options(cases: Cases) -> None:
     def number(label: str, name: str, least: float, **looks: Any) -> None:
         def save() -> None:
             chosen = {**cases.options, name: settings.value(name)}
-            settings.save(options={k: value for k, value in chosen.items() if value is not None})
+            options = {key: value for key, value in chosen.items() if value is not None}
+            session.update("learning", {"options": options})
 
         current = cases.options.get(name, defaults[name].default)
         st.number_input(

@@ -24,18 +24,14 @@ def stored() -> dict[str, Any]:
     return session.project().get("learning", {})
 
 
-def save(**changes: Any) -> None:
-    session.project().save(learning={**stored(), **changes})
-
-
 def saving(name: str) -> dict[str, Any]:
     """The keywords that make a widget save itself as the setting ``name``."""
     return widgets.setting("learning", name, key(name))
 
 
 def fix(cases: Cases, kind: str, changes: Mapping[str, Any]) -> None:
-    save(**with_fix(stored(), cases.source, kind, changes))
+    session.update("learning", with_fix(stored(), cases.source, kind, changes))
 
 
 def forget_fixes(cases: Cases) -> None:
-    save(fixes={**stored().get("fixes", {}), cases.source: {}})
+    session.update("learning", {"fixes": {**stored().get("fixes", {}), cases.source: {}}})

@@ -27,17 +27,10 @@ _SCORES = {
 
 
 def validation(net: Network, cases: Cases, match: ColumnMatch) -> None:
-    names, stored = list(match.columns), settings.stored()
+    names, stored = widgets.node_titles(net, match.columns), settings.stored()
     wanted = next((name for name in (stored.get("target"), net.target) if name in names), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        target = st.selectbox(
-            "Predict",
-            names,
-            names.index(wanted) if wanted else None,
-            lambda name: net.nodes[name].title,
-            width=260,
-            **settings.saving("target"),
-        )
+        target = widgets.choose("Predict", names, wanted, width=260, **settings.saving("target"))
         folds = st.number_input(
             "Folds", 2, 100, stored.get("folds", 10), width=130, **settings.saving("folds")
         )

@@ -38,8 +38,7 @@ def settings_panel() -> None:
             "Correspondences that you already have, as Alignment API RDF or SSSOM.",
         )
     with method:
-        place = list(METHODS).index(settings["method"])
-        st.selectbox("Method", METHODS, place, METHODS.__getitem__, **kept("method"))
+        widgets.choose("Method", METHODS, settings["method"], **kept("method"))
         st.slider(
             "Threshold (higher gives fewer, surer matches)",
             0.05,

@@ -16,7 +16,7 @@ from workbench.matching.plots import plot_calibration
 from workbench.ontology.store import Ontology
 from workbench.project import matchings
 from workbench.ui import session, widgets
-from workbench.ui.matching.reviewing import pair_columns, probability_column
+from workbench.ui.matching.reviewing import pair_columns
 from workbench.ui.text import md
 
 
@@ -68,11 +68,11 @@ def network_panel(matching: Matching) -> None:
         st.info(
             "Design a network over the ontology, and it can score the second one's individuals."
         )
-        st.page_link("pages/design.py", label="Design a network", icon=":material/arrow_forward:")
+        widgets.link_to("design", "Design a network")
         return
     with widgets.problems_shown():
         rebound = rebind_network(network, matching, other)
-        titles = {name: node.title for name, node in network.nodes.items()}
+        titles = widgets.node_titles(network)
         lost = [
             titles[name]
             for name, node in network.nodes.items()
@@ -80,12 +80,11 @@ def network_panel(matching: Matching) -> None:
         ]
         if lost:
             st.warning(f"No match was found for {md(', '.join(lost))}. Add one under Review.")
-        names = list(titles)
-        place = names.index(network.target or names[-1])
-        target = st.selectbox("Ask about", names, place, titles.__getitem__, width=320)
+        target = widgets.choose("Ask about", titles, network.target or list(titles)[-1], width=320)
         scores = _scored(other, rebound, target)
         st.caption(f"The individuals of {md(other.name)}, scored by {md(network.name)}.")
-        st.dataframe(scores, column_config={state: probability_column() for state in scores})
+        bars = widgets.bar_column(step=0.001)
+        st.dataframe(scores, column_config=dict.fromkeys(scores, bars))
         widgets.download_table("Scores", scores.reset_index(), f"{other.name} scores")
 
 

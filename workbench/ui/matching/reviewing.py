@@ -20,18 +20,12 @@ from workbench.ui.text import md
 _QUESTIONS = 200
 
 
-def probability_column(title: str | None = None) -> Any:
-    return st.column_config.ProgressColumn(
-        title, format="percent", min_value=0, max_value=1, step=0.001
-    )
-
-
 def pair_columns(matching: Matching) -> dict[str, Any]:
     source, target = matching.matcher.sides
     return {
         "source_label": source.onto.name,
         "target_label": target.onto.name,
-        "probability": probability_column("Probability"),
+        "probability": widgets.bar_column("Probability", step=0.001),
     }
 
 

@@ -126,11 +126,8 @@ def _details(onto: Ontology, iri: str) -> None:
             else:
                 st.text("\n".join(group["value"]), width="stretch")
     if {"classes", "individuals"} & set(kinds):
-        small = len(onto) < _REASON_AT_ONCE
-        box = st.expander("Inferred by reasoning", small, key="ontology:infer", on_change="rerun")
-        if box.open:
-            with box:
-                _inferred(onto, iri, "classes" in kinds)
+        looks = {"expanded": len(onto) < _REASON_AT_ONCE, "key": "ontology:infer"}
+        widgets.folded("Inferred by reasoning", _inferred, onto, iri, "classes" in kinds, **looks)
 
 
 def _inferred(onto: Ontology, iri: str, is_class: bool) -> None:

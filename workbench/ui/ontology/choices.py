@@ -18,11 +18,6 @@ def chosen(name: str, default: Any = None) -> Any:
     return session.project().get(PART, {}).get(name, default)
 
 
-def choose(name: str, value: Any) -> None:
-    project = session.project()
-    project.save(**{PART: {**project.get(PART, {}), name: value}})
-
-
 def saving(name: str) -> dict[str, Any]:
     """The arguments that make a widget keep its value in the project."""
     key = f"{PART}:{name}:{session.project().version('ontology')}:{chosen(name)}"
@@ -41,7 +36,7 @@ def ranking(onto: Ontology, table: pd.DataFrame, **options: Any) -> Any:
     shown = pd.DataFrame(
         {"Degree": top["degree"], column.capitalize(): [label(onto, iri) for iri in top[column]]}
     )
-    bars = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width="small")
+    bars = widgets.bar_column(form="%.2f", width="small")
     event = st.dataframe(shown, hide_index=True, column_config={"Degree": bars}, **options)
     if len(table) > len(top):
         st.caption(f"The best {len(top):,} of {len(table):,}.")

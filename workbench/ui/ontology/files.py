@@ -1,7 +1,5 @@
 """Opening and saving the project's ontology."""
 
-from functools import partial
-
 import streamlit as st
 
 from workbench.bridge.storage.extraction import extract_network
@@ -9,7 +7,7 @@ from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.writing import without_network
 from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.loading import load_ontology
-from workbench.ontology.files.writing import FORMATS, ontology_bytes
+from workbench.ontology.files.writing import FORMATS
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.ontology.choices import PART
@@ -24,14 +22,11 @@ def open_panel() -> None:
         "ontology, so add the files that it imports.",
     )
     if sources:
-        try:
+        with widgets.problems_shown():
             with st.spinner("Reading…"):
                 onto = load_ontology(sources)
-        except WorkbenchError as error:
-            widgets.show_error(error)
-            return
-        _keep(onto)
-        st.rerun()
+            _keep(onto)
+            st.rerun()
 
 
 def _keep(onto: Ontology) -> None:
@@ -50,4 +45,4 @@ def _keep(onto: Ontology) -> None:
 
 def download_buttons(onto: Ontology) -> None:
     for ending, title in FORMATS.items():
-        widgets.download(title, partial(ontology_bytes, onto, ending), onto.name, ending)
+        widgets.download_ontology(title, lambda: onto, onto.name, ending)

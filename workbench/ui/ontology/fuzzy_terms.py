@@ -13,7 +13,7 @@ from workbench.fuzzy.states import (
 from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
-from workbench.ui import session
+from workbench.ui import session, widgets
 from workbench.ui.partition_editor import partition_editor
 from workbench.ui.text import md
 
@@ -24,13 +24,9 @@ def terms_panel(onto: Ontology) -> list[str]:
         st.info("No property of this ontology has numbers as values, so none can be made fuzzy.")
         return []
     project = session.project()
-    iri = st.selectbox(
-        "Numeric property",
-        options,
-        format_func=lambda option: label(onto, option),
-        key="ontology:property",
-    )
-    name, states = label(onto, iri), property_states(onto, iri)
+    titles = {option: label(onto, option) for option in options}
+    iri = widgets.choose("Numeric property", titles, key="ontology:property")
+    name, states = titles[iri], property_states(onto, iri)
     values = session.cached(stated_numbers)(onto, iri)
     if states:
         st.caption(f"{md(name)} has {len(states)} fuzzy states and {len(values):,} values.")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.core.words import counted
 from workbench.ontology.sparql import EXAMPLES, sparql
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
@@ -33,7 +34,7 @@ def sparql_panel(onto: Ontology) -> list[str]:
     if (table := job.result) is not None:
         job.mark_if_outdated()
         cut = f" The first {_SHOWN_ROWS:,} are shown." if len(table) > _SHOWN_ROWS else ""
-        st.caption(f"{len(table):,} {'row' if len(table) == 1 else 'rows'}.{cut}")
+        st.caption(f"{counted(len(table), 'row')}.{cut}")
         shown = table.head(_SHOWN_ROWS)
         mixed = shown.select_dtypes(include=object, exclude=str).columns
         st.dataframe(shown.astype(dict.fromkeys(mixed, str)), hide_index=True)
@@ -42,4 +43,4 @@ def sparql_panel(onto: Ontology) -> list[str]:
 
 
 def _use() -> None:
-    choices.choose("query", EXAMPLES[st.session_state["ontology:example"]])
+    session.update(choices.PART, {"query": EXAMPLES[st.session_state["ontology:example"]]})

@@ -16,7 +16,7 @@ def offer_example() -> None:
 def needed_ontology() -> Ontology:
     if (onto := session.project().ontology) is None:
         offer_example()
-        widgets.nothing_yet("This project has no ontology yet.", "ontology", "Load an ontology")
+        widgets.no_ontology_yet()
     return onto
 
 
@@ -70,13 +70,9 @@ def keywords(options: dict[str, bool]) -> str:
 
 def choose_state(network: Network, key: str) -> tuple[str, str]:
     """A node, the target at first, and one of its states."""
-    names = list(network.nodes)
-    name = st.selectbox(
-        "Question",
-        names,
-        names.index(network.target) if network.target else 0,
-        lambda name: network.nodes[name].title,
-        key=f"{key}:node",
+    titles = widgets.node_titles(network)
+    name = widgets.choose(
+        "Question", titles, network.target or next(iter(titles)), key=f"{key}:node"
     )
     return name, st.selectbox("Answer", network.nodes[name].states, key=f"{key}:state:{name}")
 

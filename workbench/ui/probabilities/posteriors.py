@@ -7,7 +7,6 @@ from workbench.bridge.probable_statements import (
     graded_classes,
     write_posteriors,
 )
-from workbench.ontology.files.writing import ontology_bytes
 from workbench.ontology.names import label
 from workbench.ontology.sparql import sparql
 from workbench.ui import session, widgets
@@ -44,10 +43,7 @@ def panel() -> list[str]:
         st.subheader(f"{len(found):,} found", anchor=False)
         if "individual" in found:
             found = found.assign(individual=[label(onto, str(term)) for term in found.individual])
-        bars = {
-            column: st.column_config.ProgressColumn(min_value=0, max_value=1, format=form)
-            for column, form in (("degree", "%.2f"), ("probability", "percent"))
-        }
+        bars = {"degree": widgets.bar_column(form="%.2f"), "probability": widgets.bar_column()}
         st.dataframe(found, hide_index=True, column_config=bars)
     with st.container(horizontal=True):
         if st.button(
@@ -56,11 +52,8 @@ def panel() -> list[str]:
             session.project().save("Write posteriors", ontology=written)
             session.notify("The posteriors are in the ontology.")
             st.rerun()
-        widgets.download(
-            "Download the ontology with them",
-            lambda: ontology_bytes(written, ".ttl"),
-            onto.name,
-            ".ttl",
+        widgets.download_ontology(
+            "Download the ontology with them", lambda: written, onto.name, ".ttl"
         )
         widgets.undo_redo("ontology", "probabilities")
     arguments = f"[{node!r}]{inputs.keywords(options)}"

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.bridge.storage.writing import embed_network
-from workbench.ontology.files.writing import FORMATS, ontology_bytes
+from workbench.ontology.files.writing import FORMATS
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.probabilities import inputs
@@ -32,9 +32,9 @@ def panel() -> list[str]:
         captions=[caption for _, caption in _VOCABULARIES.values()],
     )
     ending = syntax.radio("File format", FORMATS, format_func=lambda ending: FORMATS[ending])
-    widgets.download(
+    widgets.download_ontology(
         "Download the ontology with its network",
-        lambda: ontology_bytes(embed_network(base, network, vocabulary=vocabulary), ending),
+        lambda: embed_network(base, network, vocabulary=vocabulary),
         base.name,
         ending,
     )

@@ -37,19 +37,15 @@ def panel() -> list[str]:
         offered,
         branches,
         lambda iri: label(onto, iri),
-        key=f"{_PART}:classes:{version}",
-        on_change=_keep,
-        args=("classes", version),
         placeholder="The whole taxonomy",
+        **widgets.setting(_PART, "classes"),
     )
     basis = right.radio(
         "Fit it to",
         [_COUNTS, _STATED],
         int(saved.get("basis") == _STATED),
-        key=f"{_PART}:basis:{version}",
-        on_change=_keep,
-        args=("basis", version),
         horizontal=True,
+        **widgets.setting(_PART, "basis"),
     )
     stated = _stated(saved.get("stated", []), version) if basis == _STATED else None
     with widgets.problems_shown():
@@ -66,15 +62,6 @@ def panel() -> list[str]:
         f"fit = wb.taxonomy_network(project.ontology, {stated!r}, classes={branches or None!r})",
         "fit.network",
     ]
-
-
-def _keep(choice: str, version: str) -> None:
-    _save(**{choice: st.session_state[f"{_PART}:{choice}:{version}"]})
-
-
-def _save(**choices: object) -> None:
-    project = session.project()
-    project.save("Change the taxonomy's fit", **{_PART: project.get(_PART, {}) | choices})
 
 
 def _stated(rows: list[list], version: str) -> dict[str, float]:
@@ -97,6 +84,6 @@ def _stated(rows: list[list], version: str) -> dict[str, float]:
             found = load_probabilities(source).items()
             now += [[*text.partition(" | ")[::2], probability] for text, probability in found]
     if now != rows:
-        _save(stated=now)
+        session.update(_PART, {"stated": now})
         st.rerun()
     return {f"{event} | {given or ''}": p for event, given, p in rows if event and p is not None}

@@ -47,21 +47,11 @@ def response(question: WhatIf) -> None:
         return
     focus = st.session_state[FOCUS]
     with st.container(horizontal=True):
-        first = st.selectbox(
-            "Vary",
-            measured,
-            measured.index(focus) if focus in measured else 0,
-            format_func=lambda name: nodes[name].title,
-            width=260,
-        )
-        second = st.selectbox(
-            "Together with",
-            [name for name in measured if name != first],
-            None,
-            format_func=lambda name: nodes[name].title,
-            placeholder="A second value, for a heat map",
-            width=280,
-        )
+        titles = widgets.node_titles(question.network, measured)
+        first = widgets.choose("Vary", titles, focus if focus in titles else measured[0], width=260)
+        others = {name: title for name, title in titles.items() if name != first}
+        hint = "A second value, for a heat map"
+        second = widgets.choose("Together with", others, None, placeholder=hint, width=280)
     show(
         _run(response_surface, question, first, second, question.state)
         if second

@@ -51,13 +51,9 @@ def cases(question: WhatIf) -> None:
         )
         widgets.download_table("Download all scores", scores, f"{node.name} scores")
     listed = scores[node.name].set_axis(names.rename("Case"))[:_ROWS_SHOWN]
-    bars = {
-        state: st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
-        for state in node.states
-    }
     st.dataframe(
         listed,
-        column_config=bars,
+        column_config=dict.fromkeys(node.states, widgets.bar_column()),
         hide_index=False,
         selection_mode="single-row",
         key=(picked := f"what_if:cases:{source}"),
