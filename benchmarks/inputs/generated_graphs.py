@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, from_ids
 from workbench.ontology.terms import RDF, RDFS, Namespace
 
 GEN = Namespace("http://example.org/generated#")
@@ -112,7 +112,7 @@ def skewed_graph(
     terms = [f"{GEN}e{number}" for number in range(entities)]
     terms += [f"{GEN}r{number}" for number in range(relations)]
     terms += [f"{GEN}C{number}" for number in range(classes)]
-    return Ontology.from_ids(
+    return from_ids(
         [*terms, RDF.type, RDFS.subClassOf],
         np.concatenate([subjects, typed, first_class + np.arange(1, classes)]),
         np.repeat([*range(entities, first_class), is_a, is_a + 1], sizes),

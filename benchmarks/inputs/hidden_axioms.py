@@ -9,7 +9,7 @@ from sklearn.metrics import average_precision_score
 from workbench.ontology import schema
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, from_ids
 from workbench.ontology.terms import RDF, RDFS
 from workbench.reasoning.crisp.facts import asserted_types
 
@@ -36,7 +36,7 @@ def hide(
     for pattern, share in axioms.items():
         chance[onto.p == onto.id(PREDICATES[pattern])] = share
     kept = np.random.default_rng(seed).random(len(onto)) >= chance
-    return Ontology.from_ids(onto.terms, onto.s[kept], onto.p[kept], onto.o[kept])
+    return from_ids(onto.terms, onto.s[kept], onto.p[kept], onto.o[kept])
 
 
 class Recovery(NamedTuple):

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import split_name
 from workbench.fuzzy.authoring import membership_triples
@@ -23,6 +24,7 @@ _STATE_TRIPLES = 7
 """What is said of a new state: a type, a name and a definition twice over, and the shape."""
 
 
+@checked
 def make_fuzzy(
     onto: Ontology,
     data_property: str,
@@ -32,13 +34,25 @@ def make_fuzzy(
     method: str = "c-means",
     functional: bool = False,
 ) -> Ontology:
-    """Give a property fuzzy states, in standard Fuzzy OWL 2. They are proposed unless given.
+    """Give a numeric property fuzzy states, in standard Fuzzy OWL 2.
 
-    The state "low" of ``hasPrice`` becomes the datatype ``LowPriceValue`` and the class
-    ``LowPrice``, equivalent to ``hasPrice some LowPriceValue``. A state that the property already
+    - ``onto``: the ontology.
+    - ``data_property``: the property's name.
+    - ``states``: a Membership for each state's name. By default they are proposed from its values.
+    - ``count``, ``method``: how they are proposed, as in ``wb.propose_partition``.
+    - ``functional``: also state that an individual has one value, which lets the reasoner say how
+      far it is *not* low.
+
+    Returns a new ontology. The state "low" of hasPrice becomes the datatype LowPriceValue and the
+    class LowPrice, equivalent to "hasPrice some LowPriceValue". A state that the property already
     has, by IRI or by name, is reshaped in place. States that an earlier call made are dropped if
-    they are left out and nothing refers to them. ``functional`` also states that an individual has
-    one value, which lets the reasoner say how far it is *not* low.
+    they are left out and nothing refers to them.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> fuzzy = wb.make_fuzzy(onto, "price", count=2)
+    >>> {"low", "high"} <= set(wb.property_states(fuzzy, "price"))
+    True
     """
     iri = resolve(onto, data_property, "data_properties")
     values = stated_numbers(onto, iri)

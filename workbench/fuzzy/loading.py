@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from workbench.core.arguments import taken
 from workbench.core.files import Source
 from workbench.ontology.files.imports import read_with_imports
 from workbench.ontology.store import Ontology, Problem
@@ -15,18 +16,26 @@ if TYPE_CHECKING:
 
 
 def load_ontology(source: Source | Sequence[Source] | rdflib.Graph) -> Ontology:
-    """Read a file, several files as one ontology, or an rdflib graph.
+    """Read an ontology, with its Fuzzy OWL 2 labels.
 
-    The syntax is decided from the content. Nothing is fetched: imports that are neither among the
-    files nor in a ``catalog-v001.xml`` beside them are listed in ``problems``, as are Fuzzy OWL 2
-    labels that cannot be used.
+    - ``source``: a path or an open binary file, a list of them to read as one, or an rdflib graph.
+      The syntax is decided from the content.
+
+    Returns an Ontology. Nothing is fetched: imports that are neither among the files nor in a
+    ``catalog-v001.xml`` beside them are listed in its ``.problems``, as are unusable labels.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> wb.save_ontology(onto, "wine.ttl")
+    >>> len(wb.load_ontology("wine.ttl")) == len(onto)
+    True
     """
     if hasattr(source, "namespace_manager"):  # Asking by class would import rdflib for everyone.
         from workbench.ontology.rdflib_graphs import from_graph
 
         onto = from_graph(source)  # type: ignore[arg-type]
     else:
-        onto = read_with_imports(source if isinstance(source, list | tuple) else [source])  # type: ignore[list-item]
+        onto = read_with_imports(taken("The source of an ontology", source, list[Source]))
     return replace(onto, checks=(_fuzzy_problems,))
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from workbench.core.arguments import Numbers, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 
 Degrees = NDArray[np.float64]
@@ -23,12 +24,21 @@ SHAPES = {
 """Each shape with the names of its parameters."""
 
 
+@checked
 @dataclass(frozen=True)
 class Modifier:
-    """A hedge such as "very": ``linear`` with (c,) or ``triangular`` with (a, b, c).
+    """A hedge such as "very". Call it on degrees to get the modified ones.
 
-    >>> Modifier("linear", (0.8,))([0.9, 0.3]).round(3).tolist()
+    - ``shape``: "linear" or "triangular".
+    - ``parameters``: (c,) for a linear one, where c below 1 raises degrees, or else (a, b, c).
+    - ``iri``: its name in an ontology, if it has one.
+
+    >>> import workbench as wb
+    >>> rather = wb.Modifier("linear", (0.8,))
+    >>> rather([0.9, 0.3]).round(3).tolist()
     [0.92, 0.375]
+    >>> rather.least(0.3, 0.9).round(3).item(), rather.most(0.3, 0.9).round(3).item()
+    (0.375, 0.92)
     """
 
     shape: str
@@ -46,12 +56,12 @@ class Modifier:
     def __call__(self, degrees: ArrayLike) -> Degrees:
         return self._curve()(degrees)
 
-    def least(self, low: ArrayLike, high: ArrayLike) -> Degrees:
-        """The least result for any degree from ``low`` to ``high``."""
+    def least(self, low: Numbers, high: Numbers) -> Degrees:
+        """Returns the least result for any degree from ``low`` to ``high``."""
         return np.minimum(self(low), self(high))
 
-    def most(self, low: ArrayLike, high: ArrayLike) -> Degrees:
-        """The greatest result for any degree from ``low`` to ``high``."""
+    def most(self, low: Numbers, high: Numbers) -> Degrees:
+        """Returns the greatest result for any degree from ``low`` to ``high``."""
         peak = self.parameters[1] if self.shape == "triangular" else 1.0
         return self(np.clip(peak, low, high))
 
@@ -62,15 +72,21 @@ class Modifier:
         return Membership("linear", (c / (c + 1), 1 / (c + 1)), range=(0, 1))
 
 
+@checked
 @dataclass(frozen=True)
 class Membership:
-    """A fuzzy set of numbers.
+    """A fuzzy set of numbers. Call it on values to get their degrees.
 
-    ``range`` is the datatype's [k1, k2]; a shoulder continues past it. ``modifiers`` apply in
-    order to the shape's degree. ``iri`` names the fuzzy datatype, where there is one. The degree
-    is 1 on a vertical edge and NaN for NaN.
+    - ``shape``: "leftshoulder", "rightshoulder", "triangular", "trapezoidal", "linear" or "crisp".
+    - ``parameters``: the values at which the shape bends, ascending; for "linear", one point.
+    - ``range``: the lowest and highest value expected. A shoulder continues past them.
+    - ``modifiers``: applied in order to the shape's degree.
+    - ``iri``: its fuzzy datatype in an ontology, if it has one.
 
-    >>> Membership("leftshoulder", (10, 30))([5, 20, 40]).tolist()
+    The degree is 1 on a vertical edge and NaN for NaN.
+
+    >>> import workbench as wb
+    >>> wb.Membership("leftshoulder", (10, 30))([5, 20, 40]).tolist()
     [1.0, 0.5, 0.0]
     """
 

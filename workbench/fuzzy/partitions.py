@@ -5,7 +5,7 @@ rises, and between ramps one state holds alone.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
+from workbench.core.arguments import Numbers, Share, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.statistics import entropy
 from workbench.fuzzy.membership import Degrees, Membership
@@ -37,28 +37,35 @@ def state_names(count: int) -> tuple[str, ...]:
     return _NAMES.get(count) or tuple(f"level {place + 1}" for place in range(count))
 
 
+@checked
 def propose_partition(
-    values: ArrayLike,
+    values: Numbers,
     count: int = 3,
     method: str = "c-means",
     *,
-    target: ArrayLike | None = None,
-    overlap: float = 0.1,
+    target: Iterable[object] | None = None,
+    overlap: Share = 0.1,
 ) -> Partition:
-    """Propose from 2 to ``count`` states; ties leave fewer. Missing values are ignored.
+    """Propose fuzzy states whose degrees sum to 1 at every value.
 
-    ``c-means``, ``quantiles`` and ``even`` place the peaks of triangles. ``entropy`` cuts where
-    that best separates the classes in ``target``, for as long as a cut pays for itself by Akaike's
-    criterion, and blurs each cut over the share ``overlap`` of the values.
+    - ``values``: numbers. Missing ones are ignored.
+    - ``count``: the most states, from 2 up; ties leave fewer.
+    - ``method``: "c-means", "quantiles" and "even" place the peaks of triangles. "entropy" cuts
+      where that best separates classes, for as long as a cut pays for itself by Akaike's criterion.
+    - ``target``: for "entropy", the class of each value.
+    - ``overlap``: for "entropy", the share of the values over which each cut is blurred.
 
-    >>> {name: m.parameters for name, m in propose_partition(range(9), 3, "even").items()}
+    Returns a dictionary from each state's name to its Membership, from low to high.
+
+    >>> import workbench as wb
+    >>> {name: m.parameters for name, m in wb.propose_partition(range(9), 3, "even").items()}
     {'low': (0.0, 4.0), 'medium': (0.0, 4.0, 8.0), 'high': (4.0, 8.0)}
     """
     if method not in METHODS:
         raise UnknownName("partition method", method, METHODS)
     if count < 2:
         raise WorkbenchError(f"A partition needs at least 2 states, not {count}.")
-    column = np.asarray(values, float).ravel()
+    column = values.ravel()
     x = np.sort(column[np.isfinite(column)])
     if not len(x):
         raise WorkbenchError("There are no numbers to propose fuzzy states from.")

@@ -1,11 +1,12 @@
 """Figures of fuzzy sets."""
 
 from collections.abc import Mapping
+from typing import Annotated
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import ArrayLike
 
+from workbench.core.arguments import Between, Numbers, checked
 from workbench.drawing.theme import GREY, colour, figure, plain, tint
 from workbench.fuzzy.defuzzification import extent, grid
 from workbench.fuzzy.membership import Degrees, Membership
@@ -14,18 +15,33 @@ _DASHES = ("solid", "dash", "dot", "dashdot")
 _BINS = 30
 
 
+@checked
 def plot_memberships(
     states: Mapping[str, Membership],
     *,
-    values: ArrayLike = (),
-    mark: float | None = None,
+    values: Numbers = (),
+    mark: Numbers | None = None,
     quantity: str = "",
-    height: int = 280,
+    height: Annotated[int, Between(10)] = 280,
 ) -> go.Figure:
-    """A curve for each state, over a histogram of ``values``, with the value ``mark`` read off."""
+    """Draw fuzzy states as curves.
+
+    - ``states``: a Membership for each name, as ``wb.property_states`` gives.
+    - ``values``: numbers to show as a histogram behind the curves.
+    - ``mark``: a value whose degrees are read off.
+    - ``quantity``: the title of the horizontal axis.
+    - ``height``: in pixels.
+
+    Returns a Plotly figure.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> wb.plot_memberships(wb.property_states(onto, "price"), mark=12).data[0].name
+    'cheap'
+    """
     measured = np.asarray(values, float)
     measured = measured[np.isfinite(measured)]
-    marked = [mark] if mark is not None and np.isfinite(mark) else []
+    marked = [] if mark is None else mark[np.isfinite(mark)].tolist()
     ends = [*marked, *extent(list(states.values()))] if states else marked
     if len(measured):
         # A stray value far from the rest would squeeze the curves into a corner.

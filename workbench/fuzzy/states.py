@@ -7,6 +7,7 @@ from math import isnan
 
 import numpy as np
 
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import split_name
 from workbench.fuzzy.labels import fuzzy_datatypes, numeric_range
@@ -37,8 +38,20 @@ def property_memberships(onto: Ontology, iri: str) -> tuple[Membership, ...]:
     return tuple(sorted((fuzzy_datatypes(onto)[name] for name in found), key=_position))
 
 
+@checked
 def property_states(onto: Ontology, name: str) -> dict[str, Membership]:
-    """:func:`property_memberships` under their labels, for a property named in any way."""
+    """The fuzzy states of a data property.
+
+    - ``onto``: the ontology.
+    - ``name``: the property, by IRI, prefixed name, local name or label.
+
+    Returns a dictionary from each state's label to its Membership, from low values to high.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> "cheap" in wb.property_states(onto, "price")
+    True
+    """
     memberships = property_memberships(onto, resolve(onto, name, "data_properties"))
     labels = [label(onto, str(membership.iri)) for membership in memberships]
     return {

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyoxigraph as ox
 
-from workbench.ontology.store import Ontology, Problem
+from workbench.ontology.store import Ontology, Problem, from_ids
 from workbench.ontology.terms import XSD
 
 _BATCH = 20_000
@@ -105,7 +105,7 @@ class Interner:
     def ontology(self, **details: Any) -> Ontology:
         """Everything added. One document always gives the same blank node labels."""
         if not any(len(batch) for batch in self._batches):
-            return Ontology.from_triples([], **details)
+            return from_ids([], [], [], [], **details)
         unified = pa.chunked_array(self._batches).unify_dictionaries()
         self._batches.clear()
         ids = np.concatenate([chunk.indices.to_numpy() for chunk in unified.chunks]).reshape(-1, 3)
@@ -118,7 +118,7 @@ class Interner:
             bare = pc.if_else(pc.starts_with(some, "<"), pc.ascii_trim(some, "<>"), some)
             terms[start : start + _BATCH] = bare.to_numpy(zero_copy_only=False)
         _label_blanks(terms, pc.indices_nonzero(pc.starts_with(written, "_:")).to_numpy())
-        return Ontology.from_ids(terms, *ids.T, reading_problems=tuple(self._problems), **details)
+        return from_ids(terms, *ids.T, reading_problems=tuple(self._problems), **details)
 
     def _keep(self, batch: pa.DictionaryArray) -> None:
         """Batches repeat each other's terms, so a few at a time come to share one dictionary."""
@@ -176,7 +176,7 @@ def merge(parts: Sequence[Ontology]) -> Ontology:
         columns.append(ids[np.stack([part.s, part.p, part.o])])
     terms = np.fromiter(index, object, len(index))
     _label_blanks(terms, np.array([i for term, i in index.items() if term.startswith("_:")], int))
-    return Ontology.from_ids(
+    return from_ids(
         terms,
         *np.concatenate(columns, axis=1),
         name=parts[0].name,

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 import numpy as np
 
-from workbench.core.arguments import require
+from workbench.core.arguments import taken
 from workbench.core.errors import AmbiguousName, UnknownName
 from workbench.ontology.entities import Entities, entities
 from workbench.ontology.store import Ontology, per_ontology
@@ -63,7 +63,7 @@ def resolve(onto: Ontology, name: str, *kinds: str) -> str:
     ``kinds`` are fields of :class:`Entities`, such as ``"classes"``; without any, every kind
     counts. Exact local names win over labels, and both over a match that ignores letter case.
     """
-    require(onto, Ontology)
+    onto = onto if isinstance(onto, Ontology) else taken("The ontology", onto, Ontology)
     kinds = kinds or tuple(kind.name for kind in fields(Entities))
     text = str(name).strip()
     prefix, colon, rest = text.partition(":")

@@ -10,7 +10,7 @@ import pandas as pd
 import pyoxigraph as ox
 
 from workbench import limits
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.ontology.files.writing import usable_prefixes
 from workbench.ontology.store import Ontology, per_ontology
@@ -57,15 +57,21 @@ _VALUES: dict[str, Callable[[str], object]] = {
 }
 
 
+@checked
 def sparql(onto: Ontology, query: str) -> pd.DataFrame:
-    """Answer a query over the stated triples, with the ontology's prefixes already declared.
+    """Answer a SPARQL query over the stated triples.
 
-    SELECT gives a column for each variable, ASK one cell under ``answer``, and CONSTRUCT and
-    DESCRIBE give ``subject``, ``predicate`` and ``object``. Numbers and booleans come as such.
-    FROM is ignored; SERVICE and updates are refused.
+    - ``onto``: the ontology. Its prefixes are already declared.
+    - ``query``: the text. FROM is ignored; SERVICE and updates are refused.
+
+    Returns a DataFrame: for SELECT a column for each variable, for ASK one cell under ``answer``,
+    and otherwise ``subject``, ``predicate`` and ``object``. Numbers and booleans come as such.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> wb.sparql(onto, "ASK { ?kind a owl:Class }")["answer"].tolist()
+    [True]
     """
-    require(onto, Ontology)
-    require(query, str)
     prefixes = {"skos": str(SKOS)} | usable_prefixes(onto)
     _check_size(query)
     try:

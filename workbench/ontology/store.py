@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from workbench.core.arguments import require
+from workbench.core.arguments import checked, taken
 from workbench.core.results import Result
 from workbench.ontology.terms import (
     OWL,
@@ -40,17 +40,33 @@ class Problem(NamedTuple):
     reason: str
 
 
+@checked
 @dataclass(frozen=True, eq=False, repr=False)
 class Ontology(Result):
-    """An immutable set of triples. Terms are strings, as :mod:`.terms` describes.
+    """An immutable set of triples. ``wb.load_ontology`` and ``from_triples`` make one.
 
-    ``terms[i]`` is the term with id ``i``. The columns ``s``, ``p`` and ``o`` hold ids, sorted by
-    predicate, subject and object, without repeats. Methods that take and give strings suit
-    schema-sized work; :meth:`pairs` and :mod:`.facts` suit the rest.
+    A term is a string: an IRI as it is, a blank node starting with ``_:``, or a literal as
+    N-Triples writes it. ``len`` counts the triples, and ``.table`` lists them.
 
-    >>> onto = Ontology.from_triples([("urn:x:Rex", RDF.type, "urn:x:Dog")])
-    >>> len(onto), onto.subjects(RDF.type, "urn:x:Dog")
-    (1, ['urn:x:Rex'])
+    - ``terms``: an array of the distinct terms. A term's place in it is its id.
+    - ``s``, ``p``, ``o``: columns of ids, sorted by predicate, subject and object, without repeats.
+    - ``name``: what to call it in messages.
+    - ``prefixes``: the IRI that each prefix stands for.
+    - ``reading_problems``, ``checks``: what ``.problems`` lists, as rows and as functions that
+      give more.
+
+    >>> import workbench as wb
+    >>> onto = wb.Ontology.from_triples([("x:ann", "x:owns", "x:rex")], name="pets")
+    >>> onto.objects("x:ann", "x:owns"), onto.subjects("x:owns", "x:rex")
+    (['x:rex'], ['x:ann'])
+    >>> onto.value("x:ann", "x:owns"), onto.items("x:ann")
+    ('x:rex', [])
+    >>> onto.edit(add=("x:bob", "x:owns", "x:tom")).triples(s="x:bob")
+    [('x:bob', 'x:owns', 'x:tom')]
+    >>> onto.id("x:rex"), onto.ids(["x:ann", "x:bob"]).tolist(), onto.pairs("x:owns")[1].tolist()
+    (2, [0, -1], [2])
+    >>> wb.Ontology(onto.terms, onto.s, onto.p, onto.o).to_n_triples()
+    b'<x:ann> <x:owns> <x:rex> .\\n'
     """
 
     terms: NDArray[np.object_]
@@ -65,25 +81,18 @@ class Ontology(Result):
     _derived: dict[object, Any] = field(default_factory=dict, init=False)
 
     @classmethod
-    def from_ids(cls, terms: Any, s: Any, p: Any, o: Any, **details: Any) -> Ontology:
-        """Build from distinct terms and columns of indices into them, in any order."""
-        s, p, o = (np.asarray(column, np.int32) for column in (s, p, o))
-        order = np.argsort(s.astype(np.int64) << 32 | o)
-        order = order[np.argsort(p[order], kind="stable")]
-        s, p, o = s[order], p[order], o[order]
-        first = np.ones(len(s), bool)
-        first[1:] = (s[1:] != s[:-1]) | (p[1:] != p[:-1]) | (o[1:] != o[:-1])
-        arrays = np.asarray(terms, object), s[first], p[first], o[first]
-        for array in arrays:
-            array.flags.writeable = False
-        return cls(*arrays, **details)
-
-    @classmethod
-    def from_triples(cls, triples: Iterable[Triple], **details: Any) -> Ontology:
-        return cls.from_ids([], [], [], [], **details).edit(add=triples)
+    def from_triples(
+        cls,
+        triples: Iterable[Triple],
+        *,
+        name: str = "ontology",
+        prefixes: Mapping[str, str] | None = None,
+    ) -> Ontology:
+        """Returns the ontology of these ``triples``, with a ``name`` and ``prefixes``."""
+        return from_ids([], [], [], [], name=name, prefixes=prefixes or {}).edit(add=triples)
 
     def edit(self, add: Iterable[Triple] = (), remove: Iterable[Triple] = ()) -> Ontology:
-        """A new ontology without ``remove`` and with ``add``."""
+        """Returns a new ontology without the triples in ``remove`` and with those in ``add``."""
         kept = np.ones(len(self), bool)
         for triple in remove:
             kept[self._rows(*triple)] = False
@@ -93,7 +102,7 @@ class Ontology(Result):
         rows = np.concatenate([old, np.array(added, np.int32).reshape(-1, 3)])
         used = np.bincount(rows.ravel(), minlength=len(index)) > 0
         terms = np.fromiter(index, object, len(index))[used]
-        new = self.from_ids(terms, *(np.cumsum(used) - 1)[rows].T)
+        new = from_ids(terms, *(np.cumsum(used) - 1)[rows].T)
         return replace(self, terms=new.terms, s=new.s, p=new.p, o=new.o)
 
     def __len__(self) -> int:
@@ -103,36 +112,40 @@ class Ontology(Result):
         return len(self._rows(*triple)) > 0
 
     def id(self, term: str) -> int:
-        """The term's id, or -1 when no triple holds it."""
+        """Returns the id of a ``term``, or -1 when no triple holds it."""
         return self._index.get(term, -1)
 
     def ids(self, terms: Iterable[str]) -> Ids:
+        """Returns the id of each of ``terms``, or -1."""
         return np.array([self._index.get(term, -1) for term in terms], np.int32)
 
     def pairs(self, predicate: str | int) -> tuple[Ids, Ids]:
-        """The subject and object ids of one predicate, given as IRI or id."""
+        """Returns the subject ids and the object ids of a ``predicate``, given as IRI or id."""
         span = _span(self.p, self.id(predicate) if isinstance(predicate, str) else predicate)
         return self.s[span], self.o[span]
 
     def triples(
         self, s: str | None = None, p: str | None = None, o: str | None = None
     ) -> list[Triple]:
-        """The triples that match; ``None`` matches anything."""
+        """Returns the triples with subject ``s``, predicate ``p`` and object ``o``. None is any."""
         rows = self._rows(s, p, o)
         return list(zip(*(self.terms[c[rows]] for c in (self.s, self.p, self.o)), strict=True))
 
     def objects(self, subject: str | None, predicate: str) -> list[str]:
+        """Returns the objects of a ``subject`` (None for any) and a ``predicate``."""
         return self.terms[self.o[self._rows(subject, predicate, None)]].tolist()
 
     def subjects(self, predicate: str, value: str | None = None) -> list[str]:
+        """Returns the subjects of a ``predicate`` and a ``value`` (None for any)."""
         return self.terms[self.s[self._rows(None, predicate, value)]].tolist()
 
     def value(self, subject: str, predicate: str) -> str | None:
-        """One object of the subject and predicate, if there is any."""
-        return next(iter(self.objects(subject, predicate)), None)
+        """Returns one object of a ``subject`` and a ``predicate``, or None."""
+        rows = self._rows(subject, predicate, None)
+        return self.terms[self.o[rows[0]]] if len(rows) else None
 
     def items(self, head: str | None) -> list[str]:
-        """The members of an RDF list. A broken or circular list ends where it breaks."""
+        """Returns the members of the RDF list at ``head``, up to where it breaks or circles."""
         members: dict[str, str] = {}
         while head and head not in members and (first := self.value(head, RDF.first)):
             members[head] = first
@@ -180,6 +193,7 @@ class Ontology(Result):
         return graph
 
     def to_n_triples(self) -> bytes:
+        """Returns the content of an N-Triples file."""
         written = np.array([n_triples(term) for term in self.terms], object)
         rows = zip(written[self.s], written[self.p], written[self.o], strict=True)
         return "".join(f"{s} {p} {o} .\n" for s, p, o in rows).encode()
@@ -208,24 +222,39 @@ class Ontology(Result):
         return order, self.o[order]
 
     def _rows(self, s: str | None, p: str | None, o: str | None) -> NDArray[np.intp]:
+        number = self._index.get
         if p is not None:
-            span = _span(self.p, self.id(p))
+            span = _span(self.p, number(p, -1))
             if s is not None:
-                inner = _span(self.s[span], self.id(s))
+                inner = _span(self.s[span], number(s, -1))
                 span = slice(span.start + inner.start, span.start + inner.stop)
             if o is None:
                 return np.arange(span.start, span.stop)
             if s is not None:
-                return np.flatnonzero(self.o[span] == self.id(o)) + span.start
+                return np.flatnonzero(self.o[span] == number(o, -1)) + span.start
         if s is not None:
             order, keys = self._by_subject
-            rows = order[_span(keys, self.id(s))]
-            return rows if o is None else rows[self.o[rows] == self.id(o)]
+            rows = order[_span(keys, number(s, -1))]
+            return rows if o is None else rows[self.o[rows] == number(o, -1)]
         if o is not None:
             order, keys = self._by_object
-            rows = order[_span(keys, self.id(o))]
-            return rows if p is None else rows[self.p[rows] == self.id(p)]
+            rows = order[_span(keys, number(o, -1))]
+            return rows if p is None else rows[self.p[rows] == number(p, -1)]
         return np.arange(len(self))
+
+
+def from_ids(terms: Any, s: Any, p: Any, o: Any, **details: Any) -> Ontology:
+    """An ontology of distinct terms and columns of indices into them, in any order."""
+    s, p, o = (np.asarray(column, np.int32) for column in (s, p, o))
+    order = np.argsort(s.astype(np.int64) << 32 | o)
+    order = order[np.argsort(p[order], kind="stable")]
+    s, p, o = s[order], p[order], o[order]
+    first = np.ones(len(s), bool)
+    first[1:] = (s[1:] != s[:-1]) | (p[1:] != p[:-1]) | (o[1:] != o[:-1])
+    arrays = np.asarray(terms, object), s[first], p[first], o[first]
+    for array in arrays:
+        array.flags.writeable = False
+    return Ontology(*arrays, **details)
 
 
 def _span(keys: Ids, key: int) -> slice:
@@ -238,7 +267,8 @@ def per_ontology(derive: Callable[[Ontology], Derived]) -> Callable[[Ontology], 
 
     @wraps(derive)
     def remembered(onto: Ontology) -> Derived:
-        require(onto, Ontology)
+        if not isinstance(onto, Ontology):
+            onto = taken("The ontology", onto, Ontology)
         if derive not in onto._derived:
             onto._derived[derive] = derive(onto)
         return onto._derived[derive]

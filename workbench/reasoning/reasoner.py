@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from workbench.core.arguments import Share, checked
 from workbench.core.errors import TooLarge, UnknownName
 from workbench.core.results import Result
 from workbench.fuzzy.labels import LOGICS, fuzzy_layer
@@ -71,11 +72,35 @@ class Instances(Result):
         return f"{count} {self.concept} to some degree. The best is {best}."
 
 
+@checked
 class Reasoner(Result):
-    """Answers are lower bounds: an individual belongs to a class to at least that degree.
+    """Works out how far individuals belong to classes. Every degree is a lower bound.
 
-    A concept is a class name, Manchester text or an expression value. Arrays and matrices run over
-    ``entities(onto).individuals``. ``logic`` defaults to the ontology's own, or else to Zadeh's.
+    - ``onto``: the ontology.
+    - ``logic``: "zadeh" or "lukasiewicz". By default the ontology's own, or else Zadeh's.
+
+    A concept is a class's name or an expression in Manchester syntax. Arrays and matrices have a
+    place for each of ``.individuals``. ``.table`` lists every degree above 0, ``.clashes`` what
+    cannot all be true, and ``.unused`` the axioms that are not used in full.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> reasoner = wb.Reasoner(onto)
+    >>> reasoner.degree("Cherry Lane", "cheap wine and light wine")
+    0.6
+    >>> len(reasoner.instances("cheap wine and light wine", at_least=0.5))
+    4
+    >>> reasoner.explain("Cherry Lane", "cheap wine and light wine").degree
+    0.6
+    >>> reasoner.classes_of("Cherry Lane")["degree"][0].item(), reasoner.is_fuzzy("cheap wine")
+    (1.0, True)
+    >>> reasoner.subsumption("red wine", "wine"), reasoner.superclasses("red wine").empty
+    (1.0, False)
+    >>> low, high = reasoner.bounds("cheap wine")
+    >>> bool((low == reasoner.lower("cheap wine")).all() and (low <= high).all())
+    True
+    >>> list(reasoner.values("price")), reasoner.links("price").nnz
+    (['individual', 'value', 'number', 'degree'], 0)
     """
 
     def __init__(self, onto: Ontology, logic: str | None = None) -> None:
@@ -85,24 +110,31 @@ class Reasoner(Result):
         self._lock = RLock()
         self._kept: World | None = World(onto, Logic(chosen))
 
+    @property
+    def individuals(self) -> list[str]:
+        """The IRIs of the individuals, in the order of arrays and matrices."""
+        return self.ontology.terms[entities(self.ontology).individuals].tolist()
+
     def degree(self, individual: str, concept: Expression) -> float:
+        """Returns the degree, from 0 to 1, of an ``individual`` in a ``concept``."""
         with self._world() as world:
             node, element = world.node(self._expression(concept)), self._element(individual)
             return round(world.facts.cell(node, element)[0], DIGITS)
 
     def lower(self, concept: Expression) -> Degrees:
-        """Every individual's degree."""
+        """Returns an array of every individual's degree in a ``concept``."""
         with self._world() as world:
             return world.facts.degrees(world.node(self._expression(concept)), self._elements).round(
                 DIGITS
             )
 
     def bounds(self, concept: Expression) -> tuple[Degrees, Degrees]:
-        """The least and the greatest degree that each individual can have."""
+        """Returns two arrays: everyone's least and greatest possible degree in a ``concept``."""
         expression = self._expression(concept)
         return self.lower(expression), (1 - self.lower(Not(expression))).round(DIGITS)
 
-    def instances(self, concept: Expression, *, at_least: float = 0.0) -> Instances:
+    def instances(self, concept: Expression, *, at_least: Share = 0.0) -> Instances:
+        """Returns the members of a ``concept``, best first: above 0 and from ``at_least`` up."""
         onto, expression = self.ontology, self._expression(concept)
         degrees = self.lower(expression)
         found = np.flatnonzero((degrees > 0) & (degrees >= at_least))
@@ -112,23 +144,25 @@ class Reasoner(Result):
         return Instances(onto, text, names, degrees[found])
 
     def explain(self, individual: str, concept: Expression) -> Explanation:
-        """The axioms and values behind a degree; for a degree of 0, what is lacking."""
+        """Returns the tree of axioms and values behind the degree of an ``individual`` in a
+        ``concept``; for a degree of 0, what is lacking. Print it for an outline.
+        """
         with self._world() as world:
             return explain(world, world.node(self._expression(concept)), self._element(individual))
 
     def classes_of(self, individual: str) -> pd.DataFrame:
-        """``class`` and ``degree``, best first."""
+        """Returns a DataFrame of the ``class`` and ``degree`` of an ``individual``, best first."""
         with self._world() as world:
             degrees = world.facts.degrees(world.class_nodes, self._element(individual))
         return self._ranked("class", degrees)
 
     def subsumption(self, sub: Expression, sup: Expression) -> float:
-        """A degree d for which sup ≥ sub + d − 1 holds of every possible individual."""
+        """Returns a degree d for which ``sup`` ≥ ``sub`` + d − 1 holds of any individual."""
         with self._world() as world:
             return float(world.inclusions([(self._expression(sub), self._expression(sup))])[0])
 
     def superclasses(self, concept: Expression) -> pd.DataFrame:
-        """``superclass`` and the ``degree`` of :meth:`subsumption`, best first."""
+        """Returns a DataFrame of each ``superclass`` of a ``concept`` and its ``degree``."""
         expression = self._expression(concept)
         with self._world() as world:
             degrees = world.above([expression]).degrees(world.class_nodes, 0)
@@ -181,7 +215,9 @@ class Reasoner(Result):
         return f"{individuals:,} individuals in {classes:,} classes, by {self.logic} logic."
 
     def links(self, role: Property) -> sparse.csr_array:
-        """Individual by individual: the entailed degrees of an object property."""
+        """Returns the entailed degrees of the object property ``role``, as a sparse matrix of
+        individuals by individuals.
+        """
         links = self._links(role)
         i, subjects = self._places(links.row)
         j, values = self._places(links.column[i])
@@ -189,9 +225,10 @@ class Reasoner(Result):
         return sparse.csr_array(cells, shape=(len(self._elements),) * 2)
 
     def values(self, role: Property) -> pd.DataFrame:
-        """A data property's entailed values, by ``individual`` (a position, as in the arrays).
+        """Returns a DataFrame of the entailed values of the data property ``role``.
 
-        ``value`` is the literal, and ``number`` its reading as a number or NaN.
+        ``individual`` is a place in ``.individuals``, ``value`` the literal, and ``number`` its
+        reading as a number or NaN.
         """
         links = self._links(role)
         i, subjects = self._places(links.row)
@@ -206,7 +243,7 @@ class Reasoner(Result):
         return pd.DataFrame(columns)
 
     def is_fuzzy(self, concept: Expression) -> bool:
-        """Whether a class is defined through fuzzy sets, or has a member to a degree below 1."""
+        """Returns whether a ``concept`` rests on fuzzy sets, or has a member below degree 1."""
         layer = fuzzy_layer(self.ontology)
         seen: set[Expression] = set()
         pending = [expression := self._expression(concept)]

@@ -9,7 +9,7 @@ import numpy as np
 import pyoxigraph as ox
 
 from workbench.core import files
-from workbench.core.arguments import require
+from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.ontology import terms
 from workbench.ontology.store import Ontology
@@ -21,9 +21,17 @@ _ALIASES = {".rdf": ".owl", ".xml": ".owl", ".json": ".jsonld"}
 _PREFIX = re.compile(r"(?!xml)([^\W\d_]([\w.-]*[\w-])?)?", re.IGNORECASE)
 
 
+@checked
 def save_ontology(onto: Ontology, path: str | Path) -> None:
-    """Write Turtle, RDF/XML, N-Triples or JSON-LD, as the path's ending says."""
-    require(onto, Ontology)
+    """Write an ontology to a file.
+
+    - ``onto``: the ontology.
+    - ``path``: its ending picks the syntax: .ttl, .owl (RDF/XML), .nt or .jsonld.
+
+    >>> import workbench as wb
+    >>> onto = wb.load_example("wine").ontology
+    >>> wb.save_ontology(onto, "wine.ttl")
+    """
     files.write_bytes(path, ontology_bytes(onto, files.suffix(path)))
 
 
