@@ -1,10 +1,10 @@
 """What the ontology already says about candidates."""
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.patterns.catalogue import class_sides
 from workbench.axioms.patterns.pattern import Pattern
 from workbench.axioms.subsumption import Subsumption
-from workbench.ontology.expressions import Inverse, Some
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.expressions import Some, invert
 from workbench.ontology.terms import OWL
 
 
@@ -16,10 +16,14 @@ class Knowledge:
 
     def entails(self, pattern: Pattern, terms: tuple[str, ...]) -> bool:
         """Whether one axiom follows from the class axioms, restrictions and definitions."""
-        sides = class_sides(pattern.name, terms)
-        if pattern.name in ("P5", "P6"):
-            role = terms[0] if pattern.name == "P5" else Inverse(terms[0])
-            sides = Some(role, OWL.Thing), terms[1]
-        if sides is None or not self._subsumption.entails(*sides):
-            return False
-        return not pattern.two_way or self._subsumption.entails(sides[1], sides[0])
+        under = self._subsumption.entails
+        match pattern.axiom(*terms):
+            case ax.SubClassOf(sub, sup):
+                return under(sub, sup)
+            case ax.EquivalentClasses(first, second):
+                return under(first, second) and under(second, first)
+            case ax.Domain(role, kind):
+                return under(Some(role, OWL.Thing), kind)
+            case ax.Range(role, kind):
+                return under(Some(invert(role), OWL.Thing), kind)
+        return False

@@ -11,13 +11,13 @@ from workbench.axioms.candidates import measures
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import BUDGET, Search
 from workbench.axioms.patterns.catalogue import PATTERNS, chosen_patterns
-from workbench.axioms.patterns.sentences import Wording
 from workbench.axioms.proposals import Proposals
 from workbench.axioms.ranking.classifiers import Evidence, Ranking, draw_samples
 from workbench.axioms.ranking.redundancy import across_patterns
 from workbench.axioms.ranking.selection import Selection
 from workbench.core.arguments import Between, Count, Share, checked
 from workbench.core.progress import Progress, silent
+from workbench.ontology.axioms.text import manchester, sentence
 from workbench.ontology.store import Ontology
 
 _COLUMNS = ["pattern", "axiom", "terms", "score", "support", "sc", "hc", "pca", "sentence"]
@@ -97,12 +97,13 @@ def _part_of(progress: Progress, start: float, width: float) -> Progress:
 
 
 def _table(graph: Graph, chosen: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    wording, parts = Wording(graph.onto), []
+    parts = []
     for name, rows in chosen.items():
         pattern = PATTERNS[name]
         part = measures(graph, pattern, rows)
-        part["axiom"] = [wording.manchester(pattern, terms) for terms in part.terms]
-        part["sentence"] = [wording.sentence(pattern, terms) for terms in part.terms]
+        axioms = [pattern.axiom(*iris) for iris in part.terms]
+        part["axiom"] = [manchester(graph.onto, axiom) for axiom in axioms]
+        part["sentence"] = [sentence(graph.onto, axiom) for axiom in axioms]
         parts.append(part.assign(score=rows.score.to_numpy()))
     table = pd.concat(parts)[_COLUMNS].astype({"axiom": "str", "sentence": "str"})
     order = {"score": False, "support": False, "axiom": True}

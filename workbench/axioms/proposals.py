@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
+from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.core.arguments import Whole, checked
 from workbench.core.errors import UnknownName
 from workbench.core.results import Result
@@ -100,7 +100,7 @@ class Proposals(Result):
         return [
             triple
             for pattern, terms in zip(chosen.pattern, chosen.terms, strict=True)
-            for triple in axiom_triples(self._graph.onto, pattern, terms)
+            for triple in PATTERNS[pattern].triples(self._graph.onto, terms)
         ]
 
     @checked

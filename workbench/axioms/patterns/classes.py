@@ -11,6 +11,7 @@ from workbench.axioms.patterns.subclass_signs import SIGNS, SubclassSigns
 from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import Matrix, Numbers, off_diagonal, values_at, widths
+from workbench.ontology.axioms import model as ax
 
 
 class _TwoClasses(Pattern):
@@ -34,6 +35,9 @@ class Subclass(_TwoClasses):
 
     name, title, form, slopes = "P1", "Subclass", "C ⊑ D", "-+"
     has_faint_signs = True
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.SubClassOf(*iris)
 
     def count(self, search: Search) -> pd.DataFrame:
         return pairs.subclasses(search)
@@ -68,6 +72,9 @@ class EquivalentClasses(_TwoClasses):
 
     name, title, form, slopes = "P2", "Equivalent classes", "C ≡ D", "~~"
     two_way, implies = True, ((Subclass, "ab", "ab"), (Subclass, "ba", "ab"))
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.EquivalentClasses(*iris)
 
     def count(self, search: Search) -> pd.DataFrame:
         return pairs.mutual(search, pairs.subclasses(search), search.graph.classes.iris)

@@ -16,6 +16,8 @@ from workbench.axioms.patterns.pattern import Pair, Pattern
 from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import Numbers, ratio, values_at, widths
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.expressions import And, Some
 
 
 class _Description(Pattern):
@@ -30,6 +32,9 @@ class Intersection(_Description):
     name, title, form, kinds, slopes = "P9", "Intersection", "C ≡ D ⊓ E", "ccc", ".~~"
     two_way, facts_in_head, arcs = True, 2, ("b", "c", "a")
     implies = ((Subclass, "ab", "ab"), (Subclass, "ac", "ab"))
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.EquivalentClasses(iris[0], And(iris[1:]))
 
     def count(self, search: Search) -> pd.DataFrame:
         return intersections(search)
@@ -50,6 +55,10 @@ class Definition(_Description):
     two_way, concludes_types, facts_in_head, arcs = True, False, 3, ("b", "cd", "a")
     implies = ((Subclass, "ab", "ab"),)
 
+    def axiom(self, *iris: str) -> ax.Axiom:
+        c, d, r, e = iris
+        return ax.EquivalentClasses(c, And((d, Some(r, e))))
+
     def count(self, search: Search) -> pd.DataFrame:
         return restricted_classes(search)
 
@@ -68,6 +77,10 @@ class NestedRestriction(_Description):
 
     name, title, form, kinds, slopes = "P11", "Nested restriction", "C ⊑ ∃r.(∃s.D)", "cppc", "-+++"
     concludes_types, facts_in_head, arcs = False, 3, ("a", "bcd")
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        c, r, s, d = iris
+        return ax.SubClassOf(c, Some(r, Some(s, d)))
 
     def count(self, search: Search) -> pd.DataFrame:
         return nested_restrictions(search)

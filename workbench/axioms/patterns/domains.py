@@ -13,6 +13,8 @@ from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import Matrix, Numbers, entries, row, values_at, widths
 from workbench.ontology import schema
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.expressions import Some
 
 
 class QualifiedDomain(Pattern):
@@ -20,6 +22,9 @@ class QualifiedDomain(Pattern):
 
     name, title, form, kinds, slopes = "P8", "Qualified domain", "∃r.C ⊑ D", "pcc", "--+"
     judged_by_typed, arcs = True, ("ab", "c")
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.SubClassOf(Some(*iris[:2]), iris[2])
 
     def count(self, search: Search) -> pd.DataFrame:
         return qualified_domains(search)
@@ -43,6 +48,9 @@ class _End(Pattern):
     kinds, slopes, judged_by_typed, keeps_best_per_term = "pc", ".+", True, True
     objects: bool
     """Whether it speaks of the property's values, and not of its subjects."""
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return (ax.Range if self.objects else ax.Domain)(*iris)
 
     def count(self, search: Search) -> pd.DataFrame:
         r, c, _ = entries(search.graph.end_types[search.graph.end_rows(self.objects)])

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.axioms.counting.graph import Graph
 from workbench.core.sparse import Matrix
-from workbench.core.words import pieces, singular
+from workbench.core.words import pieces
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
@@ -49,14 +49,12 @@ def named_ranges(graph: Graph) -> Matrix:
 def _names(onto: Ontology) -> tuple[list[tuple[str, ...]], ...]:
     """The words of each class's label, and of each property's.
 
-    Only the last is put in the singular: Blood Tests are a Test, but a Sports Team is no Sport.
+    Plurals stay as they are, since a Sports Team is no Sport.
     """
-
-    def words(iri: str) -> tuple[str, ...]:
-        found = pieces(label(onto, iri))
-        return *map(str.casefold, found[:-1]), *map(singular, found[-1:])
-
-    return tuple(list(map(words, of(onto).iris)) for of in (class_hierarchy, property_hierarchy))
+    return tuple(
+        [tuple(map(str.casefold, pieces(label(onto, iri)))) for iri in hierarchy.iris]
+        for hierarchy in (class_hierarchy(onto), property_hierarchy(onto))
+    )
 
 
 def _matrix(found: dict[tuple[int, int], int], shape: tuple[int, int]) -> Matrix:

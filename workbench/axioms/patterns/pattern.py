@@ -1,10 +1,11 @@
 """What every axiom pattern can say about its candidates.
 
-``found`` is always a table of candidates, as ``counting.search`` describes it. Terms are numbers,
-but for ``axiom``, which takes IRIs.
+``found`` is always a table of candidates, as ``counting.search`` describes it. ``terms`` are
+numbered as in the graph.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,11 @@ from workbench.axioms.counting.search import SLOTS, Search
 from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import Matrix, Numbers, entries, ratio, tally, values_at, widths
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.triples import axiom_triples
+from workbench.ontology.expressions import is_data_property
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, RDF, Triple
 
 Pair = tuple[Numbers, Numbers]
 
@@ -52,6 +58,10 @@ class Pattern(ABC):
     """As a network's nodes, the parents and then the child: for each, a path and its class."""
 
     @abstractmethod
+    def axiom(self, *iris: str) -> ax.Axiom:
+        """The axiom that these terms make, in the order of ``form``."""
+
+    @abstractmethod
     def count(self, search: Search) -> pd.DataFrame:
         """The candidates that reach the thresholds, with exact counts."""
 
@@ -62,6 +72,14 @@ class Pattern(ABC):
     @abstractmethod
     def views(self, centres: Centres, *terms: Numbers) -> list[Pair]:
         """Pairs of vectors that lie close together where an axiom holds."""
+
+    def triples(self, onto: Ontology, iris: Sequence[str]) -> list[Triple]:
+        """An axiom's triples, with the declarations that let them stand in a file alone."""
+        declarations = []
+        for iri, kind in dict.fromkeys(zip(iris, self.kinds, strict=True)):
+            role = OWL.DatatypeProperty if is_data_property(onto, iri) else OWL.ObjectProperty
+            declarations.append((iri, RDF.type, OWL.Class if kind == "c" else role))
+        return declarations + axiom_triples(onto, self.axiom(*iris))
 
     def terms(self, found: pd.DataFrame) -> pd.DataFrame:
         """The columns that number the terms."""

@@ -10,6 +10,7 @@ from workbench.axioms.counting.search import Search
 from workbench.axioms.patterns.pattern import Pair, Pattern, smaller_side_first
 from workbench.axioms.transe import Centres
 from workbench.core.sparse import Matrix, Numbers, entries, off_diagonal, widths
+from workbench.ontology.axioms import model as ax
 
 
 class _TwoProperties(Pattern):
@@ -31,6 +32,9 @@ class Subproperty(_TwoProperties):
 
     name, title, form, slopes = "P3", "Sub-property", "s ⊑ r", "-+"
 
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.SubPropertyOf(*iris)
+
     def count(self, search: Search) -> pd.DataFrame:
         return pairs.subproperties(search)
 
@@ -49,6 +53,9 @@ class EquivalentProperties(_TwoProperties):
     name, title, form = "P4", "Equivalent properties", "s ≡ r"
     two_way, implies = True, ((Subproperty, "ab", "ab"), (Subproperty, "ba", "ab"))
 
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.EquivalentProperties(*iris)
+
     def count(self, search: Search) -> pd.DataFrame:
         return pairs.mutual(search, pairs.subproperties(search), search.graph.properties.iris)
 
@@ -60,6 +67,9 @@ class InverseProperties(_TwoProperties):
     """One property is another read backwards. One that is its own inverse is symmetric."""
 
     name, title, form, two_way = "P12", "Inverse properties", "s ≡ r⁻", True
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.InverseProperties(*iris)
 
     def count(self, search: Search) -> pd.DataFrame:
         found = pairs.property_pairs(search.graph, reverse=True)
@@ -84,6 +94,9 @@ class Chain(Pattern):
 
     name, title, form, kinds, slopes = "P7", "Property chain", "r1 ∘ r2 ⊑ s", "ppp", "--+"
     concludes_types = False
+
+    def axiom(self, *iris: str) -> ax.Axiom:
+        return ax.PropertyChain(iris[:2], iris[2])
 
     def count(self, search: Search) -> pd.DataFrame:
         return chains(search)

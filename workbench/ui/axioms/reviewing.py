@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from workbench.axioms.patterns.catalogue import PATTERNS, axiom_triples
+from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import Proposals
 from workbench.drawing.shapes import percent
 from workbench.ontology.store import Ontology
@@ -29,7 +29,7 @@ def review_panel(onto: Ontology, proposals: Proposals) -> None:
         _filtered(proposals.table),
         columns=_COLUMNS,
         explain=lambda row: _explain(onto, proposals, review, row),
-        patch=lambda row: axiom_triples(onto, row.pattern, row.terms),
+        patch=lambda row: PATTERNS[row.pattern].triples(onto, row.terms),
     )
     apply_step(review)
 
