@@ -11,11 +11,11 @@ import numpy as np
 
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.cases import case_positions, case_table, individual_names
-from workbench.bridge.binding.naming import unique_name
 from workbench.bridge.storage.vocabulary import PROB, STATEMENT, UOFBN, exact, restate, segment
 from workbench.bridge.storage.writing import clause_triples, state_clause, statement_triples
 from workbench.core.arguments import Share, checked
 from workbench.core.errors import WorkbenchError
+from workbench.core.words import unique_name
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology

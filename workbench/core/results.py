@@ -5,6 +5,8 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING
 
+from workbench.core.words import counted
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -20,7 +22,7 @@ class Result:
     @property
     def summary(self) -> str:
         """The result in a plain sentence."""
-        return f"{len(self.table):,} rows."
+        return f"{counted(len(self.table), 'row')}."
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.summary}>"

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import count
 
 _BREAK = re.compile(r"(?<=[a-zß-ÿа-я])(?=[A-ZÀ-ÞА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
@@ -69,6 +71,16 @@ def singular(word: str) -> str:
     ['artery', 'reflex', 'headache', 'pelvis']
     """
     return _PLURAL.sub(lambda ending: "y" if ending["y"] else "", word.casefold())
+
+
+def unique_name(name: str, taken: Collection[str]) -> str:
+    """The name, with a number after it if it is taken.
+
+    >>> unique_name("age", {"age", "age 2"})
+    'age 3'
+    """
+    choices = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(choice for choice in choices if choice not in taken)
 
 
 def with_article(noun: str) -> str:

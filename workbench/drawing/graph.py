@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.core.files import write_bytes
+from workbench.core.words import counted
 from workbench.drawing.layout import Layout, Point, arrange, bend
 from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
 
@@ -28,7 +29,7 @@ class Drawing:
         write_bytes(path, self.svg.encode())
 
     def __repr__(self) -> str:
-        return f"<Drawing: {len(self.nodes)} nodes, {len(self.edges)} edges>"
+        return f"<Drawing: {counted(len(self.nodes), 'node')}, {counted(len(self.edges), 'edge')}>"
 
     def _repr_html_(self) -> str:
         # An untrusted notebook drops inline SVG but shows an image.

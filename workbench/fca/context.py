@@ -18,7 +18,7 @@ from workbench.core.arguments import checked
 from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import Indices, from_cells
-from workbench.core.words import with_article
+from workbench.core.words import counted, with_article
 from workbench.fca.scaling import Scale, indexed_by, scale
 from workbench.tables.columns import naming_column
 
@@ -130,8 +130,8 @@ class Context(Result):
 
     @property
     def summary(self) -> str:
-        objects, attributes = self.shape
-        return f"{objects:,} objects, {attributes:,} attributes, {self.crosses.nnz:,} crosses."
+        sizes = *self.shape, self.crosses.nnz
+        return ", ".join(map(counted, sizes, ("object", "attribute", "cross"))) + "."
 
     @cached_property
     def fingerprint(self) -> str:

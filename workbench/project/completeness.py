@@ -68,9 +68,7 @@ def check_subject(
     return Overview({TABLE_RELATION: check_completeness(context, threshold=threshold)})
 
 
-def project_overview(project: Project, progress: Progress = silent) -> Overview | None:
+def project_overview(project: Project) -> Overview | None:
     """What the Completeness page shows, or None for a project with nothing to check."""
     subject = checked_subject(project)
-    if subject is None:
-        return None
-    return check_subject(subject, **check_options(project), progress=progress)
+    return None if subject is None else check_subject(subject, **check_options(project))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.core.words import counted
 from workbench.ontology.entities import entities
 from workbench.project.project import Project
 
@@ -30,7 +31,8 @@ def steps(project: Project) -> list[Step]:
             "ontology",
             "Ontology",
             found is not None,
-            f"{len(found.classes):,} classes, {len(found.individuals):,} individuals"
+            f"{counted(len(found.classes), 'class')}, "
+            f"{counted(len(found.individuals), 'individual')}"
             if found
             else "None loaded",
             "Load an ontology. With only a table or a network file, go straight to Design.",
@@ -39,7 +41,9 @@ def steps(project: Project) -> list[Step]:
             "design",
             "Design",
             bool(net and net.arcs),
-            f"{len(nodes)} nodes, {len(net.arcs)} arcs" if net else "No network yet",
+            f"{counted(len(nodes), 'node')}, {counted(len(net.arcs), 'arc')}"
+            if net
+            else "No network yet",
             "State the objective, pick what is uncertain and link causes to their effects.",
         ),
         Step(

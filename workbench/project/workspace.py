@@ -15,6 +15,7 @@ from platformdirs import user_data_path
 from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.files import Source, named_bytes
+from workbench.core.words import unique_name
 from workbench.project.project import Project
 from workbench.project.storage.archive import export_project, unpack_project
 from workbench.project.storage.manifest import MANIFEST, read_manifest
@@ -93,9 +94,7 @@ class Workspace:
             raise WorkbenchError(f"Cannot save in {self.folder}: {error.strerror}.") from error
 
     def _publish(self, project: Project, name: str) -> Project:
-        taken = set(self.names().values())
-        numbered = (name.strip() if n == 1 else f"{name.strip()} {n}" for n in count(1))
-        project.rename(next(choice for choice in numbered if choice not in taken))
+        project.rename(unique_name(name.strip(), self.names().values()))
         folders = (self.folder / f"{file_stem(name)}-{n}" for n in count(1))
         project.folder = project.folder.rename(next(f for f in folders if not f.exists()))
         return project

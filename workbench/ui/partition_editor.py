@@ -30,7 +30,6 @@ _METHODS = {
     "c-means": "Clusters (c-means)",
     "quantiles": "Equal numbers of cases",
     "even": "Even steps",
-    "entropy": "Best for the target",
 }
 
 
@@ -48,12 +47,7 @@ class _Draft:
 
 
 def partition_editor(
-    key: str,
-    states: Partition | None,
-    values: ArrayLike,
-    *,
-    quantity: str = "",
-    target: ArrayLike | None = None,
+    key: str, states: Partition | None, values: ArrayLike, *, quantity: str = ""
 ) -> Partition | None:
     """The states as the user has edited them, or None while they are not valid.
 
@@ -71,7 +65,7 @@ def partition_editor(
     picture = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(known):
-            _proposal(key, draft, numbers, target)
+            _proposal(key, draft, numbers)
         ramps = ramps_of(draft.start)
         by_curve = not ramps or st.toggle(
             "Edit each curve", key=f"{key}:curves", on_change=draft.restart
@@ -91,17 +85,14 @@ def partition_editor(
     return edited
 
 
-def _proposal(key: str, draft: _Draft, numbers: np.ndarray, target: ArrayLike | None) -> None:
-    methods = [method for method in _METHODS if method != "entropy" or target is not None]
+def _proposal(key: str, draft: _Draft, numbers: np.ndarray) -> None:
     count = st.number_input(
         "States", 2, 9, min(max(len(draft.start), 2), 9), key=f"{key}:n", width=130
     )
-    method = st.selectbox(
-        "Placed by", methods, format_func=_METHODS.__getitem__, key=f"{key}:method", width=230
-    )
+    method = widgets.choose("Placed by", _METHODS, key=f"{key}:method", width=230)
     if st.button("Propose", key=f"{key}:propose", icon=":material/auto_fix_high:"):
         with widgets.problems_shown():
-            new, old = propose_partition(numbers, count, method, target=target), draft.latest
+            new, old = propose_partition(numbers, count, method), draft.latest
             if len(new) == len(old):
                 new = in_place_of(old, dict(zip(old, new.values(), strict=True)))
             draft.restart(new)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import Source, file_name
+from workbench.core.words import counted
 from workbench.tables import StrayValues, load_table
 from workbench.ui import session, widgets
 from workbench.ui.text import md
@@ -21,7 +22,7 @@ def table_input(*, folded: bool = False) -> None:
     table, title = project.table, "Load a table of cases"
     if table is not None:
         name = md(project.get("table_name", "Table"))
-        title = f"{name}: {len(table):,} rows, {table.shape[1]:,} columns"
+        title = f"{name}: {counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
     with st.expander(
         title, expanded=bool(fault) or (table is None and not folded), icon=":material/table:"
     ):

@@ -30,6 +30,7 @@ from workbench.bayes.model.network import Network
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.tables.cells import cleaned
 
 _NODES_NAMED = 8
@@ -123,13 +124,13 @@ class ColumnMatch(Result):
     @property
     def summary(self) -> str:
         found = [
-            f"{total:,} {'value is' if total == 1 else 'values are'} {wording}"
+            f"{counted(total, 'value is', 'values are')} {wording}"
             for kind, wording in zip(PROBLEMS, ("unknown", "in a gap", "out of range"), strict=True)
             if (total := sum(self.count(name, kind) for name in self.columns))
         ]
         return (
-            f"{len(self.columns)} of {len(self.network)} nodes have a column, in {self.rows:,} "
-            f"rows; {', '.join(found) or 'every value fits'}."
+            f"{len(self.columns)} of {len(self.network)} nodes have a column, in "
+            f"{counted(self.rows, 'row')}; {', '.join(found) or 'every value fits'}."
         )
 
     def check(self) -> None:
@@ -145,7 +146,7 @@ class ColumnMatch(Result):
             reason = "is none of" if kind == UNKNOWN else "falls in a gap outside"
             count, values = int(found["count"].sum()), listing(found["value"], "or")
             lines.append(
-                f"In {count:,} cell{'s' * (count != 1)} of column {column!r}, the value ({values}) "
+                f"In {counted(count, 'cell')} of column {column!r}, the value ({values}) "
                 f"{reason} the states of {node.title}: {listing(node.states)}."
             )
         if len(lines) > _NODES_NAMED:

@@ -18,6 +18,7 @@ from workbench.bayes.model.network import Floats, Network
 from workbench.core.arguments import Amount, Count, Numbers, Whole, checked
 from workbench.core.errors import ImpossibleEvidence, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
+from workbench.core.words import counted
 
 if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
@@ -181,7 +182,7 @@ def _expect(data: TrainingData | ClusterData, model: Model) -> Sums:
         if sums.scores is not None and data.index is not None:
             which = f" ({listing(data.index[sums.scores == -np.inf])})"
         raise ImpossibleEvidence(
-            f"{sums.impossible:,} rows{which} cannot happen under the frozen tables of "
+            f"{counted(sums.impossible, 'row')}{which} cannot happen under the frozen tables of "
             f"{listing(strict)}. Correct those rows, or unfreeze a table or soften its zeros.",
             strict,
         )

@@ -17,6 +17,7 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.errors import listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 
 
 class Step(NamedTuple):
@@ -125,7 +126,7 @@ class Fit(Result):
         ending = "converged" if self.converged else "stopped" if self.stopped else "not converged"
         rows = f"all {self.rows:,} rows" if self.rows > 1 else "one row"
         sentences = [
-            f"Learned from {rows} in {count} iteration{'s' * (count != 1)} "
+            f"Learned from {rows} in {counted(count, 'iteration')} "
             f"({ending}); log-likelihood {self.log_likelihood:,.1f}."
         ]
         if self.hidden:

@@ -26,6 +26,7 @@ from workbench.core.errors import (
     listing,
 )
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.drawing.graph import Drawing
 
 __all__ = ["Floats", "Network", "Node", "draw_network"]
@@ -198,7 +199,7 @@ class Network(Result):
 
     @property
     def summary(self) -> str:
-        return f"{self.name}, {len(self)} nodes and {len(self.arcs)} arcs"
+        return f"{self.name}, {counted(len(self), 'node')} and {counted(len(self.arcs), 'arc')}"
 
     def _repr_html_(self) -> str:
         return draw_network(self)._repr_html_()

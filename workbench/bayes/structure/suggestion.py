@@ -24,6 +24,7 @@ from workbench.bayes.structure.tuning import TUNING
 from workbench.core.arguments import Between, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
+from workbench.core.words import counted
 from workbench.fuzzy.partitions import Partition, propose_partition
 from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
 
@@ -62,7 +63,8 @@ class Suggestion(Result):
         fuzzy = sum(node.fuzzy for node in net.nodes.values())
         dropped = [name for name in self.columns if name not in net.nodes]
         left_out = f" Left out: {listing(dropped)}." if dropped else ""
-        return f"{len(net)} nodes, {fuzzy} of them fuzzy, and {len(net.arcs)} arcs.{left_out}"
+        nodes, arcs = counted(len(net), "node"), counted(len(net.arcs), "arc")
+        return f"{nodes}, {fuzzy} of them fuzzy, and {arcs}.{left_out}"
 
 
 @checked

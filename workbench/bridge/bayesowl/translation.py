@@ -17,8 +17,9 @@ from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bridge.bayesowl.taxonomy import Taxonomy
 from workbench.bridge.binding.features.base import YES_NO
 from workbench.bridge.binding.features.classes import InClass
-from workbench.bridge.binding.naming import distinct_names, distinguished, unique_name
+from workbench.bridge.binding.naming import distinct_names, distinguished
 from workbench.core.errors import TooLarge
+from workbench.core.words import unique_name
 from workbench.ontology.expressions import And, Expression, Not, Or, walk
 from workbench.ontology.store import Ontology
 

@@ -1,22 +1,14 @@
 """Names for nodes and states, from the names in an ontology."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 
 from workbench.bayes.model.network import Node
-from workbench.core.words import split_name
+from workbench.core.words import split_name, unique_name
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import lexical, local_name
 from workbench.tables.cells import Key, cleaned, truth
-
-
-def unique_name(name: str, taken: Collection[str]) -> str:
-    """The name, with a number after it if it is taken."""
-    if name not in taken:
-        return name
-    return next(free for n in count(2) if (free := f"{name} {n}") not in taken)
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

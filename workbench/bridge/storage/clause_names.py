@@ -9,9 +9,9 @@ from workbench.bridge.binding.features import feature_for
 from workbench.bridge.binding.features.base import OTHER, Path
 from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.data_values import DataValue
-from workbench.bridge.binding.naming import distinct_names, unique_name
+from workbench.bridge.binding.naming import distinct_names
 from workbench.bridge.storage.vocabulary import NETWORK, split_names
-from workbench.core.words import split_name
+from workbench.core.words import split_name, unique_name
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.store import Ontology

@@ -1,12 +1,12 @@
 """Restoring a network from the ontologies that describe it."""
 
 from workbench.bayes.model.network import Network
-from workbench.bridge.binding.naming import unique_name
 from workbench.bridge.storage.merging import Merged, merge
 from workbench.bridge.storage.prob_reading import read_partitions
 from workbench.bridge.storage.uofbn_reading import read_uofbn
 from workbench.core.arguments import checked
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
+from workbench.core.words import unique_name
 from workbench.ontology.store import Ontology
 
 _ISSUES_NAMED = 10

@@ -18,6 +18,7 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.network import draw_network
 from workbench.bayes.validation_plots import plot_calibration
 from workbench.core.errors import WorkbenchError, listing
+from workbench.core.words import counted
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
@@ -54,10 +55,10 @@ def ontology(project: Project) -> Blocks:
         return
     found = entities(onto)
     yield (
-        f"{onto.name} has {len(found.classes):,} classes, "
-        f"{len(found.object_properties) + len(found.data_properties):,} properties, "
-        f"{len(found.individuals):,} individuals and {len(fuzzy_datatypes(onto)):,} fuzzy "
-        f"datatypes, in {len(onto):,} triples."
+        f"{onto.name} has {counted(len(found.classes), 'class')}, "
+        f"{counted(len(found.object_properties) + len(found.data_properties), 'property')}, "
+        f"{counted(len(found.individuals), 'individual')} and "
+        f"{counted(len(fuzzy_datatypes(onto)), 'fuzzy datatype')}, in {len(onto):,} triples."
     )
     if len(onto.problems):
         yield f"Things in its files that were skipped or repaired: {len(onto.problems):,}."

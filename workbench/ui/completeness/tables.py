@@ -8,6 +8,7 @@ import workbench as wb
 from workbench.completeness.contexts.relations import TITLES
 from workbench.completeness.overview import compare_versions
 from workbench.completeness.plots import plot_cross_table, plot_overview
+from workbench.core.words import counted
 from workbench.fca.formats import to_cxt
 from workbench.project import completeness as stored
 from workbench.ui import session, widgets
@@ -86,8 +87,9 @@ def versions_panel(view: View) -> None:
     else:
         changes = session.cached(compare_versions)(checked(earlier), view.overview)
         total = changes.sum(numeric_only=True)
+        added = counted(total["added"], "fact was", "facts were")
         st.markdown(
-            f"**{total['added']:,} facts were added and {total['removed']:,} removed.** "
+            f"**{added} added and {total['removed']:,} removed.** "
             f"Likely missing: {total['likely_missing_before']:,} then, "
             f"{total['likely_missing_after']:,} now."
         )

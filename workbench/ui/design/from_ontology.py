@@ -13,6 +13,7 @@ from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.roles import linking_roles, role_arcs
 from workbench.core.errors import WorkbenchError
+from workbench.core.words import counted
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
@@ -84,7 +85,7 @@ def _arcs(
         placeholder="Choose the target",
     )
     found = session.cached(linking_roles)(onto, list(nodes.values()))
-    names = {role: f"{title} ({count} arcs)" for role, title, count in found.to_numpy()}
+    names = {role: f"{title} ({counted(count, 'arc')})" for role, title, count in found.to_numpy()}
     roles = names and st.multiselect(
         "Roles that are probabilistic",
         names,

@@ -7,6 +7,7 @@ from workbench.bayes.columns.cells import BLANK, OTHER_VALUES, OUT_OF_RANGE
 from workbench.bayes.diagnostics.plots import plot_missingness
 from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import listing
+from workbench.core.words import counted
 from workbench.project.learning import ONTOLOGY, TABLE, Cases, sources
 from workbench.ui import session, widgets
 from workbench.ui.learn import settings
@@ -113,8 +114,9 @@ def details(cases: Cases, match: ColumnMatch) -> None:
         missing = session.cached(missing_cells)(net, cases.table, cases.fixes)
         titles = widgets.node_titles(net)
         widgets.chart(plot_missingness(missing.rename(columns=titles)), "learn:missing")
+        complete = (~missing.any(axis=1)).sum()
         st.caption(
-            f"{(~missing.any(axis=1)).sum():,} cases are complete; the others are used too. "
+            f"{counted(complete, 'case is', 'cases are')} complete; the others are used too. "
             "Learning assumes that a value is not missing because of what it would have been."
         )
         st.subheader("Values", anchor=False)

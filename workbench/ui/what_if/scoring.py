@@ -9,6 +9,7 @@ from workbench.bayes.columns import row_evidence
 from workbench.bayes.inference.prediction import predict
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bridge.binding.cases import individual_titles
+from workbench.core.words import counted
 from workbench.project.learning import ONTOLOGY, TABLE, Cases, cases_from, sources
 from workbench.project.questions import WhatIf
 from workbench.tables import load_table
@@ -66,7 +67,8 @@ def cases(question: WhatIf) -> None:
         f"{len(listed):,} of {len(scores):,} are listed. {md(scores.attrs.get('label', ''))}"
     )
     if unscored := int(scores.iloc[:, 0].isna().sum()):
-        st.warning(f"{unscored:,} cases hold findings that conflict. Load one to see which.")
+        some = counted(unscored, "case holds", "cases hold")
+        st.warning(f"{some} findings that conflict. Load one to see which.")
 
 
 def _uploaded() -> Cases | None:
