@@ -15,6 +15,7 @@ from workbench.bayes.columns.cells import PROBLEMS, CellReader, Column, Tally, f
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, LIKELIHOOD, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Network, Node
+from workbench.core.arguments import taken
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.threads import each
 
@@ -46,11 +47,8 @@ class Encoder:
             {network.node(name).name: fix for name, fix in fixes.get(kind, {}).items()}
             for kind in ("values", "missing")
         )
-        for name in (name for name, fix in values.items() if not isinstance(fix, Mapping)):
-            raise WorkbenchError(f"The fix for the values of {name} must be {{value: state}}.")
-        dropped = {
-            name: [kinds] if isinstance(kinds, str) else kinds for name, kinds in dropped.items()
-        }
+        values = taken("The fix of 'values'", values, Mapping[str, Mapping[Any, Any]])
+        dropped = taken("The fix of 'missing'", dropped, Mapping[str, Collection[str]])
         for problem in {problem for kinds in dropped.values() for problem in kinds} - {*PROBLEMS}:
             raise UnknownName("kind of problem", problem, PROBLEMS)
         self.network, self.header = network, tuple(columns)
