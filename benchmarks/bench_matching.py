@@ -19,7 +19,7 @@ from typing import Any
 import workbench as wb
 from benchmarks.harness import DATA, Row, Usage, cpu_seconds, duration, in_new_process
 from benchmarks.inputs.matching import hierarchies, records
-from benchmarks.matching_fit import ANATOMY, CONFERENCE, PAIRS, evidence, fit, task
+from benchmarks.tuning.matching_prior import ANATOMY, CONFERENCE, PAIRS, evidence, fit, task
 from workbench.matching.alignment import Alignment
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.inventory import inventory

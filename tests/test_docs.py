@@ -1,5 +1,8 @@
+import pkgutil
 import re
 from pathlib import Path
+from textwrap import dedent
+from unittest.mock import patch
 
 import pytest
 
@@ -15,11 +18,19 @@ def text(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", text(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_names_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", text(page))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text(page)):
+        assert (target := page.parent / link if link else page).exists()
+        assert not heading or heading in anchors(target)
     assert set(re.findall(r"\bwb\.(\w+)\(", text(page))) <= set(wb.__all__)
+    for name in re.findall(r"`(workbench(?:\.\w+)+)", text(page)):
+        pkgutil.resolve_name(name)
 
 
 def test_every_public_name_example_and_limit_is_listed():
@@ -29,9 +40,18 @@ def test_every_public_name_example_and_limit_is_listed():
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/api.md"])
-def test_the_introductory_code_runs(page, tmp_path, monkeypatch):
+def run_blocks(markdown, title, names):
+    """Run the Python blocks in order, and count them. Any limit that they raise is put back."""
+    blocks = re.findall(r"```python\n(.*?)```", markdown, re.DOTALL)
+    with patch.dict(vars(limits)):
+        for number, block in enumerate(blocks, 1):
+            exec(compile(dedent(block), f"{title}, block {number}", "exec"), names)
+    return len(blocks)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```python" in text(page)], ids=lambda page: page.name
+)
+def test_the_code_of_a_page_runs_in_an_empty_folder(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec("\n".join(re.findall(r"```python\n(.*?)```", text(page), re.DOTALL)), names)
-    assert isinstance(names["net"], wb.Network)
+    assert run_blocks(text(page), page.name, {}) == text(page).count("```py")

@@ -3,7 +3,7 @@
 import pytest
 
 import workbench as wb
-from benchmarks.matching_fit import ANATOMY, PAIRS, fit, task
+from benchmarks.tuning.matching_prior import ANATOMY, PAIRS, fit, task
 from tests.shared_data import shared
 from workbench.matching.tuning import FITTED
 

@@ -356,9 +356,3 @@ def _mapping(key: _Rule, entry: _Rule) -> _Rule:
     if key is entry is _ANYTHING:
         return _Rule("a dictionary", take, frozenset([dict]))
     return _Rule(f"a dictionary from {key.wanted} to {entry.wanted}", take)
-
-
-def require(value: object, kind: type) -> None:
-    """Raise unless the value is of this kind."""
-    if not isinstance(value, kind):
-        raise WorkbenchError(f"Got {type(value).__name__} in place of {_NOUNS[kind.__name__]}.")

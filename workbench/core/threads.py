@@ -8,19 +8,13 @@ from typing import TypeVar
 
 import numba
 
-from workbench.core.errors import WorkbenchError
-
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
 def thread_count(threads: int | None) -> int:
     """The number asked for, or else ``NUMBA_NUM_THREADS``, which is one for each core."""
-    if threads is None:
-        return vars(numba.config)["NUMBA_NUM_THREADS"]
-    if threads < 1:
-        raise WorkbenchError(f"The number of threads must be 1 or more, not {threads}.")
-    return threads
+    return threads or vars(numba.config)["NUMBA_NUM_THREADS"]
 
 
 def each(task: Callable[[Item], Outcome], items: Iterable[Item], threads: int) -> Iterator[Outcome]:

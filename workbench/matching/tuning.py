@@ -16,7 +16,7 @@ FITTED = {
     "apart": -1.9,
 }
 """What each measure adds to a candidate's prior log-odds: a logistic regression on OAEI's
-references, which ``benchmarks/matching_fit.py`` repeats."""
+references, which ``benchmarks/tuning/matching_prior.py`` repeats."""
 
 CHOSEN = {"identifiers": 5.0, "content": 2.5, "instances": 1.0}
 """The same, set by judgement, since those references hold too little of this evidence to fit."""

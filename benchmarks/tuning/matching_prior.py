@@ -1,4 +1,4 @@
-"""Fit the matcher's prior to OAEI's references: ``python -m benchmarks.matching_fit``.
+"""Fit the matcher's prior to OAEI's references: ``python -m benchmarks.tuning.matching_prior``.
 
 It prints the weights that ``workbench/matching/tuning.py`` holds. Anatomy has fifteen
 times the Conference pairs' correspondences, so its candidates count for less.

@@ -1,0 +1,1 @@
+"""Programs that choose the tuned numbers in the library."""
