@@ -1,9 +1,10 @@
 import pytest
 
 import workbench as wb
-from tests.bridge.clinic import CLINIC
+from tests.bridge.clinic import CLINIC, SCHEMA
 from tests.turtle import EX, ontology
 from workbench.bridge.binding.building import bound_node
+from workbench.bridge.binding.candidates import populations
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.roles import role_arcs
 
@@ -63,3 +64,16 @@ def test_an_annotation_property_can_be_a_role():
 def test_numbers_become_a_measurement_where_a_column_of_them_would(levels, fuzzy):
     onto = ontology("".join(f":p{i} a :Patient ; :pain {i % levels} ." for i in range(40)))
     assert bound_node(onto, "pain").fuzzy == fuzzy
+
+
+def test_a_population_counts_the_cases_that_its_table_has():
+    counts = populations(CLINIC).set_index("class").individuals
+    assert counts[EX.Elderly] == 3
+    for population, count in counts.items():
+        network = wb.bind_network(CLINIC, "hasAge", population=population)
+        assert len(wb.case_table(CLINIC, network)) == count
+
+
+def test_the_default_population_is_the_stated_class_when_a_defined_one_has_the_same_members():
+    onto = ontology(SCHEMA + ":a a :Patient ; :hasAge 50 . :b a :Patient ; :hasAge 70 .")
+    assert populations(onto)["class"][0] == EX.Patient

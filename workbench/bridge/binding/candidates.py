@@ -27,6 +27,7 @@ from workbench.ontology.schema import domains, ranges
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import is_iri
 from workbench.reasoning.crisp.facts import entailed_types
+from workbench.reasoning.facts import types
 from workbench.reasoning.reasoner import reasoner_for
 
 _MOST_CANDIDATES = 400
@@ -66,14 +67,16 @@ class Candidates(Result):
 
 def populations(onto: Ontology) -> pd.DataFrame:
     """The classes whose individuals could be the cases: those with most said about them first."""
-    hierarchy, types = class_hierarchy(onto), entailed_types(onto).astype(np.int64)
+    hierarchy, members = class_hierarchy(onto), types(onto).astype(np.int64)
     properties = property_hierarchy(onto).ids
     facts = incidence(entities(onto).individuals, properties, (onto.s, onto.p)).sum(axis=1)
     found = pd.DataFrame(
         {
             "class": hierarchy.iris,
-            "individuals": types.sum(axis=0),
-            "facts": types.T @ facts,
+            "individuals": members.sum(axis=0),
+            # On a tie, "Patient" beats an "Elderly" that all are in to some degree.
+            "stated": entailed_types(onto).sum(axis=0),
+            "facts": members.T @ facts,
             "properties": domains(onto).sum(axis=0),
             "depth": hierarchy.closure.sum(axis=1),
         }
@@ -86,7 +89,7 @@ def populations(onto: Ontology) -> pd.DataFrame:
     declared = np.bincount(met.row[met.data == needed.sum(axis=1)[met.col]], minlength=len(found))
     found = found.assign(declared=declared, cases=found.individuals.where(found.facts > 0, 0))
     found = found.sort_values(
-        ["facts", "cases", "declared", "individuals", "depth"], ascending=False
+        ["facts", "cases", "declared", "stated", "individuals", "depth"], ascending=False
     )
     found.insert(1, "label", [label(onto, iri) for iri in found["class"]])
     return found[["class", "label", "individuals"]].reset_index(drop=True)
