@@ -6,6 +6,7 @@ Degrees are written in terms of their own, so that no query takes one for a prob
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -168,14 +169,15 @@ def _posteriors(
 def _degrees(onto: Ontology, rows: np.ndarray) -> Iterator[Triple]:
     reasoner, classes = reasoner_for(onto), class_hierarchy(onto).iris
     terms, names = onto.terms[entities(onto).individuals[rows]], individual_names(onto)[rows]
-    degrees = reasoner.degree_matrix[rows].tocoo()
-    fuzzy = {place: reasoner.is_fuzzy(classes[place]) for place in np.unique(degrees.col).tolist()}
-    for row, place, degree in zip(
-        *(a.tolist() for a in (*degrees.coords, degrees.data)), strict=True
-    ):
-        if fuzzy[place] and degree > 0:
-            iri = STATEMENT[f"degree.{segment(names[row])}.{place}"]
-            yield iri, RDF.type, UOFBN.Degree
-            yield iri, UOFBN.individual, terms[row]
-            yield iri, UOFBN.inClass, classes[place]
-            yield iri, UOFBN.degree, exact(round(degree, _DIGITS))
+    degrees, stem = reasoner.degree_matrix[rows].tocsc(), STATEMENT["degree."]
+    stems = [f"{stem}{segment(name)}." for name in names]
+    for place, (start, end) in enumerate(pairwise(degrees.indptr)):
+        if start < end and reasoner.is_fuzzy(classes[place]):
+            members = degrees.indices[start:end].tolist(), degrees.data[start:end].tolist()
+            for row, degree in zip(*members, strict=True):
+                if degree > 0:
+                    iri = f"{stems[row]}{place}"
+                    yield iri, RDF.type, UOFBN.Degree
+                    yield iri, UOFBN.individual, terms[row]
+                    yield iri, UOFBN.inClass, classes[place]
+                    yield iri, UOFBN.degree, exact(round(degree, _DIGITS))

@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial, wraps
 from numbers import Integral, Real
+from operator import itemgetter
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import IO, Annotated, Any, ForwardRef, Literal, TypeVar, Union, cast
@@ -116,6 +117,8 @@ class _Rule:
     take: Callable[[Any], Any]
     plain: frozenset[type] = frozenset()
     """The types whose every value passes as it is, which is all that most calls look at."""
+    fields: tuple[frozenset[type], ...] = ()
+    """The same for each place of a record."""
 
 
 _ANYTHING = _Rule("anything", lambda value: value, frozenset([str, dict, NoneType]))
@@ -313,7 +316,15 @@ def _record(rules: list[_Rule]) -> _Rule:
                 return tuple(rule.take(item) for rule, item in zip(rules, items, strict=True))
         return value if isinstance(value, tuple) else tuple(items)
 
-    return _Rule(f"({', '.join(rule.wanted for rule in rules)})", take)
+    fields = tuple(rule.plain for rule in rules)
+    return _Rule(f"({', '.join(rule.wanted for rule in rules)})", take, fields=fields)
+
+
+def _plain_records(items: Any, fields: tuple[frozenset[type], ...]) -> bool:
+    """Whether records need no change. Column by column is far faster than one by one."""
+    shaped = set(map(type, items)) == {tuple} and set(map(len, items)) == {len(fields)}
+    columns = (map(type, map(itemgetter(place), items)) for place in range(len(fields)))
+    return shaped and all(map(frozenset.issuperset, fields, columns))
 
 
 def _collection(kind: Any, item: _Rule) -> _Rule:
@@ -327,6 +338,8 @@ def _collection(kind: Any, item: _Rule) -> _Rule:
             raise _Refused(value)
         try:
             items = value if type(value) in _BUILT_IN else _items(value)
+            if item.fields and _plain_records(items, item.fields):
+                return build(items)
             return build(each if type(each) in item.plain else item.take(each) for each in items)
         except _Refused as refusal:
             with suppress(_Refused):

@@ -110,6 +110,8 @@ class _Reader:
         if attached is None:
             return None
         try:
+            if attached in NETWORK:
+                return self._function(attached)
             if is_literal(attached) or attached in fuzzy_datatypes(self.onto):
                 return self._datatype(lexical(attached))
             return self._function(attached)
