@@ -8,7 +8,7 @@ runs from the command to the drawn page, with the browser already open and the k
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -111,7 +111,7 @@ def _what_if(page: Page, address: str, home: Path, echoed: float) -> Iterator[Ro
 
     example = wb.load_example().parts
     hepar2 = {"network": wb.load_network(DATA / "networks/bif/hepar2.bif.gz")}
-    jobs: list[tuple[str, object, Callable[[int], None], float]] = [
+    jobs: list[tuple[str, Mapping[str, object], Callable[[int], None], float]] = [
         ("Release a slider, example", example, lambda turn: _slide(page, turn), 0.15),
         ("Click a state, example", example, click, 0.15),
         ("Click a state, `hepar2`", hepar2, click, 0.25),

@@ -11,12 +11,14 @@ import socket
 import sys
 import warnings
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import workbench as wb
+from tests.test_layout import IN_THE_RELEASED_MANUAL
 
 ROOT = Path(wb.__file__).parent
 
@@ -28,6 +30,15 @@ def public_names():
             for method, member in vars(kind).items():
                 if method[0] != "_" and inspect.isfunction(getattr(member, "__func__", member)):
                     yield f"{name}.{method}"
+    seen = {getattr(wb, name) for name in wb.__all__}
+    for path in IN_THE_RELEASED_MANUAL:
+        module = import_module(f"workbench.{path}")
+        for name, member in inspect.getmembers(module, inspect.isfunction):
+            # Their other functions serve the library: those for users are plots, or are checked.
+            checked = hasattr(member, "__wrapped__") and member.__module__ == module.__name__
+            if (checked or name.startswith("plot_")) and name[0] != "_" and member not in seen:
+                seen.add(member)
+                yield f"{path}.{name}"
 
 
 every_name = pytest.mark.parametrize("name", list(public_names()))
@@ -107,7 +118,7 @@ def shown_call(name, monkeypatch):
     unbound = isinstance(inspect.getattr_static(owner, attribute), classmethod | staticmethod)
     with monkeypatch.context() as patch:
         patch.setattr(owner, attribute, staticmethod(spy) if unbound else spy)
-        scope = dict(vars(inspect.getmodule(thing))) | ({name: spy} if owner is wb else {})
+        scope = {k: spy if v is original else v for k, v in vars(inspect.getmodule(thing)).items()}
         test = doctest.DocTestParser().get_doctest(text, scope, name, name, 0)
         assert not doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS).run(test)[0]
     assert calls, f"no example calls {name}"

@@ -8,7 +8,8 @@ import pandas as pd
 
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import STRONG
-from workbench.drawing.theme import BLUE, GREY, SKY, figure
+from workbench.core.arguments import checked
+from workbench.drawing.theme import BLUE, GREY, SKY, figure, require_columns
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -20,10 +21,20 @@ _BANDS = [
 ]
 
 
+@checked
 def plot_proposals(table: pd.DataFrame) -> Figure:
-    """How many proposals each pattern has, and how strong they are."""
+    """How many proposals each pattern has, and how strong they are.
+
+    ``table`` is the ``.table`` of what ``wb.learn_axioms`` gives. Returns a Plotly figure.
+
+    >>> from workbench.axioms.plots import plot_proposals
+    >>> table = pd.DataFrame({"pattern": ["P1", "P1"], "score": [0.95, 0.3]})
+    >>> [int(bar.x[0]) for bar in plot_proposals(table).data]
+    [1, 0, 1]
+    """
     from plotly.graph_objects import Bar
 
+    require_columns(table, "pattern", "score")
     names = [name for name in PATTERNS if (table.pattern == name).any()]
     bars = [
         Bar(
