@@ -19,7 +19,14 @@ _OF_LINKS = (
     "Irreflexive",
 )
 _CLASS_LINKS = (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith, OWL.complementOf)
-_CLASS_VALUES = (RDF.type, RDFS.domain, RDFS.range, OWL.someValuesFrom, OWL.allValuesFrom)
+_CLASS_SUBJECTS = (OWL.disjointUnionOf, OWL.intersectionOf, OWL.unionOf, OWL.onProperty, OWL.hasKey)
+_CLASS_VALUES = (
+    RDF.type,
+    RDFS.domain,
+    RDFS.range,
+    OWL.someValuesFrom,
+    OWL.allValuesFrom,
+)
 _RECORDS = (OWL.Ontology, OWL.Axiom, OWL.Annotation, OWL.Restriction, RDF.Statement)
 
 
@@ -57,8 +64,8 @@ def entities(onto: Ontology) -> Entities:
     classes = _typed(onto, OWL.Class, RDFS.Class) | ~datatypes & _mask(
         onto,
         *(end for link in _CLASS_LINKS for end in onto.pairs(link)),
-        *(onto.pairs(link)[1] for link in _CLASS_VALUES),
-        onto.pairs(OWL.disjointUnionOf)[0],
+        *(onto.pairs(link)[1] for link in (*_CLASS_VALUES, OWL.onClass)),
+        *(onto.pairs(link)[0] for link in _CLASS_SUBJECTS),
         _listed(
             onto, (OWL.unionOf, OWL.intersectionOf, OWL.disjointUnionOf), OWL.AllDisjointClasses
         ),

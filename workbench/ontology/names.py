@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arguments import taken
 from workbench.core.errors import AmbiguousName, UnknownName
 from workbench.ontology.entities import Entities, entities
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.ontology.terms import (
     RDFS,
     SKOS,
@@ -105,22 +105,16 @@ def _preferred_labels(onto: Ontology) -> dict[str, str]:
 _Index = dict[str, list[str]]
 
 
-@per_ontology
-def _indexes(onto: Ontology) -> dict[str, tuple[_Index, _Index, _Index]]:
-    return {}
-
-
+@per_question
 def _name_index(onto: Ontology, kind: str) -> tuple[_Index, _Index, _Index]:
     """One kind's IRIs by local name, by label, and by either without letter case."""
-    if kind not in _indexes(onto):
-        iris = set(filter(is_iri, np.take(onto.terms, getattr(entities(onto), kind))))
-        by_name: _Index = defaultdict(list)
-        by_label: _Index = defaultdict(list)
-        folded: _Index = defaultdict(list)
-        names = [(by_name, iri, local_name(iri)) for iri in iris]
-        names += [(by_label, iri, lexical(text)) for iri, text in _all_labels(onto) if iri in iris]
-        for index, iri, name in names:
-            index[name].append(iri)
-            folded[name.casefold()].append(iri)
-        _indexes(onto)[kind] = by_name, by_label, folded
-    return _indexes(onto)[kind]
+    iris = set(filter(is_iri, np.take(onto.terms, getattr(entities(onto), kind))))
+    by_name: _Index = defaultdict(list)
+    by_label: _Index = defaultdict(list)
+    folded: _Index = defaultdict(list)
+    names = [(by_name, iri, local_name(iri)) for iri in iris]
+    names += [(by_label, iri, lexical(text)) for iri, text in _all_labels(onto) if iri in iris]
+    for index, iri, name in names:
+        index[name].append(iri)
+        folded[name.casefold()].append(iri)
+    return by_name, by_label, folded

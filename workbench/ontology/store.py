@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 Ids = NDArray[np.int32]
 Derived = TypeVar("Derived")
+Asked = ParamSpec("Asked")
 
 
 class Problem(NamedTuple):
@@ -260,6 +261,19 @@ def from_ids(terms: Any, s: Any, p: Any, o: Any, **details: Any) -> Ontology:
 def _span(keys: Ids, key: int) -> slice:
     wanted = np.int32(key)  # A Python int would make NumPy widen the whole column first.
     return slice(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+
+
+def per_question(answer: Callable[Asked, Derived]) -> Callable[Asked, Derived]:
+    """As :func:`per_ontology`, for a function of an ontology and further, hashable arguments."""
+
+    @wraps(answer)
+    def remembered(*args: Asked.args, **keywords: Asked.kwargs) -> Derived:
+        kept, key = cast(Ontology, args[0])._derived, (answer, *args[1:], *keywords.items())
+        if key not in kept:
+            kept[key] = answer(*args, **keywords)
+        return kept[key]
+
+    return remembered
 
 
 def per_ontology(derive: Callable[[Ontology], Derived]) -> Callable[[Ontology], Derived]:

@@ -70,9 +70,10 @@ class Screen:
 
     def __init__(self, onto: Ontology) -> None:
         self.onto, self._classes = onto, class_hierarchy(onto)
-        self._implied = cache(partial(properties.implied_roles, onto))
+        self._implied = partial(properties.implied_roles, onto)
         self._limits = cache(partial(LinkLimits, onto))
-        self._barred = lru_cache(64)(self._find_barred)
+        self._clashing = cache(self._find_clashing)
+        self._barred = lru_cache(256)(self._find_barred)
         self._evident = lru_cache(256)(partial(evident_members, onto))
         self._under = lru_cache(256)(self._find_under)
 
@@ -100,8 +101,7 @@ class Screen:
 
     def impossible(self, expression: Expression) -> bool:
         """Whether an expression asks for something that lies in disjoint classes."""
-        above = self._places(classes_above(self.onto, expression))
-        if not self._enemies(above).isdisjoint(above):
+        if self._clashing(frozenset(classes_above(self.onto, expression))):
             return True
         parts = expression.parts if isinstance(expression, And) else (expression,)
         return any(
@@ -118,8 +118,21 @@ class Screen:
         individuals, classes = self._barred(frozenset(classes_above(self.onto, sup)))
         return bool(
             (classes.any() and (classes & self._under(sub)).any())
-            or (individuals.any() and (individuals & self._evident(sub)).any())
+            or (individuals.any() and (individuals & self._reached(sub, sup)).any())
         )
+
+    def _reached(self, sub: Expression, sup: Expression) -> Mask:
+        """Those whom an inclusion makes members. One such as "r some C is a C" feeds itself."""
+        found = self._evident(sub)
+        for part in sub.parts if isinstance(sub, And) else (sub,):
+            if isinstance(part, Some) and part.filler in classes_above(self.onto, sup):
+                rest = self._evident(And(tuple(p for p in getattr(sub, "parts", ()) if p != part)))
+                while (more := links(self.onto, part.property) @ found & rest & ~found).any():
+                    found = found | more
+        return found
+
+    def _find_clashing(self, iris: frozenset[str]) -> bool:
+        return not self._enemies(places := self._places(iris)).isdisjoint(places)
 
     def _find_barred(self, iris: frozenset[str]) -> tuple[Mask, Mask]:
         """The individuals, and the classes, that cannot come under all of these classes."""

@@ -1,7 +1,7 @@
 """Whether axioms follow from an ontology. "Yes" is always right; "no" means "not found"."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import combinations, count
 
 import numpy as np
@@ -38,8 +38,7 @@ class Entailment:
 
     def __init__(self, onto: Ontology) -> None:
         self.onto = onto
-        self._above = cache(partial(classes_above, onto))
-        self._implied = cache(partial(properties.implied_roles, onto))
+        self._implied = partial(properties.implied_roles, onto)
 
     def holds(self, axioms: Sequence[ax.Axiom]) -> Mask:
         """For each axiom, whether it follows in full."""
@@ -73,7 +72,7 @@ class Entailment:
                 yield from ((And(pair), OWL.Nothing) for pair in combinations(members, 2))
 
     def _evident(self, sub: Expression, sup: Expression) -> bool:
-        return not self._graded and sup in self._above(sub)
+        return not self._graded and sup in classes_above(self.onto, sub)
 
     def _possible(self, sub: Expression, sup: Expression) -> bool:
         """Whether the reasoner could find what is not evident."""

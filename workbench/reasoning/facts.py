@@ -24,7 +24,7 @@ from workbench.ontology.expressions import (
     walk,
 )
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.ontology.terms import OWL, RDFS
 from workbench.reasoning.crisp.facts import entailed_links, entailed_types
 from workbench.reasoning.reasoner import Reasoner, reasoner_for
@@ -52,17 +52,14 @@ def types(onto: Ontology, at_least: float = 0) -> Matrix:
     return entailed_types(onto)
 
 
+@per_question
 def links(onto: Ontology, role: Property, at_least: float = 0) -> Matrix:
     """Individual by individual, as :func:`types`, for an object property or its inverse."""
-    if (role, at_least) not in (known := _links(onto)):
-        if isinstance(role, Inverse):
-            found = links(onto, role.property, at_least).T.tocsr()
-        elif needs_reasoner(onto) and role in property_hierarchy(onto).position:
-            found = _cut(reasoner_for(onto).links(role), at_least)
-        else:
-            found = entailed_links(onto, role)
-        known[role, at_least] = found
-    return known[role, at_least]
+    if isinstance(role, Inverse):
+        return links(onto, role.property, at_least).T.tocsr()
+    if needs_reasoner(onto) and role in property_hierarchy(onto).position:
+        return _cut(reasoner_for(onto).links(role), at_least)
+    return entailed_links(onto, role)
 
 
 def extension(onto: Ontology, expression: Expression) -> Degrees:
@@ -103,11 +100,6 @@ def evident_members(onto: Ontology, expression: Expression) -> Mask:
 
 def _cut(degrees: Matrix, at_least: float) -> Matrix:
     return degrees >= max(at_least - _ROUNDING, _ROUNDING)
-
-
-@per_ontology
-def _links(onto: Ontology) -> dict[tuple[Property, float], Matrix]:
-    return {}
 
 
 @per_ontology

@@ -32,7 +32,7 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL
 from workbench.reasoning.degrees.clashes import Clash, find_clashes
@@ -365,14 +365,11 @@ def logic_of(onto: Ontology, logic: str | None = None) -> str:
     return chosen
 
 
-@per_ontology
-def _reasoners(onto: Ontology) -> dict[str, Reasoner]:
-    return {}
+@per_question
+def _kept_reasoner(onto: Ontology, logic: str) -> Reasoner:
+    return Reasoner(onto, logic)
 
 
 def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:
     """A reasoner that is built once and kept for as long as the ontology lives."""
-    logic = logic_of(onto, logic)
-    if logic not in _reasoners(onto):
-        _reasoners(onto)[logic] = Reasoner(onto, logic)
-    return _reasoners(onto)[logic]
+    return _kept_reasoner(onto, logic_of(onto, logic))

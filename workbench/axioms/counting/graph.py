@@ -1,7 +1,7 @@
 """An ontology's facts, arranged for counting."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -22,7 +22,8 @@ from workbench.ontology import schema
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDF, RDFS
+from workbench.ontology.terms import RDF
+from workbench.reasoning.crisp.properties import chains
 
 _LEAST_DEGREE = 0.5
 
@@ -140,9 +141,8 @@ class Graph:
     @cached_property
     def chains(self) -> list[tuple[list[int], int]]:
         """The stated chains of named properties, transitivity included, with what each implies."""
-        onto, position = self.onto, self.properties.position
-        stated = [(onto.items(head), s) for s, _, head in onto.triples(p=OWL.propertyChainAxiom)]
-        stated += [([s, s], s) for s in schema.properties_that_are(onto, "Transitive")]
+        position = self.properties.position
+        stated: list[tuple[Any, Any]] = [(chain.steps, chain.sup) for chain in chains(self.onto)]
         return [
             ([position[link] for link in links], position[whole])
             for links, whole in stated
@@ -182,11 +182,7 @@ class Graph:
     @cached_property
     def declared_ends(self) -> Matrix:
         """The rows of ``ends`` by class: the domains and ranges that are stated outright."""
-        stated = [
-            incidence(self.properties.ids, self.classes.ids, self.onto.pairs(end))
-            for end in (RDFS.domain, RDFS.range)
-        ]
-        return ones(sparse.vstack(stated) @ self._representatives)
+        return ones(schema.stated_ends(self.onto) @ self._representatives)
 
     @cached_property
     def properties_of(self) -> Matrix:

@@ -5,15 +5,18 @@ from functools import cache
 
 import pandas as pd
 
-from workbench.axioms.conflicts import Conflicts
 from workbench.axioms.counting.search import Search
-from workbench.axioms.knowledge import Knowledge
 from workbench.axioms.patterns.pattern import Pattern
 from workbench.axioms.ranking.classifiers import LEAST_SAMPLES
 from workbench.axioms.ranking.redundancy import supersessions, without_shortcuts
 from workbench.axioms.ranking.scoring import completeness, with_scores
 from workbench.axioms.tuning import TUNING
-from workbench.core.sparse import row
+from workbench.core.sparse import Mask, row
+from workbench.reasoning.conflicts import screen
+from workbench.reasoning.entailment import Entailment
+
+_BATCH = 1000
+"""How many candidates the reasoner is asked about at once."""
 
 
 class Selection:
@@ -29,8 +32,7 @@ class Selection:
 
     def __init__(self, search: Search, top: int) -> None:
         self.search, self.graph, self.top = search, search.graph, top
-        self.knowledge = Knowledge(self.graph)
-        self.conflicts = Conflicts(self.graph)
+        self.entailment = Entailment(self.graph.onto)
         self.completeness = completeness(self.graph)
 
     def judge(self, pattern: Pattern, found: pd.DataFrame) -> pd.DataFrame:
@@ -75,12 +77,17 @@ class Selection:
         def conflicts(i: int) -> bool:
             if above is not None and terms[i, 0] in row(above, terms[i, 1]):
                 return True  # It would merge what the ontology sets out as two levels.
-            return self.conflicts.found(pattern, terms[i].tolist())
+            return screen(self.graph.onto).refuses(pattern.axiom(*iris[i]))
+
+        @cache
+        def follow(batch: int) -> Mask:
+            asked = iris[batch * _BATCH : (batch + 1) * _BATCH]
+            return self.entailment.holds([pattern.axiom(*names) for names in asked])
 
         for i in range(len(pool)):
             if about[iris[i][0]] >= most or not all(map(conflicts, row(stronger, i))):
                 continue
-            if self.knowledge.entails(pattern, iris[i]):
+            if follow(i // _BATCH)[i % _BATCH]:
                 entailed.append(labels[i])
             elif conflicts(i):
                 conflicting.append(labels[i])

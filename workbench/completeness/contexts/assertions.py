@@ -15,7 +15,7 @@ from workbench.ontology.entities import literal_mask
 from workbench.ontology.expressions import Restriction
 from workbench.ontology.hierarchy import pairs_matrix
 from workbench.ontology.names import label, prefixed, resolve
-from workbench.ontology.store import Ids, Ontology, per_ontology
+from workbench.ontology.store import Ids, Ontology, per_question
 from workbench.ontology.terms import RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
 
 
@@ -85,16 +85,14 @@ class Assertions(GapRules):
         return [pairs_matrix(onto, self.objects, everything, pairs) for pairs in (roles, fillers)]
 
 
-@per_ontology
-def _labels(onto: Ontology) -> dict[str, str]:
-    """The labels looked up so far, since relation after relation needs the same ones."""
-    return {}
+_label = per_question(label)
+"""Relation after relation needs the same labels."""
 
 
 def names(onto: Ontology, ids: Ids) -> list[str]:
     """Labels; where several terms share one, their prefixed names."""
-    terms, known = onto.terms[ids].tolist(), _labels(onto)
-    labels = [known.get(term) or known.setdefault(term, label(onto, term)) for term in terms]
+    terms = onto.terms[ids].tolist()
+    labels = [_label(onto, term) for term in terms]
     uses = Counter(labels)
     return [
         text if uses[text] == 1 or is_blank(term) else prefixed(onto, term)

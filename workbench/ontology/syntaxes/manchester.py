@@ -30,7 +30,7 @@ from workbench.ontology.expressions import (
     too_deep,
 )
 from workbench.ontology.names import label, prefixed, resolve
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.terms import (
     OWL,
     RDF,
@@ -299,6 +299,7 @@ def write_property(onto: Ontology, role: Property, *, labels: bool = False) -> s
     return write_name(onto, role, *_PROPERTIES, labels=labels)
 
 
+@per_question
 def write_name(onto: Ontology, term: str, *kinds: str, labels: bool = False) -> str:
     """A literal, or the shortest name that stands for this entity alone among ``kinds``."""
     if is_literal(term):

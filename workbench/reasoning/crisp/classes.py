@@ -8,7 +8,7 @@ from workbench.core.sparse_kernels import meet
 from workbench.ontology.expressions import And, Expression, Some
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.schema import disjointness
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.reasoning.crisp.properties import subject_classes
 
 
@@ -43,6 +43,7 @@ def rivals(onto: Ontology, classes: Sequence[str]) -> dict[str, set[str]]:
     return {iri: {classes[place] for place in apart.indices[a:b]} for iri, (a, b) in rows}
 
 
+@per_question
 def classes_above(onto: Ontology, expression: Expression) -> set[str]:
     """The named classes that an expression lies under by the hierarchy and by domains."""
     match expression:

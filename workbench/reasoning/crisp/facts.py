@@ -6,15 +6,18 @@ and transitive properties, domains and ranges. That is the fast path of
 :mod:`workbench.reasoning.facts`, which others ask.
 """
 
-import numpy as np
 from scipy import sparse
 
 from workbench.core.sparse import incidence, transitive_closure
+from workbench.ontology.axioms.model import Trait
+from workbench.ontology.axioms.simple import roles_that_are
 from workbench.ontology.entities import entities
+from workbench.ontology.expressions import Inverse, Property, named
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
-from workbench.ontology.schema import directed_closure, domains, properties_that_are, ranges
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.schema import domains, ranges
+from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.ontology.terms import RDF
+from workbench.reasoning.crisp.properties import implying_roles
 
 
 @per_ontology
@@ -34,6 +37,7 @@ def entailed_types(onto: Ontology) -> sparse.csr_array:
     )
 
 
+@per_question
 def asserted_links(onto: Ontology, iri: str) -> sparse.csr_array:
     """Individual by individual, as stated for one object property."""
     individuals = entities(onto).individuals
@@ -42,23 +46,20 @@ def asserted_links(onto: Ontology, iri: str) -> sparse.csr_array:
 
 def entailed_links(onto: Ontology, iri: str) -> sparse.csr_array:
     """Individual by individual, with what sub-properties, inverses and transitivity add."""
-    properties = property_hierarchy(onto)
-    if iri not in properties.position:
+    if iri not in property_hierarchy(onto).position:
         return asserted_links(onto, iri)
-    count, implied_by = len(properties), directed_closure(onto).tocsc()
-    transitive = properties_that_are(onto, "Transitive")
+    transitive = roles_that_are(onto, Trait.TRANSITIVE)
 
-    def sources(place: int) -> np.ndarray:
-        return implied_by.indices[implied_by.indptr[place] : implied_by.indptr[place + 1]]
+    def stated(role: Property) -> sparse.csr_array:
+        links = asserted_links(onto, named(role))
+        return links.T.tocsr() if isinstance(role, Inverse) else links
 
-    def stated(place: int) -> sparse.csr_array:
-        links = asserted_links(onto, properties.iris[place % count])
-        return links if place < count else links.T.tocsr()
-
-    links = asserted_links(onto, iri)
-    for place in sources(properties.position[iri]):
-        if properties.iris[place % count] in transitive:
-            links += transitive_closure(sum(map(stated, sources(place)), stated(place)))
-        else:
-            links += stated(place)
+    links = stated(iri)
+    for role in implying_roles(onto, iri):
+        if role in transitive:
+            links = links + transitive_closure(
+                sum(map(stated, implying_roles(onto, role)), stated(role))
+            )
+        elif role != iri:
+            links = links + stated(role)
     return links

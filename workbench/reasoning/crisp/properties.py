@@ -2,22 +2,27 @@
 
 from itertools import permutations
 
-from workbench.core.sparse import row
+from workbench.core.sparse import Matrix, row
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.simple import roles_that_are, simple
 from workbench.ontology.expressions import Inverse, Property, invert, named
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import directed_closure, ends, properties_that_are
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.store import Ontology, per_ontology, per_question
 
 
+@per_question
 def implied_roles(onto: Ontology, role: Property) -> set[Property]:
     """The properties that hold wherever this one does, itself included."""
-    iris, place = property_hierarchy(onto).iris, _place(onto, role)
-    above = () if place is None else row(directed_closure(onto), place)
-    return {role, *(iris[i] if i < len(iris) else Inverse(iris[i - len(iris)]) for i in above)}
+    return _roles(onto, directed_closure(onto), role)
 
 
+def implying_roles(onto: Ontology, role: Property) -> set[Property]:
+    """The properties of which every link is one of this one's, itself included."""
+    return _roles(onto, _closure_down(onto), role)
+
+
+@per_question
 def subject_classes(onto: Ontology, role: Property) -> set[str]:
     """The named classes that hold whatever has a value for the property."""
     iris, place = class_hierarchy(onto).iris, _place(onto, role)
@@ -29,6 +34,7 @@ def has_trait(onto: Ontology, role: Property, trait: ax.Trait) -> bool:
     return not roles_that_are(onto, trait).isdisjoint(implied_roles(onto, role))
 
 
+@per_question
 def rival_roles(onto: Ontology, role: Property) -> set[Property]:
     """The properties stated to share no link with this one, or with one that it implies."""
     implied = implied_roles(onto, role)
@@ -52,6 +58,17 @@ def chains(onto: Ontology) -> list[ax.PropertyChain]:
     transitive = sorted(properties_that_are(onto, ax.Trait.TRANSITIVE))
     doubled = [ax.PropertyChain((role, role), role) for role in transitive]
     return simple(onto, ax.PropertyChain) + doubled
+
+
+@per_ontology
+def _closure_down(onto: Ontology) -> Matrix:
+    return directed_closure(onto).T.tocsr()
+
+
+def _roles(onto: Ontology, closure: Matrix, role: Property) -> set[Property]:
+    iris, place = property_hierarchy(onto).iris, _place(onto, role)
+    found = () if place is None else row(closure, place).tolist()
+    return {role, *(iris[i] if i < len(iris) else Inverse(iris[i - len(iris)]) for i in found)}
 
 
 def _place(onto: Ontology, role: Property) -> int | None:
