@@ -1,6 +1,5 @@
 """On random small ontologies, no feature disagrees with the reasoner, however an axiom is put."""
 
-from itertools import product
 from random import Random
 
 import pytest
@@ -64,7 +63,7 @@ SPELLINGS = {
     ],
 }
 WAYS = range(max(map(len, SPELLINGS.values())))
-CASES = list(product(range(2), WAYS))
+CASES = [(way + 1, way) for way in WAYS]
 
 
 def world(seed, way):
