@@ -59,13 +59,13 @@ def bags(
 ) -> tuple[Matrix, Matrix, dict[Any, int]]:
     """Two sides' (row, feature) pairs as matrices with shared columns; each feature's column."""
     index: dict[Any, int] = {}
-    numbered = [
-        np.fromiter(((row, index.setdefault(item, len(index))) for row, item in side), (int, 2))
-        for side in sides
-    ]
+    cells = []
+    for side in map(list, sides):
+        columns = [index.setdefault(item, len(index)) for _, item in side]
+        cells.append(([row for row, _ in side], columns))
     left, right = (
-        from_values(held[:, 0], held[:, 1], (height, len(index)))
-        for held, height in zip(numbered, heights, strict=True)
+        from_values(*held, (height, len(index)))
+        for held, height in zip(cells, heights, strict=True)
     )
     return left, right, index
 

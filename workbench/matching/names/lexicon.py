@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -114,8 +115,8 @@ def _grams(words: Iterable[str]) -> Iterator[tuple[int, str]]:
     """Runs of three letters, and beginnings and endings, which stay rare in a large vocabulary."""
     for row, word in enumerate(words):
         padded = f" {word} "
-        yield from ((row, end) for end in (padded[:5], padded[:6], padded[-5:]))
-        yield from ((row, padded[at : at + 3]) for at in range(len(word)))
+        runs = [padded[at : at + 3] for at in range(len(word))]
+        yield from zip(repeat(row), (padded[:5], padded[:6], padded[-5:], *runs))
 
 
 def _swapped_in_synonyms(sides: Sequence[Names], size: int, contrasts: Ints) -> Links:

@@ -12,14 +12,13 @@ from typing import NamedTuple
 
 from workbench.core.words import pieces, singular
 
-_ARTICLES = re.compile(
-    "a|an|the|and|or|s|der|die|das|des|dem|den|ein|eine|und|le|la|les|l|un|une|et|el|los|las|una|y"
-    "|il|lo|gli|o|um|uma|het|een|en"
+_SMALL_WORDS = (
+    "a an the and or s der die das des dem den ein eine und le la les l un une et el los las una y "
+    "il lo gli o um uma het een en",
+    "has have had is are was were be been",
+    "of for by to in on at with from von vom fur de du d del della di do da van voor",
 )
-_AUXILIARIES = re.compile("has|have|had|is|are|was|were|be|been")
-_PREPOSITIONS = re.compile(
-    "of|for|by|to|in|on|at|with|from|von|vom|fur|de|du|d|del|della|di|do|da|van|voor"
-)
+_ARTICLES, _AUXILIARIES, _PREPOSITIONS = (frozenset(words.split()) for words in _SMALL_WORDS)
 _NEGATIONS = ("not", "non", "nicht")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii"
@@ -75,9 +74,9 @@ def read_name(text: str, of_property: bool = False) -> Wording:
         letter = len(part) == 1 and (of_property or not words)
         if part.isupper() and not letter and not text.isupper():
             words.append(base_form(part))
-        elif _PREPOSITIONS.fullmatch(lower):
+        elif lower in _PREPOSITIONS:
             head = head or (words[-1] if words else "")
-        elif not (_ARTICLES.fullmatch(lower) or (of_property and _AUXILIARIES.fullmatch(lower))):
+        elif not (lower in _ARTICLES or (of_property and lower in _AUXILIARIES)):
             words.append(base_form(part))
     words += map(base_form, parts[-1:])
     for place in range(len(words) - 2, -1, -1):
@@ -89,7 +88,7 @@ def read_name(text: str, of_property: bool = False) -> Wording:
 def is_marker(word: str) -> bool:
     """Whether a word tells apart names that are otherwise alike: a number, a letter, a "by"."""
     letter = len(word) == 1 and word.isascii()
-    return letter or word.isdigit() or bool(_PREPOSITIONS.fullmatch(word))
+    return letter or word.isdigit() or word in _PREPOSITIONS
 
 
 def is_code(local_name: str) -> bool:
