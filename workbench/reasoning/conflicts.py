@@ -210,8 +210,9 @@ class Screen:
         """For each property, the classes whose members have a value for it, and of what kind."""
         found: dict[Property, list[tuple[str, Expression]]] = {}
         for owner, part in conditions(self.onto):
-            for role in self._implied(part.property) if isinstance(part, Some) else ():
-                found.setdefault(role, []).append((owner, part.filler))  # type: ignore[union-attr]
+            if isinstance(part, Some):
+                for role in self._implied(part.property):
+                    found.setdefault(role, []).append((owner, part.filler))
         return found
 
     @cached_property

@@ -6,8 +6,9 @@ Object and data properties share one set of axioms; the ontology tells which kin
 'urn:x:Animal'
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from typing import Any
 
 from workbench.ontology.expressions import Expression, Property
 from workbench.ontology.terms import Triple
@@ -30,6 +31,11 @@ class Axiom:
     """``origin`` is the main triple of an axiom that was read; it plays no part in equality."""
 
     origin: Triple | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+    @property
+    def parts(self) -> list[Any]:
+        """What the axiom is about, in the order of its fields."""
+        return [getattr(self, each.name) for each in fields(self)[1:]]
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,7 @@ class _Filler(Formatter):
         return format_spec[1:].join(map(self.writers.get(format_spec[:1], str), members))
 
     def fill(self, onto: Ontology, axiom: ax.Axiom, syntax: int) -> str:
-        parts = [getattr(axiom, name) for name in axiom.__match_args__]
+        parts = axiom.parts
         flat = [term for part in parts for term in (part if isinstance(part, tuple) else (part,))]
         values = tuple(term for term in flat if is_data_property(onto, term))
         return self.format(

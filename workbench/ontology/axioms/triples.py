@@ -40,7 +40,7 @@ def axiom_triples(onto: Ontology, axiom: ax.Axiom) -> list[Triple]:
 
 def _outline(axiom: ax.Axiom) -> list[tuple[Any, str, Any]]:
     """The axiom's own triples, with expressions and lists still folded."""
-    parts = [getattr(axiom, name) for name in axiom.__match_args__]
+    parts = axiom.parts
     match axiom:
         case ax.PropertyChain(steps, sup):
             return [(sup, OWL.propertyChainAxiom, steps)]
