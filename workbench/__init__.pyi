@@ -66,6 +66,7 @@ from .core.errors import TooLarge as TooLarge
 from .core.errors import UnknownName as UnknownName
 from .core.errors import UnreadableFile as UnreadableFile
 from .core.errors import WorkbenchError as WorkbenchError
+from .core.reading import reading_report as reading_report
 from .examples.example import load_example as load_example
 from .fca.context import Context as Context
 from .fca.diagrams import lattice_diagram as lattice_diagram

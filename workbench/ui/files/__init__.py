@@ -1,0 +1,1 @@
+"""Files on their way in: what every page that takes one shows."""
