@@ -35,7 +35,8 @@ def load_ontology(source: Source | Sequence[Source] | rdflib.Graph) -> Ontology:
 
         onto = from_graph(source)  # type: ignore[arg-type]
     else:
-        onto = read_with_imports(taken("The source of an ontology", source, list[Source]))
+        given = [source] if hasattr(source, "read") else source  # A file would list its lines.
+        onto = read_with_imports(taken("The source of an ontology", given, list[Source]))
     return replace(onto, checks=(_fuzzy_problems,))
 
 
