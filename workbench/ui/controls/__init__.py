@@ -1,0 +1,1 @@
+"""Inputs that take every edit once, however quickly it is made."""

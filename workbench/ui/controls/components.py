@@ -1,0 +1,42 @@
+"""Our own browser components, whose events each arrive once and in order.
+
+Streamlit keeps only the last of the events that wait while a page is drawn. So a component's script
+sends them through ``outbox.js``.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+_OUTBOX = Path(__file__).with_name("outbox.js")
+
+
+class Component:
+    """Made of ``html``, and of the script and the style sheet that lie beside ``module``."""
+
+    def __init__(self, module: str, html: str) -> None:
+        path = Path(module)
+        outbox, script, style = (
+            file.read_text(encoding="utf-8")
+            for file in (_OUTBOX, path.with_suffix(".js"), path.with_suffix(".css"))
+        )
+        self._mount = st.components.v2.component(path.stem, html=html, css=style, js=outbox + script)
+
+    def show(
+        self, key: str, data: dict[str, Any], on_event: Callable[[Any], None], **callbacks: Any
+    ) -> None:
+        """``on_event`` runs before the page is drawn again, and must not ask for a rerun."""
+        handled: dict[str, int] = st.session_state.setdefault(f"handled:{key}", {})
+
+        def deliver() -> None:
+            box = st.session_state[key].get("outbox") or {"waiting": []}
+            for letter in box["waiting"]:
+                if letter["number"] > handled.get(box["sender"], 0):
+                    handled[box["sender"]] = letter["number"]
+                    on_event(letter["event"])
+
+        self._mount(
+            key=key, data={**data, "handled": handled}, on_outbox_change=deliver, **callbacks
+        )

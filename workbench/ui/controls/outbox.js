@@ -1,0 +1,10 @@
+// Events go to the server numbered, and again with each later one until it says that it has them.
+function outbox({ parentElement, data, setStateValue }) {
+  const box = (parentElement.outbox ??= { sender: Math.random().toString(36), count: 0, waiting: [] });
+  box.waiting = box.waiting.filter(({ number }) => number > (data.handled[box.sender] ?? 0));
+  box.send = (event) => {
+    box.waiting = [...box.waiting, { number: ++box.count, event }];
+    setStateValue("outbox", { sender: box.sender, waiting: box.waiting });
+  };
+  return box;
+}
