@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from workbench.ui import failures, server
+from workbench.ui.controls.interruptions import let_callbacks_finish
 
 PAGES = {
     "": [("home", "Home", "home")],
@@ -40,6 +41,7 @@ def main() -> None:
         page.run()
 
 
+let_callbacks_finish()
 app = st.App(
     main,
     lifespan=server.lifespan,

@@ -10,11 +10,14 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import Source
+from workbench.core.files import Source, file_name
 from workbench.core.progress import Progress
 from workbench.examples.example import describe_example
 from workbench.project.workspace import file_stem
 from workbench.ui import session
+from workbench.ui.controls import fields
+from workbench.ui.controls.fields import choose as choose
+from workbench.ui.controls.uploads import upload as upload
 from workbench.ui.failures import show_error
 from workbench.ui.text import md
 
@@ -96,15 +99,6 @@ def folded(title: str, panel: Callable[..., None], *given: object, **looks: Any)
             panel(*given)
 
 
-def choose(label: str, titles: Mapping[Any, str], current: object = ..., **looks: Any) -> Any:
-    """A select box of values, each shown by its title.
-
-    It starts on ``current``, or empty if that is not among them; without one, on the first.
-    """
-    place = list(titles).index(current) if current in titles else 0 if current is ... else None
-    return st.selectbox(label, list(titles), place, titles.__getitem__, **looks)
-
-
 def node_titles(network: Network, names: Iterable[str] | None = None) -> dict[str, str]:
     """The title of each of these nodes, or of all."""
     return {name: network.nodes[name].title for name in (network.nodes if names is None else names)}
@@ -146,22 +140,20 @@ def choose_files(label: str, key: str, *, several: bool = False, hint: str = "")
 def file_part(label: str, part: str, read: Callable[[Source], object], hint: str = "") -> None:
     """Choose the file for one part of the project, or remove the part."""
     project = session.project()
-    with problems_shown():
-        for source in choose_files(label, part, hint=hint):
-            project.save(f"Load {label.lower()}", **{part: read(source)})
-            st.rerun()
+
+    def take(source: Source) -> None:
+        project.save(f"Load {file_name(source)}", **{part: read(source)})
+
+    upload(label, part, take, in_view=getattr(project.get(part), "name", ""), hint=hint)
     if part in project.parts and st.button(f"Remove the {label.lower()}", icon=":material/close:"):
         project.save(f"Remove {label.lower()}", **{part: None})
         st.rerun()
 
 
-def setting(part: str, name: str, key: str = "") -> dict[str, Any]:
-    """The keywords that make a widget save its value under a name in a part of the project.
-
-    A ``key`` must change whenever the widget has to be drawn anew from the project.
-    """
-    key = key or f"{part}:{name}:{session.project().version(part)}"
-    return {"key": key, "on_change": lambda: session.update(part, {name: st.session_state[key]})}
+def setting(part: str, name: str) -> dict[str, Any]:
+    """The keywords that make a widget a field for one name in a part of the project."""
+    stored = session.project().get(part, {}).get(name)
+    return fields.bound(f"{part}:{name}", stored, lambda new: session.update(part, {name: new}))
 
 
 def offer_example(name: str, label: str, key: str | None = None) -> None:

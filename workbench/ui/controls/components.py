@@ -22,7 +22,9 @@ class Component:
             file.read_text(encoding="utf-8")
             for file in (_OUTBOX, path.with_suffix(".js"), path.with_suffix(".css"))
         )
-        self._mount = st.components.v2.component(path.stem, html=html, css=style, js=outbox + script)
+        self._mount = st.components.v2.component(
+            path.stem, html=html, css=style, js=outbox + script
+        )
 
     def show(
         self, key: str, data: dict[str, Any], on_event: Callable[[Any], None], **callbacks: Any

@@ -26,7 +26,7 @@ def stored() -> dict[str, Any]:
 
 def saving(name: str) -> dict[str, Any]:
     """The keywords that make a widget save itself as the setting ``name``."""
-    return widgets.setting("learning", name, key(name))
+    return widgets.setting("learning", name)
 
 
 def fix(cases: Cases, kind: str, changes: Mapping[str, Any]) -> None:

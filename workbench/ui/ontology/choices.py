@@ -20,8 +20,7 @@ def chosen(name: str, default: Any = None) -> Any:
 
 def saving(name: str) -> dict[str, Any]:
     """The arguments that make a widget keep its value in the project."""
-    key = f"{PART}:{name}:{session.project().version('ontology')}:{chosen(name)}"
-    return widgets.setting(PART, name, key)
+    return widgets.setting(PART, name)
 
 
 def reasoner(onto: Ontology) -> Reasoner:
