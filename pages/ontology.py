@@ -19,7 +19,6 @@ if onto is None:
     files.open_panel()
     with st.container(horizontal=True):
         widgets.offer_example("wine", "Open the wine example")
-        widgets.undo_redo("ontology")
     st.stop()
 
 found = entities(onto)
@@ -37,7 +36,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
         files.open_panel()
     with st.popover("Download", icon=":material/download:"):
         files.download_buttons(onto)
-    widgets.undo_redo("ontology")
 if problems := len(onto.problems):
     said = counted(problems, "thing in the files was", "things in the files were")
     st.warning(f"{said} skipped or repaired. See **Checks**.", icon=":material/warning:")

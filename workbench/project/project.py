@@ -1,86 +1,116 @@
-"""A project: a folder of plain files that is whole at every moment.
+"""A project: what the user has changed, and what is now out of date.
 
-A large part is a file named after its content and never changed. A save writes any new files and
-then replaces the manifest in one step, under a lock, so a crash leaves the old project or the new.
+A save writes any new files and then replaces the manifest in one step, under a lock, so a crash
+leaves the old project or the new.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from copy import deepcopy
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from workbench.bayes.model.network import Network
-from workbench.core import files
 from workbench.core.arguments import checked, taken
-from workbench.core.errors import EditConflict, UnreadableFile, WorkbenchError, listing
+from workbench.core.errors import EditConflict, WorkbenchError, listing
 from workbench.ontology.store import Ontology
-from workbench.project.storage import codecs
+from workbench.project import belonging
+from workbench.project.results import Kept, Results
+from workbench.project.storage import history
 from workbench.project.storage.fingerprints import digest
 from workbench.project.storage.manifest import (
-    MANIFEST,
-    PART_FILE,
+    Entry,
     Manifest,
     files_in,
     locked,
     new_manifest,
     read_manifest,
+    write_manifest,
 )
+from workbench.project.storage.part_files import PartFiles, is_own
 
-_UNDO_STEPS = {"network": 100}
-_OTHER_UNDO_STEPS = 10
 _KINDS = {"ontology": Ontology, "network": Network, "table": pd.DataFrame}
+
+
+class Change(NamedTuple):
+    """What a step did: the ``parts`` that changed, and ``remarks`` on what followed from it."""
+
+    note: str
+    parts: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 @checked
 class Project:
-    """The saved work in a ``folder``, as named parts.
+    """The saved work in a ``folder``: named parts, one history of steps, and slow results.
 
     A part is an ontology, a network, a table, bytes, or anything that JSON can hold. ``.ontology``,
     ``.network`` and ``.table`` are the parts of those names, or None, and ``.parts`` lists all.
 
     >>> import workbench as wb
     >>> project = wb.Project.create("heart", "Heart study", {"about": "A first try"})
-    >>> project.save("Add a node", network=wb.Network([wb.Node("angina", ["yes", "no"])]))
+    >>> net = wb.Network([wb.Node("angina", ["yes", "no"])])
+    >>> project.save("Add a node", network=net, about="One node").parts
+    ('network', 'about')
     >>> wb.Project("heart")
     <Project 'Heart study' with about, network>
-    >>> project.get("about"), len(project.version("about")), project.undo_note("network")
-    ('A first try', 16, 'Add a node')
-    >>> project.undo("network")
-    >>> project.network, project.redo_note("network")
-    (None, 'Add a node')
-    >>> project.redo("network")
+    >>> project.get("about"), len(project.version("about")), project.undo_note()
+    ('One node', 16, 'Add a node')
+    >>> project.keep("size", len(net), network=net)
+    >>> project.undo().note
+    'Add a node'
+    >>> project.network, project.get("about"), project.redo_note()
+    (None, 'A first try', 'Add a node')
+    >>> project.result("size", network=project.network)
+    Kept(value=1, changed=('network',))
+    >>> project.redo().parts
+    ('network', 'about')
+    >>> project.revise("Reword", about="Angina alone").note
+    'Reword'
+    >>> project.remember(tab="Graph")
     >>> project.rename("Angina study")
     >>> project.refresh()
     []
     """
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser().resolve()
+        self._files = PartFiles(Path(folder).expanduser().resolve())
+        self._results = Results(self._files)
         self._manifest = read_manifest(self.folder)
-        self._loaded: dict[str, tuple[dict[str, Any], Any]] = {}
 
     @classmethod
     def create(cls, folder: str | Path, name: str = "", parts: Mapping[str, Any] = {}) -> Project:
         """Returns a project in a new or empty ``folder``, with a ``name`` and first ``parts``."""
-        folder, parts = Path(folder).expanduser(), _meant(parts)
+        folder, parts = Path(folder).expanduser().resolve(), _meant(parts)
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if any(folder.iterdir()):
+            # Files of our own without a manifest are what an attempt that was killed left.
+            if not all(map(is_own, left := list(folder.iterdir()))):
                 raise WorkbenchError(f"{folder} is not empty. Choose a new folder for the project.")
         except OSError as error:
             raise WorkbenchError(f"Cannot create {folder}: {error.strerror}.") from error
-        manifest = new_manifest(name or folder.name)
-        manifest["parts"] = {part: _store(folder, value, "") for part, value in parts.items()}
-        files.write_bytes(folder / MANIFEST, codecs.to_json(manifest, indent=1).encode())
+        stored, manifest = PartFiles(folder), new_manifest(name or folder.name)
+        try:
+            manifest["parts"] = {k: stored.put(v) for k, v in parts.items() if v is not None}
+            write_manifest(folder, manifest)
+        except BaseException:
+            stored.sweep({path.name for path in left})
+            raise
         project = cls(folder)
-        project._keep(parts)
+        project._files, project._results = stored, Results(stored)
         return project
+
+    @property
+    def folder(self) -> Path:
+        return self._files.folder
+
+    @folder.setter
+    def folder(self, moved_to: Path) -> None:
+        self._files.folder = moved_to
 
     def __repr__(self) -> str:
         return f"<Project {self.name!r} with {', '.join(self.parts) or 'nothing yet'}>"
@@ -91,7 +121,7 @@ class Project:
 
     @property
     def parts(self) -> list[str]:
-        return list(self._manifest["parts"])
+        return [part for part in self._manifest["parts"] if part != belonging.LEDGER]
 
     @property
     def ontology(self) -> Ontology | None:
@@ -108,113 +138,146 @@ class Project:
     def get(self, part: str, default: Any = None) -> Any:
         """Returns the value of a ``part``, or else ``default``. It is the caller's to change."""
         entry = self._manifest["parts"].get(part)
-        if entry is None:
-            return default
-        if "value" in entry:
-            return deepcopy(entry["value"])
-        if self._loaded.get(part, (None,))[0] != entry:
-            self._loaded[part] = entry, _load(self.folder, entry)
-        value = self._loaded[part][1]
-        return value.copy(deep=False) if entry.get("kind") == "table" else value
+        return default if entry is None else self._files.get(entry)
 
     def version(self, part: str) -> str:
         """Returns a hash that changes when the ``part`` does; empty if there is no such part."""
         entry = self._manifest["parts"].get(part)
-        return digest(json.dumps({**entry, "note": ""}).encode()) if entry else ""
+        return digest(json.dumps(entry).encode()) if entry else ""
 
-    def save(self, note: str = "", /, **parts: Any) -> None:
-        """Store ``parts``, such as ``network=net``, together or not at all; None removes one.
+    def save(self, note: str = "", /, **parts: Any) -> Change:
+        """Store ``parts``, such as ``network=net``, as one step named ``note``; None removes one.
 
-        ``note`` names the undo step. Raises ``wb.EditConflict`` if someone else changed one of
-        these parts since it was read here.
+        Another ontology or table is a new input: the verdicts and fixes of the old one are set
+        aside until it returns. Returns the ``.parts`` that changed, and ``.remarks`` on what
+        followed. Raises ``wb.EditConflict`` if someone else changed one since it was read here.
         """
+        return self._save(note, _meant(parts), revised=())
+
+    def revise(self, note: str = "", /, **parts: Any) -> Change:
+        """Like ``save``, for ``parts`` that are edits of the present ones, named by ``note``.
+
+        An edited ontology or table keeps its verdicts and fixes. Returns what ``save`` does.
+        """
+        return self._save(note, _meant(parts), revised=parts)
+
+    def remember(self, **parts: Any) -> None:
+        """Store ``parts`` that only say what is in view. This is no step, so Redo stays."""
         parts = _meant(parts)
-        with self._change(*parts) as manifest:
-            for part, value in parts.items():
-                old = manifest["parts"].get(part)
-                new = None if value is None else _store(self.folder, value, note)
-                if old and new and {**old, "note": note} == {**new, "note": note}:
-                    continue
-                if any(entry and "file" in entry for entry in (old, new)):
-                    past = [*manifest["undo"].get(part, []), old or {"value": None}]
-                    manifest["undo"][part] = past[-_UNDO_STEPS.get(part, _OTHER_UNDO_STEPS) :]
-                    manifest["redo"].pop(part, None)
-                _put(manifest, part, new)
-        self._keep(parts)
+        with self._change(parts) as manifest:
+            history.exchange(manifest, self._entries(parts))
+
+    def keep(self, name: str, result: Any, /, **inputs: Any) -> None:
+        """Store a ``result`` under a ``name``, with the fingerprints of its ``inputs``."""
+        with self._change() as manifest:
+            records = manifest["results"].get(name, [])
+            manifest["results"][name] = self._results.added(records, name, result, inputs)
+
+    def result(self, name: str, /, **inputs: Any) -> Kept:
+        """Returns what was kept under a ``name`` for these ``inputs``, or else the latest.
+
+        That is its ``.value``, or None. ``.changed`` names the inputs that differ from those
+        that gave it, and ``.current`` is the value only if none does.
+        """
+        return self._results.best(self._manifest["results"].get(name, []), name, inputs)
 
     def rename(self, name: str) -> None:
         """Give the project another ``name``. Its folder stays."""
-        if not name.strip():
+        if not (name := name.strip()):
             raise WorkbenchError("A project needs a name.")
+        if name != self.name and name in _names_beside(self.folder):
+            raise WorkbenchError(f"There is already a project called {name!r}. Choose another.")
         with self._change() as manifest:
-            manifest["name"] = name.strip()
+            manifest["name"] = name
 
-    def undo_note(self, part: str) -> str | None:
-        """Returns the note of what ``undo`` would take back in a ``part``, or None."""
-        present = self._manifest["parts"].get(part, {})
-        return present.get("note", "") if self._manifest["undo"].get(part) else None
+    def undo_note(self, part: str | None = None) -> str | None:
+        """Returns the note of the step that ``undo`` would take back for a ``part``, or None."""
+        return (history.coming(self._manifest, "undo", part) or {}).get("note")
 
-    def redo_note(self, part: str) -> str | None:
-        """Returns the note of what ``redo`` would bring back in a ``part``, or None."""
-        undone = self._manifest["redo"].get(part)
-        return undone[-1].get("note", "") if undone else None
+    def redo_note(self, part: str | None = None) -> str | None:
+        """Returns the note of the step that ``redo`` would bring back for a ``part``, or None."""
+        return (history.coming(self._manifest, "redo", part) or {}).get("note")
 
-    def undo(self, part: str) -> None:
-        """Take back the last change of a ``part`` that is an ontology, a network or a table."""
-        self._step(part, "undo", "redo")
+    def undo(self, part: str | None = None) -> Change:
+        """Take back the last step, or the last that changed a ``part``. Returns what changed."""
+        return self._step("undo", part)
 
-    def redo(self, part: str) -> None:
-        """Bring back what ``undo`` last took back in a ``part``."""
-        self._step(part, "redo", "undo")
+    def redo(self, part: str | None = None) -> Change:
+        """Bring back the step last undone, or the last with a ``part``. Returns what changed."""
+        return self._step("redo", part)
 
     def refresh(self) -> list[str]:
         """Take in what others have saved. Returns the names of the parts that changed."""
         seen, self._manifest = self._manifest["parts"], read_manifest(self.folder)
         now = self._manifest["parts"]
-        return [part for part in {**seen, **now} if seen.get(part) != now.get(part)]
+        others = [part for part in {**seen, **now} if part != belonging.LEDGER]
+        return [part for part in others if seen.get(part) != now.get(part)]
+
+    def _save(self, note: str, parts: dict[str, Any], revised: Collection[str]) -> Change:
+        seen = self._manifest["parts"]
+        with self._change(parts) as manifest:
+            # Storing comes first, since it repairs a damaged file of the same content.
+            entries = {k: e for k, e in self._entries(parts).items() if e != seen.get(k)}
+            changes = {part: parts[part] for part in entries}
+            more, remarks = belonging.moved_along(self.get, changes, revised)
+            entries = {k: e for k, e in (entries | self._entries(more)).items() if e != seen.get(k)}
+            self._require_unchanged(manifest, entries)
+            shown = tuple(part for part in entries if part != belonging.LEDGER)
+            note = note or "Change the " + " and the ".join(shown).replace("_", " ")
+            if entries:
+                step = {"note": note, "parts": history.exchange(manifest, entries)}
+                history.record(manifest, step, self._files.size)
+        return Change(note, shown, tuple(remarks))
+
+    def _step(self, way: str, part: str | None) -> Change:
+        if (step := history.coming(self._manifest, way, part)) is None:
+            raise WorkbenchError(f"There is nothing to {way} in the {part or 'project'}.")
+        with self._change(step["parts"]) as manifest:
+            if history.coming(manifest, way, part) != step:
+                raise EditConflict(
+                    f"Another tab or program changed this project, so the step to {way} is now "
+                    "another. Nothing changed."
+                )
+            history.take(manifest, way, step)
+        return Change(step["note"], tuple(k for k in step["parts"] if k != belonging.LEDGER))
+
+    def _entries(self, parts: Mapping[str, Any]) -> dict[str, Entry | None]:
+        return {k: None if value is None else self._files.put(value) for k, value in parts.items()}
+
+    def _require_unchanged(self, manifest: Manifest, parts: Collection[str]) -> None:
+        seen = self._manifest["parts"]
+        if clashes := [part for part in parts if manifest["parts"].get(part) != seen.get(part)]:
+            named = listing(part.strip(".") for part in clashes)
+            raise EditConflict(
+                f"Another tab or program changed this project's {named}, so your last edit was "
+                "not saved. Look at the new state, then make the edit again."
+            )
 
     @contextmanager
-    def _change(self, *parts: str) -> Iterator[Manifest]:
+    def _change(self, parts: Collection[str] = ()) -> Iterator[Manifest]:
+        """The manifest on disk, to change. Nobody else must have changed these parts."""
         with locked(self.folder) as manifest:
-            seen = self._manifest["parts"]
-            if clashes := [part for part in parts if manifest["parts"].get(part) != seen.get(part)]:
-                raise EditConflict(
-                    f"Another tab or program changed this project's {listing(clashes)}, so your "
-                    "last edit was not saved. Look at the new state, then make the edit again."
-                )
+            self._require_unchanged(manifest, parts)
+            seen, found = self._manifest["parts"], manifest["parts"]
             try:
                 yield manifest
-                content = codecs.to_json(manifest, indent=1).encode()
-                files.write_bytes(self.folder / MANIFEST, content)
-            finally:
-                self._sweep()
+                write_manifest(self.folder, manifest)
+            except BaseException:
+                self._files.sweep(files_in(read_manifest(self.folder)))
+                raise
+            self._files.sweep(files_in(manifest))
         # Others' changes to other parts stay unseen until refresh(), so that they too can clash.
-        self._manifest = json.loads(content)
-        for part in {*seen, *manifest["parts"]} - set(parts):
-            _put(self._manifest, part, seen.get(part))
+        theirs = [part for part in {**seen, **found} if seen.get(part) != found.get(part)]
+        history.exchange(manifest, {part: seen.get(part) for part in theirs})
+        self._manifest = manifest
 
-    def _step(self, part: str, source: str, destination: str) -> None:
-        with self._change(part) as manifest:
-            if not manifest[source].get(part):
-                raise WorkbenchError(f"There is nothing to {source} in the {part}.")
-            present = manifest["parts"].get(part, {"value": None})
-            manifest[destination].setdefault(part, []).append(present)
-            _put(manifest, part, manifest[source][part].pop())
 
-    def _keep(self, parts: Mapping[str, Any]) -> None:
-        """Spare the reading back of what was just saved."""
-        for part, value in parts.items():
-            if isinstance(value, Ontology | Network):
-                self._loaded[part] = self._manifest["parts"][part], value
-
-    def _sweep(self) -> None:
-        """Delete our own files that no part or undo step needs, and drafts that a crash left."""
-        needed = files_in(read_manifest(self.folder))
-        for path in self.folder.iterdir():
-            draft = path.match(f".{'[0-9a-f]' * 32}.tmp")
-            if draft or (PART_FILE.fullmatch(path.name) and path.name not in needed):
-                with suppress(OSError):
-                    path.unlink()
+def _names_beside(folder: Path) -> Iterator[str]:
+    """The names of the projects that a workspace would list with this one."""
+    for other in folder.parent.glob("[!.]*/"):
+        with suppress(WorkbenchError):
+            if other != folder:
+                yield read_manifest(other)["name"]
 
 
 def _meant(parts: Mapping[str, Any]) -> dict[str, Any]:
@@ -223,32 +286,3 @@ def _meant(parts: Mapping[str, Any]) -> dict[str, Any]:
         part: taken(f"A project's {part}", value, _KINDS.get(part, object) | None)
         for part, value in parts.items()
     }
-
-
-def _put(manifest: Manifest, part: str, entry: dict[str, Any] | None) -> None:
-    if entry is None or entry == {"value": None}:
-        manifest["parts"].pop(part, None)
-    else:
-        manifest["parts"][part] = entry
-
-
-def _store(folder: Path, value: object, note: str) -> dict[str, Any]:
-    if (encoded := codecs.encode(value)) is None:
-        return {"value": json.loads(codecs.to_json(value))}
-    kind, content, details = encoded
-    name = f"{kind}-{digest(content)}{codecs.ENDINGS[kind]}"
-    if not (folder / name).exists():
-        files.write_bytes(folder / name, content)
-    return json.loads(codecs.to_json({"kind": kind, "file": name, "note": note, **details}))
-
-
-def _load(folder: Path, entry: dict[str, Any]) -> object:
-    path = folder / entry["file"]
-    try:
-        content = files.read_bytes(path) if path.suffix == ".gz" else path.read_bytes()
-        if digest(content) not in path.name:
-            raise ValueError("its content has changed")
-        return codecs.decode(entry["kind"], content, entry)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        reason = f"this part of the project is damaged ({error}). Undo, or load it again."
-        raise UnreadableFile(str(path), reason) from error

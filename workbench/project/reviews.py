@@ -67,7 +67,7 @@ class Review:
         if onto is None or not (patches := self.patches(missing_from=onto)):
             return 0
         added = [triple for patch in patches for triple in patch]
-        self.project.save(f"Apply {len(patches)} accepted", ontology=onto.edit(add=added))
+        self.project.revise(f"Apply {len(patches)} accepted", ontology=onto.edit(add=added))
         return len(patches)
 
     def _records(self) -> dict[str, dict[str, Any]]:

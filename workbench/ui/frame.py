@@ -33,7 +33,22 @@ def surround() -> None:
         failures.show_error(error)
         _offer_others()
     failures.show_pending()
-    st.sidebar.caption(f"Project: **{md(session.project().name)}**  \nEvery change is saved.")
+    with st.sidebar:
+        _history_buttons()
+        st.caption(f"Project: **{md(session.project().name)}**  \nEvery change is saved.")
+
+
+def _history_buttons() -> None:
+    project = session.project()
+    for label, note in (("Undo", project.undo_note()), ("Redo", project.redo_note())):
+        st.button(
+            f"{label}: {md(note)}" if note else label,
+            key=f"history:{label}",
+            icon=f":material/{label.lower()}:",
+            disabled=note is None,
+            width="stretch",
+            on_click=getattr(project, label.lower()),
+        )
 
 
 def _offer_others() -> NoReturn:

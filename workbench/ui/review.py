@@ -98,7 +98,6 @@ def apply_step(review: Review) -> None:
         ):
             session.notify(f"Added {review.apply()} to the ontology.")
             st.rerun()
-        widgets.undo_redo("ontology", key=review.topic)
         widgets.download_ontology(
             "Accepted, as Turtle",
             lambda: Ontology.from_triples(triples, prefixes=onto.prefixes),

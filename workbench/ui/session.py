@@ -9,7 +9,8 @@ from typing import Any, Generic, ParamSpec, TypeVar
 import streamlit as st
 
 from workbench.examples.example import FIRST, load_example
-from workbench.project.project import Project
+from workbench.project.project import Change, Project
+from workbench.project.results import Kept
 from workbench.project.storage.fingerprints import fingerprint
 from workbench.project.workspace import Workspace
 from workbench.ui.text import md
@@ -52,9 +53,31 @@ def switch_to(other: Project) -> None:
     st.session_state.project = other
 
 
-def update(part: str, changes: Mapping[str, Any]) -> None:
-    """Save some values in a part of the project that is a dictionary, and keep its others."""
-    project().save(**{part: {**project().get(part, {}), **changes}})
+def edit(note: str, /, **parts: Any) -> Change:
+    """Send the project one action of the user's, as one step, and tell them what followed."""
+    return _told(project().save(note, **parts))
+
+
+def revise(note: str, /, **parts: Any) -> Change:
+    """The same for an edit of the present ontology or table, which keeps its verdicts and fixes."""
+    return _told(project().revise(note, **parts))
+
+
+def _told(change: Change) -> Change:
+    for remark in change.remarks:
+        notify(remark)
+    return change
+
+
+def update(part: str, changes: Mapping[str, Any], note: str = "") -> None:
+    """Change some values in a part that is a dictionary, as one step, and keep its others."""
+    note = note or f"Change {' and '.join(changes)} in {part}".replace("_", " ")
+    edit(note, **{part: {**project().get(part, {}), **changes}})
+
+
+def remember(part: str, changes: Mapping[str, Any]) -> None:
+    """The same for what is merely in view, such as a chosen individual: this is no step."""
+    project().remember(**{part: {**project().get(part, {}), **changes}})
 
 
 def keep_in_step() -> None:
@@ -111,30 +134,28 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
 
 class Job(Generic[Value]):
-    """The result of something slow that the user starts, which knows when it is out of date.
+    """The result of something slow that the user starts. The project keeps it, with its inputs.
 
     ``inputs`` are named as the user should read them: ``Job("match", ontology=a, settings=s)``.
     """
 
     def __init__(self, name: str, **inputs: object) -> None:
-        self._name = f"job:{name}"
-        self._inputs = {key: fingerprint(value) for key, value in inputs.items()}
+        self._name, self._inputs = name, inputs
+        self._kept = project().result(name, **inputs)
 
     def keep(self, result: Value) -> Value:
-        _memory()[self._name] = result, self._inputs
+        project().keep(self._name, result, **self._inputs)
+        self._kept = Kept(result)
         return result
 
     @property
     def result(self) -> Value | None:
-        return _memory().get(self._name, (None,))[0]
+        return self._kept.value
 
     @property
     def changed(self) -> list[str]:
         """The inputs that differ from those that gave the result."""
-        before = _memory().get(self._name, (None, self._inputs))[1]
-        return [
-            key.replace("_", " ") for key, now in self._inputs.items() if before.get(key) != now
-        ]
+        return [name.replace("_", " ") for name in self._kept.changed]
 
     def mark_if_outdated(self) -> None:
         if self.changed:

@@ -193,25 +193,6 @@ def download_ontology(
     download(label, lambda: ontology_bytes(make(), ending), name, ending, key)
 
 
-def undo_redo(part: str, key: str = "") -> None:
-    """The two buttons for one part of the project."""
-    project = session.project()
-    steps = [
-        ("Undo", project.undo_note(part), project.undo),
-        ("Redo", project.redo_note(part), project.redo),
-    ]
-    for label, note, step in steps:
-        st.button(
-            label,
-            key=f"{key}:{label}:{part}",
-            icon=f":material/{label.lower()}:",
-            help=md(note) if note else None,
-            disabled=note is None,
-            on_click=step,
-            args=(part,),
-        )
-
-
 def python_lines(lines: Sequence[str]) -> None:
     """The lines that repeat a page's result, given ``wb`` and ``project``. Quote with ``!r``."""
     opening = [

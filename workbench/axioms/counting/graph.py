@@ -43,6 +43,8 @@ class Graph:
     Of equivalent classes, one stands for all.
     """
 
+    made_from = ("onto",)
+
     def __init__(self, onto: Ontology) -> None:
         self.onto = onto
         self.individuals = entities(onto).individuals

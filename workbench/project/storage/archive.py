@@ -7,17 +7,24 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile, WorkbenchError
+from workbench.project.belonging import LEDGER
 from workbench.project.project import Project
-from workbench.project.storage.codecs import to_json
-from workbench.project.storage.manifest import MANIFEST, files_in, locked, parse_manifest
+from workbench.project.storage.manifest import (
+    MANIFEST,
+    files_in,
+    locked,
+    manifest_bytes,
+    parse_manifest,
+)
 
 
 def export_project(project: Project) -> bytes:
-    """The present parts. Undo steps stay behind: they may hold data that the user took out."""
+    """The present parts. The rest stays behind: it may hold data that the user took out."""
     buffer = BytesIO()
     with locked(project.folder) as manifest, ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
-        manifest.update(undo={}, redo={})
-        archive.writestr(MANIFEST, to_json(manifest, indent=1))
+        manifest.update(undo=[], redo=[], results={})
+        manifest["parts"].pop(LEDGER, None)
+        archive.writestr(MANIFEST, manifest_bytes(manifest))
         for name in sorted(files_in(manifest)):
             archive.write(project.folder / name, name)
     return buffer.getvalue()
@@ -48,5 +55,7 @@ def _extract(archive: ZipFile, name: str, folder: Path) -> None:
     if inside is None:
         raise UnreadableFile(name, f"it holds no {MANIFEST}, so it is not a project.")
     manifest = parse_manifest(archive.read(str(inside)), name)
-    for part in (*files_in(manifest), MANIFEST):
+    manifest["results"] = {}  # Unlike parts, they are not checked as they are read.
+    for part in files_in(manifest):
         (folder / part).write_bytes(archive.read(str(inside.with_name(part))))
+    (folder / MANIFEST).write_bytes(manifest_bytes(manifest))

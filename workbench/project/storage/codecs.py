@@ -1,7 +1,7 @@
 """How each kind of part becomes a plain file, and comes back. Nothing here can run code."""
 
 import json
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from io import BytesIO
 from typing import Any
 
@@ -16,11 +16,17 @@ from workbench.fuzzy.loading import load_ontology
 from workbench.fuzzy.membership import Membership, Modifier
 from workbench.ontology.store import Ontology, Problem
 
-ENDINGS = {"ontology": ".nt.gz", "network": ".json", "table": ".parquet", "bytes": ".bin"}
+ENDINGS = {
+    "ontology": ".nt.gz",
+    "network": ".json",
+    "table": ".parquet",
+    "bytes": ".bin",
+    "value": ".json",
+}
 
 
-def to_json(value: object, indent: int | None = None) -> str:
-    return json.dumps(value, indent=indent, default=_plain)
+def to_json(value: object) -> str:
+    return json.dumps(value, default=_plain)
 
 
 def _plain(value: object) -> object:
@@ -33,8 +39,8 @@ def _plain(value: object) -> object:
     raise WorkbenchError(f"A project cannot hold an object of type {type(value).__name__}.")
 
 
-def encode(value: object) -> tuple[str, bytes, dict[str, Any]] | None:
-    """A value's kind, file content and details for the manifest; None for plain JSON values."""
+def encode(value: object) -> tuple[str, bytes, dict[str, Any]]:
+    """A value's kind, its file's content, and details for the manifest."""
     match value:
         case Ontology():
             details = {"name": value.name, "prefixes": dict(value.prefixes)}
@@ -46,7 +52,7 @@ def encode(value: object) -> tuple[str, bytes, dict[str, Any]] | None:
             return "table", *_encode_table(value)
         case bytes():
             return "bytes", value, {}
-    return None
+    return "value", to_json(value).encode(), {}
 
 
 def decode(kind: str, content: bytes, details: dict[str, Any]) -> object:
@@ -72,7 +78,7 @@ def _node(stored: dict[str, Any]) -> Node:
         for shape in stored["memberships"]
     ]
     binding = stored["binding"] and Binding(
-        **{f.name: _frozen(stored["binding"][f.name]) for f in fields(Binding)}
+        **{field: _frozen(value) for field, value in stored["binding"].items()}
     )
     return Node(**{**stored, "memberships": memberships, "binding": binding})
 

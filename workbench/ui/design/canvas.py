@@ -48,7 +48,6 @@ def _toolbar(net: Network) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.popover("New node", icon=":material/add:", key=state.key("new")):
             _new_node()
-        widgets.undo_redo("network")
         if not net.nodes:
             return
         chosen = state.selection()

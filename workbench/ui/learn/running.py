@@ -49,7 +49,6 @@ def controls(net: Network, cases: Cases, match: ColumnMatch) -> None:
         stop = st.empty()
         with st.popover("Settings", icon=":material/settings:"):
             _options(cases)
-        widgets.undo_redo("network")
     with st.container():
         if started:
             stop.button("Stop here", icon=":material/stop:")

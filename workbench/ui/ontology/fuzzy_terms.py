@@ -45,7 +45,7 @@ def terms_panel(onto: Ontology) -> list[str]:
         )
     if save and edited:
         fuzzy = make_fuzzy(onto, iri, edited, functional=functional)
-        project.save(f"Shape the states of {name}", ontology=fuzzy)
+        session.revise(f"Shape the states of {name}", ontology=fuzzy)
         session.notify(f"Saved the states of {name} as Fuzzy OWL 2.")
         if kept := property_states(fuzzy, iri).keys() - edited.keys():
             session.notify(f"The ontology also keeps its states {listing(sorted(kept))}.")

@@ -80,5 +80,5 @@ def choose_state(network: Network, key: str) -> tuple[str, str]:
 def use_network(network: Network, note: str, **other_parts: object) -> None:
     """Make this the project's network."""
     session.project().save(note, network=network, **other_parts)
-    session.notify(f"The project's network is now {network.summary}. Undo is on the Design page.")
+    session.notify(f"The project's network is now {network.summary}.")
     st.rerun()

@@ -49,13 +49,12 @@ def panel() -> list[str]:
         if st.button(
             "Keep them in the project's ontology", disabled=written.fingerprint == onto.fingerprint
         ):
-            session.project().save("Write posteriors", ontology=written)
+            session.revise("Write posteriors", ontology=written)
             session.notify("The posteriors are in the ontology.")
             st.rerun()
         widgets.download_ontology(
             "Download the ontology with them", lambda: written, onto.name, ".ttl"
         )
-        widgets.undo_redo("ontology", "probabilities")
     arguments = f"[{node!r}]{inputs.keywords(options)}"
     return [
         f"written = wb.write_posteriors(project.ontology, project.network, {arguments})",

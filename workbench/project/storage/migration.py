@@ -1,0 +1,56 @@
+"""Format 1, in which each large part had undo steps of its own, as format 2."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+_AT_ONCE = 60
+"""Seconds within which the files of one save were written."""
+
+_Entry = dict[str, Any]
+
+
+def from_format_1(old: dict[str, Any], folder: Path | None) -> dict[str, Any]:
+    """Every part and step is kept. The steps are put in the order of their files' dates."""
+
+    def written(entry: _Entry) -> float:
+        with suppress(OSError):
+            if folder and "file" in entry:
+                return (folder / entry["file"]).stat().st_mtime
+        return 0.0
+
+    def changes(way: str, part: str) -> list[tuple[float, str, _Entry]]:
+        """When each change was made, its note, and the entry that its step holds."""
+        stack = old[way][part]
+        present = old["parts"].get(part, {})
+        made = [*stack[1:], present] if way == "undo" else stack
+        found, latest = [], 0.0
+        for held, entry in list(zip(stack, made, strict=False))[:: 1 if way == "undo" else -1]:
+            latest = max(latest, written(entry))  # A file that came back keeps its first date.
+            verb = "Change" if "file" in entry else "Remove"
+            found.append((latest, entry.get("note") or f"{verb} the {part}", held))
+        return found
+
+    def steps(way: str) -> list[dict[str, Any]]:
+        dated = [(*change, part) for part in old[way] for change in changes(way, part)]
+        found: list[dict[str, Any]] = []
+        before = 0.0
+        for date, note, held, part in sorted(dated, key=lambda change: change[0]):
+            same = found and found[-1]["note"] == note and part not in found[-1]["parts"]
+            if not (same and date - before < _AT_ONCE):
+                found.append({"note": note, "parts": {}})
+            found[-1]["parts"][part], before = _plain(held), date
+        return found
+
+    return {
+        "format": 2,
+        "name": old["name"],
+        "parts": {part: _plain(entry) for part, entry in old["parts"].items()},
+        "undo": steps("undo"),
+        "redo": steps("redo")[::-1],
+        "results": {},
+    }
+
+
+def _plain(entry: _Entry) -> _Entry | None:
+    return None if entry == {"value": None} else {k: v for k, v in entry.items() if k != "note"}
