@@ -24,6 +24,7 @@ from .bayes.inference.evidence import Term as Term
 from .bayes.inference.prediction import predict as predict
 from .bayes.inference.query import query as query
 from .bayes.inference.scenario import Scenario as Scenario
+from .bayes.inference.scored_table import score_table as score_table
 from .bayes.learning import learn as learn
 from .bayes.model.binding import Binding as Binding
 from .bayes.model.crisp import crisp_network as crisp_network
@@ -62,6 +63,7 @@ from .core.errors import EditConflict as EditConflict
 from .core.errors import ImpossibleEvidence as ImpossibleEvidence
 from .core.errors import InvalidNetwork as InvalidNetwork
 from .core.errors import NoConvergence as NoConvergence
+from .core.errors import NotCausal as NotCausal
 from .core.errors import TooLarge as TooLarge
 from .core.errors import UnknownName as UnknownName
 from .core.errors import UnreadableFile as UnreadableFile

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ class Edit(Result):
 
     ``reset`` names the nodes whose tables are uniform again, and ``adjusted`` those whose tables
     were kept in part. An edit does wherever a network is wanted, so one can follow another.
+    ``renamed_states`` gives the new name of each state that was renamed, and not just replaced.
     """
 
     stands_for = "network"
@@ -33,6 +34,7 @@ class Edit(Result):
     action: str
     reset: tuple[str, ...] = ()
     adjusted: tuple[str, ...] = ()
+    renamed_states: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -156,6 +158,8 @@ def rename_node(network: Network, name: str, new_name: str) -> Edit:
     """
     old = network.node(name).name
     names = {kept: kept for kept in network.nodes} | {old: new_name.strip()}
+    if names[old] != old and names[old] in network.nodes:
+        raise InvalidNetwork([f"Another node is called {names[old]!r}; choose another name."])
 
     def change(net: Network) -> Network:
         nodes = [
@@ -163,8 +167,7 @@ def rename_node(network: Network, name: str, new_name: str) -> Edit:
             for node in net.nodes.values()
         ]
         renamed = net.replace(nodes, target=net.target and names[net.target])
-        recipe = origin.recipe(net)
-        return origin.with_recipe(renamed, recipe.renamed(old, names[old])) if recipe else renamed
+        return origin.renamed(renamed, old, names[old])
 
     return _edit(network, change, f"Renamed {old!r} to {names[old]!r}", names=names)
 
@@ -197,7 +200,8 @@ def add_arc(network: Network, parent: str, child: str) -> Edit:
         # Linked without a table first, so that an oversized one is refused before it is built.
         linked = net.with_nodes(replace(node, parents=(*node.parents, tail.name), cpt=np.empty(0)))
         shape = linked.nodes[head.name].cpt.shape
-        return linked.with_tables({head.name: np.broadcast_to(node.cpt[..., None, :], shape)})
+        linked = linked.with_tables({head.name: np.broadcast_to(node.cpt[..., None, :], shape)})
+        return origin.with_causal(linked, [(tail.name, head.name)])
 
     return _edit(network, change, f"Linked {tail.title!r} to {head.title!r}")
 
@@ -241,6 +245,31 @@ def reverse_arc(network: Network, parent: str, child: str) -> Edit:
     removed = remove_arc(network, parent, child)
     action = f"Reversed the arc to {network.node(child).title!r}"
     return Edit(add_arc(removed.network, child, parent).network, action, removed.reset)
+
+
+@checked
+def mark_causal(
+    network: Network, arcs: Iterable[origin.Arc] | None = None, *, causal: bool = True
+) -> Edit:
+    """Vouch that suggested ``arcs`` of a ``network``, by default all, lead from cause to effect.
+
+    Interventions may then act along them. ``causal`` set to False takes that back. An arc that you
+    drew yourself is a cause already.
+
+    Returns an ``Edit``, which has the new ``.network``.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"rash": ["yes", "no"] * 10, "measles": ["yes", "no"] * 10})
+    >>> mark_causal(wb.suggest_network(cases, "measles"), [("measles", "rash")]).summary
+    'Marked 1 arc as causal.'
+    """
+    given = network.arcs if arcs is None else arcs
+    chosen = [(network.node(parent).name, network.node(child).name) for parent, child in given]
+    for parent, child in set(chosen) - set(network.arcs):
+        raise WorkbenchError(f"There is no arc from {parent} to {child}.")
+    action = f"Marked {counted(len(chosen), 'arc')} as {'causal' if causal else 'not causal'}"
+    return Edit(origin.with_causal(network, chosen, causal), action)
 
 
 def directed_path(arcs: Iterable[origin.Arc], start: str, end: str) -> tuple[str, ...]:
@@ -363,12 +392,16 @@ def set_states(
             lost = stale or all(source is None for source in sources)
             nodes.append(_reset(old) if lost else replace(old, cpt=_moved(old.cpt, axis, sources)))
         own = replace(nodes[0], states=states, memberships=tuple(memberships), binding=binding)
+        own = own if own.fuzzy == node.fuzzy else replace(own, seen=None)
         return net.with_nodes(own, *nodes[1:])
 
     adjusted: tuple[str, ...] = family if None in sources else ()
     if not adjusted and len(sources) < len(node.states):
         adjusted = (node.name,)
-    return _edit(network, change, f"Changed the states of {node.title!r}", adjusted=adjusted)
+    edit = _edit(network, change, f"Changed the states of {node.title!r}", adjusted=adjusted)
+    pairs = zip(was or states, states, strict=True)
+    renamed = {old: new for old, new in pairs if old in node.states and old != new}
+    return replace(edit, renamed_states=renamed)
 
 
 @checked

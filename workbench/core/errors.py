@@ -2,11 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple, Self
+
+
+class Remedy(NamedTuple):
+    """A way out of an error: ``label`` for a button, and a ``keyword`` with its ``value``.
+
+    ``code`` is the Python to show, if that is not simply the keyword of the call that failed.
+    """
+
+    label: str
+    keyword: str
+    value: Any
+    code: str = ""
 
 
 class WorkbenchError(ValueError):
     """Something is wrong with the input. Every error that a user can cause is one of these.
+
+    ``cause`` is the message without any Python, and ``remedies`` holds the ways out as data.
 
     >>> import workbench as wb
     >>> try:
@@ -15,6 +29,24 @@ class WorkbenchError(ValueError):
     ...     print(error)
     There is no example called 'wines'. Did you mean 'wine'?
     """
+
+    remedies: tuple[Remedy, ...] = ()
+    _cause = ""
+
+    @property
+    def cause(self) -> str:
+        return self._cause or str(self)
+
+    def offering(self, *remedies: Remedy) -> Self:
+        """Returns this error with ``remedies``, which its message now spells out in Python.
+
+        >>> print(WorkbenchError("Too few.").offering(Remedy("Take more", "top", 9)))
+        Too few. Take more: top=9.
+        """
+        self._cause, self.remedies = self.cause, remedies
+        ways = (f"{way.label}: {way.code or f'{way.keyword}={way.value!r}'}." for way in remedies)
+        self.args = (" ".join([self._cause, *ways]),)
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Subclasses build their message in __init__, so a copy sent from a worker must skip it.
@@ -109,6 +141,24 @@ class ImpossibleEvidence(WorkbenchError):
     def __init__(self, message: str, findings: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.findings = tuple(findings)
+
+
+class NotCausal(WorkbenchError):
+    """An intervention's effect would rest on ``arcs`` that came from data, and may be no causes.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"rash": ["yes", "no"] * 10, "measles": ["yes", "no"] * 10})
+    >>> try:
+    ...     wb.query(wb.suggest_network(cases, "measles"), interventions={"rash": "no"})
+    ... except wb.NotCausal as error:
+    ...     print(error.arcs)
+    (('measles', 'rash'),)
+    """
+
+    def __init__(self, message: str, arcs: Sequence[tuple[str, str]] = ()) -> None:
+        super().__init__(message)
+        self.arcs = tuple(arcs)
 
 
 class NoConvergence(WorkbenchError):

@@ -60,8 +60,12 @@ def test_a_fuzzy_target_has_a_value_with_its_unit():
 def test_each_finding_is_left_out_and_taken_alone(case):
     net, evidence, options, cut = case
     table = contributions(net, evidence, TARGET, "s0", **options).table
-    assert set(table["node"]) == set(evidence)
-    for row in table.itertuples():
+    forced = options.get("interventions") or {}
+    assert set(table["node"]) == {*evidence, *forced}
+    for row in table[table["node"].isin(forced)].itertuples():
+        assert row.without == pytest.approx(chance(net, evidence, options))
+        assert row.alone == pytest.approx(chance(cut, {}, options))
+    for row in table[~table["node"].isin(forced)].itertuples():
         others = {name: finding for name, finding in evidence.items() if name != row.node}
         assert row.without == pytest.approx(chance(cut, others, options))
         assert row.alone == pytest.approx(chance(cut, {row.node: evidence[row.node]}, options))

@@ -69,7 +69,7 @@ def test_the_match_counts_what_does_not_fit():
     assert match.columns == {"chol": " Serum_Cholesterol", "smoker": "SMOKER"}
     assert match.unused == ("id",)
     assert match.table.iloc[:, 2:].to_numpy().tolist() == [
-        [4, 1, 0, 1, 2],
+        [2, 1, 0, 1, 2],
         [3, 2, 1, 0, 0],
         [0, 6, 0, 0, 0],
     ]
@@ -80,16 +80,15 @@ def test_the_match_counts_what_does_not_fit():
     ]
     assert match.problems["suggestion"].iloc[-1] == "yes"
     assert not match.ready
-    assert missing_cells(NET, TABLE).sum().tolist() == [2, 3]
+    assert missing_cells(NET, TABLE).sum().tolist() == [4, 3]
 
 
-@pytest.mark.parametrize("job", [wb.learn, wb.predict])
-def test_unusable_cells_stop_the_job_until_they_are_fixed(job):
-    with pytest.raises(UnmatchedValues, match=r"(?s)'400'.*gap.*'yess'"):
-        job(NET, TABLE)
-    assert (
-        job(NET, TABLE, fixes={"missing": {"chol": ["in gap"], "smoker": ["unknown"]}}) is not None
-    )
+def test_unusable_cells_stop_learning_until_a_remedy_is_taken():
+    with pytest.raises(UnmatchedValues, match=r"(?s)'400'.*gap.*'yess'.*fixes=") as refusal:
+        wb.learn(NET, TABLE)
+    assert "fixes=" not in refusal.value.cause
+    remedy = refusal.value.remedies[-1]
+    assert wb.learn(NET, TABLE, **{remedy.keyword: remedy.value}).match.observed("smoker") == 3
 
 
 @pytest.mark.parametrize("as_text", [False, True])

@@ -29,7 +29,7 @@ NET = wb.Network(
         (" OLD", "Age is old"),
         (50, "Age is 50 years (young 0.25, old 0.75)"),
         ("50", "Age is 50 years (young 0.25, old 0.75)"),
-        (np.int64(130), "Age is 130 years (old 1; outside its range of 0 to 100)"),
+        (np.int64(90), "Age is 90 years (old 1)"),
         ({"young": 1, "old": 4}, "Age is uncertain (young 0.25, old 1)"),
         (Not("young"), "Age is not young"),
         (Term("old"), "Age is old (young 0.11, old 0.89)"),

@@ -8,7 +8,7 @@ import pandas as pd
 
 from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, points
-from workbench.bayes.inference.evidence import Evidence, value_span
+from workbench.bayes.inference.evidence import Evidence, value_domain
 from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.core.arguments import Count, Name, checked
@@ -19,7 +19,7 @@ from workbench.fuzzy.defuzzification import defuzzify
 class Answer(Analysis):
     """The baseline is the belief with no finding and no intervention.
 
-    A fuzzy target also has an expected ``value``, in ``unit``.
+    A fuzzy target also has an expected ``value``, in ``unit``; or the one that was given for it.
     """
 
     target: str
@@ -80,7 +80,11 @@ def answer(
             f", {direction} {points(change)} from a baseline of {chance(before.probability)}."
         )
     value, baseline_value = _value(node, now.belief), _value(node, before.belief)
-    if value is not None and baseline_value is not None:
+    given = question.evidence.get(node.name, question.interventions.get(node.name))
+    if isinstance(given, float):
+        value = given
+        sentence += f" Its value is {f'{given:g} {node.unit}'.strip()}, as given."
+    elif value is not None and baseline_value is not None:
         sentence += f" The expected value is {_amount(value, node)}"
         sentence += f" (baseline {_amount(baseline_value, node)})." if asked else "."
     table = pd.DataFrame(
@@ -96,7 +100,7 @@ def answer(
 
 
 def _value(node: Node, belief: Floats) -> float | None:
-    return float(defuzzify(node.memberships, belief, value_span(node))) if node.fuzzy else None
+    return float(defuzzify(node.memberships, belief, value_domain(node))) if node.fuzzy else None
 
 
 def _amount(value: float, node: Node) -> str:

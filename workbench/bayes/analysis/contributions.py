@@ -28,7 +28,7 @@ def contributions(
     approximate: bool = False,
     samples: Count | None = None,
 ) -> Analysis:
-    """How far each finding moves the answer, the interventions staying as they are.
+    """How far each finding and each intervention moves the answer.
 
     ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
     ``target``: the node that the question is about.
@@ -37,6 +37,7 @@ def contributions(
 
     Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of the findings, largest
     first: the probability ``without`` each and with it ``alone``, and the ``change`` that it makes.
+    A finding's ``alone`` keeps the interventions.
 
     >>> import workbench as wb
     >>> net = wb.load_example("cancer").network
@@ -53,16 +54,21 @@ def contributions(
     cases.codes[nodes, count + np.arange(count)] = question.case.codes[nodes, 0]
     cases.codes[nodes, np.arange(count)] = MISSING
     without, alone = outcome.given(cases).reshape(2, count)
-    table = pd.DataFrame(
-        {
-            "node": list(found),
-            "finding": [describe(network.nodes[name], found[name]) for name in found],
-            "without": without,
-            "alone": alone,
-            "change": outcome.probability - without,
-        }
-    ).sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
-    if not count:
+    said = [describe(network.nodes[name], found[name]) for name in found]
+    rows = list(zip(found, said, without, alone, strict=True))
+
+    def probability(findings: Evidence, forced: Evidence) -> float:
+        other = Question(network, findings, method, forced, approximate, samples)
+        return float(other.ask_all(other.case, outcome.wanted).beliefs[outcome.index, 0])
+
+    for name, setting in question.interventions.items():
+        rest = {other: kept for other, kept in question.interventions.items() if other != name}
+        words = f"{describe(network.nodes[name], setting)}, by intervention"
+        rows.append((name, words, probability(found, rest), probability({}, {name: setting})))
+    table = pd.DataFrame(rows, columns=["node", "finding", "without", "alone"])
+    table["change"] = outcome.probability - table["without"].astype(float)
+    table = table.sort_values("change", key=abs, ascending=False, kind="stable", ignore_index=True)
+    if not rows:
         sentence = "There is no finding yet."
     elif not abs(change := table["change"][0]) > 1e-12:
         sentence = f"No single finding changes the probability that {outcome.words}."

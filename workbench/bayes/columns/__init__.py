@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -23,17 +24,21 @@ from workbench.bayes.columns.cells import (
     Tally,
 )
 from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.columns.sources import Table, open_table
+from workbench.bayes.columns.sources import WEIGHT, Table, Weights, open_table
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Network
 from workbench.core.arguments import checked
-from workbench.core.errors import WorkbenchError, listing
+from workbench.core.errors import Remedy, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.tables.cells import cleaned
 
 _NODES_NAMED = 8
+
+
+class UnreadCells(UserWarning):
+    """Some cells were not read as they were written; most such cells count as missing."""
 
 
 class UnmatchedValues(WorkbenchError):
@@ -58,7 +63,7 @@ class ColumnMatch(Result):
         return sum(n for (kind, _, _), n in self.tallies.get(node, {}).items() if kind in kinds)
 
     def observed(self, node: str) -> int:
-        return self.count(node, STATE, cells.MEASURED, cells.REPORT, OUT_OF_RANGE)
+        return self.count(node, STATE, cells.MEASURED, cells.REPORT)
 
     @property
     def one_sided(self) -> list[str]:
@@ -72,7 +77,7 @@ class ColumnMatch(Result):
 
     @property
     def ready(self) -> bool:
-        """Whether every cell can be used. A value out of range can, if some state covers it."""
+        """Whether every cell can be used. A value out of range counts as missing."""
         return is_usable(self.tallies)
 
     @cached_property
@@ -151,13 +156,14 @@ class ColumnMatch(Result):
             )
         if len(lines) > _NODES_NAMED:
             lines[_NODES_NAMED:] = [f"{len(lines) - _NODES_NAMED} more columns have such cells."]
-        name, _, value, kind, _, suggestion = blocking.iloc[0]
-        mapped = {"values": {name: {value: None if pd.isna(suggestion) else suggestion}}}
-        lines.append(
-            f"Correct them, map them with fixes={mapped} (None means missing), or treat them all "
-            f"as missing with fixes={ {'missing': {name: [kind]}} }."
-        )
-        raise UnmatchedValues("\n".join(lines), self.problems)
+        name, _, value, _, _, suggestion = blocking.iloc[0]
+        kinds = {n: sorted({*found}) for n, found in blocking.groupby("node")["problem"]}
+        remedies = [Remedy("Treat them all as missing", "fixes", {"missing": kinds})]
+        if not pd.isna(suggestion):
+            mapped = {"values": {name: {value: suggestion}}}
+            remedies.insert(0, Remedy(f"Read {value!r} as {suggestion!r}", "fixes", mapped))
+        lines.append("Correct them, or say what they mean.")
+        raise UnmatchedValues("\n".join(lines), self.problems).offering(*remedies)
 
 
 def is_usable(tallies: Mapping[str, Tally]) -> bool:
@@ -171,12 +177,14 @@ def gather_match(encoder: Encoder, rows: int, parts: Iterable[Mapping[str, Tally
         for name, tally in part.items():
             tallies[name].update(tally)
     used = set(encoder.matched.values())
-    unused = tuple(column for column in encoder.header if column not in used)
+    unused = tuple(column for column in encoder.header if column not in used and column != WEIGHT)
     return ColumnMatch(encoder.network, encoder.columns, unused, rows, tallies)
 
 
 @checked
-def match_columns(network: Network, table: Table, fixes: Fixes | None = None) -> ColumnMatch:
+def match_columns(
+    network: Network, table: Table, fixes: Fixes | None = None, *, weights: Weights = None
+) -> ColumnMatch:
     """See which column each node reads and which values do not fit, before anything is learned.
 
     Args:
@@ -186,6 +194,7 @@ def match_columns(network: Network, table: Table, fixes: Fixes | None = None) ->
             None ignores a column. ``"values"`` is ``{node: {value: state}}``, where None means
             missing. ``"missing"`` is ``{node: [problem]}``, and counts all the cells that are
             ``"unknown"``, ``"in gap"`` or ``"out of range"`` as missing.
+        ``weights``: As in ``wb.learn``. Rows of weight 0 are left out; the others count once.
 
     Returns a result whose ``.table`` counts each node's cells by kind, whose ``.problems`` lists
     the values that do not fit, and which is ``.ready`` if every cell can be used.
@@ -200,7 +209,7 @@ def match_columns(network: Network, table: Table, fixes: Fixes | None = None) ->
     >>> wb.match_columns(net, cases, {"values": {"coma": {"nope": "no"}}}).ready
     True
     """
-    source = open_table(table)
+    source = open_table(table, weights)
     encoder = Encoder(network, source.columns, fixes)
     parts = source.parts(list(encoder.columns.values()))
     return gather_match(encoder, source.rows, (encoder.encode(part)[1] for part in parts))
@@ -245,7 +254,8 @@ def row_evidence(
         ``fixes``: Corrections to the columns and values, as in ``match_columns``.
         ``without``: The nodes to leave out, such as the one to be predicted.
 
-    Returns a dictionary with a finding for each node whose cell is not missing.
+    Returns a dictionary with a finding for each node whose cell is not missing. As in
+    ``wb.predict``, a cell that fits no state counts as missing, with a warning.
 
     >>> import pandas as pd
     >>> import workbench as wb
@@ -259,7 +269,8 @@ def row_evidence(
     left_out = [network.node(name).name for name in without]
     encoder, row = Encoder(network, list(table.columns), fixes, left_out), table.iloc[[position]]
     cases, tallies = encoder.encode(row)
-    gather_match(encoder, 1, [tallies]).check()
+    if notes := encoder.notes(row, cases, tallies):
+        warnings.warn(notes[0], UnreadCells, stacklevel=3)
     codes = dict(zip(network.nodes, cases.codes[:, 0], strict=True))
     return {
         name: encoder.readers[name].finding(encoder.cells(row, name)[0])

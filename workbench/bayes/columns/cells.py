@@ -21,8 +21,10 @@ from workbench.tables.cells import MISSING_WORDS, cleaned, is_empty, number_text
 
 STATE, MEASURED, REPORT, BLANK = "state", "measured", "report", "missing"
 UNKNOWN, IN_GAP, OUT_OF_RANGE = PROBLEMS = "unknown", "in gap", "out of range"
+NEW_GRADE = "new grade"
 OTHER_VALUES = "other values"
 
+_GRADES_BEYOND = 2
 _VALUES_NAMED = 20
 _NO_POOL = np.empty(0)
 
@@ -42,7 +44,7 @@ def find_state(node: Node, value: object) -> int | None:
 
 
 def read_value(node: Node, value: object) -> tuple[str, Any]:
-    """A single value's kind, with its state or its number."""
+    """A single value's kind, with its state, its number or its weights."""
     if is_empty(value):
         return BLANK, None
     if node.fuzzy and isinstance(value, int | float | np.number):
@@ -52,7 +54,33 @@ def read_value(node: Node, value: object) -> tuple[str, Any]:
     key = cleaned(value)
     if node.fuzzy and (isinstance(key, float) or key in ("true", "false")):
         return MEASURED, key if isinstance(key, float) else float(key == "true")
+    if node.seen and isinstance(key, float) and (shares := _new_grade(node, key)) is not None:
+        return NEW_GRADE, shares
     return BLANK if key in MISSING_WORDS else UNKNOWN, None
+
+
+def grades(node: Node) -> Floats | None:
+    """The numbers of a node's states, if they are three or more steps of a scale from 0 to 10."""
+    keys = [cleaned(state) for state in node.states]
+    graded = len(keys) > 2 and not node.fuzzy and all(key in range(11) for key in keys)
+    return np.array(keys) if graded else None
+
+
+def _new_grade(node: Node, number: float) -> Floats | None:
+    """A grade that the data lacked is shared between its neighbours, or counts as the nearest."""
+    if (known := grades(node)) is None or number not in range(11):
+        return None
+    if not known.min() - _GRADES_BEYOND <= number <= known.max() + _GRADES_BEYOND:
+        return None
+    order = known.argsort()
+    return np.array([np.interp(number, known[order], own[order]) for own in np.eye(len(known))])
+
+
+def beyond(node: Node) -> str:
+    """Why a measurement is not believed, to follow it in a sentence."""
+    low, high = node.range or node.seen or node.valid_range or (-math.inf, math.inf)
+    where = "far outside the data's range" if node.seen and not node.range else "outside its range"
+    return f"is {where} of {low:g} to {high:g} {node.unit}".strip()
 
 
 def report_weights(node: Node, report: Mapping[Any, Any]) -> Floats:
@@ -99,7 +127,7 @@ class CellReader:
     def _replacements(self) -> dict[str | float, tuple[str, Any]]:
         found = {cleaned(old): read_value(self.node, new) for old, new in self.replacements.items()}
         for old, new in self.replacements.items():
-            if found[cleaned(old)][0] == UNKNOWN:
+            if found[cleaned(old)][0] in (UNKNOWN, NEW_GRADE):
                 self.node.index(new)
         return found
 
@@ -138,9 +166,30 @@ class CellReader:
     def finding(self, value: object) -> Any:
         """A usable cell as a state, a number or weights by state."""
         kind, meaning = self._read_value(value)
-        if kind == REPORT:
+        if kind in (REPORT, NEW_GRADE):
             return dict(zip(self.node.states, meaning.tolist(), strict=True))
         return self.node.states[meaning] if kind == STATE else meaning
+
+    def remarks(self, cells: Any, codes: Codes) -> dict[int, str]:
+        """By place, a sentence on each cell that was not read as it was written."""
+        rows = np.flatnonzero((codes == MISSING if self.node.fuzzy else True) & ~pd.isna(cells))
+        places, values = _distinct(cells.take(rows))
+        said = np.array([*map(self._remark, values), ""], object)[places]
+        return dict(zip(rows[said != ""].tolist(), said[said != ""], strict=True))
+
+    def _remark(self, value: object) -> str:
+        node, (kind, meaning) = self.node, self._read_value(value)
+        shown = f"{node.title}: {number_text(value) if isinstance(value, float) else value}"
+        if kind == NEW_GRADE:
+            near = " and ".join(state for state, w in zip(node.states, meaning, strict=True) if w)
+            return f"{shown} was not in the data, and counts as {'between ' * (' ' in near)}{near}."
+        if kind == MEASURED:
+            covered = math.isfinite(meaning) and node.degrees(meaning).any()
+            kind = OUT_OF_RANGE if covered else IN_GAP
+        if kind not in PROBLEMS or kind in self.dropped:
+            return ""
+        reason = beyond(node) if kind == OUT_OF_RANGE else "fits none of its states"
+        return f"{shown} {reason}, and counts as missing."
 
     def _read_values(
         self, values: list[Any], counts: NDArray[np.int64], tally: Tally
@@ -152,7 +201,10 @@ class CellReader:
             if not count:
                 continue
             kind, meaning = self._read_value(value)
-            if kind in found:
+            if kind == NEW_GRADE:
+                found[REPORT][i] = meaning
+                tally[NEW_GRADE, "", ""] += count
+            elif kind in found:
                 found[kind][i] = meaning
             else:
                 text = number_text(value) if isinstance(value, float) else str(value)
@@ -187,7 +239,7 @@ class CellReader:
     ) -> tuple[Codes, Floats]:
         """Codes and a pool for numbers on a fuzzy node, each of which stands for some cells."""
         degrees, blank = self.node.degrees(numbers), np.isnan(numbers)
-        low, high = self.node.valid_range or (-np.inf, np.inf)
+        low, high = self.node.plausible or (-np.inf, np.inf)
         outside = (numbers < low) | (numbers > high)
         for old, (kind, new) in self._replacements.items():
             hit = numbers == old if isinstance(old, float) else np.zeros_like(blank)
@@ -201,10 +253,10 @@ class CellReader:
         gap = ~blank & ((degrees @ np.ones(degrees.shape[1]) == 0) | np.isinf(numbers))
         if IN_GAP in self.dropped:
             blank |= gap
-        usable = ~(blank | gap)
+        usable = ~(blank | gap | outside)
         _tally_numbers(tally, IN_GAP, numbers, counts, gap & ~blank)
-        _tally_numbers(tally, OUT_OF_RANGE, numbers, counts, outside & usable)
-        tally[MEASURED, "", ""] += int(counts @ (usable & ~outside))
+        _tally_numbers(tally, OUT_OF_RANGE, numbers, counts, outside & ~(blank | gap))
+        tally[MEASURED, "", ""] += int(counts @ usable)
         tally[BLANK, "", ""] += int(counts @ blank)
         codes = np.full(len(numbers), MISSING, np.int32)
         codes[usable], pool = pack(degrees[usable], SHARES)

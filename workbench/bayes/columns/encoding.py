@@ -6,17 +6,21 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from workbench.bayes.columns.cells import PROBLEMS, CellReader, Column, Tally, find_state
+from workbench.bayes.columns.cells import NEW_GRADE, PROBLEMS, CellReader, Column, Tally, find_state
+from workbench.bayes.columns.sources import WEIGHT
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, LIKELIHOOD, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import model_of
+from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
 from workbench.core.arguments import taken
-from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.errors import Remedy, UnknownName, WorkbenchError, listing
 from workbench.core.threads import each
 
 Fixes = Mapping[str, Mapping[Any, Any]]
@@ -27,6 +31,26 @@ Fixes = Mapping[str, Mapping[Any, Any]]
 
 _FIXES = ("columns", "values", "missing")
 _ROWS_FOR_THREADS = 5000
+_ALIKE = 0.8
+_UNIT = re.compile(r"(.*\S)\s*[(\[]([^()\[\]]+)[)\]]\s*")
+
+
+class UnmatchedColumns(WorkbenchError):
+    """Some ``nodes`` have no column while some ``columns`` have no node, so they may be pairs."""
+
+    def __init__(self, network: Network, nodes: Sequence[str], columns: Sequence[str]) -> None:
+        titles = listing(network.nodes[name].title for name in nodes)
+        super().__init__(
+            f"No column stands for {titles}, and no node reads {listing(columns)}. "
+            "Say whether they belong together."
+        )
+        self.nodes, self.columns = tuple(nodes), tuple(columns)
+        _, name, column = max((_likeness(n, c), n, c) for n in nodes for c in columns)
+        title = network.nodes[name].title
+        self.offering(
+            Remedy(f"Read {column!r} as {title}", "fixes", {"columns": {column: name}}),
+            Remedy("Leave them unread", "fixes", {"columns": dict.fromkeys(columns)}),
+        )
 
 
 class Encoder:
@@ -53,6 +77,8 @@ class Encoder:
             raise UnknownName("kind of problem", problem, PROBLEMS)
         self.network, self.header = network, tuple(columns)
         self.matched = _match(network, self.header, fixes.get("columns", {}))
+        self._settled = {*map(str, fixes.get("columns", {})), WEIGHT}
+        self._without = without
         self.columns = {name: at for name, at in self.matched.items() if name not in without}
         self.readers = {
             name: CellReader(
@@ -66,8 +92,43 @@ class Encoder:
             raise WorkbenchError(
                 f"No column is named after a node. The columns are {listing(self.header) or 'none'}"
                 f", and the nodes are {listing(self.network.nodes) or 'none'}. Rename the columns, "
-                "or match them with fixes={'columns': {column: node}}."
+                "or say which node each stands for."
             )
+
+    def loose_ends(self) -> tuple[list[str], list[str]]:
+        """The nodes that lack a column, and the columns that nothing accounts for."""
+        net = self.network
+        absent = [
+            name
+            for name, node in net.nodes.items()
+            if not (name in self.matched or node.latent or name in self._without)
+        ]
+        if not absent:
+            return [], []
+        designed = origin.recipe(net) or origin.Recipe()
+        known = {*designed.nodes, *designed.left_out, *net.nodes}
+        known |= {*self._settled, *map(str, self.matched.values())}
+        return absent, [str(column) for column in self.header if str(column) not in known]
+
+    def refuse_near_misses(self) -> None:
+        """Ask about a node without a column whose name is much like that of a spare column."""
+        absent, spare = self.loose_ends()
+        alike = [(n, c) for n in absent for c in spare if _likeness(n, c) >= _ALIKE]
+        if alike:
+            nodes, columns = ([*dict.fromkeys(side)] for side in zip(*alike, strict=True))
+            raise UnmatchedColumns(self.network, nodes, columns)
+
+    def notes(
+        self, frame: pd.DataFrame, cases: Cases, tallies: Mapping[str, Tally]
+    ) -> dict[int, str]:
+        """By the row's place, what to say about its cells that were not read as written."""
+        notes: dict[int, str] = {}
+        for name, tally in tallies.items():
+            if any(kind in PROBLEMS or kind == NEW_GRADE for kind, _, _ in tally):
+                codes = cases.codes[model_of(self.network).numbers[name]]
+                for row, text in self.readers[name].remarks(self.cells(frame, name), codes).items():
+                    notes[row] = f"{notes.get(row, '')} {text}".strip()
+        return dict(sorted(notes.items()))
 
     def cells(self, frame: pd.DataFrame, name: str) -> Any:
         """A node's column. ``load_table`` blanks NA among numbers, but it may be a state here."""
@@ -115,7 +176,7 @@ def _match(
     for column in header:
         if (name := chosen.get(str(column))) is not None:
             claims[network.node(name).name].append(column)
-    left = [column for column in header if str(column) not in chosen]
+    left = [column for column in header if str(column) not in chosen and column != WEIGHT]
     for key, aliases in ((str, _name), (str, _aliases), (_folded, _aliases), (_bare, _aliases)):
         owners = defaultdict(set)
         for node in network.nodes.values() if left else ():
@@ -127,6 +188,10 @@ def _match(
             names = owners.get(key(column), ()) if key(column) else ()
             (claims[next(iter(names))] if len(names) == 1 else unclaimed).append(column)
         left = unclaimed if len(claims) < len(network) else []
+    waiting = [node for node in network.nodes.values() if node.name not in claims]
+    for column in left:
+        if len(fits := [node.name for node in waiting if _same_but_for_unit(node, column)]) == 1:
+            claims[fits[0]].append(column)
     for name, columns in claims.items():
         if len(columns) > 1:
             raise WorkbenchError(
@@ -137,6 +202,29 @@ def _match(
     return {
         node.name: claims[node.name][0] for node in nodes if node.name in claims and not node.latent
     }
+
+
+def _same_but_for_unit(node: Node, column: Hashable) -> bool:
+    """Whether the names agree once a unit in brackets is set aside, and no two units differ."""
+    quantity, unit = _with_unit(str(column))
+    own = [_with_unit(alias) for alias in _aliases(node)]
+    units = {unit, _bare(node.unit), *(unit for _, unit in own)} - {""}
+    return len(units) == 1 and any(quantity == name for name, _ in own)
+
+
+@lru_cache(maxsize=4096)
+def _with_unit(name: str) -> tuple[str, str]:
+    found = _UNIT.fullmatch(name)
+    return (_bare(found[1]), _bare(found[2])) if found else (_bare(name), "")
+
+
+def _likeness(name: str, column: str) -> float:
+    """From 0 to 1. Names that differ only in a number, as x1 and x2 do, are not alike."""
+    first, second = sorted((_with_unit(name)[0], _with_unit(column)[0]), key=len)
+    if first != second and re.sub(r"\d", "", first) == re.sub(r"\d", "", second):
+        return 0.0
+    begun = first == second or (len(first) > 3 and second.startswith(first))
+    return max(SequenceMatcher(None, first, second).ratio(), _ALIKE * begun)
 
 
 def _name(node: Node) -> list[str]:

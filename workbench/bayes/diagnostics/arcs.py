@@ -1,6 +1,5 @@
 """Checks on the structure: arcs that do little, and dependence that no arc explains."""
 
-import warnings
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 from scipy.special import chdtrc, xlogy
 
 from workbench.bayes.editing import directed_path
-from workbench.bayes.inference.prediction import UnscoredRows, predict
+from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.statistics import BIT, entropy
@@ -95,8 +94,7 @@ def _conditionals(network: Network, names: list[str]) -> Floats:
         name: pd.Categorical.from_codes(np.where(owners == name, codes, -1), own)
         for name, own in states.items()
     }
-    with warnings.catch_warnings(action="ignore", category=UnscoredRows):
-        beliefs = predict(network, pd.DataFrame(probes))
+    beliefs = predict_quietly(network, pd.DataFrame(probes))
     return np.nan_to_num(np.hstack([beliefs[name].to_numpy() for name in names]))
 
 

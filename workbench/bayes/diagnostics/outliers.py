@@ -1,14 +1,12 @@
 """The cases that the network finds least likely, and the value in each that stands out."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import missing_cells
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
-from workbench.bayes.inference.prediction import UnscoredRows, predict
+from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
 
@@ -36,8 +34,7 @@ def least_likely(
     places = np.argsort(-scored["surprise"].to_numpy(), kind="stable")[:top]
     rows, chances = table.iloc[places], {}
     for name, weights in state_weights(fit.network, rows, fixes).items():
-        with warnings.catch_warnings(action="ignore", category=UnscoredRows):
-            beliefs = predict(fit.network, rows, [name], fixes=fixes).to_numpy()
+        beliefs = predict_quietly(fit.network, rows, [name], fixes=fixes).to_numpy()
         chances[name] = np.where(weights.any(axis=1), (beliefs * weights).sum(axis=1), np.inf)
     by_node = pd.DataFrame(chances).fillna(0)
     oddest = by_node.idxmin(axis=1).tolist()

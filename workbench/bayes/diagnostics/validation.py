@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.columns.sources import Table, in_memory
 from workbench.bayes.diagnostics import scores
 from workbench.bayes.inference.evidence import METHODS
-from workbench.bayes.inference.prediction import UnscoredRows, predict
+from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, learn
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
@@ -249,8 +248,7 @@ def _answers(
     """Each model's probabilities for the test rows. Unless cells are ``graded``, methods agree."""
 
     def answer(net: Network, method: str) -> Floats:
-        with warnings.catch_warnings(action="ignore", category=UnscoredRows):
-            found = predict(net, test, net.target, method, samples=_COMBINATIONS, fixes=fixes)
+        found = predict_quietly(net, test, net.target, method, samples=_COMBINATIONS, fixes=fixes)
         return found.to_numpy()
 
     fitted = fit(network).network

@@ -12,14 +12,16 @@ import numpy as np
 from workbench.bayes.columns.cells import (
     BLANK,
     MEASURED,
+    NEW_GRADE,
     STATE,
+    beyond,
     find_state,
     read_value,
     report_weights,
 )
 from workbench.bayes.model.network import Floats, Node
 from workbench.core.arguments import checked
-from workbench.core.errors import WorkbenchError, listing
+from workbench.core.errors import Remedy, WorkbenchError, listing
 from workbench.fuzzy.defuzzification import extent, grid
 from workbench.fuzzy.membership import Membership, Modifier
 
@@ -42,15 +44,16 @@ class Term:
     ``modifier``: a ``wb.Modifier`` that sharpens or softens it.
     ``hedge``: the word for that modifier, for sentences.
 
-    A state's weight is its mean membership over the values that the term covers.
+    A state's weight is its mean membership over the values that the term covers, within the node's
+    declared range or else that of its data.
 
     >>> import workbench as wb
     >>> net = wb.load_example("cancer").network
     >>> very = wb.Term("raised", wb.Modifier("linear", (3,)), "very")
     >>> for finding in (wb.Term("raised"), very):
     ...     print(round(wb.query(net, {"calcium": finding})["cancer"]["yes"], 2))
-    0.33
-    0.4
+    0.46
+    0.48
     """
 
     state: str | Membership
@@ -102,6 +105,8 @@ def settled(node: Node, finding: Any) -> Finding:
     kind, meaning = read_value(node, finding)
     if kind in (MEASURED, BLANK):
         return meaning
+    if kind == NEW_GRADE:
+        return dict(zip(node.states, meaning.tolist(), strict=True))
     return node.states[meaning if kind == STATE else node.index(finding)]
 
 
@@ -132,6 +137,14 @@ def weights(node: Node, finding: Any) -> Floats:
             f"{node.title} = {finding:g} falls in a gap: it belongs to none of "
             f"{listing(node.states)}. Check the value, or widen a state to cover it."
         )
+    low, high = node.plausible or (finding, finding)
+    if not low <= finding <= high:
+        wider = min(low, finding), max(high, finding)
+        code = f"workbench.bayes.editing.change_node(network, {node.name!r}, range={wider})"
+        raise WorkbenchError(
+            f"{node.title} = {finding:g} {beyond(node)}. Check the value and its unit, or leave it "
+            "out if it is a code for missing."
+        ).offering(Remedy("Widen the range", "range", {node.name: wider}, code))
     return degrees
 
 
@@ -142,12 +155,22 @@ def value_span(node: Node) -> tuple[float, float]:
     return node.range or extent(node.memberships)
 
 
+def value_domain(node: Node) -> tuple[float, float]:
+    """The values over which a word or a state is averaged: those declared, or else the data's."""
+    span = node.valid_range or node.seen
+    return span if node.fuzzy and span and 0 < span[1] - span[0] < math.inf else value_span(node)
+
+
 def _term_weights(node: Node, term: Term) -> Floats:
-    span = value_span(node)
+    low, high = value_domain(node)
     meaning = term.state
     if isinstance(meaning, str):
         meaning = node.memberships[state_of(node, meaning)]
-    values = grid([*node.memberships, meaning], span)
+    curves = [*node.memberships, meaning]
+    if not (node.valid_range or meaning(grid(curves, (low, high))).any()):
+        low, high = extent(curves)  # No case has shown such a value yet.
+    # A wide range would leave too few values where the curves bend.
+    values = np.union1d(grid(curves, (low, high)), grid(curves, extent(curves)).clip(low, high))
     cover = term.modifier(meaning(values)) if term.modifier else meaning(values)
     overlaps = np.asarray(np.trapezoid(cover * node.degrees(values).T, values))
     overlaps[overlaps < 1e-12 * overlaps.max()] = 0

@@ -6,15 +6,18 @@ import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from workbench import limits
-from workbench.bayes.columns import gather_match, is_usable
-from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.columns.sources import Source, is_distributed, open_table
+from workbench.bayes.columns import UnreadCells, gather_match
+from workbench.bayes.columns.cells import UNKNOWN
+from workbench.bayes.columns.encoding import Encoder, Fixes, UnmatchedColumns
+from workbench.bayes.columns.sources import Source, is_distributed, is_streamed, open_table
+from workbench.bayes.inference.causes import require_causes
 from workbench.bayes.inference.engine.evidence_batch import SHARES
 from workbench.bayes.inference.engine.exact import places_of
 from workbench.bayes.inference.engine.flat_network import model_of
@@ -27,6 +30,14 @@ from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import TooLarge, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
+from workbench.core.words import counted, tokens
+from workbench.tables import load_table
+from workbench.tables.columns import naming_column
+
+_TOO_MANY_UNKNOWN = 10
+_ROWS_JUDGED = 1000
+_CASES = {"patient", "subject", "case", "sample", "individual", "row"}
+_NAMING = {"id", "identifier", "mrn", "uuid", "name", "patientid", "pid"}
 
 
 class UnscoredRows(UserWarning):
@@ -47,6 +58,9 @@ class _Scorer:
         self.network = network
         self.encoder = Encoder(network, header, fixes, {*(targets or ()), *forced}, SHARES)
         self.encoder.require_a_match()
+        absent, self.spare = self.encoder.loose_ends()
+        self.absent = [name for name in absent if name != network.target]
+        self.read = {name: str(column) for name, column in self.encoder.columns.items()}
         model, names = model_of(network), network.nodes if targets is None else targets
         self.wanted = model.flags(names)
         places = places_of(model, self.wanted)
@@ -57,16 +71,33 @@ class _Scorer:
         self.order = slice(None) if order == sorted(order) else order
         self.columns = _header(states)
 
-    def score(self, part: pd.DataFrame, method: Method) -> tuple[Floats, str]:
-        """A column for each row, and the label that they need."""
+    def ask_about_loose_ends(self, table: Any) -> None:
+        """Refuse a node without a column beside a column without a node, unless that names rows."""
+        if not (self.absent and self.spare):
+            return
+        self.encoder.refuse_near_misses()
+        if not isinstance(table, pd.DataFrame):
+            table = (
+                table.head() if is_distributed(table) else next(open_table(table).parts(self.spare))
+            )
+        names = id_column(table, self.spare)
+        if spare := [column for column in self.spare if column != str(names)]:
+            raise UnmatchedColumns(self.network, self.absent, spare)
+
+    def score(self, part: pd.DataFrame, method: Method) -> tuple[Floats, str, dict[int, str]]:
+        """A column for each row, the label that they need, and the notes on some of them."""
         model = model_of(self.network)
         cases, tallies = self.encoder.encode(part, method.threads, counting=False)
-        if not is_usable(tallies):
-            gather_match(self.encoder, len(part), [tallies]).check()
+        if notes := self.encoder.notes(part, cases, tallies):
+            match = gather_match(self.encoder, len(part), [tallies])
+            for name in tallies:
+                # A column that mostly fits no state is in other words, and is more than a slip.
+                if match.count(name, UNKNOWN) >= max(_TOO_MANY_UNKNOWN, match.observed(name) / 3):
+                    match.check()
         beliefs, scores, converged = method.posteriors(model, cases, self.wanted)
         if scores.min(initial=0) == -np.inf:
             beliefs[:, scores == -np.inf] = np.nan
-        return beliefs[self.order], method.label(model, cases, converged)
+        return beliefs[self.order], method.label(model, cases, converged), notes
 
     def frame(self, source: Source, method: Method, progress: Progress) -> pd.DataFrame:
         if source.rows * len(self.columns) > limits.TABLE_CELLS:
@@ -75,14 +106,16 @@ class _Scorer:
                 "workbench.limits.TABLE_CELLS allows. Name fewer targets, or score fewer rows."
             )
 
-        def task(part: pd.DataFrame, threads: int) -> tuple[Floats, str]:
+        def task(part: pd.DataFrame, threads: int) -> tuple[Floats, str, dict[int, str]]:
             return self.score(
                 part, method if threads == method.threads else replace(method, threads=threads)
             )
 
         values, done, label = np.empty((len(self.columns), source.rows)), 0, ""
         parts = source.parts(list(self.encoder.columns.values()))
-        for beliefs, note in source.spread(task, parts, method.threads):
+        notes: dict[int, str] = {}
+        for beliefs, note, remarks in source.spread(task, parts, method.threads):
+            notes |= {done + row: text for row, text in remarks.items()}
             if beliefs.shape == values.shape:
                 values = beliefs
             else:
@@ -90,6 +123,14 @@ class _Scorer:
             done, label = done + beliefs.shape[1], max(label, note, key=len)
             progress(done / max(source.rows, 1), f"Scored {done:,} of {source.rows:,} rows")
         frame = pd.DataFrame(values.T, source.index, self.columns.view(), copy=False)
+        frame.attrs["columns"] = dict(self.read)
+        if notes:
+            frame.attrs["notes"], first = notes, min(notes)
+            message = (
+                f"In {counted(len(notes), 'row')}, a cell was not read as it was written. The "
+                f"first is row {frame.index[first]}. {notes[first]}"
+            )
+            warnings.warn(message, UnreadCells, stacklevel=4)
         if label:
             frame.attrs["label"] = label
         if (unscored := np.isnan(values[:1])).any():
@@ -107,6 +148,25 @@ class _Scorer:
 
 
 _kept_scorer = lru_cache(maxsize=8)(_Scorer)
+
+
+def rows_to_score(table: Any) -> Any:
+    """A file as a table that keeps its blank rows, unless it can be streamed."""
+    whole = isinstance(table, str | Path) and not is_streamed(table)
+    return load_table(table) if whole else table
+
+
+def id_column(table: pd.DataFrame, spare: Iterable[str]) -> Hashable | None:
+    """The column that names the rows, among those that no node reads."""
+    unread = set(spare)
+    for place, column in enumerate(table.columns):
+        if str(column) in unread:
+            alone = table.iloc[:_ROWS_JUDGED, [place]].dropna().reset_index(drop=True)
+            named = not _NAMING.isdisjoint(tokens(str(column)))
+            named |= str(column).strip().lower() in _CASES
+            if named or (len(alone) > 3 and naming_column(alone) is not None):
+                return column
+    return None
 
 
 def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:
@@ -148,7 +208,10 @@ def predict(
     ``method``, ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
 
     Returns a DataFrame with columns (node, state) on the table's index, a lazy one for Dask. A row
-    without a posterior is NaN, with a warning. ``.attrs["label"]`` says so if it is not exact.
+    without a posterior is NaN, with a warning. ``.attrs["label"]`` says so if it is not exact,
+    and ``.attrs["columns"]`` has the column that each node read. A cell that fits no state, or is
+    out of range, counts as missing, with a warning; ``.attrs["notes"]`` then says so by the row's
+    place. ``wb.score_table`` sets all that beside each row's id.
 
     >>> import pandas as pd
     >>> import workbench as wb
@@ -160,13 +223,35 @@ def predict(
     chosen = Method(method, approximate, samples, thread_count(threads))
     names = None if targets is None else tuple(target_names(network, targets))
     forced = findings_of(network, interventions)
-    network = intervene(network, forced)
+    uncut, network = network, intervene(network, forced)
+    table = rows_to_score(table)
+    source = None if is_distributed(table) else open_table(table)
+    header = source.columns if source else tuple(table.columns)
     scorer_for = _Scorer if fixes else _kept_scorer
-    if is_distributed(table):
-        scorer = scorer_for(network, tuple(table.columns), names, tuple(forced), fixes or None)
-        from workbench.bayes.learning.on_dask import score_partitions
+    scorer = scorer_for(network, header, names, tuple(forced), fixes or None)
+    scorer.ask_about_loose_ends(table)
+    if forced:
+        require_causes(uncut, forced, [*(names or network.nodes), *scorer.read])
+    if source:
+        return scorer.frame(source, chosen, progress)
+    from workbench.bayes.learning.on_dask import score_partitions
 
-        return score_partitions(table, scorer.partition, replace(chosen, threads=1), scorer.columns)
-    source = open_table(table)
-    scorer = scorer_for(network, source.columns, names, tuple(forced), fixes or None)
-    return scorer.frame(source, chosen, progress)
+    return score_partitions(table, scorer.partition, replace(chosen, threads=1), scorer.columns)
+
+
+def predict_quietly(
+    network: Network,
+    table: pd.DataFrame,
+    targets: str | Iterable[str] | None = None,
+    method: str = "virtual",
+    *,
+    samples: int | None = None,
+    fixes: Fixes | None = None,
+) -> pd.DataFrame:
+    """Score rows like those that were learned from, whose columns and cells are already settled."""
+    names = None if targets is None else tuple(target_names(network, targets))
+    source, chosen = open_table(table), Method(method, False, samples, thread_count(None))
+    with warnings.catch_warnings():
+        for kind in (UnscoredRows, UnreadCells):
+            warnings.simplefilter("ignore", kind)
+        return _Scorer(network, source.columns, names, (), fixes).frame(source, chosen, silent)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NoReturn
 
 import numpy as np
 
+from workbench.bayes.inference.causes import require_causes
 from workbench.bayes.inference.engine.evidence_batch import (
     FIRST_ENTRY,
     LIKELIHOOD,
@@ -71,6 +73,7 @@ class Question:
         approximate: bool = False,
         samples: int | None = None,
     ) -> None:
+        self._uncut = network
         self.method = _method(method, approximate, samples)
         self.evidence = findings_of(network, evidence)
         self.interventions = findings_of(network, interventions)
@@ -122,6 +125,9 @@ class Question:
 
     def ask(self, wanted: Flags) -> Posteriors:
         """Posteriors for the case itself."""
+        if self.interventions:
+            others = [*compress(self.model.names, wanted), *self.evidence]
+            require_causes(self._uncut, self.interventions, others)
         found = self.note(self.method.posteriors(self.model, self.case, wanted))
         if found.scores[0] == -np.inf:
             self.refuse()

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.node import FAR
 from workbench.core.arguments import checked
 from workbench.fuzzy.membership import Membership
 
-_FAR = 1e300
 _GRID = 64
 
 
@@ -28,7 +28,10 @@ def crisp_network(network: Network) -> Network:
     """
     fuzzy = (node for node in network.nodes.values() if node.fuzzy)
     return network.with_nodes(
-        *(replace(node, memberships=_bins(node), range=node.valid_range) for node in fuzzy)
+        *(
+            replace(node, memberships=_bins(node), range=node.valid_range and node.plausible)
+            for node in fuzzy
+        )
     )
 
 
@@ -40,12 +43,12 @@ def _bins(node: Node) -> tuple[Membership, ...]:
     tops = degrees >= degrees.max(axis=1, keepdims=True)
     peaks = np.array([round(np.flatnonzero(top).mean()) for top in tops])
     order = np.argsort(peaks, kind="stable")
-    edges = [-_FAR]
+    edges = [-FAR]
     for left, right in pairwise(order):
         between = slice(peaks[left], peaks[right] + 1)
         cut = _crossing(x[between], degrees[left, between] - degrees[right, between])
         edges.append(max(cut, np.nextafter(edges[-1], np.inf)))
-    ends = [*np.nextafter(edges[1:], -np.inf), _FAR]
+    ends = [*np.nextafter(edges[1:], -np.inf), FAR]
     bins = [Membership("crisp", interval) for interval in zip(edges, ends, strict=True)]
     return tuple(bins[place] for place in np.argsort(order))
 

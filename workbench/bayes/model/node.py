@@ -16,6 +16,9 @@ from workbench.fuzzy.membership import Membership
 
 Floats = NDArray[np.float64]
 
+FAR = 1e300
+"""The end of a bin that is open on one side."""
+
 
 @dataclass(frozen=True, eq=False, init=False)
 class Node:
@@ -29,6 +32,8 @@ class Node:
             its own states. Left out, they become uniform when the node joins a network.
         ``memberships``: A ``Membership`` for each state. This makes the node fuzzy.
         ``range``: The lowest and the highest measurement that make sense.
+        ``seen``: The lowest and the highest value in the data. Suggestion and learning fill this
+            in. On a node whose states are whole numbers, it marks them as the grades of a scale.
         ``label``: What to show in place of the name.
         ``unit``: That of its measurements.
         ``comment``: A description, shown as a tooltip.
@@ -59,6 +64,7 @@ class Node:
     latent: bool
     frozen: bool
     prior_strength: float
+    seen: tuple[float, float] | None
 
     @checked
     def __init__(
@@ -77,6 +83,7 @@ class Node:
         latent: bool = False,
         frozen: bool = False,
         prior_strength: float = 0.0,
+        seen: tuple[float, float] | None = None,
     ) -> None:
         if isinstance(states, str):
             raise WorkbenchError(
@@ -98,6 +105,7 @@ class Node:
             latent=latent,
             frozen=frozen,
             prior_strength=float(prior_strength),
+            seen=seen and tuple(map(float, seen)),
         )
 
     @property
@@ -116,6 +124,22 @@ class Node:
         if self.range or not ranges or len(ranges) < len(self.memberships):
             return self.range
         return min(low for low, _ in ranges), max(high for _, high in ranges)
+
+    @cached_property
+    def plausible(self) -> tuple[float, float] | None:
+        """The measurements that are believed; None if nothing is known of them.
+
+        That is the node's own range. Without one, it is the span of the data and of the states'
+        curves, and as much again on each side, but not below 0 if nothing was. What the datatypes
+        allow is always believed.
+        """
+        if self.range or not (known := self.seen or self.valid_range):
+            return self.range
+        knots = [knot for each in self.memberships for knot in each.knots if abs(knot) < FAR]
+        low, high = min([known[0], *knots]), max([known[1], *knots])
+        low, high = max(2 * low - high, 0 if known[0] >= 0 else -np.inf), 2 * high - low
+        allowed = self.valid_range or known
+        return min(low, allowed[0]), max(high, allowed[1])
 
     @cached_property
     def drift(self) -> float:

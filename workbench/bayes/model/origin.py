@@ -1,5 +1,6 @@
-"""Which parts of a network were fitted from data, so that a cross-validation can fit them again.
+"""Which parts of a network were fitted from data, and so are not an expert's word.
 
+A cross-validation fits those parts again, and an intervention does not take such arcs for causes.
 The record is the JSON text in ``Network.origin``. A table or a partition is recognised by a hash
 of its numbers: once somebody replaces it, it is theirs and no longer the data's.
 """
@@ -22,7 +23,11 @@ Arc = tuple[str, str]
 
 @dataclass(frozen=True)
 class Recipe:
-    """What ``suggest_network`` was asked for, and the nodes, arcs and cuts that it chose."""
+    """What ``suggest_network`` was asked for, and the nodes, arcs and cuts that it chose.
+
+    ``causal`` holds those of the arcs that the user has since vouched for, and ``left_out`` the
+    columns that became no node.
+    """
 
     target: str | None = None
     structure: str = "auto"
@@ -32,9 +37,11 @@ class Recipe:
     nodes: tuple[str, ...] = ()
     arcs: tuple[Arc, ...] = ()
     cuts: Mapping[str, str] = field(default_factory=dict)
+    causal: tuple[Arc, ...] = ()
+    left_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        for name in ("required", "forbidden", "arcs"):
+        for name in ("required", "forbidden", "arcs", "causal"):
             object.__setattr__(self, name, tuple((a, b) for a, b in getattr(self, name)))
 
     def has_cut(self, node: Node) -> bool:
@@ -52,6 +59,7 @@ class Recipe:
             forbidden=arcs(self.forbidden),
             nodes=tuple(new if name == old else name for name in self.nodes),
             arcs=arcs(self.arcs),
+            causal=arcs(self.causal),
             cuts={new if name == old else name: cut for name, cut in self.cuts.items()},
         )
 
@@ -65,6 +73,38 @@ def recipe(network: Network) -> Recipe | None:
 
 def with_recipe(network: Network, new: Recipe) -> Network:
     return _with_entry(network, "recipe", asdict(new))
+
+
+def associations(network: Network) -> tuple[Arc, ...]:
+    """The arcs that came from data, and that nobody has marked as causes."""
+    found = recipe(network) or Recipe()
+    suggested = set(found.arcs) - {*found.required, *found.causal}
+    return tuple(arc for arc in network.arcs if arc in suggested)
+
+
+def with_causal(network: Network, arcs: Iterable[Arc], causal: bool = True) -> Network:
+    """Mark suggested arcs as causes, or take the mark away."""
+    found = recipe(network) or Recipe()
+    if not (chosen := set(arcs) & set(found.arcs)):
+        return network
+    marked = {*found.causal} | chosen if causal else {*found.causal} - chosen
+    return with_recipe(network, replace(found, causal=tuple(sorted(marked))))
+
+
+def renamed(network: Network, old: str, new: str) -> Network:
+    """The record after a node has got a new name."""
+    guessed = [new if name == old else name for name in guessed_nodes(network)]
+    found, network = recipe(network), with_guessed(network, guessed)
+    return with_recipe(network, found.renamed(old, new)) if found else network
+
+
+def guessed_nodes(network: Network) -> list[str]:
+    """The nodes whose tables were learned although no case showed their states."""
+    return _record(network).get("guessed", [])
+
+
+def with_guessed(network: Network, names: Iterable[str]) -> Network:
+    return _with_entry(network, "guessed", sorted(names))
 
 
 def cuts_hash(node: Node) -> str:
@@ -135,7 +175,8 @@ def _record(network: Network) -> dict[str, Any]:
 
 def _with_entry(network: Network, key: str, value: object) -> Network:
     record = {name: kept for name, kept in {**_record(network), key: value}.items() if kept}
-    return network.replace(origin=json.dumps(record, sort_keys=True) if record else "")
+    text = json.dumps(record, sort_keys=True) if record else ""
+    return network if text == network.origin else network.replace(origin=text)
 
 
 def _hash(numbers: ArrayLike) -> str:

@@ -1,0 +1,45 @@
+"""Whether the arcs along which an intervention would act are known to be causes."""
+
+from collections.abc import Collection
+from functools import lru_cache
+
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Network
+from workbench.core.errors import NotCausal, Remedy, listing
+
+_ARCS_NAMED = 4
+
+
+def require_causes(network: Network, forced: Collection[str], others: Collection[str]) -> None:
+    """Refuse to set the ``forced`` nodes if arcs from data tie them to the ``others``.
+
+    Such an arc might as well point the other way, so every one on a way between them counts.
+    """
+    if not (arcs := _in_doubt(network, frozenset(forced), frozenset(others))):
+        return
+    nodes = network.nodes
+    shown = [f"{nodes[parent].title} → {nodes[child].title}" for parent, child in arcs]
+    message = (
+        f"The network cannot say what setting {listing(nodes[name].title for name in forced)} "
+        f"would do. Arcs from data are not causes: {listing(shown, most=_ARCS_NAMED)} only "
+        f"show{'s' * (len(arcs) == 1)} what goes together. Observe the value instead, or turn each "
+        "arc from cause to effect and mark it as causal."
+    )
+    code = "workbench.bayes.editing.mark_causal(network, error.arcs)"
+    raise NotCausal(message, arcs).offering(Remedy("Mark as causal", "causal", arcs, code))
+
+
+@lru_cache(maxsize=32)
+def _in_doubt(
+    network: Network, forced: frozenset[str], others: frozenset[str]
+) -> tuple[origin.Arc, ...]:
+    if not (unmarked := origin.associations(network)):
+        return ()
+    import networkx as nx
+
+    # An arc is on a way between the two sets if it shares a cycle with a shortcut between them.
+    start, end = 0, 1
+    ties = [*((start, name) for name in forced), *((end, name) for name in others - forced)]
+    graph = nx.Graph([*network.arcs, *ties, (start, end)])
+    between = next(part for part in nx.biconnected_components(graph) if {start, end} <= part)
+    return tuple(arc for arc in unmarked if between.issuperset(arc))
