@@ -174,8 +174,8 @@ def test_decimal_and_thousands_marks(text, options, values):
         ("x\n1,5\n2,5\n", "line 2: the row has 2 cells where 1"),
         ("a,a\n1,2\n", "several columns are called 'a'"),
         (" \n,\n", "it is empty"),
-        (b"PK\x03\x04 no zip", "not a workbook"),
-        (b"PAR1 damaged PAR1", "not valid Parquet"),
+        (b"PK\x03\x04 xl/workbook.xml", "not a workbook"),
+        (b"PAR1\x15 damaged PAR1", "not valid Parquet"),
     ],
 )
 def test_what_is_ambiguous_or_broken_is_named(content, cause):

@@ -1,6 +1,7 @@
 """Reading and writing users' files: gzip, size limits, text, XML and atomic saves."""
 
 import gzip
+import locale
 import os
 import re
 import uuid
@@ -16,6 +17,7 @@ from lxml import etree
 
 from workbench import limits
 from workbench.core.errors import TooLarge, UnreadableFile, WorkbenchError
+from workbench.core.reading import note
 
 Source = str | Path | IO[bytes]
 """A path, or an open binary file with a ``name`` (an upload)."""
@@ -25,6 +27,12 @@ NOT_XML = re.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\ud800-\\udfff\\ufffe\\u
 
 OPENING_BYTES = 2**16
 
+_OWN_PAGE = locale.getencoding()
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"),
+    _OWN_PAGE if re.fullmatch("cp(125[0-8]|874|932|936|949|950)", _OWN_PAGE) else "cp1252",
+)
+"""A few accented words cannot tell code pages apart, so only the system's own is on offer."""
 _NOT_ASCII = bytes([0, *range(128, 256)])
 _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK = 2**20
@@ -140,21 +148,21 @@ def opening(content: bytes) -> str:
 
 
 def decode(content: bytes, name: str, encoding: str | None = None) -> str:
-    """Text from bytes in whichever encoding they were saved."""
-    encoding = (
+    """Text from bytes in whichever encoding they were saved. A guess goes into the report."""
+    chosen = (
         encoding
-        or chardet.detect(
-            content,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=len(content) or 1,
-            prefer_superset=False,
-        )["encoding"]
+        or chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
     )
     try:
-        return content.decode(encoding or "utf-8")
+        text = content.decode(chosen or "utf-8")
     except (UnicodeError, LookupError) as error:
-        reason = f"it is not text in {encoding or 'any known encoding'}. Save it as UTF-8."
+        reason = f"it is not text in {chosen or 'any known encoding'}. Save it as UTF-8."
         raise UnreadableFile(name, reason) from error
+    if chosen and not encoding and not chosen.lower().startswith(("ascii", "utf-8")):
+        note("guessed", f"The text was read as {chosen}. Check that its letters look right.")
+    return text.removeprefix("\ufeff")
 
 
 def read_text(source: Source) -> str:

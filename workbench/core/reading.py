@@ -12,13 +12,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, get_args
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
 from workbench.core.words import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Action = Literal["dropped", "changed", "guessed"]
 Loaded = TypeVar("Loaded")
@@ -48,6 +49,8 @@ class ReadingReport(Result):
 
     @property
     def table(self) -> pd.DataFrame:
+        import pandas as pd  # Every command imports this module, and many need no pandas.
+
         return pd.DataFrame(self.notes, columns=list(Note._fields), dtype="str")
 
     @property
@@ -91,17 +94,19 @@ def note(action: Action, what: str, place: str | int = "") -> None:
 def with_notes(loaded: Loaded, notes: Iterable[Iterable[str]]) -> Loaded:
     """Leave the notes, without repeats, on an object that was just made, and give it back."""
     kept = tuple(dict.fromkeys(Note(*row) for row in notes))
-    if not isinstance(loaded, pd.DataFrame):
+    if (attrs := getattr(loaded, "attrs", None)) is None:
         vars(loaded)[_KEPT_AS] = kept
-    elif kept:  # As one string, since pandas copies the attributes at every step.
-        loaded.attrs[_KEPT_AS] = json.dumps(kept)
+    elif kept:  # As one string, since pandas copies a table's attributes at every step.
+        attrs[_KEPT_AS] = json.dumps(kept)
+    else:
+        attrs.pop(_KEPT_AS, None)
     return loaded
 
 
 def notes_of(loaded: object) -> tuple[Note, ...]:
     """The notes that :func:`with_notes` left."""
-    if isinstance(loaded, pd.DataFrame):
-        return tuple(Note(*row) for row in json.loads(loaded.attrs.get(_KEPT_AS, "[]")))
+    if (attrs := getattr(loaded, "attrs", None)) is not None:
+        return tuple(Note(*row) for row in json.loads(attrs.get(_KEPT_AS, "[]")))
     return getattr(loaded, _KEPT_AS, ())
 
 

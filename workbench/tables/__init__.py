@@ -7,9 +7,12 @@ import pandas as pd
 
 from workbench.core import files
 from workbench.core.arguments import checked
-from workbench.core.errors import UnknownName, UnreadableFile
-from workbench.tables import delimited, layout, parquet, workbooks
+from workbench.core.errors import UnreadableFile
+from workbench.core.formats import expect
+from workbench.core.reading import recording, with_notes
+from workbench.tables import declared, layout
 from workbench.tables.cells import MISSING_WORDS
+from workbench.tables.formats import arff, delimited, parquet, statistical, workbooks
 from workbench.tables.frames import StrayValues, typed_frame
 from workbench.tables.writing import save_table, table_bytes
 
@@ -56,18 +59,29 @@ def load_table(
     """
     name, content = files.file_name(source), files.read_bytes(source)
     unknown = {str(word).strip().lower() for word in missing}
-    if content.startswith(parquet.MAGIC) and content.endswith(parquet.MAGIC):
-        frame = parquet.read(content, name, set() if text is True else {"?", *unknown})
-        return frame.set_axis(layout.named(list(frame.columns), columns, name), axis="columns")
-    if content.startswith(workbooks.MAGIC):
-        grid = workbooks.read(content, name, sheet)
-    else:
-        grid = delimited.read(content, name, encoding)
-    if not any(column.filled.any() for column in grid.columns):
-        raise UnreadableFile(name, "it is empty. Check that it is the right file.")
-    names, body = layout.split(grid, header, name)
-    names = layout.named(names, columns, name)
-    kept = names if text is True else list(text or ())
-    for absent in set(kept) - set(names):
-        raise UnknownName("column", absent, names)
-    return typed_frame(body, names, unknown, set(kept), decimal, name)
+    key = expect("table", content, name)
+    with recording(name) as notes:
+        if key in ("parquet", "arff", *statistical.READERS):
+            frame = _declared(content, name, key, encoding)
+            frame = declared.renamed(frame, layout.named(list(frame.columns), columns, name))
+            frame = declared.tidied(frame, unknown, text)
+        else:
+            if key == "workbook":
+                grid = workbooks.read(content, name, sheet)
+            else:
+                grid = delimited.read(content, name, encoding)
+            if not any(column.filled.any() for column in grid.columns):
+                raise UnreadableFile(name, "it is empty. Check that it is the right file.")
+            names, body = layout.split(grid, header, name)
+            names = layout.named(names, columns, name)
+            frame = typed_frame(body, names, unknown, declared.as_text(names, text), decimal, name)
+    return with_notes(frame, notes)
+
+
+def _declared(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFrame:
+    """A table in a format that declares its columns."""
+    if key == "parquet":
+        return parquet.read(content, name)
+    if key == "arff":
+        return arff.read(content, name, encoding)
+    return statistical.read(content, name, key, encoding)
