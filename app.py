@@ -36,8 +36,7 @@ def main() -> None:
         for section, pages in PAGES.items()
     }
     page = st.navigation(sections)
-    with failures.explained():
-        frame.surround()
+    with failures.explained(), frame.surround():
         page.run()
 
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.project.learning import misfit
 from workbench.project.steps import next_step, steps
 from workbench.ui import home, session, widgets
 from workbench.ui.text import md
@@ -31,6 +32,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(coming.advice, width="stretch")
     home.report_button()
 
+if lost := misfit(project):
+    st.warning(md(lost), icon=":material/link_off:")
 if network:
     home.network_preview(network)
 if about := project.get("about"):

@@ -12,6 +12,7 @@ import pytest
 import workbench as wb
 from tests.project.samples import assert_holds, sample_parts
 from workbench.core.errors import EditConflict
+from workbench.project.storage import history
 from workbench.project.storage.manifest import FORMAT
 
 FIXTURES = Path(__file__).with_name("formats")
@@ -145,6 +146,60 @@ def test_a_damaged_part_is_named(project):
     path.write_text(path.read_text().replace("years", "hours"))
     with pytest.raises(wb.WorkbenchError, match=f"{path.name}.*damaged"):
         wb.Project(project.folder).get("network")
+
+
+@pytest.mark.parametrize("part", ["ontology", "network", "table", "upload"])
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"\x1f\x8b half")])
+def test_saving_a_damaged_part_again_repairs_it(project, part, damage):
+    (path,) = project.folder.glob(f"{part.replace('upload', 'bytes')}-*")
+    damage(path)
+    wb.Project(project.folder).save(**{part: sample_parts()[part]})
+    assert_holds(wb.Project(project.folder), sample_parts())
+
+
+def test_a_failed_creation_does_not_block_the_next(tmp_path):
+    with pytest.raises(wb.WorkbenchError, match="cannot hold"):
+        wb.Project.create(tmp_path, parts={**sample_parts(), "odd": object()})
+    assert not list(tmp_path.iterdir())
+    (tmp_path / "network-0123456789abcdef.json").write_text("left by a kill")
+    assert_holds(wb.Project.create(tmp_path, parts=sample_parts()), sample_parts())
+
+
+def test_a_step_spans_its_parts_and_an_idle_save_is_none(project):
+    assert project.save("Both", scenarios=[], table=None).parts == ("scenarios", "table")
+    assert project.save("Again", scenarios=[], network=project.network).parts == ()
+    assert project.undo().note == "Both"
+    project.remember(tab="Graph")
+    assert (project.undo_note(), project.redo_note()) == (None, "Both")
+    project.remember(tab=None)
+    assert_holds(project, sample_parts())
+
+
+def test_undo_of_one_part_leaves_later_steps_in_place(project):
+    first = project.network
+    project.save("Network", network=first.replace(name="second"), about="one")
+    project.save("Words", about="two")
+    project.undo("network")
+    assert (project.network, project.get("about"), project.undo_note()) == (first, "two", "Words")
+    project.redo("network")
+    assert project.network.name == "second"
+
+
+def test_undo_never_takes_back_a_step_that_this_tab_has_not_seen(project):
+    project.save("Mine", about="mine")
+    wb.Project(project.folder).save("Theirs", scenarios=[])
+    with pytest.raises(EditConflict):
+        project.undo()
+    assert wb.Project(project.folder).undo_note() == "Theirs"
+
+
+def test_the_history_is_cut_by_its_length_and_by_its_size(project, monkeypatch):
+    monkeypatch.setattr(history, "MOST_STEPS", 15)
+    for limit, kept in ((10**6, 15), (12_500, 12), (0, history.FEWEST_STEPS)):
+        monkeypatch.setattr(history, "MOST_BYTES", limit)
+        for number in range(20):
+            project.save(upload=bytes([number]) * 1000)
+        assert len(list(project.folder.glob("bytes-*"))) == kept + 1
 
 
 def test_a_folder_with_other_files_is_never_taken_over(tmp_path):

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -40,6 +41,26 @@ def test_nothing_replaces_a_project(workspace):
     assert sorted(workspace.names().values()) == ["../Trial", "../Trial 2", "Other"]
     assert_holds(workspace.open("../Trial"), sample_parts())
     assert first.folder.parent == workspace.folder
+
+
+def test_no_two_projects_get_one_name(workspace):
+    first, second = workspace.create("Trial"), workspace.create("Other")
+    with pytest.raises(wb.WorkbenchError, match="already a project called 'Trial'"):
+        second.rename(" Trial ")
+    first.rename("Trial")
+    shutil.copytree(first.folder, workspace.folder / "by-hand")
+    with pytest.raises(wb.WorkbenchError, match="'by-hand' or 'trial-1'"):
+        workspace.open("Trial")
+
+
+def test_a_deleted_project_leaves_nothing_and_takes_no_save(workspace, tmp_path):
+    kept, gone = workspace.create("Kept"), workspace.create("Gone", sample_parts())
+    workspace.delete(gone)
+    with pytest.raises(wb.WorkbenchError, match="deleted"):
+        gone.save(about="late")
+    assert list(workspace.folder.iterdir()) == [kept.folder]
+    with pytest.raises(wb.WorkbenchError, match="is not in"):
+        workspace.delete(wb.Project.create(tmp_path / "elsewhere" / "mine"))
 
 
 def test_an_export_leaves_removed_data_behind(workspace):

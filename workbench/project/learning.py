@@ -6,15 +6,16 @@ The project's ``learning`` part holds ``source``, ``closed_world``, the keywords
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from workbench.bayes.columns.cells import UNKNOWN, read_value
-from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.network import Network
 from workbench.core.arguments import checked
+from workbench.project.fixes import matched_columns, still_valid
+from workbench.project.following.fuzzy_terms import lost_nodes, lost_sentence
 from workbench.project.project import Project
 
 ONTOLOGY, TABLE = "ontology", "table"
@@ -32,8 +33,24 @@ class Cases:
 
 def sources(project: Project, network: Network) -> list[str]:
     """Where cases could come from, the default first."""
-    bound = ONTOLOGY in project.parts and any(node.binding for node in network.nodes.values())
-    return [TABLE] * (TABLE in project.parts) + [ONTOLOGY] * bound
+    bound = sum(node.binding is not None for node in network.nodes.values())
+    found = (
+        bound
+        and ONTOLOGY in project.parts
+        and len(lost_nodes(project.get(ONTOLOGY), network)) < bound
+    )
+    return [TABLE] * (TABLE in project.parts) + [ONTOLOGY] * bool(found)
+
+
+def misfit(project: Project) -> str:
+    """A sentence on the nodes that stand for things which the ontology lacks, if there are any."""
+    onto, network = project.ontology, project.network
+    return lost_sentence(onto, network) if onto is not None and network else ""
+
+
+def learning_inputs(network: Network, cases: Cases) -> dict[str, Any]:
+    """What the result "learn" depends on. ``network`` is the one that learning gave."""
+    return {"network": network, "cases": [cases.table, cases.fixes], "settings": cases.options}
 
 
 @checked
@@ -79,28 +96,32 @@ def with_fix(
     return {**settings, "fixes": {**by_source, source: fixes}}
 
 
-def still_valid(fixes: Mapping[str, Any], network: Network) -> dict[str, dict[str, Any]]:
-    """The fixes without those for nodes and states that have since gone."""
-    nodes = network.nodes
-    columns, values, missing = (fixes.get(kind, {}) for kind in ("columns", "values", "missing"))
-    return {
-        "columns": {at: name for at, name in columns.items() if name is None or name in nodes},
-        "values": {
-            name: _followed(nodes[name], mapped)
-            for name, mapped in values.items()
-            if name in nodes and mapped
-        },
-        "missing": {name: kinds for name, kinds in missing.items() if name in nodes and kinds},
-    }
+def zero_columns(project: Project) -> list[str]:
+    """The columns of the project's table in which 0 means missing."""
+    values = project.get("learning", {}).get("fixes", {}).get(TABLE, {}).get("values", {})
+    nodes = _readers(project)
+    return [column for column in nodes if values.get(nodes[column], {}).get("0", "") is None]
 
 
-def _followed(node: Node, mapped: Mapping[str, Any]) -> dict[str, Any]:
-    """Each value's meaning, traced through any renamings to a state that the node has now."""
-    found = {}
-    for value, meaning in mapped.items():
-        for _ in mapped:
-            if read_value(node, meaning)[0] != UNKNOWN:
-                found[value] = meaning
-                break
-            meaning = mapped.get(meaning, meaning)
-    return found
+def with_zeros(project: Project, columns: Collection[str]) -> dict[str, Any]:
+    """The ``learning`` part in which 0 means missing in these columns, and in no others."""
+    settings = project.get("learning", {})
+    values = settings.get("fixes", {}).get(TABLE, {}).get("values", {})
+    changes = {}
+    for column, node in _readers(project).items():
+        known = values.get(node, {})
+        if column in columns:
+            changes[node] = {**known, "0": None}
+        elif known.get("0", "") is None:
+            changes[node] = {value: state for value, state in known.items() if value != "0"}
+    return with_fix(settings, TABLE, "values", changes)
+
+
+def _readers(project: Project) -> dict[str, str]:
+    """The node that reads each column of the table, or that would if it were suggested."""
+    table, network = project.table, project.network
+    nodes = {} if table is None else {str(column): str(column) for column in table}
+    if nodes and network:
+        fixes = cases_from(project, network, TABLE).fixes
+        nodes |= {at: name for name, at in matched_columns(network, table, fixes).items()}
+    return nodes

@@ -18,7 +18,8 @@ from workbench.bayes.model.network import Network
 from workbench.core.arguments import checked, taken
 from workbench.core.errors import EditConflict, WorkbenchError, listing
 from workbench.ontology.store import Ontology
-from workbench.project import belonging
+from workbench.project import following
+from workbench.project.following.belonging import LEDGER
 from workbench.project.results import Kept, Results
 from workbench.project.storage import history
 from workbench.project.storage.fingerprints import digest
@@ -121,7 +122,7 @@ class Project:
 
     @property
     def parts(self) -> list[str]:
-        return [part for part in self._manifest["parts"] if part != belonging.LEDGER]
+        return [part for part in self._manifest["parts"] if part != LEDGER]
 
     @property
     def ontology(self) -> Ontology | None:
@@ -152,14 +153,14 @@ class Project:
         aside until it returns. Returns the ``.parts`` that changed, and ``.remarks`` on what
         followed. Raises ``wb.EditConflict`` if someone else changed one since it was read here.
         """
-        return self._save(note, _meant(parts), revised=())
+        return self._save(note, parts, revised=())
 
     def revise(self, note: str = "", /, **parts: Any) -> Change:
         """Like ``save``, for ``parts`` that are edits of the present ones, named by ``note``.
 
         An edited ontology or table keeps its verdicts and fixes. Returns what ``save`` does.
         """
-        return self._save(note, _meant(parts), revised=parts)
+        return self._save(note, parts, revised=parts)
 
     def remember(self, **parts: Any) -> None:
         """Store ``parts`` that only say what is in view. This is no step, so Redo stays."""
@@ -210,24 +211,27 @@ class Project:
         """Take in what others have saved. Returns the names of the parts that changed."""
         seen, self._manifest = self._manifest["parts"], read_manifest(self.folder)
         now = self._manifest["parts"]
-        others = [part for part in {**seen, **now} if part != belonging.LEDGER]
+        others = [part for part in {**seen, **now} if part != LEDGER]
         return [part for part in others if seen.get(part) != now.get(part)]
 
     def _save(self, note: str, parts: dict[str, Any], revised: Collection[str]) -> Change:
-        seen = self._manifest["parts"]
+        seen, edit, parts = self._manifest["parts"], parts.get("network"), _meant(parts)
         with self._change(parts) as manifest:
             # Storing comes first, since it repairs a damaged file of the same content.
             entries = {k: e for k, e in self._entries(parts).items() if e != seen.get(k)}
             changes = {part: parts[part] for part in entries}
-            more, remarks = belonging.moved_along(self.get, changes, revised)
+            draft = following.completed(self.get, changes, revised, edit)
+            more = {
+                k: value for k, value in draft.parts.items() if value is not changes.get(k, ...)
+            }
             entries = {k: e for k, e in (entries | self._entries(more)).items() if e != seen.get(k)}
             self._require_unchanged(manifest, entries)
-            shown = tuple(part for part in entries if part != belonging.LEDGER)
-            note = note or "Change the " + " and the ".join(shown).replace("_", " ")
+            shown = tuple(part for part in entries if part != LEDGER)
+            note = note or "Change the " + " and the ".join(changes or parts).replace("_", " ")
             if entries:
                 step = {"note": note, "parts": history.exchange(manifest, entries)}
                 history.record(manifest, step, self._files.size)
-        return Change(note, shown, tuple(remarks))
+        return Change(note, shown, tuple(draft.remarks))
 
     def _step(self, way: str, part: str | None) -> Change:
         if (step := history.coming(self._manifest, way, part)) is None:
@@ -239,7 +243,7 @@ class Project:
                     "another. Nothing changed."
                 )
             history.take(manifest, way, step)
-        return Change(step["note"], tuple(k for k in step["parts"] if k != belonging.LEDGER))
+        return Change(step["note"], tuple(k for k in step["parts"] if k != LEDGER))
 
     def _entries(self, parts: Mapping[str, Any]) -> dict[str, Entry | None]:
         return {k: None if value is None else self._files.put(value) for k, value in parts.items()}

@@ -4,8 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.bayes.editing import is_uniform
+from workbench.bayes.model import origin
+from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
+from workbench.project.learning import learning_inputs, project_cases
 from workbench.project.project import Project
 
 
@@ -25,6 +29,7 @@ def steps(project: Project) -> list[Step]:
     found = entities(onto) if onto else None
     nodes = list(net.nodes.values()) if net else []
     filled = sum(bool(np.ptp(node.cpt)) for node in nodes)
+    outdated = _outdated(project)
     scenarios = len(project.get("scenarios", []))
     return [
         Step(
@@ -49,8 +54,9 @@ def steps(project: Project) -> list[Step]:
         Step(
             "learn",
             "Learn",
-            filled > 0,
-            f"{filled} of {len(nodes)} tables filled in" if nodes else "No tables yet",
+            filled > 0 and not outdated,
+            outdated
+            or (f"{filled} of {len(nodes)} tables filled in" if nodes else "No tables yet"),
             "Learn the tables from the ontology's individuals or from a table. Gaps are fine.",
         ),
         Step(
@@ -61,6 +67,25 @@ def steps(project: Project) -> list[Step]:
             "Enter findings and watch the answer change.",
         ),
     ]
+
+
+def _outdated(project: Project) -> str:
+    """Why the learned tables no longer follow from the project's cases, if they do not."""
+    if not (net := project.network) or project.result("learn").value is None:
+        return ""
+    try:
+        cases = project_cases(project)
+    except WorkbenchError:
+        cases = None
+    if cases is None:
+        return "Out of date: the cases have gone" * bool(origin.learned_nodes(net))
+    kept = project.result("learn", **learning_inputs(net, cases))
+    changed = [name for name in kept.changed if name != "network"]
+    # An edit of the network matters only if it cost a table that had been learned.
+    learned = {*origin.learned_nodes(kept.value.fit.network)} & net.nodes.keys()
+    if any(is_uniform(net.nodes[name]) for name in learned - {*origin.learned_nodes(net)}):
+        changed.append("network")
+    return f"Out of date: the {' and the '.join(changed)} changed" if changed else ""
 
 
 def next_step(stages: list[Step]) -> Step:

@@ -13,7 +13,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from workbench.core.arguments import checked
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.files import Source, named_bytes
 from workbench.core.words import unique_name
 from workbench.project.project import Project
@@ -36,8 +36,9 @@ class Workspace:
     'Heart study 2'
     >>> workspace.import_project(shutil.make_archive("heart", "zip", project.folder)).name
     'Heart study 3'
+    >>> workspace.delete(project)
     >>> len(workspace.names())
-    3
+    2
     """
 
     def __init__(self, folder: str | Path | None = None) -> None:
@@ -57,10 +58,15 @@ class Workspace:
     def open(self, name: str) -> Project:
         """Returns the project with this ``name``, which is its folder's or its own."""
         names = self.names()
-        key = name if name in names else next((k for k in names if names[k] == name), None)
-        if key is None:
+        keys = [name] if name in names else [key for key in names if names[key] == name]
+        if not keys:
             raise UnknownName("project", name, names.values())
-        project = Project(self.folder / key)
+        if len(keys) > 1:
+            raise WorkbenchError(
+                f"Several projects are called {name!r}. Open one by its folder's name, "
+                f"{listing(sorted(keys), 'or')}, and rename it."
+            )
+        project = Project(self.folder / keys[0])
         with suppress(OSError):
             (project.folder / MANIFEST).touch()
         return project
@@ -77,12 +83,19 @@ class Workspace:
             return self._publish(project, project.name)
 
     def duplicate(self, project: Project) -> Project:
-        """Returns a copy of a ``project``, without its undo steps."""
+        """Returns a copy of a ``project``, without its history and its slow results."""
         return self.import_project(named_bytes("copy.zip", export_project(project)))
+
+    def delete(self, project: Project) -> None:
+        """Delete a ``project`` of this workspace for good, with its history."""
+        if project.folder.parent != self.folder:
+            raise WorkbenchError(f"{project.folder} is not in {self.folder}. Delete it yourself.")
+        with self._draft() as draft:
+            project.folder.rename(draft / "deleted")
 
     @contextmanager
     def _draft(self) -> Iterator[Path]:
-        """A hidden folder, so that a half-made project is never listed."""
+        """A hidden folder, so that a half-made or half-deleted project is never listed."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             draft = Path(tempfile.mkdtemp(prefix=".", dir=self.folder))

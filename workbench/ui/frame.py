@@ -1,6 +1,9 @@
 """What every page has around it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from textwrap import shorten
 from typing import NoReturn
 
 import streamlit as st
@@ -11,11 +14,13 @@ from workbench.ui import failures, session, widgets
 from workbench.ui.text import md
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
+_NOTE_LENGTH = 90
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 2.6rem 2rem 3rem; }
 [data-testid="stMainBlockContainer"] h1 { padding: 0.4rem 0 0; }
 [data-testid="stHeader"] { background: none; pointer-events: none; }
 [data-testid="stHeader"] button { pointer-events: auto; }
+.st-key-history button { padding-inline: 0.3rem; }
 </style>"""
 
 
@@ -24,7 +29,8 @@ def configure() -> None:
     st.set_page_config(page_icon=_ICON, layout="wide", initial_sidebar_state=210)
 
 
-def surround() -> None:
+@contextmanager
+def surround() -> Iterator[None]:
     st.html(_STYLE)
     # A project that cannot be opened must not bar the way to the others.
     try:
@@ -33,22 +39,38 @@ def surround() -> None:
         failures.show_error(error)
         _offer_others()
     failures.show_pending()
+    project, notes = session.project(), _notes()
     with st.sidebar:
-        _history_buttons()
-        st.caption(f"Project: **{md(session.project().name)}**  \nEvery change is saved.")
+        _history(notes)
+        st.caption(f"Project: **{md(project.name)}**  \nEvery change is saved.")
+    yield
+    if _notes() != notes:  # The page made a step after the buttons were drawn.
+        st.rerun()
 
 
-def _history_buttons() -> None:
-    project = session.project()
-    for label, note in (("Undo", project.undo_note()), ("Redo", project.redo_note())):
-        st.button(
-            f"{label}: {md(note)}" if note else label,
-            key=f"history:{label}",
-            icon=f":material/{label.lower()}:",
-            disabled=note is None,
-            width="stretch",
-            on_click=getattr(project, label.lower()),
+def _notes() -> dict[str, str | None]:
+    return {"Undo": session.project().undo_note(), "Redo": session.project().redo_note()}
+
+
+def _history(notes: dict[str, str | None]) -> None:
+    """The names of the steps come below both buttons, so that a long one moves neither."""
+    with st.container(key="history", gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall", wrap=False):
+            for label, note in notes.items():
+                st.button(
+                    label,
+                    key=f"history:{label}",
+                    icon=f":material/{label.lower()}:",
+                    disabled=note is None,
+                    width="stretch",
+                    on_click=session.undo if label == "Undo" else session.redo,
+                )
+        named = (
+            f"**{label}:** {md(shorten(note, _NOTE_LENGTH, placeholder='…'))}"
+            for label, note in notes.items()
+            if note
         )
+        st.caption("  \n".join(named) or "Nothing to undo yet.")
 
 
 def _offer_others() -> NoReturn:

@@ -1,14 +1,19 @@
 """The Home page's panels: this project, the others and the examples."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from workbench.bayes.model.network import Network, draw_network
+from workbench.core.errors import WorkbenchError
 from workbench.examples.example import describe_example, example_names
 from workbench.project.project import Project
 from workbench.project.storage.archive import export_project
 from workbench.project.workspace import Workspace
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.graph_view import graph_view
+from workbench.ui.text import md
 
 _PREVIEWED_NODES = 40
 
@@ -30,43 +35,76 @@ def report_button() -> None:
 
 
 def project_controls() -> None:
-    """Switch, create, rename, duplicate, import and export."""
+    """Switch, create, rename, duplicate, import, export and delete."""
     project, workspace = session.project(), Workspace()
-    names = workspace.names()
+    names = dict(sorted(workspace.names().items(), key=lambda n: (n[1].casefold(), n[0])))
     inside = project.folder.parent == workspace.folder
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        widgets.choose(
+        fields.choice(
             "Open project",
-            dict(sorted(names.items(), key=lambda named: named[1].casefold())),
+            names,
             project.folder.name if inside else None,
-            key=(key := f"open:{project.folder}:{project.name}"),
-            on_change=lambda: session.switch_to(workspace.open(st.session_state[key])),
+            lambda key: session.switch_to(workspace.open(key)),
+            _key(f"open:{project.name}"),
             width=280,
         )
-        if name := _ask_name("New", "add", "Create"):
-            session.switch_to(workspace.create(name))
-            st.rerun()
-        if name := _ask_name("Rename", "edit", "Save name", project.name):
-            project.rename(name)
-            st.rerun()
-        if st.button("Duplicate", icon=":material/content_copy:"):
-            session.switch_to(workspace.duplicate(project))
-            st.rerun()
-        with st.popover("Import", icon=":material/upload:"), widgets.problems_shown():
-            for archive in widgets.choose_files("A project's zip file", "import"):
-                session.switch_to(workspace.import_project(archive))
-                st.rerun()
+        _ask_name("New", "add", "Create", lambda name: session.switch_to(workspace.create(name)))
+        _ask_name("Rename", "edit", "Save name", project.rename, project.name)
+        st.button(
+            "Duplicate",
+            _key("duplicate"),
+            icon=":material/content_copy:",
+            on_click=lambda: session.switch_to(workspace.duplicate(project)),
+        )
+        with st.popover("Import", icon=":material/upload:", key=_key("import")):
+            widgets.upload(
+                "A project's zip file",
+                _key("archive"),
+                lambda archive: session.switch_to(workspace.import_project(archive)),
+            )
         widgets.download("Export", lambda: export_project(project), project.name, ".zip")
+        if inside:
+            _ask_to_delete(project, workspace)
 
 
-def _ask_name(label: str, icon: str, action: str, value: str = "") -> str:
-    key = f"{label}:{session.project().folder}:{value}"
+def _key(name: str) -> str:
+    """A click that was meant for one project, such as a double click's second, hits no other."""
+    return f"home:{name}:{session.project().folder}"
+
+
+def _ask_name(
+    label: str, icon: str, action: str, take: Callable[[str], object], value: str = ""
+) -> None:
+    key = _key(f"{label}:{value}")
     with (
         st.popover(label, icon=f":material/{icon}:", key=key),
         st.form(f"{key}:form", border=False),
     ):
-        name = st.text_input("Project name", value, required=True)
-        return name.strip() if st.form_submit_button(action, type="primary") else ""
+        st.text_input("Project name", value, key=f"{key}:name", required=True)
+        st.form_submit_button(action, type="primary", on_click=_submit, args=(f"{key}:name", take))
+        if refusal := st.session_state.pop(f"{key}:name:refusal", None):
+            widgets.show_error(refusal)
+
+
+def _submit(key: str, take: Callable[[str], object]) -> None:
+    try:
+        take(st.session_state[key].strip())
+    except WorkbenchError as error:
+        st.session_state[f"{key}:refusal"] = error
+
+
+def _ask_to_delete(project: Project, workspace: Workspace) -> None:
+    def delete() -> None:
+        workspace.delete(project)
+        others = workspace.names()
+        session.switch_to(
+            workspace.open(next(iter(others))) if others else workspace.create("Untitled")
+        )
+        session.notify(f"Deleted {project.name}.")
+
+    with st.popover("Delete", icon=":material/delete:", key=_key("delete")):
+        st.markdown(f"Undo cannot bring **{md(project.name)}** back. Export keeps a copy.")
+        st.button("Delete for good", _key("delete for good"), type="primary", on_click=delete)
 
 
 def example_cards() -> None:

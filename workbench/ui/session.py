@@ -63,6 +63,17 @@ def revise(note: str, /, **parts: Any) -> Change:
     return _told(project().revise(note, **parts))
 
 
+def undo() -> None:
+    """The second click of a double click may find nothing left, which is no mistake."""
+    if project().undo_note() is not None:
+        project().undo()
+
+
+def redo() -> None:
+    if project().redo_note() is not None:
+        project().redo()
+
+
 def _told(change: Change) -> Change:
     for remark in change.remarks:
         notify(remark)

@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile, WorkbenchError
-from workbench.project.belonging import LEDGER
+from workbench.project.following.belonging import LEDGER
 from workbench.project.project import Project
 from workbench.project.storage.manifest import (
     MANIFEST,

@@ -8,7 +8,6 @@ import streamlit as st
 
 from workbench.bayes import editing
 from workbench.bayes.model.network import Network, Node
-from workbench.project.renaming import after_renaming
 from workbench.ui import session, widgets
 from workbench.ui.design import state
 from workbench.ui.design.from_ontology import binding_choice
@@ -90,7 +89,6 @@ def _rename(node: Node) -> None:
         state.change(lambda net: editing.change_node(net, node.name, label=title))
     elif state.change(
         lambda net: editing.rename_node(net, node.name, title),
-        lambda net: after_renaming(session.project(), node.name, net),
     ):
         state.select(title)
 

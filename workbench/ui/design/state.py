@@ -62,7 +62,7 @@ def change(
     try:
         edit = make(network())
         others = parts(edit.network) if parts else {}
-        session.edit(edit.action, network=edit.network, **others)
+        session.edit(edit.action, network=edit, **others)
     except WorkbenchError as error:
         st.session_state["design:refusal"] = error
         return False

@@ -12,7 +12,6 @@ from workbench.bayes.model.network import Network, Node
 from workbench.bayes.structure.suggestion import suggest_states
 from workbench.fuzzy.membership import Membership
 from workbench.project.learning import project_cases
-from workbench.project.renaming import after_renaming
 from workbench.ui import session
 from workbench.ui.design import state
 from workbench.ui.partition_editor import partition_editor
@@ -75,7 +74,6 @@ def _save_button(
     state.button(
         "Save states",
         lambda net: editing.set_states(net, node.name, states, memberships, was=was),
-        lambda net: after_renaming(session.project(), node.name, net),
         type="primary",
         disabled=(states, memberships) == (node.states, node.memberships),
     )

@@ -1,0 +1,185 @@
+"""Findings, fixes and choices follow a node or a state that gets a new name."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.bayes.editing import Edit, is_uniform
+from workbench.bayes.inference.evidence import Evidence, Finding, Not, Term
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.model.network import Network, Node
+from workbench.project.fixes import matched_columns, still_valid
+from workbench.project.following import belonging
+from workbench.project.following.step import Draft
+
+
+class Renaming(NamedTuple):
+    """A node before and after, and the new name of each state that was renamed."""
+
+    old: Node
+    new: Node
+    states: Mapping[str, str]
+
+
+def follow(draft: Draft, edit: object) -> None:
+    """An ``Edit`` says which states it renamed. Of a bare network, only what is evident counts."""
+    if "network" not in draft.given or not (new := draft.after("network")):
+        return
+    if not (old := draft.before("network")):
+        return
+    pairs = [
+        (node, new.nodes[name])
+        for name, node in old.nodes.items()
+        if name in new.nodes and node.states != new.nodes[name].states
+    ]
+    for before, after in pairs + _renamed_node(old, new):
+        states: Mapping[str, str] = _evidently_renamed(before, after)
+        if isinstance(edit, Edit) and len(pairs) == 1:
+            states = edit.renamed_states or ({} if after.name in edit.adjusted else states)
+        carry_over(draft, old, Renaming(before, after, states))
+
+
+def _renamed_node(old: Network, new: Network) -> list[tuple[Node, Node]]:
+    """The one node that has a new name, in the same place and with the same arcs and table."""
+    if len(old) != len(new):
+        return []
+    names = dict(zip(old.nodes, new.nodes, strict=True))
+    moved = [(old.nodes[a], new.nodes[b]) for a, b in names.items() if a != b]
+    same_arcs = {(names[a], names[b]) for a, b in old.arcs} == set(new.arcs)
+    return moved if len(moved) == 1 and same_arcs and _same_table(*moved[0]) else []
+
+
+def _same_table(old: Node, new: Node) -> bool:
+    return np.array_equal(old.cpt, new.cpt)
+
+
+def _evidently_renamed(old: Node, new: Node) -> dict[str, str]:
+    """Deleting a state and adding another can give the same list of names, so more must agree."""
+    if len(old.states) != len(new.states):
+        return {}
+    if old.fuzzy:
+        evident = old.memberships == new.memberships
+    elif old.binding and old.binding.values:
+        evident = old.binding == new.binding
+    else:
+        evident = _same_table(old, new) and not is_uniform(old)
+    pairs = zip(old.states, new.states, strict=True)
+    return {a: b for a, b in pairs if evident and a not in new.states}
+
+
+def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
+    """Rewrite the parts that mention the node, which ``network`` still has as it was."""
+    followers = {
+        "scenarios": lambda saved: [_question(each, renaming) for each in saved],
+        "what_if": lambda stored: _question(stored, renaming),
+        "posteriors": lambda stored: {
+            **stored,
+            "targets": [_name(name, renaming) for name in stored["targets"]],
+        },
+    }
+    for part, rewrite in followers.items():
+        if part not in draft.given and (stored := draft.after(part)):
+            draft.parts[part] = rewrite(stored)
+    if "learning" not in draft.given:
+        _learning(draft, network, renaming)
+
+
+def _name(name: str, renaming: Renaming) -> str:
+    return renaming.new.name if name == renaming.old.name else name
+
+
+def _question(stored: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
+    old, new, states = renaming
+
+    def moved(given: Evidence) -> Evidence:
+        return {
+            _name(name, renaming): _finding(finding, states) if name == old.name else finding
+            for name, finding in given.items()
+        }
+
+    asked = Scenario.from_json(stored)
+    if old.name in (*asked.evidence, *asked.interventions):
+        asked = replace(
+            asked, evidence=moved(asked.evidence), interventions=moved(asked.interventions)
+        )
+        stored = stored | asked.to_json()
+    if stored.get("target") == old.name:
+        state = stored.get("state")
+        stored = stored | {"target": new.name, "state": state and states.get(state, state)}
+    return stored
+
+
+def _finding(finding: Finding, states: Mapping[str, str]) -> Finding:
+    match finding:
+        case str():
+            return states.get(finding, finding)
+        case Not():
+            return Not(*(states.get(state, state) for state in finding.states))
+        case Term(state=str(state)):
+            return replace(finding, state=states.get(state, state))
+        case Mapping():
+            return {states.get(state, state): weight for state, weight in finding.items()}
+    return finding
+
+
+def _learning(draft: Draft, network: Network, renaming: Renaming) -> None:
+    """The node keeps its column, and each state its cases."""
+    old, new, _ = renaming
+    settings = draft.after("learning") or {}
+    stored = dict(settings.get("fixes", {}))
+    # A table's cells spell the old names. An ontology's do so only for a node without values.
+    spelt = bool(
+        old.binding and not old.fuzzy and old.binding.kind == "data" and not old.binding.values
+    )
+
+    def of_table(fixes: Mapping[str, Any], column: str | None = old.name) -> dict[str, Any]:
+        return _fixes(fixes, network, renaming, column, spelt=True)
+
+    def of_ontology(fixes: Mapping[str, Any]) -> dict[str, Any]:
+        return _fixes(fixes, network, renaming, None, spelt=spelt)
+
+    if (table := draft.after("table")) is not None:
+        fixes = stored.get("table", {})
+        column = matched_columns(network, table, still_valid(fixes, network)).get(old.name)
+        if column is not None or fixes:
+            stored["table"] = of_table(fixes, column)
+    if spelt or "ontology" in stored:
+        stored["ontology"] = of_ontology(stored.get("ontology", {}))
+    changed = {"fixes": stored} if stored else {}
+    if changed := changed | ({"target": new.name} if settings.get("target") == old.name else {}):
+        draft.parts["learning"] = settings | changed
+    belonging.change_aside(draft, ("learning", "fixes", "table"), of_table)
+    belonging.change_aside(draft, ("learning", "fixes", "ontology"), of_ontology)
+
+
+def _fixes(
+    fixes: Mapping[str, Any],
+    network: Network,
+    renaming: Renaming,
+    column: str | None,
+    *,
+    spelt: bool,
+) -> dict[str, Any]:
+    old, new, states = renaming
+    columns, values, missing = (dict(fixes.get(k, {})) for k in ("columns", "values", "missing"))
+    if new.name != old.name:  # Fixes under the new name were those of a node that has gone.
+        chosen = old.name in columns.values()
+        columns = {at: n and _name(n, renaming) for at, n in columns.items() if n != new.name}
+        if column is not None and not chosen:
+            columns.setdefault(column, new.name)
+        missing[new.name] = missing.pop(old.name, [])
+    gone = set(old.states) - states.keys() - set(new.states)
+    added = set(new.states) - set(old.states) - set(states.values())
+    meanings = (dict(states) if spelt and not old.fuzzy else {}) | {
+        value: states.get(meaning, meaning)
+        for value, meaning in still_valid(fixes, network)["values"].get(old.name, {}).items()
+        if meaning not in gone and value not in added
+    }
+    values.pop(old.name, None)
+    values[new.name] = {value: meaning for value, meaning in meanings.items() if value != meaning}
+    kept = {"values": values, "missing": missing}
+    return {**fixes, "columns": columns} | {
+        kind: {name: fix for name, fix in by_node.items() if fix} for kind, by_node in kept.items()
+    }
