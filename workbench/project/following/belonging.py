@@ -16,7 +16,7 @@ LEDGER = ".inputs"
 
 BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("review:completeness",): ("verdicts on missing facts", ("ontology",)),
-    ("review:context",): ("verdicts on the cross table", ("context",)),
+    ("review:completeness of the table",): ("verdicts on the cross table", ("context",)),
     ("review:axioms",): ("verdicts on axioms", ("ontology",)),
     ("review:matching",): ("verdicts on matches", ("ontology", "other_ontology")),
     ("learning", "fixes", "table"): ("fixes to the table's columns", ("table",)),

@@ -36,13 +36,11 @@ def follow(draft: Draft) -> None:
 
 def lost_nodes(onto: Ontology, network: Network) -> list[str]:
     """The nodes that stand for something which the ontology does not have."""
+    if not (bound := [node for node in network.nodes.values() if node.binding]):
+        return []
     from workbench.bridge.binding.features import feature_of
 
-    return [
-        name
-        for name, node in network.nodes.items()
-        if node.binding and any(onto.id(iri) < 0 for iri in feature_of(node).required)
-    ]
+    return [n.name for n in bound if any(onto.id(iri) < 0 for iri in feature_of(n).required)]
 
 
 def lost_sentence(onto: Ontology, network: Network) -> str:

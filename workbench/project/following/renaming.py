@@ -74,10 +74,7 @@ def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
     followers = {
         "scenarios": lambda saved: [_question(each, renaming) for each in saved],
         "what_if": lambda stored: _question(stored, renaming),
-        "posteriors": lambda stored: {
-            **stored,
-            "targets": [_name(name, renaming) for name in stored["targets"]],
-        },
+        "posteriors": lambda stored: {_name(name, renaming): stored[name] for name in stored},
     }
     for part, rewrite in followers.items():
         if part not in draft.given and (stored := draft.after(part)):
