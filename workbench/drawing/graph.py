@@ -4,6 +4,7 @@ import math
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from graphlib import CycleError
 from pathlib import Path
 
 from workbench.core.files import write_bytes
@@ -13,6 +14,7 @@ from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
 
 _STYLE = Path(__file__).with_name("graph.css").read_text(encoding="utf-8")
 _MARGIN = 12
+_READABLE, _WORTH_A_CHANGE, _MOST_REFITTED = 0.8, 1.1, 60
 
 
 @dataclass(frozen=True, repr=False)
@@ -24,6 +26,24 @@ class Drawing:
     height: float
     nodes: tuple[GraphNode, ...]
     edges: tuple[GraphEdge, ...]
+
+    def fitted(self, width: float, height: float) -> "Drawing":
+        """This drawing, or a network laid out anew if its text is then larger in such a frame."""
+
+        def scale(drawing: Drawing) -> float:
+            return min(width / drawing.width, height / drawing.height, 1)
+
+        fixed = all(node.position or node.shape == "dot" for node in self.nodes)
+        if fixed or scale(self) >= _READABLE or len(self.nodes) > _MOST_REFITTED:
+            return self
+        root = math.isqrt(len(self.nodes))
+        ways = [("TB", max(root + more, 2)) for more in (1, 0, -1)]
+        ways += [("LR", most) for most in (len(self.nodes), 2 * root, root + 1)]
+        try:
+            best = max((_drawn(self.nodes, self.edges, *way) for way in ways), key=scale)
+        except CycleError:
+            return self
+        return best if scale(best) > _WORTH_A_CHANGE * scale(self) else self
 
     def save(self, path: str | Path) -> None:
         write_bytes(path, self.svg.encode())
@@ -41,7 +61,15 @@ def draw_graph(
     nodes: Iterable[GraphNode], edges: Iterable[GraphEdge] = (), *, direction: str = "TB"
 ) -> Drawing:
     """Lay a graph out and draw it. The same boxes and edges are laid out only once."""
-    nodes, edges = tuple(nodes), tuple(edges)
+    return _drawn(tuple(nodes), tuple(edges), direction)
+
+
+def _drawn(
+    nodes: tuple[GraphNode, ...],
+    edges: tuple[GraphEdge, ...],
+    direction: str,
+    abreast: int | None = None,
+) -> Drawing:
     place = {node.id: number for number, node in enumerate(nodes)}
     sizes = tuple(map(size, nodes))
     links = tuple((place[edge.source], place[edge.target]) for edge in edges)
@@ -49,7 +77,7 @@ def draw_graph(
     layout = (
         _as_placed(given, sizes, links)
         if len(given) == len(nodes)
-        else arrange(sizes, links, direction)
+        else arrange(sizes, links, direction, abreast)
     )
     parts = []
     for number, (edge, (a, b), curve) in enumerate(zip(edges, links, layout.curves, strict=True)):

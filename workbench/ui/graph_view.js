@@ -1,9 +1,18 @@
 const zooms = new WeakMap(); // What each view shows, kept while its picture is redrawn.
-const [LEGIBLE, LARGEST] = [0.45, 1.2];
-const LAPTOP_HEIGHT = 800;
+const [LEGIBLE, COMFORTABLE, LARGEST] = [0.6, 0.85, 1.2];
+const [LAPTOP_HEIGHT, TALLEST, DOUBLE_CLICK_MS] = [800, 1.5, 350];
 
-export default function ({ data, parentElement, setTriggerValue }) {
-  const canvas = parentElement.querySelector(".canvas");
+export default function (component) {
+  const canvas = component.parentElement.querySelector(".canvas");
+  const letters = outbox(component);
+  // A picture is not replaced while the pointer is down on it, or that click would be lost.
+  canvas.redraw = () => draw(component, canvas, letters);
+  if (!canvas.pressed) canvas.redraw();
+  return () => zooms.get(canvas).observer.disconnect();
+}
+
+function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
+  canvas.redraw = null;
   const focused = [...canvas.querySelectorAll("[tabindex]")].indexOf(parentElement.activeElement);
   canvas.innerHTML = data.svg;
   canvas.classList.toggle("clickable", data.clickable);
@@ -15,8 +24,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const whole = () => {
     const room = canvas.clientWidth || 800;
     const screen = Math.max(innerHeight / LAPTOP_HEIGHT, 1);
-    const scale = Math.min(room / width, (data.height * screen) / height, LARGEST * screen);
-    const tall = scale < 0.6 ? data.height * screen : Math.max(height * scale, 160);
+    const usual = data.height * screen;
+    const upright = Math.min(Math.max(usual / height, COMFORTABLE), (TALLEST * usual) / height);
+    const scale = Math.min(room / width, upright, LARGEST * screen);
+    const tall = Math.max(height * scale, scale < LEGIBLE ? usual : 160);
     canvas.style.height = `${tall}px`;
     const [w, h] = [room / scale, tall / scale];
     return [left + (width - w) / 2, top + (height - h) / 2, w, h];
@@ -25,13 +36,16 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const opening = () => {
     const all = whole();
     const hub = svg.querySelector(".node.selected") ?? svg.querySelector(".node.target");
-    if (!hub || canvas.clientWidth / all[2] >= LEGIBLE) return all;
+    if (!hub || !canvas.clientWidth || canvas.clientWidth / all[2] >= LEGIBLE) return all;
     const { e: x, f: y } = hub.transform.baseVal[0].matrix;
-    const [w, h] = [canvas.clientWidth / 0.7, canvas.clientHeight / 0.7];
+    const [w, h] = [canvas.clientWidth / COMFORTABLE, canvas.clientHeight / COMFORTABLE];
     return [x + hub.getBBox().width / 2 - w / 2, Math.max(y - h / 3, top), w, h];
   };
   let box = opening();
-  const show = (next) => svg.setAttribute("viewBox", (box = next).join(" "));
+  const show = (next) => {
+    svg.setAttribute("viewBox", (box = next).join(" "));
+    parentElement.querySelector(".hint").hidden = box[2] + 1 >= width && box[3] + 1 >= height;
+  };
   const move = (next) => {
     show(next);
     zooms.get(canvas).kept = { extent, box };
@@ -48,19 +62,25 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const zoom = (factor, { x, y } = { x: box[0] + box[2] / 2, y: box[1] + box[3] / 2 }) =>
     move([x - (x - box[0]) / factor, y - (y - box[1]) / factor, box[2] / factor, box[3] / factor]);
   const nodeOf = (element) => data.nodes[element?.closest("[data-node]")?.dataset.node];
-  const send = (event) => data.clickable && setTriggerValue("event", event);
-  const click = (element) => {
+  // The second half of a double click would take back what the first has just entered.
+  const send = (event, when) => {
+    const [last, now] = [canvas.lastSent, { what: JSON.stringify(event), when }];
+    canvas.lastSent = now;
+    if (data.clickable && !(last?.what === now.what && now.when - last.when < DOUBLE_CLICK_MS)) letters.send(event);
+  };
+  const click = (element, when) => {
     const node = nodeOf(element);
     const bar = element.closest("[data-bar]")?.dataset.bar;
     const edge = data.edges[element.closest("[data-edge]")?.dataset.edge];
-    if (node) send(bar ? { kind: "bar", node: node[0], bar: node[1][bar] } : { kind: "node", node: node[0] });
-    else send(edge ? { kind: "edge", node: edge[0], other: edge[1] } : { kind: "background" });
+    if (node) send(bar ? { kind: "bar", node: node[0], bar: node[1][bar] } : { kind: "node", node: node[0] }, when);
+    else send(edge ? { kind: "edge", node: edge[0], other: edge[1] } : { kind: "background" }, when);
   };
 
   let press = null;
   svg.onpointerdown = (event) => {
     if (event.button) return;
     press = { event, element: event.target, point: at(event), from: data.linkable && nodeOf(event.target) };
+    canvas.pressed = true;
     svg.setPointerCapture(event.pointerId);
   };
   svg.onpointermove = (event) => {
@@ -78,16 +98,20 @@ export default function ({ data, parentElement, setTriggerValue }) {
     press = null;
     ended?.line?.remove();
     if (!ended || event.type === "pointercancel") return;
-    if (!ended.dragged) return click(ended.element);
+    if (!ended.dragged) return click(ended.element, event.timeStamp);
     const to = ended.from && nodeOf(parentElement.elementFromPoint(event.clientX, event.clientY));
-    if (to && to !== ended.from) send({ kind: "link", node: ended.from[0], other: to[0] });
+    if (to && to !== ended.from) send({ kind: "link", node: ended.from[0], other: to[0] }, event.timeStamp);
+  };
+  svg.onlostpointercapture = () => {
+    canvas.pressed = false;
+    canvas.redraw?.();
   };
   svg.onwheel = (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
     event.preventDefault();
     zoom(event.deltaY < 0 ? 1.15 : 1 / 1.15, at(event));
   };
-  svg.onkeydown = (event) => event.key === "Enter" && click(event.target);
+  svg.onkeydown = (event) => event.key === "Enter" && click(event.target, event.timeStamp);
   if (data.clickable) {
     const stops = svg.querySelectorAll("[data-node], [data-bar]");
     stops.forEach((stop) => stop.setAttribute("tabindex", 0));
@@ -107,5 +131,4 @@ export default function ({ data, parentElement, setTriggerValue }) {
   parentElement.querySelectorAll("[data-tool]").forEach((button) => (button.onclick = tools[button.dataset.tool]));
   clearTimeout(previous?.timer);
   if (data.receipt) state.timer = setTimeout(() => setTriggerValue("shown", data.receipt), 80);
-  return () => zooms.get(canvas).observer.disconnect();
 }

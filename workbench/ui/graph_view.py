@@ -1,26 +1,23 @@
 """A drawing that can be clicked, dragged and zoomed."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Literal, NamedTuple
 from uuid import uuid4
 
-import streamlit as st
-
 from workbench.drawing.graph import Drawing
+from workbench.ui.controls.components import Component
 
-_HERE = Path(__file__)
-_SCRIPT = _HERE.with_suffix(".js").read_text(encoding="utf-8")
-_STYLE = _HERE.with_suffix(".css").read_text(encoding="utf-8")
 _FRAME = """<div class="view">
 <div class="canvas"></div>
 <div class="tools">
+<span class="hint" hidden>Part of the drawing is out of view: drag it, or press Fit.</span>
 <button data-tool="in" aria-label="Zoom in" title="Zoom in (or Ctrl and the wheel)">+</button>
 <button data-tool="out" aria-label="Zoom out" title="Zoom out">−</button>
 <button data-tool="fit" aria-label="Show all" title="Show all">Fit</button>
 <button data-tool="save" aria-label="Save as SVG" title="Save as SVG">SVG</button>
 </div></div>"""
-_mount = st.components.v2.component("graph_view", html=_FRAME, css=_STYLE, js=_SCRIPT)
+_VIEW = Component(__file__, _FRAME)
+_NARROW_SCREEN = 740  # The pixels across that a page has in a window of 1024.
 
 
 class GraphEvent(NamedTuple):
@@ -42,15 +39,12 @@ def graph_view(
     linkable: bool = False,
     height: int = 560,
 ) -> None:
-    """Show a drawing, at most ``height`` tall.
+    """Show a drawing, taller than ``height`` only to keep its text readable.
 
     ``on_event`` runs before the page is drawn again, and ``on_shown`` once this is on screen.
     """
 
-    def deliver() -> None:
-        if on_event and (sent := st.session_state[key].get("event")):
-            on_event(GraphEvent(**sent))
-
+    drawing = drawing.fitted(_NARROW_SCREEN, 1.3 * height)
     data = {
         "svg": drawing.svg,
         "nodes": [[node.id, [bar.label for bar in node.bars]] for node in drawing.nodes],
@@ -60,4 +54,9 @@ def graph_view(
         "linkable": linkable,
         "receipt": on_shown and uuid4().hex,
     }
-    _mount(key=key, data=data, on_event_change=deliver, on_shown_change=on_shown or (lambda: None))
+    _VIEW.show(
+        key,
+        data,
+        lambda sent: on_event and on_event(GraphEvent(**sent)),
+        on_shown_change=on_shown or (lambda: None),
+    )

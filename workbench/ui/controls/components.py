@@ -27,7 +27,7 @@ class Component:
         )
 
     def show(
-        self, key: str, data: dict[str, Any], on_event: Callable[[Any], None], **callbacks: Any
+        self, key: str, data: dict[str, Any], on_event: Callable[[Any], object], **callbacks: Any
     ) -> None:
         """``on_event`` runs before the page is drawn again, and must not ask for a rerun."""
         handled: dict[str, int] = st.session_state.setdefault(f"handled:{key}", {})
