@@ -1,12 +1,15 @@
 """What a user sees when something goes wrong: a sentence, never a traceback."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
+from workbench.ui.controls.actions import remedy_buttons
 from workbench.ui.text import md
 
 _PENDING = "failure"
@@ -15,8 +18,18 @@ _PENDING = "failure"
 logging.getLogger("streamlit.error_util").disabled = True
 
 
-def show_error(error: object) -> None:
-    st.error(md(error), icon=":material/error:")
+def show_error(error: object, key: str = "", **ways: Callable[[Any], object]) -> None:
+    """The cause, and a button for each of its remedies whose keyword is among ``ways``.
+
+    A way gets the remedy's value. ``key`` tells apart the places that may show the same error.
+    """
+    if not isinstance(error, WorkbenchError):
+        error = WorkbenchError(error)
+    offered = [remedy for remedy in error.remedies if remedy.keyword in ways]
+    with st.container(gap="xsmall"):
+        st.error(md(error.cause), icon=":material/error:")
+        if offered:
+            remedy_buttons({r.label: partial(ways[r.keyword], r.value) for r in offered}, key)
 
 
 @contextmanager
@@ -44,7 +57,7 @@ def show_pending() -> None:
 
 def _sentence(error: Exception) -> str:
     if isinstance(error, WorkbenchError):
-        return str(error)
+        return error.cause
     if isinstance(error, MemoryError):
         return "This needs more memory than the computer has. Try a smaller input."
     logging.getLogger("workbench").error("A page failed", exc_info=error)

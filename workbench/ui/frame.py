@@ -11,6 +11,7 @@ import streamlit as st
 from workbench.core.errors import UnreadableFile
 from workbench.project.workspace import Workspace
 from workbench.ui import failures, session, widgets
+from workbench.ui.controls import actions
 from workbench.ui.text import md
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -32,6 +33,8 @@ def configure() -> None:
 @contextmanager
 def surround() -> Iterator[None]:
     st.html(_STYLE)
+    with st.sidebar:
+        actions.ignore_second_clicks()
     # A project that cannot be opened must not bar the way to the others.
     try:
         session.keep_in_step()

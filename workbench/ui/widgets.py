@@ -16,6 +16,8 @@ from workbench.examples.example import describe_example
 from workbench.project.workspace import file_stem
 from workbench.ui import session
 from workbench.ui.controls import fields
+from workbench.ui.controls.actions import action as action
+from workbench.ui.controls.actions import remedy as remedy
 from workbench.ui.controls.fields import choose as choose
 from workbench.ui.controls.uploads import upload as upload
 from workbench.ui.failures import show_error
@@ -54,12 +56,12 @@ def link_to(page: str, action: str, icon: str = "arrow_forward") -> None:
 
 
 @contextmanager
-def problems_shown() -> Iterator[None]:
-    """Show a user's error in place, and let the rest of the page go on."""
+def problems_shown(key: str = "", **ways: Callable[[Any], object]) -> Iterator[None]:
+    """Show a user's error in place, as :func:`show_error` does, and let the page go on."""
     try:
         yield
     except WorkbenchError as error:
-        show_error(error)
+        show_error(error, key, **ways)
 
 
 @contextmanager
@@ -142,7 +144,7 @@ def file_part(label: str, part: str, read: Callable[[Source], object], hint: str
     project = session.project()
 
     def take(source: Source) -> None:
-        project.save(f"Load {file_name(source)}", **{part: read(source)})
+        session.edit(f"Load {file_name(source)}", **{part: read(source)})
 
     upload(label, part, take, in_view=getattr(project.get(part), "name", ""), hint=hint)
     if part in project.parts and st.button(f"Remove the {label.lower()}", icon=":material/close:"):

@@ -18,6 +18,7 @@ from workbench.drawing.graph import Drawing
 from workbench.project.project import Project
 from workbench.project.report.sections import SECTIONS, Blocks, Heading
 
+_PAPER = 680, 940  # The pixels that a drawing has on a printed page.
 _TEMPLATE = Path(__file__).with_name("page.html")
 
 
@@ -65,7 +66,7 @@ def _html(block: object) -> Markup:
                 titled.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
             )
         case Drawing():
-            return Markup(block.svg)
+            return Markup(block.fitted(*_PAPER).svg)
         case Figure():
             chart = block.to_html(
                 full_html=False, include_plotlyjs=False, config={"staticPlot": True}

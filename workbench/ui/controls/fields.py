@@ -59,7 +59,7 @@ def bound(key: str, value: object, save: Save) -> dict[str, Any]:
         try:
             save(entered)
         except WorkbenchError as error:
-            session.notify(str(error))
+            session.notify(error.cause)
 
     return {"key": own, "on_change": changed}
 
@@ -83,7 +83,7 @@ def _typed(
             if entered != before:
                 save(entered)
         except WorkbenchError as error:
-            field.value, field.refusal = before, str(error)
+            field.value, field.refusal = before, error.cause
 
     with st.container(width=looks.pop("width", "stretch"), gap="xxsmall"):
         widget(label, shown, key=own, on_change=changed, **looks)

@@ -78,5 +78,5 @@ def _hand_over(box: _Box, take: Callable[..., object]) -> None:
         take(*sources)
     except WorkbenchError as error:
         names = [file_name(source) for source in sources]
-        named = any(name in str(error) for name in names)
-        box.refusal = str(error) if named else f"{listing(names)} was not loaded. {error}"
+        named = any(name in error.cause for name in names)
+        box.refusal = error.cause if named else f"{listing(names)} was not loaded. {error}"
