@@ -58,7 +58,7 @@ def test_renaming_keeps_every_table():
     net = editing.rename_state(net, "sick", "yes", "present").network
     assert (net.target, net.nodes["test"].parents) == ("sick", ("sick",))
     assert np.array_equal(joint(net), joint(NET))
-    with pytest.raises(wb.WorkbenchError, match="^Another node is called 'test'"):
+    with pytest.raises(wb.WorkbenchError, match="Another node is called 'test'"):
         editing.rename_node(NET, "ill", "test")
 
 

@@ -21,7 +21,9 @@ def entropy(counts: NDArray[np.float64], axis: int = -1) -> NDArray[np.float64]:
     return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=axis)
 
 
-def calibration(hits: ArrayLike, chances: ArrayLike, bins: int = 10) -> pd.DataFrame:
+def calibration(
+    hits: ArrayLike, chances: ArrayLike, bins: int = 10, *, weights: ArrayLike | None = None
+) -> pd.DataFrame:
     """For each band of predicted probability, its mean and the share of cases that came true.
 
     >>> calibration([False, True, True], [0.2, 0.4, 1.0], bins=2)
@@ -30,5 +32,8 @@ def calibration(hits: ArrayLike, chances: ArrayLike, bins: int = 10) -> pd.DataF
     1        1.0       1.0      1
     """
     cases = pd.DataFrame({"predicted": np.asarray(chances, float), "observed": np.asarray(hits)})
-    bands = cases.groupby(np.minimum(cases["predicted"] * bins, bins - 1) // 1)
-    return bands.mean().assign(cases=bands.size()).reset_index(drop=True)
+    bands = np.minimum(cases["predicted"] * bins, bins - 1) // 1
+    sizes = pd.Series(np.ones(len(cases), int) if weights is None else np.asarray(weights))
+    totals = cases.mul(sizes, axis=0).assign(cases=sizes).groupby(bands).sum()
+    totals[list(cases)] = totals[list(cases)].div(totals["cases"], axis=0)
+    return totals.reset_index(drop=True)

@@ -116,9 +116,9 @@ def test_fixes_give_the_clean_tables_result(fixes, as_text):
     assert row_evidence(NET, table, 1, fixes) == {"smoker": "yes"}
 
 
-def test_values_out_of_range_are_used_and_mentioned():
+def test_values_out_of_range_count_as_missing():
     fit = wb.learn(NET, pd.DataFrame({"chol": [0, 200]}))
-    assert "out of range were used as they are in 'chol'" in fit.summary
+    assert "In 'chol', 1 value is out of range, and taken as missing" in fit.summary
 
 
 def test_columns_can_be_chosen_and_ignored():

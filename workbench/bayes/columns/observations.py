@@ -34,10 +34,14 @@ def state_weights(
 
 
 def measurements(
-    network: Network, table: pd.DataFrame, fixes: Fixes | None = None
+    network: Network,
+    table: pd.DataFrame,
+    fixes: Fixes | None = None,
+    only: Collection[str] | None = None,
 ) -> dict[str, Floats]:
     """The numbers in each node's column; NaN where a cell is no number, or was marked missing."""
-    encoder = Encoder(network, list(table.columns), fixes)
+    skipped = () if only is None else network.nodes.keys() - only
+    encoder = Encoder(network, list(table.columns), fixes, skipped)
     found = {name: numbers_in(table[column]) for name, column in encoder.columns.items()}
     if fixed := [name for name, own in encoder.readers.items() if own.replacements or own.dropped]:
         for name, weights in state_weights(network, table, fixes, fixed).items():

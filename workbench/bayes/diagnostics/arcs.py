@@ -32,7 +32,7 @@ def arc_strengths(fit: Fit, shares: Mapping[str, Floats]) -> pd.DataFrame:
         freedom = max((np.maximum(spread[0], 0) * np.maximum(spread[1], 0)).sum(), 1)
         share = (shares[child].ravel() @ counts.ravel()) / max(counts.sum(), 1e-300)
         chance = chdtrc(freedom, 2 * gain * share)
-        bits = gain / fit.rows / BIT
+        bits = gain / fit.cases / BIT
         rows.append(
             (parent, child, gain / max(without, 1e-9), bits, chance, chance < _FALSE_ALARMS)
         )

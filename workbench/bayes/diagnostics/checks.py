@@ -6,11 +6,12 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
-from workbench.bayes.columns.sources import Table, in_memory, sample_rows
+from workbench.bayes.columns.sources import Table, Weights, in_memory, sample_rows, weights_of
 from workbench.bayes.diagnostics import arcs, outliers, table_rows, verdicts
 from workbench.bayes.diagnostics.identifiability import (
     Information,
@@ -96,19 +97,22 @@ class Diagnostics(Result):
 
     @cached_property
     def dependence(self) -> pd.DataFrame:
-        return arcs.unexplained_dependence(self.fit.network, self._weights())
+        states, counts = self._states()
+        # Its cross tables are products of two columns, so each carries the root of a row's weight.
+        roots = np.sqrt(counts)[:, None]
+        return arcs.unexplained_dependence(
+            self.fit.network, {n: roots * w for n, w in states.items()}
+        )
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Log-likelihood and BIC (higher is better) of the network, and of its nodes unlinked."""
         fit = self.fit
-        nodes = [node for node in fit.network.nodes.values() if not node.frozen]
+        nodes = [node for node in fit.network.nodes.values() if node.name not in fit.fixed]
         free = sum(node.cpt.size - node.cpt.size // len(node.states) for node in nodes)
-        totals = {name: w.sum(axis=0) for name, w in self._weights().items() if w.any()}
-        alone = -sum(
-            fit.match.observed(name) * entropy(counts / counts.sum())
-            for name, counts in totals.items()
-        )
+        states, weights = self._states()
+        totals = {name: weights @ shares for name, shares in states.items() if shares.any()}
+        alone = -sum(map(entropy, totals.values())) * fit.cases / weights.sum()
         table = pd.DataFrame(
             {
                 "model": ["network", "no arcs"],
@@ -116,7 +120,7 @@ class Diagnostics(Result):
                 "parameters": [free, sum(len(counts) - 1 for counts in totals.values())],
             }
         )
-        penalty = table["parameters"] * math.log(fit.rows) / 2
+        penalty = table["parameters"] * math.log(fit.cases) / 2
         return table.assign(bic=table["log_likelihood"] - penalty)
 
     @cached_property
@@ -139,23 +143,32 @@ class Diagnostics(Result):
         # Crisp bins, since a value between two states is known, and no information is missing.
         net = crisp_network(self.fit.network)
         sample = sample_rows(self._cases, sum(node.cpt.size for node in net.nodes.values()))
-        return measure_information(self.fit, net, TrainingData(net, sample, self._fixes))
+        data = TrainingData(net, sample, self._fixes)
+        return measure_information(self.fit, net, data, weights_of(sample))
 
-    def _weights(self) -> dict[str, Floats]:
+    def _states(self) -> tuple[dict[str, Floats], Floats]:
+        """For a sample of the rows, their shares in each node's states, and their weights."""
         net = self.fit.network
         width = sum(len(node.states) for node in net.nodes.values())
-        return state_weights(net, sample_rows(self._cases, width), self._fixes)
+        sample = sample_rows(self._cases, width)
+        return state_weights(net, sample, self._fixes), weights_of(sample)
 
 
 @checked
 def diagnose(
-    fit: Fit, table: Table, *, fixes: Fixes | None = None, level: float = 0.95
+    fit: Fit,
+    table: Table,
+    *,
+    weights: Weights = None,
+    fixes: Fixes | None = None,
+    level: float = 0.95,
 ) -> Diagnostics:
     """Say how far a learned network can be trusted, and what to do about each weakness.
 
     Args:
         ``fit``: The whole result of ``learn``, not only its network.
         ``table``: The cases that it was learned from.
+        ``weights``: Those of the rows; by default the ones that it was learned with.
         ``fixes``: The corrections that it was learned with.
         ``level``: That of the credible intervals, between 0 and 1.
 
@@ -175,10 +188,15 @@ def diagnose(
     """
     if not 0 < level < 1:
         raise WorkbenchError(f"The level of an interval lies between 0 and 1, so not {level:g}.")
-    frame = in_memory(table)
+    frame = in_memory(table, fit.weights if weights is None else weights)
     if len(frame) != fit.rows:
         raise WorkbenchError(
             f"The network was learned from {fit.rows:,} rows, and this table has {len(frame):,}. "
             "Pass the same table."
+        )
+    if not math.isclose(total := weights_of(frame).sum(), fit.cases):
+        raise WorkbenchError(
+            f"The network was learned from {fit.cases:,.10g} cases, and these weights add up to "
+            f"{total:,.10g}. Pass the same weights."
         )
     return Diagnostics(fit, frame, fixes, level)

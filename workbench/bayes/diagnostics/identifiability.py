@@ -49,19 +49,23 @@ def by_row(table: Floats) -> Floats:
     return table.reshape(-1, table.shape[-1])
 
 
-def measure_information(fit: Fit, net: Network, data: TrainingData) -> Information:
+def measure_information(fit: Fit, net: Network, data: TrainingData, weights: Floats) -> Information:
     """From the fit's rows or a sample of them, encoded for ``net``, which has its tables."""
-    places = _latent_families(net, fit.hidden)
+    places = _latent_families(fit)
     tables = {name: by_row(node.cpt) for name, node in net.nodes.items()}
     observed = {name: np.zeros_like(table) for name, table in tables.items()}
     counts = {name: np.zeros_like(table) for name, table in tables.items()}
     size = max((place.stop for place in places.values()), default=0)
     joint, doubt = np.zeros((size, size)), dict.fromkeys(fit.hidden, 0.0)
     for block in data.family_posteriors(net):
-        slopes = []
+        slopes, rows = [], len(next(iter(block.values())))
+        own, weights = weights[:rows], weights[rows:]
         for name, table in tables.items():
             posterior = np.nan_to_num(block[name].reshape(-1, *table.shape), copy=False)
             score = posterior - table * (posterior @ np.ones((table.shape[1], 1)))
+            if fit.weights is not None:
+                score *= np.sqrt(own)[:, None, None]
+                posterior = posterior * own[:, None, None]
             observed[name] += np.einsum("rjk,rjk->jk", score, score)
             counts[name] += posterior.sum(axis=0)
             if name in places:
@@ -71,7 +75,7 @@ def measure_information(fit: Fit, net: Network, data: TrainingData) -> Informati
         if slopes:
             stacked = np.hstack(slopes)
             joint += stacked.T @ stacked
-    joint *= fit.rows / data.rows
+    joint *= fit.cases / data.total
     shares = {name: _shares(tables[name], observed[name], counts[name]) for name in tables}
     covariance = np.linalg.inv(joint + _RIDGE * np.eye(size)).astype(float)
     for name, place in places.items():
@@ -84,10 +88,10 @@ def measure_information(fit: Fit, net: Network, data: TrainingData) -> Informati
     return Information(shares, joint, places, certainty)
 
 
-def _latent_families(net: Network, hidden: tuple[str, ...]) -> dict[str, slice]:
+def _latent_families(fit: Fit) -> dict[str, slice]:
     places, used = {}, 0
-    for name, node in net.nodes.items():
-        if not node.frozen and not {name, *node.parents}.isdisjoint(hidden):
+    for name, node in fit.network.nodes.items():
+        if name not in fit.fixed and not {name, *node.parents}.isdisjoint(fit.hidden):
             places[name] = slice(used, used + node.cpt.size)
             used += node.cpt.size
     return places if used <= _MOST_JOINT_CELLS else {}
@@ -119,7 +123,7 @@ def latent_nodes(fit: Fit, information: Information) -> pd.DataFrame:
     observed = [name for name in net.nodes if name not in fit.hidden]
     rows = []
     for name in fit.hidden:
-        family = [n for n in (name, *net.children(name)) if not net.nodes[n].frozen]
+        family = [n for n in (name, *net.children(name)) if n not in fit.fixed]
         own = np.zeros(len(information.joint), bool)
         for member in information.places.keys() & family:
             own[information.places[member]] = True

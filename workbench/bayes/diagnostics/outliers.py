@@ -6,6 +6,7 @@ import pandas as pd
 from workbench.bayes.columns import missing_cells
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
+from workbench.bayes.columns.sources import weights_of
 from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
@@ -22,8 +23,12 @@ def surprises(fit: Fit, table: pd.DataFrame, fixes: Fixes | None) -> pd.DataFram
         scores = TrainingData(fit.network, table, fixes).expect(fit.network).row_log_likelihood
     nats = -np.asarray(scores)
     values = (~missing_cells(fit.network, table, fixes)).sum(axis=1).to_numpy()
-    excess = (nats - values * nats.sum() / values.sum()) / np.sqrt(np.maximum(values, 1))
-    columns = {"values": values, "log_likelihood": -nats, "surprise": excess / (excess.std() or 1)}
+    weights = weights_of(table)
+    excess = (nats - values * (weights @ nats) / (weights @ values)) / np.sqrt(
+        np.maximum(values, 1)
+    )
+    deviation = float(np.sqrt(np.cov(excess, aweights=weights, ddof=0))) or 1
+    columns = {"values": values, "log_likelihood": -nats, "surprise": excess / deviation}
     return pd.DataFrame(columns, table.index)
 
 

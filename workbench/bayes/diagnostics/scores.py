@@ -11,7 +11,7 @@ from workbench.bayes.structure.dependence import Codes
 _LEAST_CHANCE = 1e-15
 
 
-def scores(truth: Codes, chances: Floats) -> dict[str, float]:
+def scores(truth: Codes, chances: Floats, weights: Floats | None = None) -> dict[str, float]:
     """Accuracy, log-loss in nats, the Brier score from 0 to 1, and the area under the ROC curve.
 
     With more than two classes the area is the mean over each class against the rest.
@@ -20,30 +20,39 @@ def scores(truth: Codes, chances: Floats) -> dict[str, float]:
     {'accuracy': 0.5, 'log_loss': 0.6931471805599453, 'brier': 0.25, 'auc': 0.5}
     """
     hits = np.eye(chances.shape[1], dtype=bool)[truth]
-    curves = (_roc(hits[:, state], chances[:, state]) for state in np.unique(truth))
+    curves = (_roc(hits[:, state], chances[:, state], weights) for state in np.unique(truth))
+
+    def mean(values: np.ndarray) -> float:
+        return float(np.average(values, weights=weights))
+
     return {
-        "accuracy": float((chances.argmax(axis=1) == truth).mean()),
-        "log_loss": float(-np.log(np.maximum(chances[hits], _LEAST_CHANCE)).mean()),
-        "brier": float(((chances - hits) ** 2).sum(axis=1).mean() / 2),
+        "accuracy": mean(chances.argmax(axis=1) == truth),
+        "log_loss": mean(-np.log(np.maximum(chances[hits], _LEAST_CHANCE))),
+        "brier": mean(((chances - hits) ** 2).sum(axis=1)) / 2,
         "auc": float(np.mean([np.trapezoid(found, false) for false, found, _ in curves])),
     }
 
 
-def roc_curve(hits: np.ndarray, chances: Floats) -> pd.DataFrame:
+def roc_curve(hits: np.ndarray, chances: Floats, weights: Floats | None = None) -> pd.DataFrame:
     """The rates of false and true positives when a row is called positive from a threshold up."""
     columns = ("false_positive_rate", "true_positive_rate", "threshold")
-    return pd.DataFrame(dict(zip(columns, _roc(hits, chances), strict=True)))
+    return pd.DataFrame(dict(zip(columns, _roc(hits, chances, weights), strict=True)))
 
 
-def _roc(hits: np.ndarray, chances: Floats) -> tuple[Floats, Floats, Floats]:
+def _roc(
+    hits: np.ndarray, chances: Floats, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     lowered, places = np.unique(-chances, return_inverse=True)
-    false, found = (np.append(0, np.bincount(places, rows).cumsum()) for rows in (~hits, hits))
-    return false / max(false[-1], 1), found / max(found[-1], 1), np.append(np.inf, -lowered)
+    sides = (rows if weights is None else rows * weights for rows in (~hits, hits))
+    false, found = (np.append(0, np.bincount(places, rows).cumsum()) for rows in sides)
+    return false / (false[-1] or 1), found / (found[-1] or 1), np.append(np.inf, -lowered)
 
 
-def confusion(truth: Codes, chances: Floats, states: Sequence[str]) -> pd.DataFrame:
+def confusion(
+    truth: Codes, chances: Floats, states: Sequence[str], weights: Floats | None = None
+) -> pd.DataFrame:
     """Counts of rows, by their true state and their most probable one."""
     size = len(states)
-    counts = np.bincount(truth * size + chances.argmax(axis=1), minlength=size * size)
+    counts = np.bincount(truth * size + chances.argmax(axis=1), weights, minlength=size * size)
     axes = pd.Index(states, name="true"), pd.Index(states, name="predicted")
     return pd.DataFrame(counts.reshape(size, size), *axes)

@@ -31,7 +31,7 @@ def support(fit: Fit, shares: Mapping[str, Floats]) -> pd.DataFrame:
     counts = {name: by_row(fit.counts[name]) for name in net.nodes}
     sizes = [len(table) for table in counts.values()]
     effective = np.concatenate([(n * shares[name]).sum(axis=1) for name, n in counts.items()])
-    frozen = np.repeat([node.frozen for node in net.nodes.values()], sizes)
+    frozen = np.repeat([name in fit.fixed for name in net.nodes], sizes)
     flags = {"frozen": frozen, "unseen": effective < 0.5, "thin": effective < THIN - 1e-6}
     columns = {
         "node": np.repeat(list(counts), sizes),
@@ -55,7 +55,8 @@ def intervals(
             for seen, assumed in ((counts, prior), (_others(counts), _others(prior)))
         )
         low, high = (betaincinv(hits, misses, tail) for tail in ((1 - level) / 2, (1 + level) / 2))
-        bounds = (table, table) if node.frozen else (np.fmin(low, table), np.fmax(high, table))
+        fixed = name in fit.fixed
+        bounds = (table, table) if fixed else (np.fmin(low, table), np.fmax(high, table))
         parts.append(np.stack([table, *bounds, counts]).reshape(4, -1))
     states = [fit.network.nodes[name].states for name in rows["node"]]
     cells = rows.loc[rows.index.repeat([*map(len, states)])].reset_index(drop=True)

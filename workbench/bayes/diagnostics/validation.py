@@ -13,7 +13,15 @@ import pandas as pd
 from workbench.bayes.columns import match_columns
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
-from workbench.bayes.columns.sources import Table, in_memory
+from workbench.bayes.columns.sources import (
+    MOST_REPEATS,
+    WEIGHT,
+    Table,
+    Weights,
+    in_memory,
+    repeated,
+    weights_of,
+)
 from workbench.bayes.diagnostics import scores
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.prediction import predict_quietly
@@ -23,10 +31,10 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
-from workbench.bayes.structure.suggestion import data_cuts, refit
+from workbench.bayes.structure.suggestion import data_cuts, pruned_nodes, refit, with_pruned
 from workbench.core import statistics
 from workbench.core.arguments import Amount, Between, Count, Numbers, Whole, checked
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
 
@@ -40,6 +48,8 @@ class Validation(Result):
 
     A model is an evidence method, ``crisp bins`` or ``majority``; the first is the default
     wherever one can be named. Rows that a model could not score take the majority's answer.
+    ``columns`` are those that served as evidence. ``lacking`` are those among which the nodes were
+    chosen, but which the table no longer has.
     """
 
     target: Node
@@ -49,11 +59,18 @@ class Validation(Result):
     chances: Mapping[str, Floats]
     unscored: Mapping[str, int]
     refitted: tuple[str, ...]
+    columns: tuple[str, ...] = ()
+    lacking: tuple[str, ...] = ()
+    weights: Floats | None = None
 
     @cached_property
     def table(self) -> pd.DataFrame:
         rows = [
-            {"model": model, **scores.scores(self.truth, chances), "unscored": self.unscored[model]}
+            {
+                "model": model,
+                **scores.scores(self.truth, chances, self.weights),
+                "unscored": self.unscored[model],
+            }
             for model, chances in self.chances.items()
         ]
         table = pd.DataFrame(rows)
@@ -70,26 +87,35 @@ class Validation(Result):
         return float(self.table["log_loss"].iloc[0])
 
     @property
+    def cases(self) -> float:
+        return len(self.truth) if self.weights is None else float(self.weights.sum())
+
+    @property
     def margin(self) -> float:
         """Half the width of a 95% interval for the accuracy (Agresti and Coull)."""
-        cases = len(self.truth) + 4
-        share = (self.accuracy * len(self.truth) + 2) / cases
+        cases = self.cases + 4
+        share = (self.accuracy * self.cases + 2) / cases
         return 1.96 * (share * (1 - share) / cases) ** 0.5
 
     @property
     def summary(self) -> str:
         majority = self.table["accuracy"].iloc[-1]
+        chosen = (
+            f" The figure may be too good: the nodes were chosen from more columns, and the table "
+            f"lacks {listing(self.lacking, most=3)}. Pass the whole table."
+        )
         return (
-            f"On {len(self.truth):,} cases that it had not seen, the network got "
+            f"On {self.cases:,.0f} cases that it had not seen, the network got "
             f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
-            f"{self.margin * 100:.1f} points. The commonest answer alone gets {majority:.1%}."
+            f"{self.margin * 100:.1f} points. The commonest answer alone gets {majority:.1%}. "
+            f"It read {listing(self.columns) or 'no other column'}.{chosen if self.lacking else ''}"
         )
 
     @property
     def rarest_state(self) -> str:
         """The state that curves show by default, since it is usually the one to be detected."""
-        states, counts = np.unique(self.truth, return_counts=True)
-        return self.target.states[states[counts.argmin()]]
+        counts = np.bincount(self.truth, self.weights)
+        return self.target.states[np.where(counts > 0, counts, np.inf).argmin()]
 
     def predictions(self, model: str | None = None) -> pd.DataFrame:
         """Each row's probabilities, indexed by its label, its fold and its true state."""
@@ -99,7 +125,7 @@ class Validation(Result):
         return pd.DataFrame(self._of(model), rows, list(self.target.states))
 
     def confusion(self, model: str | None = None) -> pd.DataFrame:
-        return scores.confusion(self.truth, self._of(model), self.target.states)
+        return scores.confusion(self.truth, self._of(model), self.target.states, self.weights)
 
     def roc(self, state: str | None = None) -> pd.DataFrame:
         """Each model's ROC curve for one state against the rest."""
@@ -112,7 +138,7 @@ class Validation(Result):
     def _curves(self, curve: Any, state: str | None) -> pd.DataFrame:
         place = self.target.index(self.rarest_state if state is None else state)
         curves = {
-            model: curve(self.truth == place, chances[:, place])
+            model: curve(self.truth == place, chances[:, place], weights=self.weights)
             for model, chances in self.chances.items()
             if model != MAJORITY
         }
@@ -130,6 +156,7 @@ def cross_validate(
     table: Table,
     target: str | None = None,
     *,
+    weights: Weights = None,
     folds: Annotated[int, Between(2)] = 10,
     methods: Sequence[str] = tuple(METHODS),
     max_iterations: Count = MAX_ITERATIONS,
@@ -145,13 +172,16 @@ def cross_validate(
     """Score a network on cases that it has not seen, in stratified folds.
 
     In each fold, learned tables are forgotten, and the cuts and arcs that ``suggest_network`` chose
-    are chosen again. Rows without the target are always learned from.
+    are chosen again, also among the nodes that you removed for having no link to the target. Rows
+    without the target are always learned from.
 
     Args:
         ``network``: Learned or not.
         ``table``: The cases, as a DataFrame or the path of a file.
         ``target``: The node to predict; by default the network's. A fuzzy target's true state is
             the one in which it has the highest degree.
+        ``weights``: How many cases each row stands for, as in ``learn``. The cases of a whole
+            number are dealt one by one; with fractions, each row stays together.
         ``folds``: Into how many parts the cases are dealt.
         ``methods``: The evidence methods to compare; by default all three.
         ``seed``: For the dealing, and for the random starts of learning.
@@ -172,17 +202,17 @@ def cross_validate(
     """
     if (target := network.target if target is None else target) is None:
         raise WorkbenchError("Cross-validation needs a target. Name the node to be predicted.")
-    goal, frame = network.node(target), in_memory(table)
-    network = network.replace(target=goal.name)
+    goal, frame = network.node(target), _as_cases(in_memory(table, weights), folds)
+    network = with_pruned(network.replace(target=goal.name), frame)
     methods = methods or ["virtual"]
     for unknown in set(methods) - set(METHODS):
         raise UnknownName("evidence method", unknown, METHODS)
-    match_columns(network, frame, fixes).check()
-    weights = state_weights(network, frame, fixes)
-    truth = state_codes(weights.get(goal.name, np.zeros((len(frame), 1))))
+    (match := match_columns(network, frame, fixes)).check()
+    states, sizes = state_weights(network, frame, fixes), weights_of(frame)
+    truth = state_codes(states.get(goal.name, np.zeros((len(frame), 1))))
     fold_of = _deal(goal, truth, folds, seed)
     folds = int(fold_of.max()) + 1
-    graded = any((column.max(axis=1) % 1).any() for n, column in weights.items() if n != goal.name)
+    graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     fit = partial(
         learn,
         max_iterations=max_iterations,
@@ -200,7 +230,8 @@ def cross_validate(
         progress(fold / folds, f"Fold {fold + 1} of {folds}")
         held = fold_of == fold
         train, test = frame[~held], frame[held]
-        counts = np.bincount(truth[~held & (truth >= 0)], minlength=len(goal.states)) + 0.5
+        known = ~held & (truth >= 0)
+        counts = np.bincount(truth[known], sizes[known], len(goal.states)) + 0.5
         shares = counts / counts.sum()
         answers = _answers(
             refit(network, train, fixes), partial(fit, table=train), test, methods, graded, fixes
@@ -221,7 +252,23 @@ def cross_validate(
         {model: whole[tested] for model, whole in chances.items()},
         unscored,
         tuple(part for part, fitted in parts.items() if fitted),
+        tuple(str(column) for name, column in match.columns.items() if name != goal.name),
+        tuple(
+            name for name in pruned_nodes(network) if name not in map(str.strip, map(str, frame))
+        ),
+        sizes[tested] if WEIGHT in frame else None,
     )
+
+
+def _as_cases(frame: pd.DataFrame, folds: int) -> pd.DataFrame:
+    """Counted rows as single cases or, if those are too many, as a share for each fold."""
+    if WEIGHT not in frame or (counts := weights_of(frame)).size == 0 or (counts % 1).any():
+        return frame
+    if counts.sum() <= MOST_REPEATS:
+        return repeated(frame)
+    pieces = np.minimum(counts, folds).astype(int)
+    rows = np.repeat(np.arange(len(frame)), pieces)
+    return frame.iloc[rows].assign(**{WEIGHT: (counts / pieces)[rows]})
 
 
 def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.bayes.columns.encoding import Fixes
-from workbench.bayes.columns.sources import is_distributed
+from workbench.bayes.columns.sources import Weights, is_distributed
+from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Model, model_of
 from workbench.bayes.inference.engine.planning import ancestral
 from workbench.bayes.learning.expectation import Sums, TrainingData
@@ -34,6 +36,7 @@ def learn(
     network: Network,
     table: Any,
     *,
+    weights: Weights = None,
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -51,8 +54,10 @@ def learn(
     states to likelihoods.
 
     Args:
-        ``network``: Its nodes and arcs stay as they are, and so do its frozen tables.
+        ``network``: Its nodes and arcs stay as they are, and so do its frozen tables, and the
+            table of a node that no row observes, unless that node is latent or a prior.
         ``table``: The cases, as a DataFrame, the path of a file or a Dask DataFrame.
+        ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``max_iterations``: The most that each start may take.
         ``tolerance``: A start ends when the objective gains less than this share of itself. With
             0, it runs all its iterations.
@@ -79,6 +84,7 @@ def learn(
     for fit in learning_steps(
         network,
         table,
+        weights=weights,
         max_iterations=max_iterations,
         tolerance=tolerance,
         seed=seed,
@@ -99,6 +105,7 @@ def learning_steps(
     network: Network,
     table: Any,
     *,
+    weights: Weights = None,
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -110,9 +117,9 @@ def learning_steps(
 ) -> Iterator[Fit]:
     """Learn one iteration at a time, to watch a fit or to end it by a rule of your own.
 
-    ``network``, ``table``, ``max_iterations``, ``tolerance``, ``seed``, ``smoothing``,
-    ``restarts``, ``fixed_rows``, ``fixes`` and ``threads`` are those of ``wb.learn``. Returns an
-    iterator over the best fit so far, after each iteration.
+    ``network``, ``table``, ``weights``, ``max_iterations``, ``tolerance``, ``seed``,
+    ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and ``threads`` are those of
+    ``wb.learn``. Returns an iterator over the best fit so far, after each iteration.
 
     >>> import pandas as pd
     >>> import workbench as wb
@@ -121,9 +128,13 @@ def learning_steps(
     >>> [fit.converged for fit in learning_steps(coin, throws)]
     [False, True]
     """
-    data = _open(network, table, fixes, threads)
+    data = _open(network, table, fixes, threads, weights)
     hidden = tuple(name for name in network.nodes if not data.match.observed(name))
-    tables = _Tables(origin.with_priors_restored(network), smoothing, fixed_rows or {}, hidden)
+    kept = _kept(network, hidden, fixed_rows or {})
+    start = origin.with_priors_restored(network)
+    if kept:
+        start = start.with_nodes(*(replace(network.nodes[name], frozen=True) for name in kept))
+    tables = _Tables(start, smoothing, fixed_rows or {}, hidden)
     starts = restarts or (_LATENT_STARTS if tables.has_latent else 1)
     generator = np.random.default_rng(seed)
     steps: list[Step] = []
@@ -152,22 +163,39 @@ def learning_steps(
                 len(steps),
                 tables.prior,
                 data.index,
+                kept,
+                data.total,
+                weights,
             )
             if finished:
                 break
             before = objective
 
 
+def _kept(
+    network: Network, hidden: tuple[str, ...], fixed_rows: Mapping[str, Floats]
+) -> tuple[str, ...]:
+    """The unobserved nodes whose tables somebody gave, or earlier cases showed."""
+    open_to_change = {*origin.guessed_nodes(network), *(network.node(n).name for n in fixed_rows)}
+    return tuple(
+        node.name
+        for node in map(network.nodes.__getitem__, hidden)
+        if not (node.latent or node.frozen or node.prior_strength or is_uniform(node))
+        and node.name not in open_to_change
+    )
+
+
 def _open(
-    network: Network, table: Any, fixes: Fixes | None, threads: int | None
+    network: Network, table: Any, fixes: Fixes | None, threads: int | None, weights: Weights
 ) -> TrainingData | ClusterData:
     data: TrainingData | ClusterData
     if is_distributed(table):
         from workbench.bayes.learning.on_dask import ClusterData
 
-        data = ClusterData(network, table, fixes)
+        data = ClusterData(network, table, fixes, weights)
     else:
-        data = TrainingData(network, table, fixes, threads)
+        data = TrainingData(network, table, fixes, threads, weights, ranging=True)
+    data.encoder.refuse_near_misses()
     if not any(map(data.match.observed, data.match.columns)):
         state = "every cell that matches a node is missing" if data.rows else "it has no rows"
         raise WorkbenchError(f"There is nothing to learn from this table: {state}.")
@@ -218,9 +246,14 @@ class _Tables:
         unseen = model.flags(hidden)
         latent = unseen & ancestral(model.graph, ~unseen) if hidden else unseen
         touched = np.logical_or.reduceat(latent[model.graph.family], model.graph.family_start[:-1])
-        self.shaken = np.repeat(touched, lengths) & self.free
-        self.has_latent = bool(self.shaken.any())
-        self.symmetric = any(_is_symmetric(network, model.names[i]) for i in np.flatnonzero(latent))
+        alike = {model.names[i] for i in np.flatnonzero(latent)}
+        alike = {name for name in alike if _is_symmetric(network, name)}
+        blank = [
+            bool(near) and (node.latent or is_uniform(node) or not alike.isdisjoint(node.parents))
+            for node, near in zip(nodes, touched, strict=True)
+        ]
+        self.shaken = np.repeat(blank, lengths) & self.free
+        self.has_latent, self.symmetric = bool(self.shaken.any()), bool(alike)
 
     def _row_sums(self, entries: Floats) -> Floats:
         return np.repeat(np.add.reduceat(entries, self.firsts), self.widths)
@@ -231,7 +264,7 @@ class _Tables:
         lifted = self.free & (self._row_sums(1.0 * (self.free & (tables == 0))) > 0)
         even = self._shared(np.ones(len(tables)), tables)
         tables = np.where(lifted, (1 - _LIFT) * tables + _LIFT * even, tables)
-        if self.symmetric or not first:
+        if (self.symmetric and self.has_latent) or not first:
             drawn = self._shared(generator.gamma(2.0, size=len(tables)), tables)
             tables = np.where(self.shaken if self.has_latent else self.free, drawn, tables)
         return self.given.with_tables(tables)

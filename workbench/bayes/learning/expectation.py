@@ -13,7 +13,8 @@ import pandas as pd
 from workbench.bayes.columns import ColumnMatch, gather_match
 from workbench.bayes.columns.cells import Tally
 from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.columns.sources import Table, open_table
+from workbench.bayes.columns.ranges import sketches, unranged, with_ranges
+from workbench.bayes.columns.sources import WEIGHT, Table, Weights, open_table
 from workbench.bayes.inference.engine.evidence_batch import Cases
 from workbench.bayes.inference.engine.exact import expected_counts, family_beliefs
 from workbench.bayes.inference.engine.expansion import Mixture, expand
@@ -52,13 +53,18 @@ def add_up(parts: Iterable[Sums], model: Model, keep_scores: bool = True) -> Sum
 class Part:
     """Encoded rows, in the narrowest integers that hold them until they are needed."""
 
-    def __init__(self, model: Model, cases: Cases) -> None:
-        self.rows, self._expanded = cases.rows, None
+    def __init__(self, model: Model, cases: Cases, weights: Floats | None = None) -> None:
+        self.rows, self.weights, self._expanded = cases.rows, weights, None
         if not len(cases.pool) and model.graph.sizes.max() <= 127:
             cases = Cases(cases.codes.astype(np.int8), cases.pool)
         elif cases.rows <= _EXPANDED_AT_ONCE:
             self._expanded = expand(model, cases, EXPANSION)
         self._cases = cases
+
+    @property
+    def total(self) -> float:
+        """How many cases the rows stand for."""
+        return self.rows if self.weights is None else float(self.weights.sum())
 
     @property
     def size(self) -> int:
@@ -76,6 +82,8 @@ class Part:
 
     def sums(self, model: Model, threads: int = 1, weights: Floats | None = None) -> Sums:
         found, done = [], 0
+        if self.weights is not None:
+            weights = self.weights if weights is None else self.weights * weights[: self.rows]
         for mixture in self.mixtures(model):
             rows = mixture.owners[-1] + 1 if mixture.cases.rows else 0
             own = np.ones(rows) if weights is None else weights[done : done + rows]
@@ -102,7 +110,8 @@ def encode_part(
     encoder: Encoder, frame: pd.DataFrame, threads: int = 1
 ) -> tuple[Part, dict[str, Tally]]:
     cases, tallies = encoder.encode(frame, threads)
-    return Part(model_of(encoder.network), cases), tallies
+    weights = frame[WEIGHT].to_numpy() if WEIGHT in encoder.header else None
+    return Part(model_of(encoder.network), cases, weights), tallies
 
 
 @dataclass(frozen=True)
@@ -117,31 +126,43 @@ class Expectation:
 class TrainingData:
     """A table encoded once for a network's nodes, to be scored under many sets of tables.
 
-    Parts that do not fit in memory are read and encoded again on every pass.
+    Parts that do not fit in memory are read and encoded again on every pass. With
+    ``ranging``, the nodes first take their ranges from this table.
     """
 
     def __init__(
-        self, network: Network, table: Table, fixes: Fixes | None = None, threads: int | None = None
+        self,
+        network: Network,
+        table: Table,
+        fixes: Fixes | None = None,
+        threads: int | None = None,
+        weights: Weights = None,
+        *,
+        ranging: bool = False,
     ) -> None:
-        self._source, self._threads = open_table(table), thread_count(threads)
-        self._encoder = Encoder(network, self._source.columns, fixes)
-        self._encoder.require_a_match()
+        self._source, self._threads = open_table(table, weights), thread_count(threads)
+        self.encoder = Encoder(network, self._source.columns, fixes)
+        self.encoder.require_a_match()
+        if ranging and (names := unranged(network, self.encoder.columns)):
+            found = (sketches(network, frame, fixes, names) for frame in self._frames())
+            self.encoder = Encoder(with_ranges(network, found), self._source.columns, fixes)
+        self.total = 0.0
         self.rows, self.index = self._source.rows, self._source.index
         self._kept: list[Part] = []
         self._complete, room, tallies = True, _KEPT_BYTES, []
         for part, tally in self._source.spread(self._encode, self._frames(), self._threads):
-            room -= part.size
+            room, self.total = room - part.size, self.total + part.total
             self._complete = room >= 0
             self._kept += [part] * self._complete
             tallies.append(tally)
-        self.match: ColumnMatch = gather_match(self._encoder, self.rows, tallies)
+        self.match: ColumnMatch = gather_match(self.encoder, self.rows, tallies)
         self.match.check()
 
     def _frames(self) -> Iterator[pd.DataFrame]:
-        return self._source.parts(list(self._encoder.columns.values()))
+        return self._source.parts(list(self.encoder.columns.values()))
 
     def _encode(self, frame: pd.DataFrame, threads: int) -> tuple[Part, dict[str, Tally]]:
-        return encode_part(self._encoder, frame, threads)
+        return encode_part(self.encoder, frame, threads)
 
     def _parts(self) -> Iterator[tuple[int, Part | pd.DataFrame]]:
         """Each part with its first row; as a frame, if it was not kept."""
@@ -206,7 +227,7 @@ class TrainingData:
 
     @cached_property
     def _structure(self) -> list[object]:
-        return _structure(self._encoder.network)
+        return _structure(self.encoder.network)
 
 
 def _structure(network: Network) -> list[object]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -43,7 +43,9 @@ class Fit(Result):
     """The best tables so far. ``initial`` is the network that was given.
 
     The objective is the log-likelihood plus the logarithm of the prior, and never falls.
-    ``hidden`` names the nodes with no observed cell, and ``share`` says how much work is done.
+    ``hidden`` names the nodes with no observed cell, and ``kept`` those of them whose tables were
+    left as they were. ``cases`` is what the rows' ``weights`` add up to, and ``share`` says how
+    much work is done.
     """
 
     stands_for = "network"
@@ -57,14 +59,22 @@ class Fit(Result):
     _taken: int
     _prior: Floats
     _index: pd.Index | None
+    kept: tuple[str, ...]
+    cases: float
+    weights: Any
 
     @cached_property
     def network(self) -> Network:
-        model, nodes = self._best.model, self.initial.nodes
-        tables = {
-            name: cpt for name, cpt in model.split(model.tables).items() if not nodes[name].frozen
-        }
-        return origin.mark_learned(self.initial, self.initial.with_tables(tables))
+        model, given = self._best.model, self.initial
+        tables = {n: cpt for n, cpt in model.split(model.tables).items() if n not in self.fixed}
+        learned = {*origin.learned_nodes(given), *tables}
+        fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned)
+        return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
+
+    @cached_property
+    def fixed(self) -> frozenset[str]:
+        """The nodes whose tables did not change."""
+        return frozenset([*self.kept, *(n.name for n in self.initial.nodes.values() if n.frozen)])
 
     @property
     def rows(self) -> int:
@@ -125,17 +135,24 @@ class Fit(Result):
         count = self._best.step.iteration
         ending = "converged" if self.converged else "stopped" if self.stopped else "not converged"
         rows = f"all {self.rows:,} rows" if self.rows > 1 else "one row"
+        rows += f", which stand for {self.cases:,.10g} cases," * (self.weights is not None)
         sentences = [
             f"Learned from {rows} in {counted(count, 'iteration')} "
             f"({ending}); log-likelihood {self.log_likelihood:,.1f}."
         ]
         if self.hidden:
             sentences.append(f"No row observes {listing(self.hidden)}.")
+        if self.kept:
+            sentences.append(f"Kept the table{'s' * (len(self.kept) > 1)} of {listing(self.kept)}.")
+        if self.match.unused and not all(self.initial.nodes[name].latent for name in self.hidden):
+            sentences.append(f"No node reads {listing(self.match.unused)}.")
         if self.match.one_sided:
             sentences.append(
                 f"No row says no to {listing(self.match.one_sided, 'or')}, so yes was learned as "
                 "nearly certain. If unstated means no, take the cases under a closed world."
             )
         if outside := [name for name in self.match.columns if self.match.count(name, OUT_OF_RANGE)]:
-            sentences.append(f"Values out of range were used as they are in {listing(outside)}.")
+            total = sum(self.match.count(name, OUT_OF_RANGE) for name in outside)
+            values = counted(total, "value is", "values are")
+            sentences.append(f"In {listing(outside)}, {values} out of range, and taken as missing.")
         return " ".join(sentences)

@@ -12,11 +12,13 @@ import pandas as pd
 from workbench.bayes.columns import gather_match
 from workbench.bayes.columns.cells import Tally
 from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.columns.sources import open_table
+from workbench.bayes.columns.ranges import sketches, unranged, with_ranges
+from workbench.bayes.columns.sources import WEIGHT, Weights, open_table, weight_column, weighted
 from workbench.bayes.inference.engine.flat_network import Model
 from workbench.bayes.inference.methods import Method
 from workbench.bayes.learning.expectation import Part, Sums, add_up, encode_part
 from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
 
 Encoded = list[tuple[Part, dict[str, Tally]]]
 
@@ -31,14 +33,25 @@ class ClusterData:
 
     index = None
 
-    def __init__(self, network: Network, table: Any, fixes: Fixes | None) -> None:
+    def __init__(self, network: Network, table: Any, fixes: Fixes | None, weights: Weights) -> None:
+        if weights is not None:
+            if not isinstance(weights, str):
+                raise WorkbenchError("The weights of a Dask table must be a column's name.")
+            table = table.map_partitions(weighted, weight_column(table.columns, weights))
         encoder = Encoder(network, list(table.columns), fixes)
         encoder.require_a_match()
-        partitions = table[list(encoder.columns.values())].to_delayed()
-        self._parts = dask.persist(*map(_task(_encode, encoder), partitions))
-        found = dask.compute(*map(dask.delayed(_census), self._parts))
-        self.rows = sum(rows for rows, _ in found)
-        self.match = gather_match(encoder, self.rows, (t for _, tallies in found for t in tallies))
+        carried = [WEIGHT] * (weights is not None)
+        partitions = table[[*encoder.columns.values(), *carried]].to_delayed()
+        if names := unranged(network, encoder.columns):
+            sketch = dask.delayed(partial(sketches, network, fixes=fixes, names=names), pure=False)
+            network = with_ranges(network, dask.compute(*map(sketch, partitions)))
+            encoder = Encoder(network, encoder.header, fixes)
+        self.encoder, self._parts = encoder, dask.persist(*map(_task(_encode, encoder), partitions))
+        rows, totals, tallies = zip(
+            *dask.compute(*map(dask.delayed(_census), self._parts)), strict=True
+        )
+        self.rows, self.total = sum(rows), sum(totals)
+        self.match = gather_match(encoder, self.rows, (one for some in tallies for one in some))
         self.match.check()
 
     def sums(self, model: Model) -> Sums:
@@ -58,8 +71,9 @@ def _encode(encoder: Encoder, frame: pd.DataFrame) -> Encoded:
     return [encode_part(encoder, part) for part in open_table(frame).parts(())]
 
 
-def _census(encoded: Encoded) -> tuple[int, list[dict[str, Tally]]]:
-    return sum(part.rows for part, _ in encoded), [tallies for _, tallies in encoded]
+def _census(encoded: Encoded) -> tuple[int, float, list[dict[str, Tally]]]:
+    rows, total = sum(part.rows for part, _ in encoded), sum(part.total for part, _ in encoded)
+    return rows, total, [tallies for _, tallies in encoded]
 
 
 def _sums(model: Model, encoded: Encoded) -> Sums:

@@ -121,13 +121,8 @@ def learned_nodes(network: Network) -> tuple[str, ...]:
     )
 
 
-def mark_learned(given: Network, fitted: Network, names: Iterable[str] | None = None) -> Network:
-    """Note that ``fitted``'s tables came from data, and keep the priors that ``given`` held.
-
-    Without ``names``, that is every table but those that an expert gave and froze.
-    """
-    if names is None:
-        names = {*learned_nodes(given), *(n.name for n in given.nodes.values() if not n.frozen)}
+def mark_learned(given: Network, fitted: Network, names: Iterable[str]) -> Network:
+    """Note that these tables of ``fitted`` came from data, and keep the priors of ``given``."""
     priors = {
         name: node.cpt.ravel().tolist()
         for name, node in unlearned(given).nodes.items()

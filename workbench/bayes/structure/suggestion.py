@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes import editing
+from workbench.bayes.columns.cells import grades
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import measurements, state_weights
-from workbench.bayes.columns.sources import Table, in_memory, sample_rows
+from workbench.bayes.columns.ranges import is_missing_code, spread
+from workbench.bayes.columns.sources import WEIGHT, Table, Weights, in_memory, repeated, sample_rows
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import Arc, Recipe
@@ -26,6 +28,7 @@ from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.fuzzy.partitions import Partition, propose_partition
+from workbench.tables.cells import cleaned
 from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
 
 Link = tuple[Hashable, Hashable]
@@ -72,6 +75,7 @@ def suggest_network(
     table: Table,
     target: Hashable | None = None,
     *,
+    weights: Weights = None,
     structure: str = "auto",
     required: Iterable[Link] = (),
     forbidden: Iterable[Link] = (),
@@ -86,6 +90,7 @@ def suggest_network(
     Args:
         ``table``: The cases, as a DataFrame or the path of a file.
         ``target``: The column to predict. It guides the cuts and the arcs.
+        ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
             also depends on one other) or ``"search"`` (pgmpy's hill climbing).
         ``required``: Arcs that must be there, as (parent, child).
@@ -106,6 +111,7 @@ def suggest_network(
     suggestion = review_table(
         table,
         target,
+        weights=weights,
         structure=structure,
         required=required,
         forbidden=forbidden,
@@ -128,6 +134,7 @@ def review_table(
     table: Table,
     target: Hashable | None = None,
     *,
+    weights: Weights = None,
     structure: str = "auto",
     required: Iterable[Link] = (),
     forbidden: Iterable[Link] = (),
@@ -139,6 +146,7 @@ def review_table(
     Args:
         ``table``: The cases, as a DataFrame or the path of a file.
         ``target``: The column to predict. It guides the cuts and the arcs.
+        ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
             also depends on one other) or ``"search"`` (pgmpy's hill climbing).
         ``required``: Arcs that must be there, as (parent, child).
@@ -156,7 +164,7 @@ def review_table(
     >>> wb.review_table(cases.assign(ward="A"), "ill").table["kind"].tolist()
     ['measurement', 'categories', 'left out']
     """
-    frame = in_memory(table).rename(columns=lambda column: str(column).strip())
+    frame = repeated(in_memory(table, weights)).rename(columns=lambda column: str(column).strip())
     if twice := [name for name, count in Counter(frame.columns).items() if count > 1 or not name]:
         raise WorkbenchError(f"Each column needs a name of its own, unlike {listing(twice)}.")
     goal = None if target is None else _column(frame, target)
@@ -180,14 +188,23 @@ def review_table(
         tuple((_column(frame, parent), _column(frame, child)) for parent, child in forbidden),
         max_states,
         nodes=tuple(kept),
+        left_out=tuple(
+            name for name in [*columns, weights] if isinstance(name, str) and name not in kept
+        ),
     )
     sample = sample_rows(frame[kept], len(kept) * max_states)
-    numbers = {n: numbers_in(sample[n]) for n in kept if columns[n].kind == MEASUREMENT}
+    nodes = {}
+    for name in kept:
+        nodes[name], note = _uncut_node(name, frame[name], columns[name])
+        columns[name] = columns[name]._replace(note=f"{columns[name].note} {note}".strip())
+    measured = [name for name in kept if columns[name].kind == MEASUREMENT]
+    numbers = {name: _seen(nodes[name], numbers_in(sample[name])) for name in measured}
     # A column that is known in only a few rows may have none in the sample.
     rare = [name for name, values in numbers.items() if not np.isfinite(values).any()]
-    nodes = {name: Node(name, columns[name].states) for name in kept}
     for name in {*rare, goal} & numbers.keys():
-        nodes[name] = _cut(nodes[name], numbers_in(frame[name]), None, max_states)
+        nodes[name] = _cut(
+            nodes[name], _seen(nodes[name], numbers_in(frame[name])), None, max_states
+        )
         del numbers[name]
     classes = _classes(Network([nodes[goal]]), goal, sample[[goal]], None) if goal else None
     cut = [_cut(nodes[name], values, classes, max_states) for name, values in numbers.items()]
@@ -200,7 +217,12 @@ def review_table(
 
 @checked
 def suggest_states(
-    network: Network, table: Table, name: str, *, fixes: Fixes | None = None
+    network: Network,
+    table: Table,
+    name: str,
+    *,
+    weights: Weights = None,
+    fixes: Fixes | None = None,
 ) -> editing.Edit:
     """Give one node the fuzzy states that best separate the network's target.
 
@@ -208,6 +230,7 @@ def suggest_states(
         ``network``: Without a target, the states are centred on quantiles.
         ``table``: The cases, as a DataFrame or the path of a file.
         ``name``: The node, whose column must hold numbers.
+        ``weights``: How many cases each row stands for, as in ``learn``.
         ``fixes``: Corrections to the columns and values, as in ``match_columns``.
 
     Returns an edit, with the new ``.network`` and the tables that had to be ``.reset``.
@@ -219,11 +242,12 @@ def suggest_states(
     >>> wb.suggest_states(net, cases, "age").network.nodes["age"].degrees(59.5).round(2).tolist()
     [0.5, 0.5]
     """
-    node, frame = network.node(name), in_memory(table)
+    node, frame = network.node(name), repeated(in_memory(table, weights))
     recipe = origin.recipe(network) or Recipe()
     recipe = replace(recipe, target=recipe.target or network.target)
     classes = None if node.name == recipe.target else _classes(network, recipe.target, frame, fixes)
     values = measurements(network, frame, fixes).get(node.name, np.empty(0))
+    values = _unslipped(values)
     partition = _partition(values, classes, recipe.max_states)
     edit = editing.set_states(network, name, list(partition), list(partition.values()))
     cuts = {**recipe.cuts, node.name: origin.cuts_hash(edit.network.nodes[node.name])}
@@ -239,12 +263,12 @@ def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> 
     net, recipe = origin.unlearned(network), origin.recipe(network)
     if recipe is None:
         return net
-    sample = sample_rows(table, len(net) * recipe.max_states)
+    sample = sample_rows(repeated(table), len(net) * recipe.max_states)
     if names := data_cuts(net):
-        numbers = measurements(net, sample, fixes)
+        numbers = measurements(net, sample, fixes, names)
         classes = _classes(net, recipe.target, sample, fixes)
         cut = [
-            _cut(net.nodes[name], numbers[name], classes, recipe.max_states)
+            _cut(net.nodes[name], _unslipped(numbers[name]), classes, recipe.max_states)
             for name in names
             if name in numbers and np.isfinite(numbers[name]).any()
         ]
@@ -266,6 +290,41 @@ def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> 
     return _linked(net, _arcs(net, sample, fixes, rules))
 
 
+def pruned_nodes(network: Network) -> list[str]:
+    """The suggested nodes that are gone, and that the data had not tied to the target.
+
+    Whoever removed them followed the data, so those that are left were chosen by the data too.
+    """
+    recipe = origin.recipe(network) or Recipe()
+    gone = [name for name in recipe.nodes if name not in network.nodes]
+    both_ways = [*recipe.arcs, *((child, parent) for parent, child in recipe.arcs)]
+    target = network.target or ""
+    if target not in recipe.nodes:
+        return []
+    return [name for name in gone if not editing.directed_path(both_ways, target, name)]
+
+
+def with_pruned(network: Network, table: pd.DataFrame) -> Network:
+    """The network with its :func:`pruned_nodes` back, for :func:`refit` to choose from."""
+    headers = {str(column).strip(): column for column in table if column != WEIGHT}
+    recipe, nodes = origin.recipe(network) or Recipe(), []
+    for name in pruned_nodes(network):
+        if (
+            name in headers
+            and (kind := column_kind(column := table[headers[name]])).kind != LEFT_OUT
+        ):
+            node = _uncut_node(name, column, kind)[0]
+            if kind.kind == MEASUREMENT:
+                node = _cut(node, _seen(node, numbers_in(column)), None, recipe.max_states)
+            nodes.append(node)
+    if not nodes:
+        return network
+    cuts = {**recipe.cuts, **{node.name: origin.cuts_hash(node) for node in nodes if node.fuzzy}}
+    back = {node.name for node in nodes}
+    arcs = tuple(arc for arc in recipe.arcs if back.isdisjoint(arc))
+    return origin.with_recipe(network.with_nodes(*nodes), replace(recipe, cuts=cuts, arcs=arcs))
+
+
 def data_cuts(network: Network) -> list[str]:
     """The fuzzy nodes that :func:`refit` cuts again."""
     recipe = origin.recipe(network) or Recipe()
@@ -276,7 +335,37 @@ def data_cuts(network: Network) -> list[str]:
 
 def _expert_nodes(network: Network) -> list[Node]:
     nodes = network.nodes.values()
-    return [n for n in nodes if (n.frozen or n.prior_strength) and not editing.is_uniform(n)]
+    suggested = (origin.recipe(network) or Recipe()).nodes
+    return [
+        node
+        for node in nodes
+        if (node.frozen or node.prior_strength or (suggested and node.name not in suggested))
+        and not editing.is_uniform(node)
+    ]
+
+
+def _uncut_node(name: str, column: pd.Series, kind: ColumnKind) -> tuple[Node, str]:
+    """A column's node, which knows the span of its numbers, and a note on any odd ones."""
+    node = Node(name, kind.states)
+    if kind.kind == MEASUREMENT:
+        found = spread(numbers_in(column))
+        return replace(node, seen=found.span), found.note
+    if (steps := grades(node)) is not None:
+        return replace(node, seen=(steps.min(), steps.max())), ""
+    codes = [
+        s for s in kind.states if isinstance(key := cleaned(s), float) and is_missing_code(key)
+    ]
+    return node, f"Does {listing(codes, 'or')} mean missing?" if codes else ""
+
+
+def _seen(node: Node, numbers: Floats) -> Floats:
+    """The numbers with NaN for each slip, which is what lies outside the span that a node saw."""
+    low, high = node.seen or (-np.inf, np.inf)
+    return np.where((low <= numbers) & (numbers <= high), numbers, np.nan)
+
+
+def _unslipped(numbers: Floats) -> Floats:
+    return np.where(np.isin(numbers, spread(numbers).slips), np.nan, numbers)
 
 
 def _column(frame: pd.DataFrame, name: Hashable) -> str:
