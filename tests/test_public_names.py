@@ -91,8 +91,8 @@ def test_help_is_enough_to_work_from(name):
     faults += [
         f"hides its keywords in **{key}"
         for key, parameter in given.items()
-        # The keywords of Project.save are the user's own names for parts.
-        if parameter.kind is parameter.VAR_KEYWORD and name != "Project.save"
+        # The keywords of a Project's methods are the user's own names for parts and inputs.
+        if parameter.kind is parameter.VAR_KEYWORD and not name.startswith("Project.")
     ]
     if not inspect.isclass(thing):
         returns = inspect.signature(thing).return_annotation not in (None, "None")

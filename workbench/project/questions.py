@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from workbench.bayes.inference.evidence import Evidence, Finding, weights
+from workbench.bayes.inference.evidence import Evidence, Finding, describe, weights
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
@@ -45,9 +45,33 @@ class WhatIf:
             unfit,
         )
 
-    def save(self, project: Project) -> None:
+    def to_json(self) -> dict[str, Any]:
         asked = {"target": self.target, "state": self.state, "approximate": self.approximate}
-        project.save(what_if=self.scenario.to_json() | asked)
+        return self.scenario.to_json() | asked
+
+    def save(self, project: Project, note: str = "") -> None:
+        """As one step, which by default is named after what differs from the stored question."""
+        project.save(note or self._news(WhatIf.of(project, self.network)), what_if=self.to_json())
+
+    def _news(self, before: WhatIf) -> str:
+        nodes, now, then = self.network.nodes, self.scenario, before.scenario
+        if now.name and now.name != then.name:
+            return f"Choose the scenario {now.name!r}"
+        new, old = (
+            {name: (finding, False) for name, finding in scenario.evidence.items()}
+            | {name: (finding, True) for name, finding in scenario.interventions.items()}
+            for scenario in (now, then)
+        )
+        match [name for name in old | new if new.get(name) != old.get(name)]:
+            case [name] if name in new:
+                finding, forced = new[name]
+                return f"{'Intervene so' if forced else 'Observe'} that {describe(nodes[name], finding)}"
+            case [name]:
+                return f"Retract {nodes[name].title}"
+            case []:
+                same = (self.target, self.state) == (before.target, before.state)
+                return "Change the method" if same else f"Ask about {nodes[self.target].title}"
+        return "Replace the findings" if new else "Clear the findings"
 
     @property
     def evidence(self) -> Evidence:
@@ -96,7 +120,10 @@ def saved_scenarios(project: Project) -> dict[str, Scenario]:
     return {data["name"]: Scenario.from_json(data) for data in project.get("scenarios", [])}
 
 
-def save_scenario(project: Project, scenario: Scenario, *, overwrite: bool = False) -> None:
+def save_scenario(
+    project: Project, scenario: Scenario, *, overwrite: bool = False, question: WhatIf | None = None
+) -> None:
+    """One step, in which the ``question`` on the board also becomes this scenario."""
     saved = saved_scenarios(project)
     if not scenario.name.strip():
         raise WorkbenchError("A scenario needs a name.")
@@ -104,10 +131,11 @@ def save_scenario(project: Project, scenario: Scenario, *, overwrite: bool = Fal
         raise WorkbenchError(
             f"There is already a scenario called {scenario.name!r}. Choose another name."
         )
-    project.save(
-        scenarios=[each.to_json() for each in (saved | {scenario.name: scenario}).values()]
-    )
+    board = {"what_if": replace(question, scenario=scenario).to_json()} if question else {}
+    scenarios = [each.to_json() for each in (saved | {scenario.name: scenario}).values()]
+    project.save(f"Save the scenario {scenario.name!r}", scenarios=scenarios, **board)
 
 
 def delete_scenario(project: Project, name: str) -> None:
-    project.save(scenarios=[data for data in project.get("scenarios", []) if data["name"] != name])
+    others = [data for data in project.get("scenarios", []) if data["name"] != name]
+    project.save(f"Delete the scenario {name!r}", scenarios=others)

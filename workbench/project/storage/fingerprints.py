@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import is_blank
@@ -77,4 +78,4 @@ def _of_members(value: object, each: Callable[[object], str]) -> str:
             return digest(repr(value).encode())
     if is_dataclass(value):
         return each([getattr(value, field.name) for field in fields(value)])
-    raise TypeError(f"A {type(value).__name__} has no fingerprint.")
+    raise WorkbenchError(f"A {type(value).__name__} cannot be an input: it has no fingerprint.")
