@@ -10,6 +10,7 @@ from pathlib import Path
 from workbench.core.files import write_bytes
 from workbench.core.words import counted
 from workbench.drawing.layout import Layout, Point, arrange, bend
+from workbench.drawing.placed import make_room, straight
 from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
 
 _STYLE = Path(__file__).with_name("graph.css").read_text(encoding="utf-8")
@@ -26,6 +27,9 @@ class Drawing:
     height: float
     nodes: tuple[GraphNode, ...]
     edges: tuple[GraphEdge, ...]
+    centres: tuple[Point, ...] = ()
+    stretch: Point = (1.0, 1.0)
+    """By how much the nodes' positions were spread, across and down, to give the centres."""
 
     def fitted(self, width: float, height: float) -> "Drawing":
         """This drawing, or a network laid out anew if its text is then larger in such a frame."""
@@ -58,10 +62,17 @@ class Drawing:
 
 
 def draw_graph(
-    nodes: Iterable[GraphNode], edges: Iterable[GraphEdge] = (), *, direction: str = "TB"
+    nodes: Iterable[GraphNode],
+    edges: Iterable[GraphEdge] = (),
+    *,
+    direction: str = "TB",
+    roomy: bool = False,
 ) -> Drawing:
-    """Lay a graph out and draw it. The same boxes and edges are laid out only once."""
-    return _drawn(tuple(nodes), tuple(edges), direction)
+    """Lay a graph out and draw it. The same boxes and edges are laid out only once.
+
+    ``roomy`` spreads given positions that were chosen for smaller boxes than these.
+    """
+    return _drawn(tuple(nodes), tuple(edges), direction, roomy=roomy)
 
 
 def _drawn(
@@ -69,13 +80,18 @@ def _drawn(
     edges: tuple[GraphEdge, ...],
     direction: str,
     abreast: int | None = None,
+    *,
+    roomy: bool = False,
 ) -> Drawing:
     place = {node.id: number for number, node in enumerate(nodes)}
     sizes = tuple(map(size, nodes))
     links = tuple((place[edge.source], place[edge.target]) for edge in edges)
     given = [node.position for node in nodes if node.position]
+    stretch = 1.0, 1.0
+    if roomy:
+        given, stretch = make_room(given, sizes)
     layout = (
-        _as_placed(given, sizes, links)
+        (straight if roomy else _as_placed)(given, sizes, links)
         if len(given) == len(nodes)
         else arrange(sizes, links, direction, abreast)
     )
@@ -92,7 +108,7 @@ def _drawn(
         f'<rect class="backdrop" x="{left}" y="{top}" width="{width}" height="{height}"/>'
         f"{''.join(parts)}</svg>"
     )
-    return Drawing(svg, width, height, nodes, edges)
+    return Drawing(svg, width, height, nodes, edges, layout.centres, stretch)
 
 
 def _as_placed(

@@ -217,4 +217,4 @@ def test_saving_tells_what_the_format_cannot_carry(tmp_path):
     assert "simplified" not in " ".join(losses(net, ".xmlbif"))
     assert losses(load(RAIN), ".bif") == []
     with pytest.raises(wb.WorkbenchError, match=r"'\.xdsl'"):
-        wb.save_network(net, tmp_path / "age.dne")
+        wb.save_network(net, tmp_path / "age.dsl")

@@ -1,24 +1,40 @@
-"""Network files: BIF, XMLBIF, Hugin's NET and GeNIe's XDSL, in and out."""
+"""Network files: BIF, XMLBIF, Hugin's NET, GeNIe's XDSL and Netica's DNE, in and out."""
 
 import re
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-from workbench.bayes.formats import bif, hugin, xdsl, xmlbif
-from workbench.bayes.formats.names import respelled, restored
-from workbench.bayes.formats.parsed_nodes import Draft, Malformed, assemble
+from workbench.bayes.formats import bif, hugin, netica, xdsl, xmlbif
+from workbench.bayes.formats.assembly import assemble
+from workbench.bayes.formats.intervals import bins_of
+from workbench.bayes.formats.names import network_of, respelled, restored
+from workbench.bayes.formats.parsed_nodes import Draft, Malformed
 from workbench.bayes.model.network import Network, Node
 from workbench.core import files
 from workbench.core.arguments import checked
 from workbench.core.errors import UnreadableFile, WorkbenchError, listing
+from workbench.core.formats import expect
+from workbench.core.reading import recording, with_notes
 
-FORMATS = {".bif": "BIF", ".xmlbif": "XMLBIF", ".net": "Hugin", ".xdsl": "GeNIe"}
-_WRITERS = {".bif": bif, ".xmlbif": xmlbif, ".bifxml": xmlbif, ".net": hugin, ".xdsl": xdsl}
+FORMATS = {".bif": "BIF", ".xmlbif": "XMLBIF", ".net": "Hugin", ".xdsl": "GeNIe", ".dne": "Netica"}
+_WRITERS = {
+    ".bif": bif,
+    ".xmlbif": xmlbif,
+    ".bifxml": xmlbif,
+    ".net": hugin,
+    ".xdsl": xdsl,
+    ".dne": netica,
+}
+_TEXT_READERS = {"bif": bif.read, "hugin": hugin.read, "dne": netica.read}
+_SHORT_COMMENT = re.compile(rb"<!-(?!-)[^>\n]*->")
+_UNESCAPED = re.compile(rb"<(?![/?!A-Za-z])|&(?!#?\w+;)")
 _BIF = re.compile(r"^\s*+(//|/\*|(network|variable|probability)\b)")
 _HUGIN = re.compile(r"^\s*+(%|(net|class|node|discrete|continuous|decision|utility)\b)")
 _NOT_CARRIED: dict[str, Callable[[Node], object]] = {
-    "The fuzzy states of {} become crisp, without their membership functions.": lambda n: n.fuzzy,
+    "The fuzzy states of {} become crisp, without their membership functions.": (
+        lambda n: n.fuzzy and not bins_of(n)
+    ),
     "The links of {} to the ontology are left out.": lambda n: n.binding,
     "The units and ranges of {} are left out.": lambda n: n.unit or n.range,
     "The file cannot mark {} as latent.": lambda n: n.latent,
@@ -30,29 +46,32 @@ _NOT_CARRIED: dict[str, Callable[[Node], object]] = {
 
 @checked
 def load_network(source: files.Source, *, normalise: bool = False) -> Network:
-    """Read a network in BIF, XMLBIF, Hugin's NET or GeNIe's XDSL, whichever the content shows.
+    """Read a network in BIF or XMLBIF, or from Hugin, GeNIe or Netica, as the content shows.
 
     ``source``: a path or an open binary file, which may be gzipped.
     ``normalise``: read the rows as weights. Otherwise, rows far from summing to 1 are refused.
 
-    Returns a ``wb.Network``.
+    Returns a ``wb.Network``. ``wb.reading_report`` tells what was dropped, changed or guessed.
 
     >>> import workbench as wb
     >>> notes = wb.save_network(wb.Network([wb.Node("rain", ["yes", "no"])]), "rain.bif")
     >>> wb.load_network("rain.bif").nodes["rain"].states
     ('yes', 'no')
     """
-    name = files.file_name(source)
-    try:
-        draft = _draft(files.read_bytes(source), name)
-        return restored(assemble(draft, normalise), draft.note, files.stem(source))
-    except Malformed as fault:
-        raise UnreadableFile(name, fault.reason, fault.line) from fault
+    name, draft = files.file_name(source), Draft()
+    with recording(name) as notes:
+        try:
+            _read(files.read_bytes(source), name, draft)
+            details = restored(draft)
+            net = network_of(assemble(draft, normalise), files.stem(name), details)
+        except Malformed as fault:
+            raise UnreadableFile(name, fault.reason, draft.line(fault.at)) from fault
+    return with_notes(net, notes)
 
 
 @checked
 def save_network(net: Network, path: str | Path) -> list[str]:
-    """Write the network ``net`` to a ``path`` that ends in .bif, .xmlbif, .net or .xdsl.
+    """Write the network ``net`` to a ``path`` that ends in .bif, .xmlbif, .net, .xdsl or .dne.
 
     Returns a sentence for each thing that the format could not carry. ``wb.embed_network`` keeps
     everything.
@@ -101,16 +120,25 @@ def _writer(suffix: str) -> ModuleType:
     return _WRITERS[suffix]
 
 
-def _draft(content: bytes, name: str) -> Draft:
-    opening = files.opening(content)
-    if _BIF.match(opening):
-        return bif.read(files.decode(content, name))
-    if _HUGIN.match(opening):
-        return hugin.read(files.decode(content, name))
-    if opening.lstrip().startswith("<"):
-        root = files.parse_xml(content, name)
+def _read(content: bytes, name: str, draft: Draft) -> None:
+    key = expect("network", content, name) or _loosely(files.opening(content))
+    if key in _TEXT_READERS:
+        return _TEXT_READERS[key](files.decode(content, name), draft)
+    if key:
+        content = _SHORT_COMMENT.sub(b"", content)  # As older versions of aGrUM wrote them.
+        root = files.parse_xml(_mended(content) if b"aGrUM" in content else content, name)
         if root.tag == "smile":
-            return xdsl.read(root)
+            return xdsl.read(root, draft)
         if root.tag.rpartition("}")[2].upper() == "BIF":
-            return xmlbif.read(root)
-    raise Malformed("it is not a network in BIF, XMLBIF, Hugin's NET or GeNIe's XDSL.")
+            return xmlbif.read(root, draft)
+    raise Malformed("it is not a network in BIF or XMLBIF, or from Hugin, GeNIe or Netica.")
+
+
+def _loosely(opening: str) -> str | None:
+    """The format that a damaged file was probably meant to have, so that its fault is named."""
+    return "bif" if _BIF.match(opening) else "hugin" if _HUGIN.match(opening) else None
+
+
+def _mended(content: bytes) -> bytes:
+    """aGrUM's XML, in which states such as ``<5`` are not escaped, as well-formed XML."""
+    return _UNESCAPED.sub(lambda found: b"&#%d;" % found[0][0], content)

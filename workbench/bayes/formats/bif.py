@@ -5,83 +5,121 @@ import re
 from functools import partial
 from itertools import product
 
-import numpy as np
-
-from workbench.bayes.formats.names import NOTE, Spelling
+from workbench.bayes.formats.names import NOTE, Spelling, note_in
 from workbench.bayes.formats.parsed_nodes import (
+    Cells,
     Draft,
-    Line,
     Malformed,
     States,
     Table,
     Variable,
     counted,
-    line_at,
-    numbers,
+    point,
     rows,
+    without_c_comments,
 )
-from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.network import Network
+from workbench.bayes.model.positions import for_file
 
 _KEYWORDS = "network|variable|probability|property|type|discrete|default|table"
 _WORD = rf"(?!({_KEYWORDS})\Z)([0-9]+(?![eE]))?[A-Za-z_][A-Za-z0-9_.-]*"
 SPELLING = Spelling(node=_WORD, state=f"{_WORD}|-?[0-9]+", text="")
 
 _STRING = r'"[^"\n]*+"'
-_CODE = re.compile(rf'((?:[^"/]++|{_STRING}|"|/(?![/*]))++)|//[^\n]*|(/\*.*?(?:\*/|\Z))', re.DOTALL)
 _FLAT = rf'[^{{}}"]++|{_STRING}'
 _BLOCK = re.compile(
     rf"(network|variable|probability)\b((?:{_FLAT})*+)\{{((?:{_FLAT}|\{{(?:{_FLAT})*+\}})*+)\}}[\s;]*+"
 )
 _STATEMENT = re.compile(rf'(?:[^;"\s]|{_STRING})(?:[^;"]++|{_STRING})*+')
-_TYPE = re.compile(r"type\s+discrete\s*+\[\s*+(\d{1,9})\s*+\]\s*+\{(.*)\}\s*", re.DOTALL)
+_TYPE = re.compile(rf"\btype\s+discrete\s*+\[\s*+(\d{{1,9}})\s*+\]\s*+\{{((?:{_FLAT})*+)\}}")
+_PROPERTY = re.compile(rf'property\s++"?(\w*+)\s*+=?\s*+((?:[^;"]++|{_STRING})*+)')
+_QUOTED = re.compile(rf'{_STRING}|[^\s,"]+')
+_WITH_BRACKETS = re.compile(r"(?:[(\[][^()\[\]]*+[)\]\[]|[^,])+")
 
 
-def read(text: str) -> Draft:
-    note = re.search(rf"// {NOTE} (.*)", text)
-    draft = Draft(note=note[1] if note else "")
-    if "//" in text or "/*" in text:
-        text = "".join(
-            code or " " + "\n" * comment.count("\n") for code, comment in _CODE.findall(text)
-        )
-    at = len(text) - len(text.lstrip())
-    while at < len(text):
-        line = line_at(text, at)
+def read(text: str, draft: Draft) -> None:
+    draft.note = note_in(text, "//")
+    text = draft.text = without_c_comments(text)
+    at, end = len(text) - len(text.lstrip()), len(text)
+    while at < end:
         if not (block := _BLOCK.match(text, at)):
-            raise Malformed("expected a whole network, variable or probability block.", line())
+            raise Malformed("expected a whole network, variable or probability block.", at)
         kind, head, body = block.groups()
         if kind == "variable":
-            _declare(draft, head.strip().strip('"'), body, line)
+            _declare(draft, head.strip().strip('"'), body, at)
         elif kind == "probability":
             node, bar, given = head.strip().removeprefix("(").removesuffix(")").partition("|")
-            family = [node.strip().strip('"'), *_names(given)] if bar else _names(node) or [""]
-            draft.tables.append(Table(family[0], tuple(family[1:]), partial(_values, body), line))
+            family = (node.strip().strip('"'), *_names(given)) if bar else _names(node) or ("",)
+            draft.tables.append(Table(family[0], family[1:], partial(_cells, body), at))
+        elif "property" in body:
+            draft.drop("properties of the network")
         at = block.end()
-    return draft
 
 
-def _declare(draft: Draft, name: str, body: str, line: Line) -> None:
-    declared = next(filter(None, map(_TYPE.fullmatch, _STATEMENT.findall(body))), None)
-    if not declared:
-        raise Malformed(f"{name} is not declared as 'type discrete [n] {{ states }}'.", line())
+def _declare(draft: Draft, name: str, body: str, at: int) -> None:
+    if not (declared := _TYPE.search(body)):
+        raise Malformed(f"{name} is not declared as 'type discrete [n] {{ states }}'.", at)
     size = int(declared[1])
     states = _names(declared[2], size)
     if len(states) != size:
-        raise Malformed(f"{name} announces {size} states but lists {len(states)}.", line())
-    draft.variables.append(Variable(name, states, line))
+        raise Malformed(f"{name} announces {size} states but lists {len(states)}.", at)
+    draft.variables.append(variable := Variable(name, states, at))
+    for key, value in _PROPERTY.findall(body) if "property" in body else ():
+        if key == "position":
+            variable.position = point(value)
+        elif value.strip() != "None":  # pgmpy writes "weight = None" on every variable.
+            draft.drop("properties", name)
 
 
 def _names(text: str, expected: int = 0) -> States:
-    """Names are parted by commas or else by spaces, and may be quoted."""
+    """Names are parted by commas or else by spaces. They may be quoted, or be like ``(0, 5]``."""
     if '"' in text:
-        return tuple(word.strip('"') for word in re.findall(rf'{_STRING}|[^\s,"]+', text))
-    return tuple(map(str.strip, text.split(",")) if "," in text or expected == 1 else text.split())
+        return tuple(word.strip('"') for word in _QUOTED.findall(text))
+    if "," not in text and expected != 1:
+        return tuple(text.split())
+    names = text.split(",")
+    return tuple(
+        map(str.strip, _WITH_BRACKETS.findall(text) if len(names) > expected > 0 else names)
+    )
 
 
-def _values(body: str, axes: list[States]) -> Floats:
+def _cells(body: str, axes: list[States]) -> Cells:
+    return _regular_rows(body, axes) or _statements(body, axes)
+
+
+def _regular_rows(body: str, axes: list[States]) -> Cells:
+    """The cells, in a few passes over the whole, if the body is just one plain row for each key."""
+    *parents, own = axes
+    parts = body.replace(";", ")").split(")")
+    if parts.pop().strip():
+        return ()
+    if not parents:
+        words = parts[0].replace(",", " ").split() if len(parts) == 1 else []
+        return words[1:] if words[:1] == ["table"] else ()
+    given = dict(
+        zip(
+            [key.strip().removeprefix("(").lstrip() for key in parts[::2]],
+            parts[1::2],
+            strict=False,
+        )
+    )
+    try:
+        ordered = [given[key] for key in map(", ".join, product(*parents))]
+    except KeyError:
+        return ()
+    words, step = " ; ".join(ordered).replace(",", " ").split(), len(own) + 1
+    if 2 * len(ordered) != len(parts) or words[len(own) :: step] != [";"] * (len(ordered) - 1):
+        return ()
+    del words[len(own) :: step]
+    return words if len(words) == len(ordered) * len(own) else ()
+
+
+def _statements(body: str, axes: list[States]) -> Cells:
     *parents, own = axes
     size = math.prod(map(len, parents))
-    cpt = np.full((size, len(own)), np.nan)
-    given: dict[States, list[str]] = {}
+    given: dict[States, Cells] = {}
+    whole: Cells = ()
+    default: Cells = ()
     for statement in _STATEMENT.findall(body):
         if statement[0] == "(":
             states, _, row = statement[1:].rpartition(")")
@@ -89,42 +127,36 @@ def _values(body: str, axes: list[States]) -> Floats:
             if key in given:
                 raise Malformed(f"has two rows for ({states}).")
             given[key] = row.replace(",", " ").split()
+            if len(given[key]) != len(own):
+                found = f"{len(given[key])} numbers for ({', '.join(key)})"
+                raise Malformed(f"has {found}, not {len(own)}.")
             continue
         keyword, *words = statement.replace(",", " ").split() or [","]
         if keyword == "table":  # Here, unlike anywhere else, the node's own state varies slowest.
-            cpt[:] = counted(numbers(words), cpt.size).reshape(len(own), size).T
+            whole = counted(words, size * len(own))
         elif keyword == "default":
-            cpt[np.isnan(cpt[:, 0])] = counted(numbers(words), len(own))
+            default = counted(words, len(own))
         elif keyword != "property":
             raise Malformed(f"holds {keyword[:40]!r} where a row, 'table' or 'default' belongs.")
-    if given:
-        places = _places(given, parents, len(own))
-        cpt[places] = numbers([word for row in given.values() for word in row]).reshape(
-            -1, len(own)
-        )
-    if math.isnan(cpt.sum()):
-        absent = np.unravel_index(np.isnan(cpt).any(axis=1).argmax(), [*map(len, parents), 1])
-        row = ", ".join(states[i] for states, i in zip(parents, absent, strict=False))
-        raise Malformed(f"has no numbers for ({row})." if row else "has no numbers.")
-    return cpt
-
-
-def _places(given: dict[States, list[str]], parents: list[States], width: int) -> list[int]:
-    """Where in the table each of the file's rows belongs."""
-    for key, row in given.items():
-        if len(row) != width:
-            raise Malformed(f"has {len(row)} numbers for ({', '.join(key)}), not {width}.")
-    places = {key: place for place, key in enumerate(product(*parents)) if key in given}
-    for unknown in given.keys() - places.keys():
+    keys = list(product(*parents))
+    for unknown in given.keys() - keys:
         raise Malformed(f"has a row for ({', '.join(unknown)}), which are not its parents' states.")
-    return [places[key] for key in given]
+    cells: list[str | float] = []
+    for place, key in enumerate(keys):
+        if not (found_row := given.get(key) or whole[place::size] or default):
+            raise Malformed(f"has no numbers for ({', '.join(key)})." if key else "has no numbers.")
+        cells += found_row
+    return cells
 
 
 def write(net: Network, note: str) -> str:
     lines = [f"network {net.name} {{", "}", f"// {NOTE} {note}"]
+    places = for_file(net.nodes)
     for node in net.nodes.values():
         declaration = f"  type discrete [ {len(node.states)} ] {{ {', '.join(node.states)} }};"
-        lines += [f"variable {node.name} {{", declaration, "}"]
+        lines += [f"variable {node.name} {{", declaration]
+        lines += [f"  property position = {places[node.name]};"] if node.position else []
+        lines.append("}")
     for node in net.nodes.values():
         given = f" | {', '.join(node.parents)}" if node.parents else ""
         lines.append(f"probability ( {node.name}{given} ) {{")

@@ -1,26 +1,27 @@
-"""Hugin's NET language, as Hugin, SamIam and bnlearn write it."""
+"""Hugin's NET language, as Hugin, SamIam, bnlearn and pyAgrum write it."""
 
 import math
 import re
+from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
 
-import numpy as np
-
-from workbench.bayes.formats.names import NOTE, Spelling
+from workbench.bayes.formats import intervals
+from workbench.bayes.formats.names import NOTE, Spelling, note_in
 from workbench.bayes.formats.parsed_nodes import (
+    CHANCE,
+    Cells,
     Draft,
-    Line,
     Malformed,
     States,
     Table,
     Variable,
-    grid,
-    line_at,
-    numbers,
-    rows,
+    nested,
+    point,
 )
-from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.network import Network
+from workbench.bayes.model.positions import for_file
+from workbench.drawing.layout import Point
 
 _KEYWORDS = "net|node|potential|class|discrete|continuous|decision|utility|function|instance"
 SPELLING = Spelling(
@@ -32,55 +33,105 @@ SPELLING = Spelling(
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _CODE = re.compile(rf'((?:[^"%]++|{_STRING})++|".*)|%[^\n]*', re.DOTALL)
 _BLOCK = re.compile(rf'([^{{}}"]*+)\{{((?:[^{{}}"]++|{_STRING})*+)\}}\s*+', re.DOTALL)
-_ATTRIBUTE = re.compile(rf'\s*+([^=;"\s]*+)\s*+=?\s*+((?:[^;"]++|{_STRING})*+);?', re.DOTALL)
-_STRINGS = re.compile(_STRING, re.DOTALL)
+_ATTRIBUTE = re.compile(rf'(\w++)\s*+=\s*+((?:[^;"]++|{_STRING})*+)', re.DOTALL)
+_QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"', re.DOTALL)
 _CLASS = re.compile(
     rf'class\s++\w++\s*+\{{(?:\s*+\w++\s*+=(?:[^;"]++|{_STRING})*+;)*+\s*+', re.DOTALL
 )
+_BARE_STATES = re.compile(r'states = \(([^"\n]*) \);')
+"""pyAgrum quotes no state, even one such as ``[0;5[`` or ``5%``."""
+_STATE_TEXT = re.compile(r'HR_State_\d+\s*=\s*"[^"]')
+_TABLE_EXTRAS = {
+    "model_data": "expressions behind the tables",
+    "experience": "counts of experience",
+}
 
 
-def read(text: str) -> Draft:
-    note = re.search(rf"% {NOTE} (.*)", text)
-    draft = Draft(note=note[1] if note else "")
-    text = "".join(_CODE.findall(text)).rstrip()
+def read(text: str, draft: Draft) -> None:
+    draft.note = note_in(text, "%")
+    if '"aGrUM' in text[:1000]:
+        text = _BARE_STATES.sub(_with_quotes, text)
+    text = draft.text = ("".join(_CODE.findall(text)) if "%" in text else text).rstrip()
     at = len(text) - len(text.lstrip())
     if wrapper := _CLASS.match(text, at):
         at, text = wrapper.end(), text.removesuffix("}")
-    while at < len(text):
-        line = line_at(text, at)
+    end = len(text)
+    while at < end:
         block = _BLOCK.match(text, at)
-        head = re.findall(r"[^\s()|]+", block[1]) if block else []
-        if not block or head[:1] == ["class"] or not (len(head) > 1 or head == ["net"]):
-            raise Malformed("expected a whole net, node or potential block.", line())
+        head = _words(block[1].replace("|", " ")) if block else []
+        if not block or not (len(head) > 1 or head == ["net"]) or head[0] == "class":
+            raise Malformed("expected a whole net, node or potential block.", at)
         if head[0] == "potential":
-            values = partial(_values, block[2])
-            draft.tables.append(Table(head[1], tuple(head[2:]), values, line))
-        elif head[:-1] in (["node"], ["discrete", "node"]):
-            draft.variables.append(_variable(head[-1], dict(_ATTRIBUTE.findall(block[2])), line))
-        elif head[0] == "instance":
-            draft.refuse("instance", head[1].rstrip(":"))
+            _tabulate(draft, head[1], tuple(head[2:]), block[2], at)
         elif head[0] != "net":
-            draft.refuse(" ".join(word for word in head[:-1] if word != "node"), head[-1])
+            _declare(draft, head, block[2], at)
+        elif described := block[2].partition("HR_Desc")[2]:
+            draft.description = "".join(_texts(described.partition("\n")[0])[:1])
         at = block.end()
-    return draft
+    flipped = _upside_down({each.name: each.position for each in draft.variables if each.position})
+    for variable in draft.variables:
+        variable.position = flipped.get(variable.name)
 
 
-def _variable(name: str, attributes: dict[str, str], line: Line) -> Variable:
-    states = _texts(attributes.get("states", ""))
-    values, subtype = (
-        _words(attributes.get("state_values", "")),
-        attributes.get("subtype", "").strip(),
-    )
+def _with_quotes(found: re.Match[str]) -> str:
+    states = '" "'.join(found[1].replace("\\", "\\\\").split())
+    return f'states = ("{states}");'
+
+
+def _upside_down(places: Mapping[str, Point]) -> dict[str, Point]:
+    """Hugin's y runs upwards. Mirrored within their own bounds, twice gives the same numbers."""
+    heights = [y for _, y in places.values()] or [0]
+    level = min(heights) + max(heights)
+    return {name: (x, level - y) for name, (x, y) in places.items()}
+
+
+def _declare(draft: Draft, head: list[str], body: str, at: int) -> None:
+    *words, name = head
+    if words[0] == "node" and len(words) > 1:
+        raise Malformed(f"the name {' '.join(head[1:])!r} has a space. Use BIFXML for it.", at)
+    if words[0] == "instance":
+        words, name = words[:1], head[1].rstrip(":")
+    plain = words in (["node"], ["discrete", "node"])
+    kind = CHANCE if plain else " ".join(word for word in words if word != "node")
+    given = dict(_ATTRIBUTE.findall(body))
+    listed, subtype = given.get("states", ""), given.get("subtype", "").strip()
+    states = _texts(listed) if '"' in listed else _words(listed)
+    values = _words(given["state_values"]) if "state_values" in given else []
     if not any(states):  # Hugin leaves the labels of numbered, interval and boolean states empty.
-        if subtype == "interval":
-            values = [f"{low} - {high}" for low, high in pairwise(values)]
-        states = ["false", "true"] if subtype == "boolean" else values or states
-    label, comment = ("".join(_texts(attributes.get(key, ""))) for key in ("label", "HR_Desc"))
-    return Variable(name, tuple(states), line, "" if label == name else label, comment)
+        spans = [f"{low} - {high}" for low, high in pairwise(values)]
+        named = {"boolean": ["false", "true"], "interval": spans}
+        states = named.get(subtype, values) or states
+    elif values and subtype != "interval" and states != values:
+        draft.drop("numbers attached to the states", name)
+    variable = Variable(name, tuple(states), at, kind, "".join(_texts(given.get("label", ""))))
+    if "position" in given:
+        variable.position = point(given["position"])
+    if "HR_Desc" in given:
+        variable.comment = "".join(_texts(given["HR_Desc"]))
+    if subtype == "interval" and values:
+        variable.bins = intervals.between(values, name, len(states), at)
+    if "HR_State_" in body and _STATE_TEXT.search(body):
+        draft.drop("comments on the states", name)
+    draft.variables.append(variable)
+
+
+def _tabulate(draft: Draft, name: str, parents: tuple[str, ...], body: str, at: int) -> None:
+    given = dict(_ATTRIBUTE.findall(body))
+    cells = _words(given["data"]) if "data" in given else partial(_unfilled, body)
+    draft.tables.append(Table(name, parents, cells, at))
+    for key in given:
+        if key in _TABLE_EXTRAS:
+            draft.drop(_TABLE_EXTRAS[key], name)
+
+
+def _unfilled(body: str, axes: list[States]) -> Cells:
+    if body.strip():
+        raise Malformed("has no data. If it is an expression, have Hugin generate the numbers.")
+    return [0.0] * math.prod(map(len, axes))
 
 
 def _texts(value: str) -> list[str]:
-    texts = [text[1:-1] for text in _STRINGS.findall(value)]
+    texts = _QUOTED.findall(value)
     if "\\" not in value:
         return texts
     return [re.sub(r'\\(["\\n])', lambda m: m[1].replace("n", "\n"), text) for text in texts]
@@ -90,32 +141,19 @@ def _words(value: str) -> list[str]:
     return value.replace("(", " ").replace(")", " ").split()
 
 
-def _values(body: str, axes: list[States]) -> Floats:
-    attributes = dict(_ATTRIBUTE.findall(body))
-    if "data" in attributes:
-        return numbers(_words(attributes["data"]))
-    if body.strip():
-        raise Malformed("has no data. If it is an expression, have Hugin generate the numbers.")
-    return np.full(math.prod(map(len, axes)), 1 / len(axes[-1]))
-
-
 def write(net: Network, note: str) -> str:
     lines = ["net", "{", "    node_size = (100 40);", "}", f"% {NOTE} {note}"]
-    for node, (x, y) in zip(net.nodes.values(), grid(net), strict=True):
+    places = _upside_down(for_file(net.nodes))
+    for node, (x, y) in zip(net.nodes.values(), places.values(), strict=True):
         states = " ".join(f'"{state}"' for state in node.states)
         lines += ["", f"node {node.name}", "{", f'    label = "{node.label}";']
         lines += [f'    HR_Desc = "{node.comment}";'] if node.comment else []
-        lines += [f"    position = ({x} {y});", f"    states = ({states});", "}"]
+        lines += [f"    position = ({x} {y});", f"    states = ({states});"]
+        if edges := intervals.edges_of(intervals.bins_of(node)):
+            values = " ".join(map(repr, edges)).replace("inf", "infinity")
+            lines += ["    subtype = interval;", f"    state_values = ({values});"]
+        lines.append("}")
     for node in net.nodes.values():
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        lines += ["", f"potential ({node.name}{given})", "{", f"    data = {_nested(node)};", "}"]
+        lines += ["", f"potential ({node.name}{given})", "{", f"    data = {nested(node)};", "}"]
     return "\n".join([*lines, ""])
-
-
-def _nested(node: Node) -> str:
-    """The table with a pair of parentheses for each axis."""
-    parts = [f"({row})" for row in rows(node)]
-    for size in reversed(node.cpt.shape[:-1]):
-        groups = (parts[start : start + size] for start in range(0, len(parts), size))
-        parts = ["(" + "\n        ".join(group) + ")" for group in groups]
-    return parts[0]

@@ -1,24 +1,31 @@
 """Names that a format cannot spell.
 
 They are written as identifiers that any program reads, and a note in the file keeps the originals.
-The note is JSON: ``name``, ``objective``, ``target`` and ``nodes``, which gives by identifier each
-node's ``name``, ``label``, ``comment`` and ``states`` (by identifier), where they differ.
+The note is JSON: ``name``, ``objective``, ``target``, ``origin`` and ``nodes``, which gives by
+identifier each node's ``name``, ``label``, ``comment`` and ``states`` (by identifier), where they
+differ, and its ``bins`` and ``seen``. ``unplaced`` is a hash of positions that nobody chose.
 """
 
 import json
 import re
 import unicodedata
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
-from workbench.bayes.formats.parsed_nodes import Malformed
+from workbench.bayes.formats import intervals
+from workbench.bayes.formats.parsed_nodes import Draft, Malformed
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.positions import for_file
+from workbench.core.errors import WorkbenchError
 
 NOTE = "workbench"
 """The word that marks the note."""
+_DAMAGE = (ValueError, TypeError, AttributeError, RecursionError, WorkbenchError)
+_DAMAGED = f"its note marked {NOTE!r} is damaged. Delete that line."
 _SIGNS = {"<": "lt_", ">": "gt_", "=": "eq_", "+": "_plus", "%": "_percent"}
 
 
@@ -50,6 +57,10 @@ def respelled(net: Network, spelling: Spelling) -> tuple[Network, str]:
             original["name"] = node.name
         if renamed := {new: old for old, new in states.items() if new != old}:
             original["states"] = renamed
+        if bins := intervals.bins_of(node):
+            original["bins"] = dict(zip(states.values(), bins, strict=True))
+        if node.seen:
+            original["seen"] = node.seen
         if original:
             originals[ids[node.name]] = original
         parents = tuple(ids[parent] for parent in node.parents)
@@ -58,35 +69,67 @@ def respelled(net: Network, spelling: Spelling) -> tuple[Network, str]:
                 node, name=ids[node.name], states=tuple(states.values()), parents=parents, **changes
             )
         )
+    placed = any(node.position for node in nodes)
     details = {
         "name": net.name,
         "objective": net.objective,
         "target": net.target,
+        "origin": net.origin,
+        "unplaced": not placed and _hash(for_file({node.name: node for node in nodes})),
         "nodes": originals,
     }
     name = _identifiers([net.name], spelling.node, "network")[net.name]
     return Network(nodes, name=name), json.dumps({key: v for key, v in details.items() if v})
 
 
-def restored(nodes: list[Node], note: str, name: str) -> Network:
-    """The network of a file's nodes, under the original names if the file has a note."""
+def note_in(text: str, comment: str) -> str:
+    """The note in a text whose comments start so."""
+    mark = f"{comment} {NOTE} "
+    start = text.find(mark)
+    return "" if start < 0 else text[start + len(mark) :].partition("\n")[0].strip()
+
+
+def restored(draft: Draft) -> dict[str, Any]:
+    """Put back into a draft what its note holds. Gives the keywords for its network."""
+    if not draft.note:
+        return {"objective": draft.description}
     try:
-        details = json.loads(note or "{}")
-        originals = details.get("nodes", {})
-        names = {key: str(original.get("name", key)) for key, original in originals.items()}
-        nodes = (
-            [_restored(node, originals.get(node.name, {}), names) for node in nodes]
-            if names
-            else nodes
-        )
-    except (ValueError, AttributeError, RecursionError) as error:
-        raise Malformed(f"its note marked {NOTE!r} is damaged. Delete that line.") from error
-    target = next((node.name for node in nodes if node.name == details.get("target")), None)
-    objective = str(details.get("objective", ""))
-    return Network(nodes, name=str(details.get("name", name)), objective=objective, target=target)
+        details = json.loads(draft.note)
+        places = {each.name: each.position or (0, 0) for each in draft.variables}
+        if details.get("unplaced") == _hash(places):  # Else someone has moved them since.
+            for variable in draft.variables:
+                variable.position = None
+        origin = details.get("origin", "")
+        return {
+            "objective": str(details.get("objective", draft.description)),
+            "origin": origin if json.loads(origin or "{}").keys() else "",
+            "originals": dict(details.get("nodes", {})),
+            **{key: str(details[key]) for key in ("name", "target") if key in details},
+        }
+    except _DAMAGE as error:
+        raise Malformed(_DAMAGED) from error
+
+
+def network_of(nodes: list[Node], name: str, details: dict[str, Any]) -> Network:
+    """The network of a file's nodes, under the original names if ``details`` has any."""
+    if originals := details.pop("originals", None):
+        try:
+            names = {key: str(original.get("name", key)) for key, original in originals.items()}
+            nodes = [_restored(node, originals.get(node.name, {}), names) for node in nodes]
+        except _DAMAGE as error:
+            raise Malformed(_DAMAGED) from error
+    if "target" in details and all(node.name != details["target"] for node in nodes):
+        del details["target"]
+    return Network(nodes, **{"name": name} | details)
 
 
 def _restored(node: Node, original: dict[str, Any], names: dict[str, str]) -> Node:
+    if not original and names.keys().isdisjoint(node.parents):
+        return node
+    noted, own = original.get("bins", {}), intervals.bins_of(node)
+    bins = [tuple(noted[state]) for state in node.states] if noted.keys() == {*node.states} else own
+    if own and intervals.edges_of(own) != intervals.edges_of(bins):  # Edited in another program.
+        bins = own
     return replace(
         node,
         name=names.get(node.name, node.name),
@@ -94,7 +137,13 @@ def _restored(node: Node, original: dict[str, Any], names: dict[str, str]) -> No
         parents=tuple(names.get(parent, parent) for parent in node.parents),
         label=node.label or str(original.get("label", "")),
         comment=node.comment or str(original.get("comment", "")),
+        memberships=intervals.memberships(bins),
+        seen=original.get("seen"),
     )
+
+
+def _hash(places: Mapping[str, tuple[float, float]]) -> int:
+    return zlib.crc32(repr([(int(x), int(y)) for _, (x, y) in sorted(places.items())]).encode())
 
 
 def _identifiers(names: Sequence[str], allowed: str, kind: str) -> dict[str, str]:
@@ -117,5 +166,5 @@ def _candidates(name: str, kind: str, place: int) -> Iterable[str]:
     spelled = unicodedata.normalize("NFKD", name.translate(str.maketrans(_SIGNS)))
     plain = "_".join(re.findall("[A-Za-z0-9]+", spelled.encode("ascii", "ignore").decode()))
     if plain:
-        yield from (plain, f"{kind}_{plain}")
+        yield from (plain, f"{kind}_{plain}", plain[:30])
     yield from (f"{kind}_{number}" for number in count(place))

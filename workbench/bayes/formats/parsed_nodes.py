@@ -1,133 +1,124 @@
-"""What a reader finds in a file, and the checks on the way from there to nodes."""
+"""What a reader finds in a file, before any of it is checked."""
 
-import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
-from workbench import limits
-from workbench.bayes.model.network import Floats, Network, Node
-from workbench.core.errors import TooLarge, listing
+from workbench.bayes.model.network import Floats, Node
+from workbench.core.errors import listing
+from workbench.core.reading import note
+from workbench.drawing.layout import Point
 
-_AXES = 32
+CHANCE = "chance"
 
 States = tuple[str, ...]
-Line = Callable[[], int | None]
-"""Finds a line number, which in plain text is too slow to do before a fault asks for it."""
+Cells = Sequence[str | float]
+"""A table's numbers, perhaps still as words, with the last axis varying fastest."""
+Bins = Sequence[tuple[float, float]]
+"""The lowest and the highest measurement in each state."""
+
+_STRING = r'"(?:[^"\\\n]++|\\[\s\S])*+"'
+_C_CODE = re.compile(rf'((?:[^"/]++|{_STRING}|"|/(?![/*]))++)|//[^\n]*|(/\*.*?(?:\*/|\Z))', re.S)
+_DECIMAL = re.compile(r"-?\d{1,9}(?:\.\d+)?(?:[eE][-+]?\d)?")
+_UNKNOWN = {"NA", "NULL", "*", "?", "@undef", "-nan(ind)", "-1.#IND"}
 
 
 class Malformed(Exception):
-    """A fault in a file whose name the reader does not know."""
+    """A fault in a file whose name the reader does not know. ``at`` is as in ``Draft.line``."""
 
-    def __init__(self, reason: str, line: int | None = None) -> None:
-        self.reason, self.line = reason, line
+    def __init__(self, reason: str, at: int | None = None) -> None:
+        self.reason, self.at = reason, at
 
 
-class Variable(NamedTuple):
+@dataclass(slots=True)
+class Variable:
+    """``kind`` is ``CHANCE``, or the file's word for another, such as decision or utility."""
+
     name: str
     states: States
-    line: Line
+    at: int | None
+    kind: str = CHANCE
     label: str = ""
     comment: str = ""
+    position: Point | None = None
+    bins: Bins = ()
+    unit: str = ""
 
 
-class Table(NamedTuple):
-    """``values`` gives the cells, last axis fastest, from the parents' states and the node's."""
+@dataclass(slots=True)
+class Table:
+    """``cells`` may be a function of the parents' states and the node's."""
 
     node: str
     parents: tuple[str, ...]
-    values: Callable[[list[States]], Floats]
-    line: Line
+    cells: Cells | Callable[[list[States]], Cells]
+    at: int | None
 
 
-@dataclass
+@dataclass(slots=True)
 class Draft:
-    """``unsupported`` holds the names of nodes that are not discrete chance nodes, by kind."""
+    """A reader fills this. ``dropped`` holds, by what a network cannot keep, who had it."""
 
+    text: str = ""
+    note: str = ""
+    description: str = ""
     variables: list[Variable] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    unsupported: dict[str, list[str]] = field(default_factory=dict)
-    note: str = ""
+    dropped: dict[str, list[str]] = field(default_factory=dict)
 
-    def refuse(self, kind: str, name: str) -> None:
-        self.unsupported.setdefault(kind, []).append(name)
+    def line(self, at: int | None) -> int | None:
+        """The line of a place: an offset into ``text`` if there is one, and else a line already."""
+        return self.text.count("\n", 0, at) + 1 if self.text and at is not None else at
 
+    def drop(self, what: str, owner: str = "") -> None:
+        self.dropped.setdefault(what, []).append(owner)
 
-def assemble(draft: Draft, normalise: bool) -> list[Node]:
-    """The nodes in the file's order. No table is built before all sizes are known to fit."""
-    if draft.unsupported:
-        kinds = "; ".join(
-            f"{kind} nodes {listing(names)}" for kind, names in draft.unsupported.items()
-        )
-        raise Malformed(
-            f"it has {kinds}. Only discrete chance nodes are read; convert or remove them."
-        )
-    if not draft.variables:
-        raise Malformed("it defines no nodes. Check that it is the right file.")
-    states = {variable.name: variable.states for variable in draft.variables}
-    tables = _tables(draft, states)
-    nodes = []
-    for name, own, line, label, comment in draft.variables:
-        if not own or name not in tables:
-            raise Malformed(
-                f"{name} has no {'table' if own else 'states'}. Add what is missing.", line()
-            )
-        cpt = _cells(tables[name], [*(states[parent] for parent in tables[name].parents), own])
-        if normalise:
-            with np.errstate(all="ignore"):
-                cpt = cpt / abs(cpt).sum(axis=-1, keepdims=True)
-        nodes.append(Node(name, own, tables[name].parents, cpt, label=label, comment=comment))
-    return nodes
+    def report_dropped(self) -> None:
+        for what, owners in self.dropped.items():
+            whose = f" of {listing(dict.fromkeys(owners))}" if any(owners) else ""
+            note("dropped", f"The {what}{whose} are not kept.")
 
 
-def _tables(draft: Draft, states: dict[str, States]) -> dict[str, Table]:
-    tables, total = {}, 0
-    for table in draft.tables:
-        family = (*table.parents, table.node)
-        if unknown := [name for name in family if not states.get(name)]:
-            reason = f"a table is over {listing(unknown)}, for which no states are declared."
-            raise Malformed(reason, table.line())
-        if table.node in tables:
-            raise Malformed(f"{table.node} has two tables. Remove one.", table.line())
-        tables[table.node] = table
-        cells = math.prod(len(states[name]) for name in family[:_AXES])
-        total += cells
-        if len(family) > _AXES or cells > limits.NODE_CELLS or total > limits.TREE_CELLS:
-            raise TooLarge(
-                f"The table of {table.node}, over {len(table.parents)} parents, takes the network "
-                "past workbench.limits.NODE_CELLS or TREE_CELLS. Remove some of its parents."
-            )
-    return tables
+def without_c_comments(text: str) -> str:
+    """The code of a text with comments as in C. Every line keeps its number."""
+    if "/" not in text:
+        return text
+    parts = _C_CODE.findall(text)
+    return "".join([code or " " + "\n" * comment.count("\n") for code, comment in parts])
 
 
-def _cells(table: Table, axes: list[States]) -> Floats:
-    shape = tuple(map(len, axes))
+def numbers(words: Cells) -> Floats:
+    """NaN stands for each program's way of writing that a number is not known."""
     try:
-        return counted(table.values(axes), math.prod(shape)).reshape(shape)
-    except Malformed as fault:
-        raise Malformed(f"the table of {table.node} {fault.reason}", table.line()) from fault
+        return np.fromiter(map(float, words), float, len(words))
+    except ValueError:
+        return np.array([_number(word) for word in words])
 
 
-def numbers(words: Sequence[str]) -> Floats:
+def _number(word: str | float) -> float:
     try:
-        return np.array(words, float)
+        return np.nan if word in _UNKNOWN else float(word)
     except ValueError as error:
-        for word in words[:-1]:  # One by one, so that the first culprit is named.
-            numbers([word])
-        raise Malformed(f"holds {words[-1][:40]!r}, which is not a number.") from error
+        raise Malformed(f"holds {str(word)[:40]!r}, which is not a number.") from error
 
 
-def counted(values: Floats, wanted: int) -> Floats:
-    if values.size != wanted:
-        raise Malformed(f"has {values.size:,} numbers where its states call for {wanted:,}.")
-    return values
+def counted(cells: Cells, wanted: int) -> Cells:
+    if len(cells) != wanted:
+        raise Malformed(f"has {len(cells):,} numbers where its states call for {wanted:,}.")
+    return cells
 
 
-def line_at(text: str, offset: int) -> Line:
-    return lambda: text.count("\n", 0, offset) + 1
+def certain(places: Iterable[int | None], width: int) -> Cells:
+    """Rows that are each sure of one state, or all zeros for None."""
+    return [float(state == place) for place in places for state in range(width)]
+
+
+def point(text: str) -> Point | None:
+    """The first two numbers of a position, however they are bracketed."""
+    found = _DECIMAL.findall(text)
+    return (float(found[0]), float(found[1])) if len(found) > 1 else None
 
 
 def rows(node: Node, separator: str = " ") -> Iterable[str]:
@@ -137,10 +128,10 @@ def rows(node: Node, separator: str = " ") -> Iterable[str]:
     )
 
 
-def grid(net: Network) -> list[tuple[int, int]]:
-    """A place for each node, a row for each generation, so that editors do not pile them up."""
-    depth: dict[str, int] = {}
-    for name in net.order:
-        depth[name] = max((depth[parent] + 1 for parent in net.nodes[name].parents), default=0)
-    columns = {generation: count() for generation in depth.values()}
-    return [(40 + 150 * next(columns[depth[name]]), 40 + 100 * depth[name]) for name in net.nodes]
+def nested(node: Node, comma: str = "") -> str:
+    """The table with a pair of parentheses for each axis."""
+    parts = [f"({row})" for row in rows(node, f"{comma} ")]
+    for size in reversed(node.cpt.shape[:-1]):
+        groups = (parts[start : start + size] for start in range(0, len(parts), size))
+        parts = ["(" + f"{comma}\n        ".join(group) + ")" for group in groups]
+    return parts[0]

@@ -8,6 +8,8 @@ from workbench.bayes.model.network import Network, Node
 from workbench.core.arguments import checked
 from workbench.core.errors import InvalidNetwork
 
+_CARRIED = ("position", "seen")
+
 
 @checked
 def to_pgmpy(net: Network) -> DiscreteBayesianNetwork:
@@ -21,7 +23,10 @@ def to_pgmpy(net: Network) -> DiscreteBayesianNetwork:
     """
     model = DiscreteBayesianNetwork()
     model.name = net.name
+    model.graph["origin"] = net.origin
     model.add_nodes_from(net.nodes)
+    for node in net.nodes.values():
+        model.nodes[node.name].update({key: v for key in _CARRIED if (v := getattr(node, key))})
     model.latents = {node.name for node in net.nodes.values() if node.latent}
     model.add_edges_from(net.arcs)
     for node in net.nodes.values():
@@ -61,8 +66,10 @@ def from_pgmpy(model: DiscreteBayesianNetwork) -> Network:
             if set(listed) == set(states := tables[parent].state_names[parent]):
                 cpt = cpt.take([listed.index(state) for state in states], axis)
         states = tables[name].state_names[own]
-        nodes.append(Node(str(name), states, tuple(parents), cpt, latent=name in model.latents))
-    return Network(nodes, name=model.name or "network")
+        carried = {key: v for key in _CARRIED if isinstance(v := model.nodes[name].get(key), tuple)}
+        latent = name in model.latents
+        nodes.append(Node(str(name), states, tuple(parents), cpt, latent=latent, **carried))
+    return Network(nodes, name=model.name or "network", origin=model.graph.get("origin", ""))
 
 
 def _fault(model: DiscreteBayesianNetwork, name: object, tables: dict[object, TabularCPD]) -> str:

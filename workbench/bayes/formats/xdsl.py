@@ -7,20 +7,26 @@ from html import escape
 import numpy as np
 from lxml import etree
 
+from workbench.bayes.formats import intervals
 from workbench.bayes.formats.names import NOTE, Spelling
 from workbench.bayes.formats.parsed_nodes import (
+    CHANCE,
+    Cells,
     Draft,
     Malformed,
     States,
     Table,
     Variable,
+    certain,
     counted,
-    grid,
     numbers,
+    point,
     rows,
 )
 from workbench.bayes.formats.xmlbif import XML_TEXT
-from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.network import Network
+from workbench.bayes.model.positions import for_file
+from workbench.core import reading
 
 _IDENTIFIER = r"[^\W\d_]\w*"
 SPELLING = Spelling(node=_IDENTIFIER, state=_IDENTIFIER, text=XML_TEXT)
@@ -30,61 +36,103 @@ _LOOK = (
     '<font color="000000" name="Arial" size="8" />'
 )
 
+_NOT_KEPT = {
+    "cases": "saved cases",
+    "observationcost": "costs of observation",
+    "submodel": "submodels around nodes",
+    "textbox": "text boxes",
+    "arccomment": "comments on arcs",
+}
+_COLOURED = etree.XPath("boolean(node/interior[@color != 'e5f6f7'])")
+
 Words = dict[str, list[str]]
 
 
-def read(root: etree._Element) -> Draft:
-    draft = Draft(note=root.findtext(f"properties/property[@id='{NOTE}']", ""))
-    shown = {node.get("id"): node for node in root.iter("node")}
-    for element in root.iterfind("nodes/*"):
-        name = element.get("id", "")
-        if element.get("dynamic"):
-            draft.refuse("temporal", name)
-        elif element.tag in _KINDS:
-            _declare(draft, name, element, shown.get(name, ()))
-        else:
-            draft.refuse(element.tag, name)
-    return draft
+def read(root: etree._Element, draft: Draft) -> None:
+    genie = next(root.iter("genie"), None)
+    by_agrum = genie is not None and "agrum" in genie.get("app", "").lower()
+    for part in root:
+        if part.tag == "nodes":
+            for element in part:
+                _declare(draft, element, by_agrum)
+        elif part.tag == "properties":
+            given = {each.get("id"): each.text or "" for each in part}
+            draft.note = given.pop(NOTE, "")
+            if given:
+                draft.drop("properties of the network")
+    if genie is not None:
+        _describe(draft, genie)
+    for tag in dict.fromkeys(element.tag for element in root.iter(*_NOT_KEPT)):
+        draft.drop(_NOT_KEPT[tag])
+    if by_agrum and any(len(table.parents) > 1 for table in draft.tables):
+        what = "aGrUM wrote this file, so its tables are read with the first parent fastest."
+        reading.note("guessed", what)
 
 
-def _declare(draft: Draft, name: str, element: etree._Element, shown: etree._Element) -> None:
-    def line() -> int | None:
-        return element.sourceline
-
+def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
+    name, tag, at = element.get("id", ""), element.tag, element.sourceline
     states, words = [], {}
     for child in element:
-        if child.tag == "state":
+        if (key := child.tag) == "state":
             states.append(child.get("id", ""))
         else:
-            words[child.tag] = (child.text or "").split()
-    texts = {child.tag: child.text or "" for child in shown}
-    label = "" if texts.get("name", name) == name else texts["name"]
-    draft.variables.append(Variable(name, tuple(states), line, label, texts.get("comment", "")))
-    parents = tuple(words.get("parents", ()))
-    draft.tables.append(Table(name, parents, partial(_KINDS[element.tag], words), line))
+            words[key] = (child.text or "").split()
+    kind = "temporal" if element.get("dynamic") else CHANCE if tag in _CHANCE_TAGS else tag
+    draft.variables.append(variable := Variable(name, tuple(states), at, kind))
+    if "intervals" in words:
+        variable.bins = intervals.between(words["intervals"], name, len(states), at)
+    if "property" in words:
+        draft.drop("properties", name)
+    table = Table(name, tuple(words.get("parents", ())), words.get("probabilities", ()), at)
+    if tag == "utility":
+        table.cells = words.get("utilities", ())
+    elif tag in _IMPLIED:
+        table.cells = partial(_IMPLIED[tag], words)
+    elif by_agrum and len(table.parents) > 1:
+        table.cells = partial(_first_parent_fastest, words.get("probabilities", []))
+    draft.tables.append(table)
 
 
-def _plain(words: Words, axes: list[States]) -> Floats:
-    return numbers(words.get("probabilities", []))
+def _describe(draft: Draft, genie: etree._Element) -> None:
+    """Add what only the editor's part of the file says."""
+    variables = {variable.name: variable for variable in draft.variables}
+    for shown in genie.iter("name", "position", "comment"):
+        owner, tag, text = shown.getparent(), shown.tag, shown.text or ""
+        if owner is genie:
+            draft.description = text if tag == "comment" else draft.description
+        elif (variable := variables.get(owner.get("id"))) and owner.tag == "node":
+            if tag == "name":
+                variable.label = text
+            elif tag == "position":
+                variable.position = point(text)
+            else:
+                variable.comment = text
+    if not draft.note and _COLOURED(genie):
+        draft.drop("colours of the nodes")
 
 
-def _deterministic(words: Words, axes: list[States]) -> Floats:
+def _first_parent_fastest(cells: Cells, axes: list[States]) -> Cells:
+    *parents, own = map(len, axes)
+    table = numbers(counted(cells, math.prod(parents) * own)).reshape(*parents[::-1], own)
+    return np.moveaxis(table.T, 0, -1).ravel().tolist()
+
+
+def _deterministic(words: Words, axes: list[States]) -> Cells:
     results = words.get("resultingstates", [])
     if len(results) != math.prod(map(len, axes[:-1])) or not set(results) <= set(axes[-1]):
         raise Malformed("does not name one of the node's states for each row.")
-    return np.equal.outer(np.array(results), np.array(axes[-1])).astype(float)
+    return certain(map(axes[-1].index, results), len(axes[-1]))
 
 
-def _noisy_max(words: Words, axes: list[States]) -> Floats:
+def _noisy_max(words: Words, axes: list[States]) -> Cells:
     """Each parent, and the leak, proposes a state by itself; the first in the node's order wins.
 
     The parameters hold a row for each state of each parent, strongest first, and one for the leak.
     """
     *parents, own = map(len, axes)
-    strengths = counted(numbers(words.get("strengths", [])), sum(parents))
-    proposals = counted(numbers(words.get("parameters", [])), (sum(parents) + 1) * own).reshape(
-        -1, own
-    )
+    strengths = numbers(counted(words.get("strengths", []), sum(parents)))
+    parameters = counted(words.get("parameters", []), (sum(parents) + 1) * own)
+    proposals = numbers(parameters).reshape(-1, own)
     if not ((proposals >= 0) & (proposals <= 1)).all():
         raise Malformed("has parameters outside 0 to 1.")
     no_earlier = proposals[:, ::-1].cumsum(axis=1)[:, ::-1]
@@ -95,10 +143,11 @@ def _noisy_max(words: Words, axes: list[States]) -> Floats:
             raise Malformed("has strengths that do not put each parent's states in an order.")
         combined = combined[..., None, :] * no_earlier[start + order.argsort()]
         start += size
-    return abs(np.diff(combined, append=0))
+    return abs(np.diff(combined, append=0)).ravel().tolist()
 
 
-_KINDS = {"cpt": _plain, "deterministic": _deterministic, "noisymax": _noisy_max}
+_IMPLIED = {"deterministic": _deterministic, "noisymax": _noisy_max}
+_CHANCE_TAGS = {"cpt", *_IMPLIED}
 
 
 def write(net: Network, note: str) -> str:
@@ -106,20 +155,14 @@ def write(net: Network, note: str) -> str:
     lines.append(f'<smile version="1.0" id="{net.name}" numsamples="10000">')
     lines.append(f'<properties><property id="{NOTE}">{escape(note, False)}</property></properties>')
     lines.append("<nodes>")
-    for node in map(net.node, _parents_first(net)):
+    for node in map(net.node, net.parents_first):
         lines += [f'<cpt id="{node.name}">', *(f'  <state id="{s}" />' for s in node.states)]
         lines += [f"  <parents>{' '.join(node.parents)}</parents>"] if node.parents else []
         lines += [f"  <probabilities>{' '.join(rows(node))}</probabilities>", "</cpt>"]
     lines += ["</nodes>", "<extensions>", f'<genie version="1.0" app="{NOTE}" name="{net.name}">']
-    for node, (x, y) in zip(net.nodes.values(), grid(net), strict=True):
+    for node, (x, y) in zip(net.nodes.values(), for_file(net.nodes).values(), strict=True):
         lines += [f'<node id="{node.name}">', f"  <name>{escape(node.title, False)}</name>", _LOOK]
         lines.append(f"  <position>{x} {y} {x + 110} {y + 50}</position>")
         lines += [f"  <comment>{escape(node.comment, False)}</comment>"] if node.comment else []
         lines.append("</node>")
     return "\n".join([*lines, "</genie>", "</extensions>", "</smile>", ""])
-
-
-def _parents_first(net: Network) -> tuple[str, ...]:
-    """GeNIe needs that order. The network's own is kept if it is one."""
-    place = {name: number for number, name in enumerate(net.nodes)}
-    return tuple(place) if all(place[a] < place[b] for a, b in net.arcs) else net.order

@@ -1,62 +1,83 @@
-"""XMLBIF (Cozman, version 0.3), as JavaBayes, Weka and AIspace write it."""
+"""XMLBIF (Cozman, version 0.3), as JavaBayes, Weka, AIspace, pgmpy and pyAgrum write it."""
 
-from collections import defaultdict
 from html import escape
 
 from lxml import etree
 
 from workbench.bayes.formats.names import NOTE, Spelling
-from workbench.bayes.formats.parsed_nodes import Draft, Table, Variable, grid, numbers, rows
+from workbench.bayes.formats.parsed_nodes import CHANCE, Draft, Table, Variable, point, rows
 from workbench.bayes.model.network import Network
+from workbench.bayes.model.positions import for_file
 
 XML_TEXT = r"(?!\s)(?!.*\s\Z)(?!.*  )[^\x00-\x1f\ufffe\uffff]+"
 SPELLING = Spelling(node=XML_TEXT, state=XML_TEXT, text=XML_TEXT)
 
-
-def read(root: etree._Element) -> Draft:
-    draft = Draft()
-    for element in root.iterfind("*/*"):
-        tag = _tag(element)
-        if tag == "VARIABLE":
-            _declare(draft, element)
-        elif tag == "DEFINITION":
-            draft.tables.append(_table(element))
-        elif tag == "PROPERTY":
-            draft.note = _properties([element.text or ""]).get(NOTE, draft.note)
-    return draft
+_KINDS = dict.fromkeys(("nature", "discrete"), CHANCE)
+_REDUNDANT = ("fast", "weight", "software", "")
+"""Properties in which pyAgrum and pgmpy say nothing that the elements do not."""
 
 
-def _tag(element: etree._Element) -> str:
-    return element.tag.rpartition("}")[2].upper()
+def read(root: etree._Element, draft: Draft) -> None:
+    if root.tag != "BIF":
+        for element in root.iter("{*}*"):
+            element.tag = etree.QName(element).localname.upper()
+    for network in root:
+        for element in network:
+            tag = element.tag
+            if tag == "VARIABLE":
+                _declare(draft, element)
+            elif tag == "DEFINITION":
+                draft.tables.append(_table(element))
+            elif tag == "PROPERTY":
+                key, value = _property(element.text or "")
+                if key == NOTE:
+                    draft.note = value
+                elif not key.startswith("software"):
+                    draft.drop("properties of the network")
 
 
-def _texts(element: etree._Element) -> dict[str, list[str]]:
-    """The texts of the children, by tag."""
-    texts = defaultdict(list)
-    for child in element:
-        texts[_tag(child)].append((child.text or "").strip())
-    return texts
-
-
-def _properties(texts: list[str]) -> dict[str, str]:
-    return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in texts)}
+def _property(text: str) -> tuple[str, str]:
+    key, _, value = text.partition("=")
+    return key.strip(), value.strip()
 
 
 def _declare(draft: Draft, element: etree._Element) -> None:
-    texts = _texts(element)
-    name, kind = "".join(texts["NAME"]), element.get("TYPE", element.get("type", "nature")).lower()
-    if kind not in ("nature", "chance", "discrete"):
-        draft.refuse(kind, name)
-    states, given = tuple(texts["OUTCOME"]), _properties(texts["PROPERTY"])
-    label, comment = given.get("label", ""), given.get("comment", "")
-    draft.variables.append(Variable(name, states, lambda: element.sourceline, label, comment))
+    kind = (element.get("TYPE") or element.get("type", "nature")).lower()
+    variable = Variable("", (), element.sourceline, _KINDS.get(kind, kind))
+    states, others = [], False
+    for child in element:
+        tag, text = child.tag, child.text or ""
+        if tag == "OUTCOME":
+            states.append(text.strip())
+        elif tag == "NAME":
+            variable.name = text.strip()
+        elif tag == "PROPERTY":
+            key, value = _property(text)
+            if key == "position":
+                variable.position = point(value)
+            elif key == "label":
+                variable.label = value
+            elif key in ("comment", "description"):
+                variable.comment = "" if key != "comment" and value == variable.name else value
+            elif key not in _REDUNDANT:
+                others = True
+    variable.states = tuple(states)
+    draft.variables.append(variable)
+    if others:
+        draft.drop("properties", variable.name)
 
 
 def _table(element: etree._Element) -> Table:
-    texts = _texts(element)
-    words = " ".join(texts["TABLE"]).split()
-    node, parents = "".join(texts["FOR"]), tuple(texts["GIVEN"])
-    return Table(node, parents, lambda _: numbers(words), lambda: element.sourceline)
+    node, parents, cells = "", [], []
+    for child in element:
+        tag, text = child.tag, child.text or ""
+        if tag == "GIVEN":
+            parents.append(text.strip())
+        elif tag == "FOR":
+            node = text.strip()
+        elif tag == "TABLE":
+            cells += text.split()
+    return Table(node, tuple(parents), cells, element.sourceline)
 
 
 def write(net: Network, note: str) -> str:
@@ -65,7 +86,7 @@ def write(net: Network, note: str) -> str:
 
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
     lines += elements("NAME", net.name) + elements("PROPERTY", f"{NOTE} = {note}")
-    for node, place in zip(net.nodes.values(), grid(net), strict=True):
+    for node, place in zip(net.nodes.values(), for_file(net.nodes).values(), strict=True):
         given = {"position": place, "label": node.label, "comment": node.comment}
         lines += ['<VARIABLE TYPE="nature">', *elements("NAME", node.name)]
         lines += elements("OUTCOME", *node.states)

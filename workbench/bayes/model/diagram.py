@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from workbench.bayes.model.node import Node
 from workbench.drawing.graph import Drawing, draw_graph
+from workbench.drawing.layout import Point
 from workbench.drawing.shapes import Bar, GraphEdge, GraphNode, Tone
 
 Distributions = Mapping[str, Mapping[str, float]]
@@ -22,6 +23,7 @@ def draw_nodes(
     selected: str | tuple[str, str] | None,
     strengths: Mapping[tuple[str, str], float],
     direction: str | None,
+    places: Mapping[str, Point],
 ) -> Drawing:
     """These nodes and the arcs among them. ``draw_network`` describes the rest."""
 
@@ -54,6 +56,7 @@ def draw_nodes(
             tone=next((tone for tone, holds in roles.items() if holds), "plain"),
             shape="rounded" if node.fuzzy else "box",
             tooltip="\n".join(filter(None, [node.title, note, node.comment])),
+            position=places.get(name),
         )
 
     def arrow(arc: tuple[str, str]) -> GraphEdge:
@@ -63,6 +66,8 @@ def draw_nodes(
 
     arcs = [(up, name) for name, node in shown.items() for up in node.parents if up in shown]
     parts = list(map(box, shown.values())), list(map(arrow, arcs))
+    if places:
+        return draw_graph(*parts, roomy=True)
     first = draw_graph(*parts, direction=direction or "TB")
     if direction or _scale(first) >= _LEGIBLE or len(shown) > _MOST_NODES_TRIED_TWICE:
         return first

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -13,18 +13,45 @@ from workbench.bayes.model.node import Node
 ROUNDING = 0.01 + 1e-9
 """How far from 1 a row may sum and still count as rounded, like 0.33, 0.33, 0.33."""
 _ROWS_NAMED = 5
+_SWEEPS = 8
 
 
 def network_faults(nodes: Sequence[Node], target: str | None) -> list[str]:
     """A sentence for each fault."""
     faults = node_faults(nodes)
-    try:
-        TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
-    except CycleError as error:
-        faults.append(f"The arcs form a cycle: {' → '.join(error.args[1])}. Remove one of them.")
+    if cycle := _cycle(nodes):
+        faults.append(f"The arcs form a cycle: {' → '.join(cycle)}. Remove one of them.")
     if target is not None and all(node.name != target for node in nodes):
         faults.append(f"The target {target!r} is not a node; choose one that is.")
     return faults
+
+
+def has_parents_first(nodes: Iterable[Node]) -> bool:
+    """Whether each node comes after all of its parents."""
+    return not _too_early(nodes, set())
+
+
+def _too_early(nodes: Iterable[Node], done: set[str]) -> list[Node]:
+    """The nodes that come before a parent is ``done``. The others join it."""
+    waiting = []
+    for node in nodes:
+        if done.issuperset(node.parents):
+            done.add(node.name)
+        else:
+            waiting.append(node)
+    return waiting
+
+
+def _cycle(nodes: Sequence[Node]) -> list[str]:
+    done: set[str] = set()
+    for _ in range(_SWEEPS):  # Far quicker than the sorter, and they settle most networks.
+        if not (nodes := _too_early(nodes, done)[::-1]):
+            return []
+    try:
+        TopologicalSorter({node.name: node.parents for node in nodes}).prepare()
+    except CycleError as error:
+        return error.args[1]
+    return []
 
 
 def node_faults(nodes: Sequence[Node]) -> list[str]:
@@ -35,8 +62,9 @@ def node_faults(nodes: Sequence[Node]) -> list[str]:
     ]
     for node in nodes:
         faults += _definition_faults(node, by_name)
-        if node.states and all(p in by_name and by_name[p].states for p in node.parents):
-            faults += _table_faults(node, [by_name[parent] for parent in node.parents])
+        parents = [by_name[p] for p in node.parents if p in by_name and by_name[p].states]
+        if node.states and len(parents) == len(node.parents):
+            faults += _table_faults(node, parents)
     return faults
 
 
@@ -68,7 +96,7 @@ def _definition_faults(node: Node, by_name: Mapping[str, Node]) -> Iterator[str]
 
 
 def _table_faults(node: Node, parents: Sequence[Node]) -> Iterator[str]:
-    shape = (*(len(parent.states) for parent in parents), len(node.states))
+    shape = (*[len(parent.states) for parent in parents], len(node.states))
     cells = math.prod(shape)
     if cells > limits.NODE_CELLS or len(shape) > 32:
         yield (

@@ -15,8 +15,9 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.diagram import Distributions, draw_nodes
-from workbench.bayes.model.faults import network_faults
-from workbench.bayes.model.node import Floats, Node
+from workbench.bayes.model.faults import has_parents_first, network_faults
+from workbench.bayes.model.node import EXACT, Floats, Node
+from workbench.bayes.model.positions import completed
 from workbench.core.arguments import Numbers, checked
 from workbench.core.errors import (
     AmbiguousName,
@@ -35,7 +36,6 @@ UNCHANGED: Any = Enum("Default", "UNCHANGED").UNCHANGED  # type: ignore[attr-def
 """The default of a keyword that keeps what is there, since None would clear it."""
 
 _DETAILS = ("name", "objective", "target", "population", "origin")
-_EXACT = 1e-13
 
 
 @checked
@@ -168,6 +168,11 @@ class Network(Result):
         parents = {name: node.parents for name, node in self.nodes.items()}
         return tuple(TopologicalSorter(parents).static_order())
 
+    @property
+    def parents_first(self) -> tuple[str, ...]:
+        """Like ``order``, but the nodes' own order if that has parents first already."""
+        return tuple(self.nodes) if has_parents_first(self.nodes.values()) else self.order
+
     def children(self, name: str) -> tuple[str, ...]:
         """Returns the names of the nodes that have the node called ``name`` as a parent."""
         name = self.node(name).name
@@ -182,7 +187,7 @@ class Network(Result):
 
     @cached_property
     def fingerprint(self) -> str:
-        """A short hash of everything in the network."""
+        """A short hash of everything in the network but where its nodes are drawn."""
         digest = hashlib.blake2b(repr(self.details).encode(), digest_size=8)
         for node in self.nodes.values():
             digest.update(repr([getattr(node, f.name) for f in fields(node) if f.repr]).encode())
@@ -230,7 +235,8 @@ def draw_network(
         ``only``: The names of the nodes to show; by default all.
         ``strengths``: By (parent, child), a number from 0 to 1 that sets the arc's width.
         ``direction``: ``"TB"`` runs from the top down and ``"LR"`` from left to right; ``"BT"``
-            and ``"RL"`` are the reverse. By default downwards, unless that is hard to read.
+            and ``"RL"`` are the reverse. By default the nodes stand at their positions if they
+            have any, and else the graph runs downwards, unless that is hard to read.
 
     Returns a drawing, which shows itself in a notebook and has ``.svg`` and ``.save(path)``.
 
@@ -244,7 +250,9 @@ def draw_network(
         if absent := [state for state in net.node(name).states if state not in chances]:
             raise WorkbenchError(f"The probabilities of {name} lack {listing(absent)}.")
     marks = findings or {}, forced or {}, selected, strengths or {}
-    return draw_nodes(shown, net.target, beliefs, baseline, *marks, direction)
+    placed = len(shown) == len(net) and any(node.position for node in shown.values())
+    places = completed(shown) if placed and not direction else {}
+    return draw_nodes(shown, net.target, beliefs, baseline, *marks, direction, places)
 
 
 def neighbourhood(net: Network, centres: Collection[str], steps: int = 1) -> set[str]:
@@ -266,9 +274,9 @@ def _rebuild(nodes: list[Node], details: dict[str, Any]) -> Network:
 
 def _with_table(node: Node, sizes: Mapping[str, int]) -> Node:
     """The node with a table of the full shape. Rows that already sum to 1 keep their exact bits."""
-    shape = (*(sizes[parent] for parent in node.parents), len(node.states))
-    if node.cpt.shape == shape and node.drift <= _EXACT:
+    shape = (*map(sizes.__getitem__, node.parents), len(node.states))
+    if node.cpt.shape == shape and node.drift <= EXACT:
         return node
     cpt = node.cpt.reshape(shape) if node.cpt.size else np.ones(shape)
     sums = cpt.sum(axis=-1, keepdims=True)
-    return replace(node, cpt=np.where(abs(sums - 1) > _EXACT, cpt / sums, cpt))
+    return replace(node, cpt=np.where(abs(sums - 1) > EXACT, cpt / sums, cpt))

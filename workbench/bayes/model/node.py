@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,8 @@ from workbench.fuzzy.membership import Membership
 
 Floats = NDArray[np.float64]
 
+EXACT = 1e-13
+"""A row that sums this closely to 1 is left as it is."""
 FAR = 1e300
 """The end of a bin that is open on one side."""
 
@@ -41,6 +44,8 @@ class Node:
         ``latent``: Whether it is never observed.
         ``frozen``: Whether learning must leave its table alone.
         ``prior_strength``: As how many cases each row of ``cpt`` counts in learning.
+        ``position``: Where it is drawn, as (x, y) with y growing downwards. Moving a node changes
+            no result, and leaves its network equal.
 
     >>> import workbench as wb
     >>> curves = wb.Membership("leftshoulder", (40, 60)), wb.Membership("rightshoulder", (40, 60))
@@ -65,6 +70,7 @@ class Node:
     frozen: bool
     prior_strength: float
     seen: tuple[float, float] | None
+    position: tuple[float, float] | None = field(repr=False)
 
     @checked
     def __init__(
@@ -84,11 +90,14 @@ class Node:
         frozen: bool = False,
         prior_strength: float = 0.0,
         seen: tuple[float, float] | None = None,
+        position: tuple[float, float] | None = None,
     ) -> None:
         if isinstance(states, str):
             raise WorkbenchError(
                 f"The states of {name} must be a list, like ['yes', 'no'], not {states!r}."
             )
+        if position and not np.isfinite(position).all():
+            raise WorkbenchError(f"The position of {name} must be two numbers, not {position}.")
         table = np.array(cpt, float, order="C")
         table.flags.writeable = False
         vars(self).update(
@@ -106,6 +115,7 @@ class Node:
             frozen=frozen,
             prior_strength=float(prior_strength),
             seen=seen and tuple(map(float, seen)),
+            position=position and tuple(map(float, position)),
         )
 
     @property
@@ -159,3 +169,19 @@ class Node:
         if str(state) not in self.states:
             raise UnknownName(f"state of {self.title}", state, self.states)
         return self.states.index(str(state))
+
+
+_DEFAULTS = vars(Node("", ()))
+
+
+def node_as_given(fields: dict[str, Any], *, rows_sum_to_one: bool) -> Node:
+    """A node from fields that already have their final types, with a table that is read-only.
+
+    For readers of files, which spend longer in the constructor's checks than in parsing.
+    """
+    node = object.__new__(Node)
+    vars(node).update(_DEFAULTS)
+    vars(node).update(fields)
+    if rows_sum_to_one:
+        vars(node)["drift"] = 0.0
+    return node

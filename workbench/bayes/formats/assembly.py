@@ -1,0 +1,159 @@
+"""From a reader's draft to nodes. All tables are converted and checked as one array."""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+
+from workbench import limits
+from workbench.bayes.formats import intervals
+from workbench.bayes.formats.parsed_nodes import (
+    CHANCE,
+    Cells,
+    Draft,
+    Malformed,
+    States,
+    Table,
+    Variable,
+    counted,
+    numbers,
+)
+from workbench.bayes.model.faults import ROUNDING
+from workbench.bayes.model.network import Floats, Node
+from workbench.bayes.model.node import EXACT, node_as_given
+from workbench.core import words
+from workbench.core.errors import TooLarge, listing
+from workbench.core.reading import note
+
+_AXES = 32
+_LAST_DIGITS = 1e-5
+"""Programs write six digits, so a row that is off by less was not changed in any real sense."""
+
+Shape = tuple[int, ...]
+
+
+def assemble(draft: Draft, normalise: bool) -> list[Node]:
+    """The nodes in the file's order. No table is built before all sizes are known to fit."""
+    variables = draft.variables
+    _refuse_other_kinds(variables)
+    states = {variable.name: variable.states for variable in variables}
+    sized = _sized_tables(draft.tables, states)
+    for variable in variables:
+        if variable.name not in sized:
+            lacking = "table" if variable.states else "states"
+            raise Malformed(f"{variable.name} has no {lacking}. Add what is missing.", variable.at)
+    tables = [sized[variable.name] for variable in variables]
+    cells, sound = _proper(_cells(tables, states), tables, normalise)
+    cells.flags.writeable = False
+    intervals.guess_bins(() if draft.note else variables)
+    draft.report_dropped()
+    nodes, start = [], 0
+    for variable, (table, shape, size) in zip(variables, tables, strict=True):
+        given = {
+            "name": variable.name,
+            "states": variable.states,
+            "parents": table.parents,
+            "cpt": cells[start : start + size].reshape(shape),
+            "label": variable.label if variable.label != variable.name else "",
+            "comment": variable.comment,
+            "unit": variable.unit,
+            "position": variable.position,
+            "memberships": intervals.memberships(variable.bins) if variable.bins else (),
+        }
+        nodes.append(node_as_given(given, rows_sum_to_one=sound))
+        start += size
+    return nodes
+
+
+def _refuse_other_kinds(variables: list[Variable]) -> None:
+    if not variables:
+        raise Malformed("it defines no nodes. Check that it is the right file.")
+    others: dict[str, list[str]] = {}
+    for variable in variables:
+        if variable.kind != CHANCE:
+            others.setdefault(variable.kind, []).append(variable.name)
+    if others:
+        kinds = "; ".join(f"{kind} nodes {listing(names)}" for kind, names in others.items())
+        raise Malformed(
+            f"it has {kinds}. Only discrete chance nodes are read; convert or remove them."
+        )
+
+
+def _sized_tables(
+    tables: list[Table], states: dict[str, States]
+) -> dict[str, tuple[Table, Shape, int]]:
+    """By node, its table with the shape and the number of cells."""
+    width = {name: len(own) for name, own in states.items() if own}.get
+    sized, total = {}, 0
+    for table in tables:
+        family = (*table.parents, table.node)
+        shape: Shape = tuple(map(width, family))  # type: ignore[arg-type]
+        if None in shape:
+            unknown = listing(name for name in family if not width(name))
+            raise Malformed(
+                f"a table is over {unknown}, for which no states are declared.", table.at
+            )
+        if table.node in sized:
+            raise Malformed(f"{table.node} has two tables. Remove one.", table.at)
+        size = math.prod(shape[:_AXES])
+        total += size
+        if len(shape) > _AXES or size > limits.NODE_CELLS or total > limits.TREE_CELLS:
+            raise TooLarge(
+                f"The table of {table.node}, over {len(table.parents)} parents, takes the network "
+                "past workbench.limits.NODE_CELLS or TREE_CELLS. Remove some of its parents."
+            )
+        sized[table.node] = table, shape, size
+    return sized
+
+
+def _cells(tables: list[tuple[Table, Shape, int]], states: dict[str, States]) -> Floats:
+    def own(table: Table, size: int) -> Cells:
+        cells = table.cells
+        if callable(cells):
+            cells = cells([states[name] for name in (*table.parents, table.node)])
+        return counted(cells, size)
+
+    every: list[str | float] = []
+    try:
+        for table, _, size in tables:
+            every += own(table, size)
+        return numbers(every)
+    except Malformed:
+        for table, _, size in tables:  # Once more, one by one, to name the culprit.
+            try:
+                numbers(own(table, size))
+            except Malformed as fault:
+                raise Malformed(f"the table of {table.node} {fault.reason}", table.at) from fault
+        raise
+
+
+def _proper(
+    cells: Floats, tables: list[tuple[Table, Shape, int]], normalise: bool
+) -> tuple[Floats, bool]:
+    """The cells with every row mended that may be, and whether all now sum to 1."""
+    counts = [size // shape[-1] for _, shape, size in tables]
+    widths = np.array([shape[-1] for _, shape, _ in tables]).repeat(counts)
+    starts = widths.cumsum() - widths
+    with np.errstate(all="ignore"):
+        sums = np.add.reduceat(cells, starts)
+        drift = abs(sums - 1)
+        worst, signed = drift.max(), not cells.min() >= 0
+        if worst <= EXACT and not signed:
+            return cells, True
+        if worst <= _LAST_DIGITS and not signed:
+            return cells / np.where(drift > EXACT, sums, 1).repeat(widths), True
+        unseen = np.logical_and.reduceat((cells == 0) | np.isnan(cells), starts)
+        proper = np.logical_and.reduceat(cells >= 0, starts) & np.isfinite(sums) & ~unseen
+        scaled = proper & (drift > EXACT) & (normalise | (drift <= ROUNDING))
+        cells = cells / np.where(scaled, sums, 1).repeat(widths)
+    cells = np.where(unseen.repeat(widths), 1 / widths.repeat(widths), cells)
+    ends = list(accumulate(counts))
+    for marked, what in (
+        (unseen, "Made {} uniform, in place of zeros or no numbers, in {}."),
+        (scaled & (drift > _LAST_DIGITS), "Scaled {} to sum to 1, in {}."),
+    ):
+        if len(found := np.flatnonzero(marked)):
+            owners = np.unique(np.searchsorted(ends, found, "right"))
+            names = listing(tables[place][0].node for place in owners)
+            note("changed", what.format(words.counted(len(found), "row"), names))
+    return cells, bool((unseen | scaled | (proper & (drift <= EXACT))).all())
