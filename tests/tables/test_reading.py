@@ -168,7 +168,7 @@ def test_decimal_and_thousands_marks(text, options, values):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('a,b\n"1,500",x\n"2,250",y\n', "line 2: '1,500' in a could have decimals or thousands"),
+        ("a\tb\n1,500\tx\n2,250\ty\n", "line 2: '1,500' in a could have decimals or thousands"),
         ('a,b\n1,"x\n2,y\n3,z\n', "line 2: a quotation mark is never closed"),
         ("a,b\n1,2\n3,4,5\n6,7\n", "line 3: the row has 3 cells where 2"),
         ("x\n1,5\n2,5\n", "line 2: the row has 2 cells where 1"),

@@ -27,11 +27,9 @@ NOT_XML = re.compile("[\\x00-\\x08\\x0b\\x0c\\x0e-\\x1f\\ud800-\\udfff\\ufffe\\u
 
 OPENING_BYTES = 2**16
 
-_OWN_PAGE = locale.getencoding()
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"),
-    _OWN_PAGE if re.fullmatch("cp(125[0-8]|874|932|936|949|950)", _OWN_PAGE) else "cp1252",
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32")
+_WINDOWS_PAGES = re.compile("cp(125[0-8]|874|932|936|949|950)")
+_CODE_PAGE = locale.getencoding() if _WINDOWS_PAGES.fullmatch(locale.getencoding()) else "cp1252"
 """A few accented words cannot tell code pages apart, so only the system's own is on offer."""
 _NOT_ASCII = bytes([0, *range(128, 256)])
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -151,9 +149,12 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
     """Text from bytes in whichever encoding they were saved. A guess goes into the report."""
     chosen = (
         encoding
-        or chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)[
-            "encoding"
-        ]
+        or chardet.detect(
+            content,
+            max_bytes=len(content) or 1,
+            include_encodings=(*_UNICODE, _CODE_PAGE),
+            no_match_encoding=_CODE_PAGE,
+        )["encoding"]
     )
     try:
         text = content.decode(chosen or "utf-8")

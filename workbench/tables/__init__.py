@@ -1,4 +1,4 @@
-"""Users' tables, as they save them: CSV, TSV, Excel and Parquet."""
+"""Users' tables, as they save them: delimited text, workbooks and statistical files."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal
@@ -7,8 +7,7 @@ import pandas as pd
 
 from workbench.core import files
 from workbench.core.arguments import checked
-from workbench.core.errors import UnreadableFile
-from workbench.core.formats import expect
+from workbench.core.formats import expect, recognise
 from workbench.core.reading import recording, with_notes
 from workbench.tables import declared, layout
 from workbench.tables.cells import MISSING_WORDS
@@ -16,7 +15,7 @@ from workbench.tables.formats import arff, delimited, parquet, statistical, work
 from workbench.tables.frames import StrayValues, typed_frame
 from workbench.tables.writing import save_table, table_bytes
 
-__all__ = ["MISSING_WORDS", "StrayValues", "load_table", "save_table", "table_bytes"]
+__all__ = ["MISSING_WORDS", "StrayValues", "load_table", "save_table", "sheet_names", "table_bytes"]
 
 
 @checked
@@ -25,27 +24,32 @@ def load_table(
     *,
     columns: Sequence[str] | None = None,
     header: bool | None = None,
-    sheet: str | None = None,
+    sheet: str | Sequence[str] | None = None,
     missing: Collection[object] = (),
     text: Collection[str] | bool = (),
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
+    separator: Literal[",", ";", "\t", "|", " ", ":"] | None = None,
+    blank_rows: bool = False,
 ) -> pd.DataFrame:
-    """Read a table from CSV, TSV, Excel, OpenDocument or Parquet, as its content shows.
+    """Read a table from text, a workbook, Parquet, ARFF, SPSS, Stata or SAS, as its content shows.
 
     Blank cells and ``?`` are missing. ``NA``, ``null`` and the like are missing among numbers, and
     stay text among words, where they may be states. A word among measurements is an error that
-    lists the rows.
+    lists the rows. ``wb.reading_report`` tells what was left out, changed or guessed.
 
     Args:
         ``source``: A path, or an open binary file.
         ``columns``: The names of the columns, if the file has none or you want others.
         ``header``: Whether the file names its columns. By default its first row shows that.
-        ``sheet``: The sheet of a workbook; by default the first with more than one column.
+        ``sheet``: The sheet of a workbook; by default the one that seems to hold the cases.
+            Several are stacked, with a column that names each row's sheet.
         ``missing``: Further cells that mean "not known", such as -9.
         ``text``: The columns to keep as written, or True for all.
         ``decimal``: The decimal mark, ``"."`` or ``","``. It settles what ``1,234`` means.
         ``encoding``: That of a text file, such as ``"cp1252"``. By default it is detected.
+        ``separator``: What parts the cells of a text file. By default it is detected.
+        ``blank_rows``: Whether a blank row among the cases is a case of which nothing is known.
 
     Returns a DataFrame.
 
@@ -67,15 +71,24 @@ def load_table(
             frame = declared.tidied(frame, unknown, text)
         else:
             if key == "workbook":
-                grid = workbooks.read(content, name, sheet)
+                titles = [sheet] if isinstance(sheet, str) else sheet or ()
+                grids = workbooks.read(content, name, titles)
             else:
-                grid = delimited.read(content, name, encoding)
-            if not any(column.filled.any() for column in grid.columns):
-                raise UnreadableFile(name, "it is empty. Check that it is the right file.")
-            names, body = layout.split(grid, header, name)
-            names = layout.named(names, columns, name)
-            frame = typed_frame(body, names, unknown, declared.as_text(names, text), decimal, name)
+                grids = {name: delimited.read(content, name, encoding, separator)}
+            found = layout.stacked(grids, header, name, blank_rows)
+            names = layout.named(found.titles, columns, name)
+            kept = declared.as_text(names, text)
+            frame = typed_frame(found.body, names, unknown, kept, decimal, name)
+            if units := {key: unit for key, unit in zip(names, found.units, strict=True) if unit}:
+                frame.attrs["units"] = units | frame.attrs.get("units", {})
     return with_notes(frame, notes)
+
+
+def sheet_names(source: files.Source) -> list[str]:
+    """The sheets of a workbook, and none for any other table."""
+    name, content = files.file_name(source), files.read_bytes(source)
+    found = recognise(content)
+    return workbooks.sheet_names(content, name) if found and found.key == "workbook" else []
 
 
 def _declared(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFrame:

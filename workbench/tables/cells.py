@@ -13,10 +13,17 @@ import pandas as pd
 Key = str | float
 """A cell as :func:`cleaned` gives it."""
 
-MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"})
+MISSING_WORDS = frozenset(
+    {"", "?", ".", "na", "n/a", "n.a.", "n.a", "#n/a", "<na>", "nan", "null", "none"}
+)
 """What means "not known", in lower case, unless a node has a state of that name."""
 MISSING_AMONG_WORDS = MISSING_WORDS - {"none"}
 """The same in a column of words, where none may stand beside mild and severe."""
+MISSING_AMONG_NUMBERS = MISSING_WORDS | {
+    *("-", "--", "---", "–", "—", "−", "..", "...", "…"),
+    *("n. a.", "k.a.", "\\n", "(null)", "#null!", "missing"),
+}
+"""The same in a column of numbers, where a dash cannot be the opposite of a plus."""
 
 SPACERS = " '’\xa0\u202f"
 """What may part thousands, beside a point or a comma."""

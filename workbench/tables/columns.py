@@ -20,6 +20,7 @@ from workbench.tables.cells import (
     truths,
 )
 from workbench.tables.grid import Flags
+from workbench.tables.units import unit_of
 
 CATEGORIES, MEASUREMENT, LEFT_OUT = KINDS = "categories", "measurement", "left out"
 
@@ -170,7 +171,8 @@ def _useless(
 ) -> str:
     cells, distinct = sum(counts.values()), len(counts)
     if _mostly(numbers, counts):
-        return _IDENTIFIER if not target and _numbers_identify(str(column.name), numbers) else ""
+        measured = target or unit_of(column, column.name)
+        return _IDENTIFIER if not measured and _numbers_identify(str(column.name), numbers) else ""
     if sum(n for key, n in counts.items() if _DATE.match(str(key))) > 0.8 * cells:
         return "It holds dates. Turn them into an age or a duration to use them."
     if cells >= 10 and distinct > 0.9 * cells:

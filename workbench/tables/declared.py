@@ -19,7 +19,7 @@ def as_text(names: list[str], text: Collection[str] | bool) -> set[str]:
 def renamed(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """The table with other names, and what is known of each column under its new name."""
     new, frame = dict(zip(frame.columns, names, strict=True)), frame.set_axis(names, axis="columns")
-    for key in frame.attrs.keys() & {"descriptions", "units", "missing_marks"}:
+    for key in frame.attrs.keys() & {"descriptions", "units", "missing_marks", "written"}:
         frame.attrs[key] = {new[old]: fact for old, fact in frame.attrs[key].items() if old in new}
     return frame
 

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from contextlib import suppress
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from workbench.core.errors import UnreadableFile, WorkbenchError
-from workbench.tables.cells import GUARD, MISSING_WORDS, NUMBER, SPACERS, codes
-from workbench.tables.columns import MOST_CODES
-from workbench.tables.grid import Column, Flags, Grid
+from workbench.core.errors import Remedy, UnreadableFile, WorkbenchError, listing
+from workbench.core.reading import note
+from workbench.core.words import counted
+from workbench.tables.column_reading import Reading
+from workbench.tables.grid import Grid
+from workbench.tables.quantities import as_quantities
+
+_DECIMALS = (
+    Remedy("Take the point as the decimal mark", "decimal", "."),
+    Remedy("Take the comma", "decimal", ","),
+)
+_MOST_STATES = 30
 
 
 class StrayValues(WorkbenchError):
@@ -39,12 +44,16 @@ def typed_frame(
 ) -> pd.DataFrame:
     """Each column as numbers or as text.
 
-    ``attrs["missing_marks"]`` tells what stood in the cells that a column of numbers lacks, where
-    any was a word such as NA, so that a node with that state can still claim them.
+    ``attrs["units"]`` holds the units that stood in the cells. So that a node with a state such as
+    NA or 10 mg can still claim its cells, ``attrs["missing_marks"]`` tells which words a column of
+    numbers lost, and ``attrs["written"]`` how a few numbers with a unit or limit were spelled.
     """
-    readings = {
+    written = {
         name: Reading(column, unknown) for name, column in zip(names, grid.columns, strict=True)
     }
+    readings, units = dict(written), {}
+    for name in (name for name in names if name not in text):
+        readings[name], units[name] = as_quantities(written[name], name)
     numeric = {name: r for name, r in readings.items() if name not in text and not r.is_text}
     if len(strays := _strays(numeric, grid.rows)):
         raise StrayValues(file, strays)
@@ -58,37 +67,72 @@ def typed_frame(
         },
         copy=False,
     )
-    if blanked := {
-        name: sorted(set(r.words.filter(r.missing & r.used).to_pylist()))
-        for name, r in numeric.items()
-        if (r.missing & ~r.marked).any()
-    }:
-        frame.attrs["missing_marks"] = blanked
+    facts = {
+        "units": {name: unit for name, unit in units.items() if unit},
+        "missing_marks": _missing_marks(numeric),
+        "written": {
+            name: _spellings(frame[name], written[name])
+            for name, r in numeric.items()
+            if r is not written[name] and r.numeric.sum() <= _MOST_STATES
+        },
+    }
+    frame.attrs.update({key: fact for key, fact in facts.items() if fact})
     return frame
+
+
+def _spellings(numbers: pd.Series, written: Reading) -> list[list[Any]]:
+    """Each number that had something attached, with the cell as it was."""
+    ids, rows = np.unique(written.ids, return_index=True)
+    attached = written.other[ids]
+    words = written.words.take(ids[attached]).to_pylist()
+    return [*map(list, zip(numbers.to_numpy()[rows[attached]].tolist(), words, strict=True))]
+
+
+def _missing_marks(numeric: dict[str, Reading]) -> dict[str, list[str]]:
+    """What stood in the missing cells, for the columns in which any was a word such as NA."""
+    marks = {}
+    alike: dict[str, dict[str, int]] = defaultdict(dict)
+    for name, r in numeric.items():
+        if (worded := r.missing & ~r.marked).any():
+            marks[name] = sorted(set(r.words.filter(r.missing & r.used).to_pylist()))
+            words = listing(sorted(set(r.words.filter(worded).to_pylist())), "or")
+            alike[words][name] = int(r.counts[worded].sum())
+    for words, cells in alike.items():
+        place = f"column {next(iter(cells))}" if len(cells) == 1 else f"columns {listing(cells)}"
+        what = f"Read as missing: {counted(sum(cells.values()), 'cell')} with {words}."
+        note("changed", what, place)
+    return marks
 
 
 def _decimal_marks(numeric: dict[str, Reading], grid: Grid, file: str) -> Iterator[tuple[str, str]]:
     """Each column's decimal mark: the one that its own cells show, or else the table's."""
     commas = any(r.plain is None and r.has_comma for r in numeric.values())
-    if not commas and grid.point != "doubtful":
+    if not commas and grid.separator != ";":
         yield from dict.fromkeys(numeric, ".").items()
         return
     shown = {name: reading.decimal_marks() for name, reading in numeric.items()}
     overall = set().union(*shown.values())
     for name, reading in numeric.items():
-        marks, twofold = shown[name] or overall, reading.twofold()
-        if grid.point == "certain":
-            marks = {"."} | (shown[name] if reading.has_comma else set())
-        elif not marks and reading.has_comma == (grid.point == "doubtful"):
-            marks = {"," if reading.has_comma else "."}
-        if len(marks) != 1 and twofold.any():
+        marks = shown[name] or overall or _likely_marks(reading, grid.separator)
+        mark, twofold = max(marks, default="."), reading.twofold()
+        if twofold.any() and len(shown[name]) != 1:
             row = twofold[reading.ids].argmax()
             word = reading.words[reading.ids[row]].as_py()
-            reason = (
-                f"{word!r} in {name} could have decimals or thousands. Give decimal='.' or ','."
-            )
-            raise UnreadableFile(file, reason, int(grid.rows[row]))
-        yield name, max(marks, default=".")
+            if len(marks) != 1:
+                reason = f"{word!r} in {name} could have decimals or thousands."
+                raise UnreadableFile(file, reason, int(grid.rows[row])).offering(*_DECIMALS)
+            if "," in word or mark == ",":
+                meant = word.replace(".,".replace(mark, ""), "").replace(",", ".")
+                what = f"{word!r} could have decimals or thousands, and was read as {meant}."
+                note("guessed", what, f"column {name}")
+        yield name, mark
+
+
+def _likely_marks(reading: Reading, separator: str) -> set[str]:
+    """Where no cell shows the decimal mark. Those who write 1,5 part their cells by semicolons."""
+    if separator == ";":
+        return {","} if reading.has_comma else set()
+    return {"."} if separator == "," or not reading.has_comma or reading.has_hundreds() else set()
 
 
 def _strays(readings: dict[Any, Reading], rows: np.ndarray) -> pd.DataFrame:
@@ -98,122 +142,3 @@ def _strays(readings: dict[Any, Reading], rows: np.ndarray) -> pd.DataFrame:
         values = reading.words.take(reading.ids[places]).to_pylist()
         found += [(row, name, value) for row, value in zip(rows[places], values, strict=True)]
     return pd.DataFrame(found, columns=["row", "column", "value"])
-
-
-class Reading:
-    """One column's distinct words, sorted into numbers, marks for missing, and the rest."""
-
-    def __init__(self, column: Column, unknown: Collection[str]) -> None:
-        self.ids, self.words, self.blank = column.ids, column.words, column.blank
-        self.unknown = unknown
-        self.counts = np.bincount(self.ids, minlength=len(self.words))
-        self.used = self.counts > 0
-        self.plain = _plain_numbers(self.words.filter(self.used & ~self.blank))
-        self.with_point = (
-            self._match(NUMBER["."]) if self.plain is None else self.used & ~self.blank
-        )
-        self.numeric = self.with_point | self._match(NUMBER[","], ~self.with_point)
-        self.marked = self._among({"", "?", *unknown}, self.used if unknown else ~self.numeric)
-        self.missing = self.marked | self._among(MISSING_WORDS, ~self.numeric)
-        self.numeric &= ~self.missing
-        self.other = self.used & ~self.numeric & ~self.missing
-
-    def _where(self, test: Any, among: Flags | None) -> Flags:
-        """The words that pass a test, which is put only to those in question."""
-        among = self.used if among is None else among & self.used
-        passed = np.zeros(len(among), bool)
-        if among.any():
-            passed[among] = np.asarray(test(self.words.filter(among)))
-        return passed
-
-    def _match(self, pattern: str, among: Flags | None = None) -> Flags:
-        return self._where(lambda words: pc.match_substring_regex(words, pattern), among)
-
-    def _among(self, wanted: Collection[str], among: Flags) -> Flags:
-        return self._where(lambda words: pc.is_in(pc.utf8_lower(words), pa.array([*wanted])), among)
-
-    @cached_property
-    def with_comma(self) -> Flags:
-        return self._match(NUMBER[","], self.numeric)
-
-    @cached_property
-    def whole(self) -> bool:
-        """Whether every number is written in digits alone."""
-        digits = self._where(
-            lambda words: pc.ascii_is_decimal(pc.utf8_ltrim(words, "+-")), self.numeric
-        )
-        return bool(digits[self.numeric].all())
-
-    @cached_property
-    def measured(self) -> bool:
-        """Whether the column is largely numbers, and those too varied to be codes."""
-        cells, distinct = self.counts[self.numeric].sum(), self.numeric.sum()
-        words = self.counts[self.other].sum()
-        if distinct > MOST_CODES and not self.whole:
-            return bool(3 * cells > words)
-        varied = distinct > MOST_CODES or 2 * distinct > cells + 1 or not self.whole
-        return bool(cells > max(words, 1) and varied)
-
-    @cached_property
-    def is_text(self) -> bool:
-        """Identifiers like 007 are text, and so are codes beside a word, as in None, 1, 2."""
-        if self.other.any() or not self.numeric.any():
-            return bool((self.used & ~self.marked).any() and not self.measured)
-        few = self.numeric.sum() <= min(MOST_CODES, (self.counts[self.numeric].sum() + 1) / 2)
-        if few and self._among({"none"}, self.missing & ~self.marked).any():
-            return True
-        return self.whole and bool(self._match(r"^0[0-9]|^[+-]?[0-9]{16}", self.numeric).any())
-
-    def strays(self) -> Flags:
-        """For each cell, whether it is a word among measurements."""
-        return (self.other & self.measured)[self.ids] if self.other.any() else np.zeros(0, bool)
-
-    @cached_property
-    def has_comma(self) -> bool:
-        return b"," in _characters(self.words.filter(self.numeric))
-
-    def decimal_marks(self) -> set[str]:
-        """The marks that some number here can only be read with."""
-        only = {".": self.numeric & ~self.with_comma, ",": self.numeric & ~self.with_point}
-        return {mark for mark, words in only.items() if words.any()}
-
-    def twofold(self) -> Flags:
-        """The words, like 1,234, whose value depends on the decimal mark."""
-        return self._match("[.,]", self.with_point & self.with_comma)
-
-    def text(self, verbatim: bool) -> Any:
-        words = pc.replace_substring_regex(self.words, GUARD, r"\1")
-        absent = self.blank if verbatim else self.marked
-        return pd.array(pc.if_else(absent, None, words).take(self.ids), "str")
-
-    def numbers(self, mark: str) -> np.ndarray:
-        """The values, with ``mark`` as the decimal mark wherever a word leaves a choice."""
-        values = np.full(len(self.words), np.nan)
-        if self.plain is not None and mark == ".":
-            values[self.numeric] = self.plain[self.numeric[self.with_point]]
-        else:
-            comma = self.with_comma if mark == "," else self.numeric & ~self.with_point
-            for chosen, point, spacer in ((self.numeric & ~comma, ".", ","), (comma, ",", ".")):
-                words = pc.replace_substring_regex(
-                    self.words.filter(chosen), f"[{spacer}{SPACERS}]", ""
-                )
-                words = pc.replace_substring(pc.replace_substring(words, "−", "-"), point, ".")
-                values[chosen] = words.cast(pa.float64())
-        values[np.isin(values, codes(self.unknown))] = np.nan
-        integers = np.where(abs(values) < 2**53, values, 0).astype(np.int64)
-        exact = self.numeric.any() and (integers == values)[self.used].all()
-        whole = exact and mark.encode() not in _characters(self.words.filter(self.used))
-        return (integers if whole else values)[self.ids]
-
-
-def _plain_numbers(words: pa.Array) -> np.ndarray | None:
-    """The values if every word is a number as programs write them, which is quick to tell."""
-    if not _characters(words).translate(None, b"0123456789.+-eE"):
-        with suppress(pa.ArrowInvalid):
-            return words.cast(pa.float64()).to_numpy()
-    return None
-
-
-def _characters(words: pa.Array) -> bytes:
-    """All words end to end."""
-    return bytes(words.buffers()[-1] or b"")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,8 @@ from workbench import limits
 from workbench.core.errors import TooLarge
 
 Flags = NDArray[np.bool_]
+Rows = list[tuple[str, ...]]
+_ROWS_NAMED = 8
 _PROBE = 10_000
 _COLUMN_COST = 10_000
 """A column, however short, takes as long to read as this many cells."""
@@ -22,10 +25,14 @@ _COLUMN_COST = 10_000
 
 @dataclass(frozen=True)
 class Column:
-    """Cell ``i`` reads ``words[ids[i]]``, so that a repeated word is examined once."""
+    """Cell ``i`` reads ``words[ids[i]]``, so that a repeated word is examined once.
+
+    ``exact`` marks the words that a workbook stores as numbers, whose dot is a decimal point.
+    """
 
     ids: NDArray[np.int32]
     words: pa.Array
+    exact: Flags | None = None
 
     @classmethod
     def of(cls, cells: Any) -> Column:
@@ -38,6 +45,17 @@ class Column:
             ids, words = coded.indices.to_numpy(), coded.dictionary
         return cls(ids, pc.utf8_trim_whitespace(words))
 
+    @classmethod
+    def joined(cls, parts: Sequence[Column]) -> Column:
+        """The columns of several sheets, end to end."""
+        whole = cls.of([part.words.take(part.ids) for part in parts])
+        exact = np.concatenate([np.asarray(part.exact)[part.ids] for part in parts])
+        return whole.with_exact(exact)
+
+    def with_exact(self, cells: Flags) -> Column:
+        """The column, knowing that these cells are stored as numbers."""
+        return replace(self, exact=np.bincount(self.ids[cells], minlength=len(self.words)) > 0)
+
     @cached_property
     def blank(self) -> Flags:
         """For each word."""
@@ -49,28 +67,40 @@ class Column:
         return ~self.blank[self.ids] if self.blank.any() else np.ones(len(self.ids), bool)
 
     def take(self, rows: Any) -> Column:
-        return Column(self.ids[rows], self.words)
+        return Column(self.ids[rows], self.words, self.exact)
 
     def cells(self, rows: Any) -> list[str]:
-        return self.words.take(self.ids[rows]).to_pylist()
+        return self.words.take(self.ids[np.asarray(rows, int)]).to_pylist()
 
 
 @dataclass(frozen=True)
 class Grid:
     """``rows`` holds the file's row numbers, and ``lengths`` how many cells each row spelled out.
 
-    ``point`` says whether the dot in ``1.234`` is a decimal point: certainly (a workbook), unless
-    other cells say otherwise, or only if they say so (a file with semicolons).
+    ``separator`` is what parted the cells, and is blank for a workbook.
     """
 
     columns: list[Column]
     rows: NDArray[np.intp]
     lengths: NDArray[np.intp]
-    point: Literal["certain", "likely", "doubtful"]
+    separator: str
 
     def take(self, rows: Any) -> Grid:
         columns = [column.take(rows) for column in self.columns]
         return replace(self, columns=columns, rows=self.rows[rows], lengths=self.lengths[rows])
+
+    def without(self, places: Any) -> Grid:
+        return self.take(np.delete(np.arange(len(self.rows)), places)) if len(places) else self
+
+    def cells(self, places: Any) -> Rows:
+        """The rows at these places."""
+        return list(zip(*(column.cells(places) for column in self.columns), strict=True))
+
+    def where(self, places: Any) -> str:
+        """The file's numbers of these rows, for the report."""
+        numbers = [str(number) for number in self.rows[places][:_ROWS_NAMED]]
+        more = " and more" if len(places) > _ROWS_NAMED else ""
+        return f"{'row' if len(numbers) == 1 else 'rows'} {', '.join(numbers)}{more}"
 
 
 def check_cells(name: str, rows: int, columns: int, limit_name: str = "TABLE_CELLS") -> None:

@@ -1,59 +1,85 @@
 """Finding the table in a grid: titles above it, its header if any, totals and notes below."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import takewhile
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.errors import UnreadableFile, listing
-from workbench.tables.cells import MISSING_WORDS, is_number, unguarded
-from workbench.tables.grid import Grid
+from workbench.core.errors import Remedy, UnreadableFile, listing
+from workbench.core.reading import note
+from workbench.tables.cells import is_number, unguarded
+from workbench.tables.grid import Column, Grid, Rows
+from workbench.tables.headers import CERTAIN, evidence_of_header, resembles_a_case, units_row
+from workbench.tables.totals import without_totals
 
-_SUMMARY = re.compile(
-    r"((grand )?totals?|sum|mean|average|median|s\.?d\.?|std|min(imum)?|max(imum)?|count|n):?",
-    re.IGNORECASE,
-)
 _NOTE = re.compile(r"[*†#(].* |\w+: |(\S+ ){3}")
+_RULE = re.compile(r"(:?[-=_]{3,}:?)?")
 _FOOT = 12
 _LOOKED_AT = 100
-_CERTAIN = sys.maxsize
-Rows = list[tuple[str, ...]]
 
 
-def split(grid: Grid, header: bool | None, name: str) -> tuple[list[str], Grid]:
-    """The header's cells, blank where there are none, and the rows below it that hold anything."""
-    filled = np.flatnonzero(reduce(np.logical_or, (column.filled for column in grid.columns)))
-    top = list(zip(*(column.cells(filled[:_LOOKED_AT]) for column in grid.columns), strict=True))
-    start = _titles(top, grid.lengths[filled[:_LOOKED_AT]], header)
+class Layout(NamedTuple):
+    """``titles`` and ``units`` have an entry for each column, blank where the file has none."""
+
+    titles: list[str]
+    units: list[str]
+    body: Grid
+
+
+def stacked(grids: dict[str, Grid], header: bool | None, name: str, blank_rows: bool) -> Layout:
+    """The table in one grid, or the tables of several sheets below each other."""
+    layouts = {title: _split(grid, header, name, blank_rows) for title, grid in grids.items()}
+    first, *others = layouts.values()
+    if not others:
+        return first
+    if any((other.titles, other.units) != (first.titles, first.units) for other in others):
+        reason = f"the sheets {listing(grids)} differ in their columns. Read one at a time."
+        raise UnreadableFile(name, reason)
+    bodies = [found.body for found in layouts.values()]
+    sheets = np.repeat(np.arange(len(bodies), dtype=np.int32), [len(body.rows) for body in bodies])
+    columns = [*map(Column.joined, zip(*(body.columns for body in bodies), strict=True))]
+    rows = np.concatenate([body.rows for body in bodies])
+    body = Grid([*columns, Column(sheets, pa.array(list(grids)))], rows, np.zeros_like(rows), "")
+    return Layout([*first.titles, "sheet"], [*first.units, ""], body)
+
+
+def _split(grid: Grid, header: bool | None, name: str, blank_rows: bool) -> Layout:
+    """The header, and the cases below it. Whatever else the grid holds goes into the report."""
+    filled = np.flatnonzero(reduce(np.logical_or, (c.filled for c in grid.columns), False))
+    if not len(filled):
+        raise UnreadableFile(name, "it is empty. Check that it is the right file.")
+    top = grid.cells(filled[:_LOOKED_AT])
+    if start := _titles(top, grid.lengths[filled[:_LOOKED_AT]], header):
+        _leave_out(grid, filled[:start], "a title above the table")
+    top, filled = top[start:], filled[start:]
+    evidence = evidence_of_header(top)
     if header is None:
-        header = _evidence_of_header(top[start:]) >= 0
-    titles = list(top[start]) if header else [""] * len(grid.columns)
-    body = grid.take(filled[start + header :])
-    for end in (_start_of_notes, _start_of_totals):
-        body = body.take(slice(end(body)))
-    if header and _evidence_of_header(top[start:]) == _CERTAIN:
+        header = evidence >= 0
+        _note_header(header, evidence, top, grid.where(filled[:1]))
+    titles = list(top[0]) if header else [""] * len(grid.columns)
+    units, head = _below_header(grid, top, filled) if header else (titles, 0)
+    body = _without_notes(grid.take(filled[head:]))
+    if header and evidence == CERTAIN:
         body = _without_repeats(body, titles)
-    length = grid.lengths[filled[start]] if header else np.bincount(body.lengths).argmax()
-    if header and _has_row_names(body, int(length)):
-        titles, length = ["", *titles[:-1]], length + 1
-    for column in body.columns[length:]:
-        if column.filled.any():
-            row = column.filled.argmax()
-            reason = f"the row has {body.lengths[row]} cells where {length} are expected."
-            raise UnreadableFile(
-                name, f"{reason} Quote cells that hold the separator.", int(body.rows[row])
-            )
+    body = without_totals(body)
+    length = int(grid.lengths[filled[0]] if header else np.bincount(body.lengths).argmax())
+    if header and _has_row_names(body, length):
+        titles, units, length = ["", *titles[:-1]], ["", *units[:-1]], length + 1
+    _check_lengths(body, length, name)
     # Without a header, only its place identifies a column, so an empty one within the table stays.
     used = [i for i, column in enumerate(body.columns) if titles[i] or column.filled.any()]
     kept = used if header else range(used[0], used[-1] + 1)
-    return [titles[i] for i in kept], replace(body, columns=[body.columns[i] for i in kept])
+    if header and (unnamed := [f"column {n}" for n, i in enumerate(kept, 1) if not titles[i]]):
+        note("changed", f"Columns without a name were called {listing(unnamed)}.")
+    body = _blank_rows(grid, body, filled[max(head - 1, 0) :], blank_rows)
+    body = replace(body, columns=[body.columns[i] for i in kept])
+    return Layout([titles[i] for i in kept], [units[i] for i in kept], body)
 
 
 def named(found: Sequence[object], given: Sequence[str] | None, name: str) -> list[str]:
@@ -76,7 +102,7 @@ def _titles(top: Rows, lengths: np.ndarray, header: bool | None) -> int:
         return next((i for i, row in enumerate(top) if lengths[i] > 1 or is_number(row[0])), 0)
     usual = np.bincount(lengths).argmax()
     first = int((lengths == usual).argmax())
-    if first and _evidence_of_header(top[first:]) == _CERTAIN:  # Titles that hold the separator.
+    if first and evidence_of_header(top[first:]) == CERTAIN:  # Titles that hold the separator.
         return first
     margin = min(next(i for i, cell in enumerate(row) if cell) for row in top)
     # The corner above a column of row names may be blank.
@@ -84,71 +110,51 @@ def _titles(top: Rows, lengths: np.ndarray, header: bool | None) -> int:
     for enough in (max(counts), max(counts) // 2 + 1):
         start = next(i for i, size in enumerate(sizes) if size >= enough)
         needed = max(counts[:start], default=0) > 1
-        if lengths[start] <= usual and _evidence_of_header(top[start:]) >= needed:
+        if lengths[start] <= usual and evidence_of_header(top[start:]) >= needed:
             return start
     return 0
 
 
-def _evidence_of_header(rows: Rows) -> int:
-    """Positive if the first row is unlike those below it, negative if it is like them."""
-    numbers = [cell for cell in rows[0] if is_number(cell)]
-    years = numbers == sorted(set(numbers)) and all(
-        re.fullmatch(r"(19|20)\d\d", n) for n in numbers
-    )
-    if (years and len(numbers) > 1) or (
-        len(numbers) > 3 and rows[0] == tuple(map(str, range(len(rows[0]))))
-    ):
-        return 1
-    votes = 0
-    for first, *below in zip(*rows, strict=True):
-        if first.lower() in MISSING_WORDS:
-            continue
-        known = [cell.lower() for cell in below if cell.lower() not in MISSING_WORDS]
-        numeric = 2 * sum(map(is_number, known[:20])) > len(known[:20])
-        if numeric and not is_number(first):
-            return _CERTAIN
-        if first.lower() in known or (is_number(first) and (numeric or not known)):
-            votes -= 1
-        elif known and 2 * len(set(known)) <= len(known):
-            votes += 1
-    return votes
+def _leave_out(grid: Grid, places: Sequence[int] | np.ndarray, why: str) -> None:
+    text = " ".join(filter(None, grid.cells(places[:1])[0]))
+    shown = text if len(text) <= 60 else f"{text[:60]}…"
+    note("dropped", f"Left out as {why}: {shown!r}.", grid.where(places))
 
 
-def _foot(body: Grid) -> list[tuple[int, tuple[str, ...]]]:
-    """The last rows with their places, from the bottom up."""
-    places = range(len(body.rows) - 1, 0, -1)[:_FOOT]
-    cells = (column.cells(list(places)) for column in body.columns)
-    return list(zip(places, zip(*cells, strict=True), strict=True))
+def _note_header(header: bool, evidence: int, top: Rows, place: str) -> None:
+    if not header:
+        note("guessed", "It looks like a case, so the columns have no header.", place)
+    elif evidence != CERTAIN and resembles_a_case(top):
+        note("guessed", "It was taken as the header, though it could be a case.", place)
 
 
-def _start_of_notes(body: Grid) -> int:
+def _below_header(grid: Grid, top: Rows, filled: np.ndarray) -> tuple[list[str], int]:
+    """The units, and how many rows the header takes with them and with a line of dashes."""
+    head = 1
+    if len(top) > 2 and all(map(_RULE.fullmatch, top[1])):
+        _leave_out(grid, filled[1:2], "a line below the header")
+        head = 2
+    if (units := units_row(top[head:])) is None:
+        return [""] * len(grid.columns), head
+    what = f"It was read as the columns' units: {listing(filter(None, top[head]))}."
+    note("guessed", what, grid.where(filled[head : head + 1]))
+    return units, head + 1
+
+
+def _without_notes(body: Grid) -> Grid:
     """Footnotes follow an empty row, and are sentences with nothing beside them."""
-    start = len(body.rows)
-    for place, (first, *others) in _foot(body):
-        if not others or any(others) or not _NOTE.match(first):
+    start = end = len(body.rows)
+    places = list(range(end - 1, 0, -1)[:_FOOT])
+    for place, row in zip(places, body.cells(places) if places else (), strict=True):
+        first, *others = (" ".join(row).strip(), "") if body.separator == " " else row
+        if not others or any(others) or not _NOTE.match(first) or is_number(row[0]):
             break
         if body.rows[place] > body.rows[place - 1] + 1:
             start = place
-    return start
-
-
-def _start_of_totals(body: Grid) -> int:
-    """Last rows called Total, Mean and the like count if one does hold a column's sum or mean."""
-    labelled = [*takewhile(lambda row: _SUMMARY.fullmatch(row[1][0]), _foot(body))]
-    start = len(body.rows) - len(labelled)
-    for column in body.columns[1:] if labelled else ():
-        words = column.words.to_pandas().str.replace(",", ".")
-        values = pd.to_numeric(words, errors="coerce").to_numpy(float)[column.ids]
-        above = values[:start][~np.isnan(values[:start])]
-        for place, (label, *_) in labelled if np.count_nonzero(above) > 1 else ():
-            if re.match("mean|average", label, re.IGNORECASE):
-                if np.isclose(values[place], above.mean(), rtol=0.01):  # It may be rounded.
-                    return start
-            elif re.search("total|sum", label, re.IGNORECASE) and np.isclose(
-                values[place], above.sum()
-            ):
-                return start
-    return len(body.rows)
+    if start == end:
+        return body
+    _leave_out(body, np.arange(start, end), "notes below the table")
+    return body.take(slice(start))
 
 
 def _without_repeats(body: Grid, titles: list[str]) -> Grid:
@@ -157,7 +163,40 @@ def _without_repeats(body: Grid, titles: list[str]) -> Grid:
     for column, title in zip(body.columns, titles, strict=True):
         if not len(places := places[np.asarray(pc.equal(column.words, title))[column.ids[places]]]):
             return body
-    return body.take(np.delete(np.arange(len(body.rows)), places))
+    _leave_out(body, places, "a repeat of the header")
+    return body.without(places)
+
+
+def _check_lengths(body: Grid, length: int, name: str) -> None:
+    """A long row is refused. So is a short one among spaces, which hide which cell it lacks."""
+    short = np.flatnonzero(body.lengths < length)
+    long = [column.filled.argmax() for column in body.columns[length:] if column.filled.any()]
+    spaced = body.separator == " "
+    for row in [*long, *(short if spaced else ())][:1]:
+        reason = f"the row has {body.lengths[row]} cells where {length} are expected."
+        line = int(body.rows[row])
+        if not spaced:
+            raise UnreadableFile(name, f"{reason} Quote cells that hold the separator.", line)
+        reason += " Spaces part the columns, so write ? for a missing cell."
+        whole = Remedy("If it has only one column, keep its lines whole", "separator", "\t")
+        raise UnreadableFile(name, reason, line).offering(whole)
+    if len(short):
+        note("guessed", "The cells that are lacking were taken to be the last.", body.where(short))
+
+
+def _blank_rows(grid: Grid, body: Grid, filled: np.ndarray, keep: bool) -> Grid:
+    """Blank rows among the cases, put back or reported. Double spacing is neither."""
+    if not len(body.rows) or not (gaps := np.diff(filled) - 1).any():
+        return body
+    if len(gaps) > 2 and (gaps == 1).all():
+        return body
+    places = np.searchsorted(grid.rows, body.rows)
+    blank = np.setdiff1d(np.arange(filled[0], places[-1]), filled)
+    if keep:
+        return grid.take(np.union1d(places, blank))
+    if len(blank):
+        note("dropped", "Left out as blank.", grid.where(blank))
+    return body
 
 
 def _has_row_names(body: Grid, header_length: int) -> bool:

@@ -1,4 +1,4 @@
-"""CSV and TSV. chardet finds the encoding, CleverCSV the dialect, and Arrow reads the cells."""
+"""Delimited text. chardet finds the encoding, CleverCSV the dialect, and Arrow reads the cells."""
 
 import csv
 import re
@@ -14,6 +14,8 @@ from pyarrow import csv as arrow_csv
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile
+from workbench.core.reading import note
+from workbench.tables.formats import spaced
 from workbench.tables.grid import Column, Grid, check_cells
 
 _SAMPLE = 2**12
@@ -23,20 +25,21 @@ _END = "\x1e"
 """A last row of our own, which only a quotation mark left open can swallow."""
 
 
-def read(content: bytes, name: str, encoding: str | None) -> Grid:
-    import clevercsv  # A third of a second, which only reading a CSV file should cost.
-
-    text = files.decode(content, name, encoding)
+def read(content: bytes, name: str, encoding: str | None, separator: str | None) -> Grid:
+    text = files.decode(content, name, encoding).rstrip("\x1a")
     if "\0" in text:
-        raise UnreadableFile(
-            name, "it is neither text, Excel nor Parquet. Save it as one of those."
-        )
+        reason = "it is neither text nor a table in a known format. Save it as CSV or Excel."
+        raise UnreadableFile(name, reason)
     if text.startswith("```"):  # Copied out of Markdown.
         text = re.sub(r"^```\w*", "", text, flags=re.MULTILINE)
     sample = text[: text.rfind("\n", 0, _SAMPLE) + 1 or _SAMPLE] if len(text) > _SAMPLE else text
-    dialect = clevercsv.Detector().detect(sample, delimiters=",;\t|") if sample.strip() else None
-    delimiter = (dialect and dialect.delimiter) or ","
-    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    if separator is None and spaced.shows_spaces(sample, files.suffix(name)):
+        note("guessed", "Spaces were taken to part the columns.")
+        separator = " "
+    if separator == " ":
+        text, delimiter, quote = spaced.with_tabs(text), "\t", '"'
+    else:
+        delimiter, quote = _dialect(sample, separator)
 
     def split(rows: str) -> Iterator[list[str]]:
         return csv.reader(StringIO(rows, newline=""), delimiter=delimiter, quotechar=quote)
@@ -54,7 +57,17 @@ def read(content: bytes, name: str, encoding: str | None) -> Grid:
     if others.pop(last, None) != [_END] and table[-1:].to_pylist() != [{"0": _END}]:
         raise UnreadableFile(name, "a quotation mark is never closed. Close or remove it.", last)
     columns, lengths = _with_uneven_rows(table.slice(0, last - 1 - len(others)), others, name)
-    return Grid(columns, np.arange(1, last), lengths, "doubtful" if delimiter == ";" else "likely")
+    return Grid(columns, np.arange(1, last), lengths, separator or delimiter)
+
+
+def _dialect(sample: str, separator: str | None) -> tuple[str, str]:
+    """The separator and the quotation mark."""
+    import clevercsv  # A third of a second, which only reading a CSV file should cost.
+
+    choices = separator or ",;\t|"
+    dialect = clevercsv.Detector().detect(sample, delimiters=choices) if sample.strip() else None
+    quote = "'" if dialect and dialect.quotechar == "'" else '"'
+    return separator or (dialect and dialect.delimiter) or ",", quote
 
 
 def _even_rows(

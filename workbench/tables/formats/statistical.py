@@ -28,16 +28,14 @@ def read(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFr
 
     reader = getattr(pyreadstat, f"read_{READERS[key]}")
     options: dict[str, Any] = {"dates_as_pandas_datetime": True}
+    if key == "spss":
+        options["user_missing"] = True  # So that the report can name them.
     if encoding and key != "por":
         options["encoding"] = encoding
     with files.reading(name, "a sound SPSS, Stata or SAS file"):
         _, about = reader(BytesIO(content), metadataonly=True, **options)
         check_cells(name, about.number_rows or 0, about.number_columns)
-        frame, about = (
-            reader(BytesIO(content), user_missing=True, **options)
-            if key == "spss"
-            else (reader(BytesIO(content), **options))
-        )
+        frame, about = reader(BytesIO(content), **options)
     for title in frame:
         column = _without_missing(frame[title], about.missing_ranges.get(title, ()))
         if labels := about.variable_value_labels.get(title):

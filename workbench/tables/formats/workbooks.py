@@ -2,59 +2,71 @@
 
 import re
 import zipfile
+from collections.abc import Sequence
+from functools import cache
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.core import files
-from workbench.core.errors import UnknownName
+from workbench.core.errors import UnknownName, listing
+from workbench.core.reading import note
+from workbench.core.words import counted
+from workbench.tables.formats import sheet_xml
+from workbench.tables.formats.sheet_xml import Cell
 from workbench.tables.grid import Column, Grid, check_cells
 
-_ZIP = b"PK\x03\x04"
-MAGIC = (_ZIP, b"\xd0\xcf\x11\xe0")
 _WORKBOOK = "a workbook that can be opened"
 _FAR_CELL = re.compile(rb""" r=["'][A-Z](?:[A-Z]|[0-9]{7})""")
 _FILLED_CELL = re.compile(rb""" r=["']([A-Z]{1,7})([0-9]{1,10})["'][^<>]*+(?<!/)>""")
+_ABOUT = re.compile(
+    r"(?i)(read.?me|code.?book|(data.?)?dictionary|legend|variables?|meta.?data|notes?|about|info"
+    r"|key|instructions?|contents|cover|summary|description)"
+)
+_MEANING = re.compile(r"(?i)meaning|description|definition|explanation|label|coding")
+_AMPLE_ROWS = 1000
+"""So long a sheet is the table, and the others are not opened to compare them with it."""
+_DWARFED = 5
 
 
-def read(content: bytes, name: str, sheet: str | None) -> Grid:
-    """The named sheet, or else the first that holds more than a column of notes."""
+def sheet_names(content: bytes, name: str) -> list[str]:
     with files.reading(name, _WORKBOOK):
-        book = _open(content, name)
-        if sheet is not None and sheet not in book.sheet_names:
-            raise UnknownName("sheet", sheet, book.sheet_names)
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        return [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+
+
+def read(content: bytes, name: str, titles: Sequence[str]) -> dict[str, Grid]:
+    """The named sheets, or else the one that seems to hold the cases."""
+    with files.reading(name, _WORKBOOK):
+        archive = _checked_archive(content, name) if content.startswith(b"PK") else None
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        for absent in set(titles) - set(book.sheet_names):
+            raise UnknownName("sheet", absent, book.sheet_names)
         # calamine cannot list the merged cells of OpenDocument.
-        found, merges = None, b"META-INF/manifest.xml" not in content
-        for title in [sheet] if sheet else _visible(book):
-            candidate = book.get_sheet_by_name(title, load_merged_cells=merges)
-            if candidate.height and (found is None or candidate.width > 1):
-                found = candidate
-            if found and found.width > 1:
-                break
-        if found:
-            check_cells(name, found.height, found.width, "SHEET_CELLS")
-        rows = _rows(found, merges) if found else []
-    columns = [Column.of(_texts(cells)) for cells in zip(*rows, strict=True)]
-    first = found.start[0] + 1 if found and found.start else 1
-    return Grid(columns, first + np.arange(len(rows)), np.full(len(rows), len(columns)), "certain")
+        ods = archive is not None and "content.xml" in archive.namelist()
+        sheet = cache(lambda title: book.get_sheet_by_name(title, load_merged_cells=not ods))
+        grids = {}
+        for title in titles or [_choose(book, sheet)]:
+            check_cells(name, sheet(title).height, sheet(title).width, "SHEET_CELLS")
+            if archive and ods:
+                merges, formulas = sheet_xml.opendocument(archive, title)
+            else:
+                merges = sheet(title).merged_cell_ranges
+                formulas = sheet_xml.excel_formulas(archive, title) if archive else []
+            grids[title] = _grid(sheet(title), merges, formulas)
+    return grids
 
 
-def _open(content: bytes, name: str) -> CalamineWorkbook:
-    if content.startswith(_ZIP):
-        with zipfile.ZipFile(BytesIO(content)) as archive:
-            files.check_unpacked(name, len(content), sum(m.file_size for m in archive.infolist()))
-            for member in archive.namelist():
-                if member.startswith("xl/worksheets/"):
-                    _check_span(archive.read(member), name)
-    return CalamineWorkbook.from_filelike(BytesIO(content))
+def _checked_archive(content: bytes, name: str) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(BytesIO(content))
+    files.check_unpacked(name, len(content), sum(m.file_size for m in archive.infolist()))
+    for member in archive.namelist():
+        if member.startswith("xl/worksheets/"):
+            _check_span(archive.read(member), name)
+    return archive
 
 
 def _check_span(sheet: bytes, name: str) -> None:
@@ -65,34 +77,89 @@ def _check_span(sheet: bytes, name: str) -> None:
     for cell in _FILLED_CELL.finditer(sheet):
         letters, row = cell.groups()
         height, last = max(height, int(row)), max(last, letters.rjust(7))
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(last.strip()[::-1]))
-    check_cells(name, height, width, "SHEET_CELLS")
+    check_cells(name, height, sheet_xml.column_number(last.strip()), "SHEET_CELLS")
 
 
-def _rows(sheet: CalamineSheet, merges: bool) -> list[list[Any]]:
-    """A cell that is merged down several rows holds for each of them."""
+def _choose(book: CalamineWorkbook, sheet: Any) -> str:
+    """The first sheet that is no codebook, no mere column of notes and not dwarfed by another."""
+    listed = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    filled = []
+    for entry in listed:
+        found = sheet(entry.name)
+        if found.height:
+            filled.append(entry.name)
+        visible = entry.visible == SheetVisibleEnum.Visible
+        if visible and found.height >= _AMPLE_ROWS and found.width > 1:
+            break
+    unopened = [s.name for s in listed[listed.index(entry) + 1 :]]
+    hidden = {s.name for s in listed if s.visible != SheetVisibleEnum.Visible}
+    candidates = filled or [listed[0].name]
+    for unfit in (
+        hidden.__contains__,
+        lambda title: sheet(title).width < 2,
+        lambda title: _describes(sheet(title), [sheet(t) for t in filled if t != title]),
+        lambda title: _ABOUT.fullmatch(title) and sheet(title).height < _AMPLE_ROWS,
+    ):
+        candidates = [title for title in candidates if not unfit(title)] or candidates
+    longest = max(sheet(title).height for title in candidates)
+    chosen = next(title for title in candidates if _DWARFED * sheet(title).height >= longest)
+    if others := [title for title in (*filled, *unopened) if title != chosen]:
+        note("dropped", f"Only the sheet {chosen!r} was read, not {listing(others, 'or')}.")
+    return chosen
+
+
+def _describes(sheet: CalamineSheet, others: list[CalamineSheet]) -> bool:
+    """Whether this is a codebook, by its heading or by listing the columns of another sheet."""
+    if not others:
+        return False
+    rows = [[str(cell).strip().lower() for cell in row] for row in sheet.to_python(nrows=200)]
+    if rows[0][0].startswith(("variable", "column", "field")) and any(map(_MEANING.match, rows[0])):
+        return True
+    listed = {cell for row in rows[1:] for cell in row[:2]}
+    headers = (
+        {cell.strip().lower() for cell in row if isinstance(cell, str) and cell}
+        for other in others
+        for row in other.to_python(nrows=1)
+    )
+    return any(2 * len(names & listed - set(rows[0])) > len(names) > 1 for names in headers)
+
+
+def _grid(sheet: CalamineSheet, merges: list[tuple[Cell, Cell]], formulas: list[Cell]) -> Grid:
     rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
     top, left = sheet.start or (0, 0)
-    for (first, column), (last, _) in sheet.merged_cell_ranges if merges else ():
-        if first >= top and 0 <= column - left < sheet.width:
-            for row in rows[first - top + 1 : last - top + 1]:
-                row[column - left] = rows[first - top][column - left]
-    return rows
+    for row, column in formulas:
+        if 0 <= row - top < len(rows) and 0 <= column - left < sheet.width:
+            rows[row - top][column - left] = ""
+    if formulas:
+        what = (
+            f"Read as missing: {counted(len(formulas), 'formula')} whose results the file does not "
+            "hold. Open it in a spreadsheet program and save it, which calculates them."
+        )
+        note("dropped", what, _addresses(formulas))
+    spread = []
+    for (first, column), (last, _) in merges:
+        if last > first and 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
+            for cells in rows[first - top + 1 : last - top + 1]:
+                cells[column - left] = rows[first - top][column - left]
+            spread.append((first, column))
+    if spread:
+        note("changed", "A merged cell holds for each of its rows.", _addresses(sorted(spread)))
+    columns = [_column(cells) for cells in zip(*rows, strict=True)]
+    return Grid(columns, top + 1 + np.arange(len(rows)), np.full(len(rows), len(columns)), "")
 
 
-def _visible(book: CalamineWorkbook) -> list[str]:
-    wanted = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
-    return [sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == wanted]
+def _addresses(cells: list[Cell]) -> str:
+    from openpyxl.utils import get_column_letter
+
+    shown = ", ".join(f"{get_column_letter(column + 1)}{row + 1}" for row, column in cells[:5])
+    return f"{'cells' if len(cells) > 1 else 'cell'} {shown}{' and more' if cells[5:] else ''}"
 
 
-def _texts(cells: tuple[Any, ...]) -> pa.Array:
+def _column(cells: tuple[Any, ...]) -> Column:
     """Numbers, dates and errors as CSV would hold them, so that one set of rules reads both."""
-    return pa.array(
-        [
-            repr(cell).removesuffix(".0")
-            if type(cell) is float
-            else str(getattr(cell, "value", cell))
-            for cell in cells
-        ],
-        pa.string(),
-    )
+    stored = np.array([type(cell) is float for cell in cells])
+    texts = [
+        repr(cell).removesuffix(".0") if number else str(getattr(cell, "value", cell))
+        for cell, number in zip(cells, stored.tolist(), strict=True)
+    ]
+    return Column.of(pa.array(texts, pa.string())).with_exact(stored)
