@@ -31,11 +31,13 @@ def _learn(parser: ArgumentParser) -> None:
     parser.add_argument("table", nargs="?", help="the cases (default: those in the model)")
     parser.add_argument("--save", required=True, metavar="FILE", help="a network or ontology file")
     parser.add_argument("--suggest", metavar="TARGET", help="design a network for this column")
+    parser.add_argument("--weights", metavar="COLUMN", help="how many cases each row stands for")
     parser.add_argument("--max-iterations", type=int, metavar="N")
     parser.add_argument("--tolerance", type=float, help="0 runs every iteration")
     parser.add_argument("--smoothing", type=float, help="cases added to each cell")
     parser.add_argument("--restarts", type=int, metavar="N", help="how many starts to try")
     parser.add_argument("--seed", type=int)
+    _column_matching(parser)
     _table_reading(parser)
     _table_writing(parser)
 
@@ -50,6 +52,7 @@ def _query(parser: ArgumentParser) -> None:
         help="smoke=yes, age=61, xray=yes:0.7,no:0.3 or 'stage!=late'",
     )
     parser.add_argument("--do", action="append", default=[], metavar="NODE=STATE", help="intervene")
+    parser.add_argument("--causal", action="store_true", help="take arcs from data for causes")
     _inference(parser, "every node")
 
 
@@ -57,6 +60,7 @@ def _predict(parser: ArgumentParser) -> None:
     """Score every row of a table."""
     parser.add_argument("model", help=_MODEL)
     parser.add_argument("table", nargs="?", help="the cases (default: those in the model)")
+    _column_matching(parser)
     _table_reading(parser)
     _inference(parser, "the network's target, or else every node")
 
@@ -107,6 +111,12 @@ def _report(parser: ArgumentParser) -> None:
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
+
+
+def _column_matching(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("matching columns to nodes")
+    group.add_argument("--read", action="append", default=[], metavar="COLUMN=NODE")
+    group.add_argument("--ignore", type=_names, default=[], metavar="A,B", help="columns to skip")
 
 
 def _table_reading(parser: ArgumentParser) -> None:

@@ -2,15 +2,34 @@
 
 from __future__ import annotations
 
-import warnings
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import workbench as wb
+from workbench.bayes import editing
+from workbench.bayes.columns.encoding import UnmatchedColumns
 from workbench.commands.inputs import NETWORKS, given, model_in, table_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
+
+
+@contextmanager
+def _remedies_as_options() -> Iterator[None]:
+    """Say what to type on the command line, where the library would name its keywords."""
+    try:
+        yield
+    except UnmatchedColumns as error:
+        ways = "Use --read COLUMN=NODE, or --ignore COLUMN."
+        raise wb.WorkbenchError(f"{error.cause} {ways}") from error
+    except wb.NotCausal as error:
+        raise wb.WorkbenchError(f"{error.cause} --causal vouches for every arc.") from error
+    except wb.WorkbenchError as error:
+        if error.remedies:
+            raise wb.WorkbenchError(error.cause) from error
+        raise
 
 
 def save_model(network: wb.Network, onto: wb.Ontology | None, path: str) -> None:
@@ -22,17 +41,21 @@ def save_model(network: wb.Network, onto: wb.Ontology | None, path: str) -> None
         wb.save_ontology(wb.embed_network(base, network), path)
 
 
+@_remedies_as_options()
 def learn(options: Namespace) -> None:
     settings: dict[str, Any] = {}
     if options.suggest:
         table = table_in(options.model, options)
-        suggestion = wb.review_table(table, target=options.suggest)
-        say(suggestion.summary)
+        suggestion = wb.review_table(table, target=options.suggest, weights=options.weights)
+        notes = suggestion.table.query("note != ''")
+        say(suggestion.summary, *(notes["column"] + ": " + notes["note"]))
         network, onto = suggestion.network, None
     else:
         network, onto = model_in(options.model)
         table, settings = _cases(network, onto, options)
     settings |= given(options, "max_iterations", "tolerance", "smoothing", "restarts", "seed")
+    settings |= given(options, "weights")
+    settings["fixes"] = _with_columns(settings.get("fixes", {}), options)
     with progress_bar() as progress:
         fit = wb.learn(network, table, progress=progress, **settings)
     save_model(fit.network, onto, options.save)
@@ -40,8 +63,11 @@ def learn(options: Namespace) -> None:
     emit(fit.history, options)
 
 
+@_remedies_as_options()
 def query(options: Namespace) -> None:
     network, _ = model_in(options.model)
+    if options.causal:
+        network = editing.mark_causal(network).network
     evidence, forced = (_findings(network, texts) for texts in (options.findings, options.do))
     beliefs = wb.query(
         network,
@@ -55,21 +81,33 @@ def query(options: Namespace) -> None:
     emit(beliefs.table, options)
 
 
+@_remedies_as_options()
 def predict(options: Namespace) -> None:
     network, onto = model_in(options.model)
     table, settings = _cases(network, onto, options)
-    with progress_bar() as progress, warnings.catch_warnings(record=True) as remarks:
-        scores = wb.predict(
+    with progress_bar() as progress:
+        scores = wb.score_table(
             network,
             table,
             options.target or network.target,
             options.method,
             approximate=options.approximate,
-            fixes=settings.get("fixes"),
+            fixes=_with_columns(settings.get("fixes", {}), options),
             progress=progress,
         )
-    say(scores.attrs.get("label", ""), *(str(remark.message) for remark in remarks))
-    emit(scores, options)
+    say(scores.summary)
+    emit(scores.table, options)
+
+
+def _with_columns(fixes: dict[str, Any], options: Namespace) -> dict[str, Any]:
+    """The fixes, with what ``--read`` and ``--ignore`` say about columns."""
+    columns = {**fixes.get("columns", {}), **dict.fromkeys(options.ignore)}
+    for text in options.read:
+        column, equals, node = text.rpartition("=")
+        if not equals:
+            raise wb.WorkbenchError(f"{text!r} names no node. Write it as column=node.")
+        columns[column] = node
+    return {**fixes, "columns": columns} if columns else fixes
 
 
 def _cases(

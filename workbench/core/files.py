@@ -1,9 +1,12 @@
 """Reading and writing users' files: gzip, size limits, text, XML and atomic saves."""
 
+import errno
 import gzip
 import locale
 import os
 import re
+import shutil
+import stat
 import uuid
 import zlib
 from collections.abc import Iterable, Iterator
@@ -219,20 +222,58 @@ def _raise_faults(faults: Iterable[Any], name: str) -> None:
             raise UnreadableFile(name, reason, fault.line)
 
 
+@contextmanager
+def saving(name: str | Path) -> Iterator[None]:
+    """Turn what the system raises while something is saved, such as a full disk, into a message."""
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise WorkbenchError(f"Cannot save {name}: {reason}. Nothing changed.") from error
+
+
 def write_bytes(path: str | Path, content: bytes) -> None:
-    """Replace a file in one step, packed if it ends in ``.gz``. A failure leaves the old file."""
+    """Replace a file in one step, packed if it ends in ``.gz``. A failure leaves the old file.
+
+    A link stays a link to the new content, and a file keeps its owner and its permissions.
+    """
     path = Path(path).expanduser()
     if path.suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=4, mtime=0)
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    with saving(path):
+        try:
+            old = path.stat()
+        except FileNotFoundError:
+            old = None
+        if old and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        if old and not stat.S_ISREG(old.st_mode):
+            path.write_bytes(content)  # A pipe or a device cannot be replaced.
+        else:
+            _replace(path.resolve(), content, old)
+
+
+def _replace(path: Path, content: bytes, old: os.stat_result | None) -> None:
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
+        draft.touch(0o600 if old else 0o666, exist_ok=False)
         with draft.open("wb") as stream:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
+        if old:
+            _pass_on_access(path, old, draft)
         draft.replace(path)
-    except OSError as error:
-        raise WorkbenchError(f"Cannot save {path}: {error.strerror}. Nothing changed.") from error
     finally:
-        if draft.exists():
-            draft.unlink()
+        draft.unlink(missing_ok=True)
+
+
+def _pass_on_access(path: Path, old: os.stat_result, draft: Path) -> None:
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(PermissionError):
+                os.chown(draft, owner, group)
+    shutil.copystat(path, draft)  # The mode and any access list, but also the old times.
+    os.utime(draft)
+    if draft.stat().st_gid != old.st_gid:  # Another group must not gain what the old one had.
+        draft.chmod(stat.S_IMODE(old.st_mode) & ~stat.S_IRWXG)

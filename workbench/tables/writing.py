@@ -80,6 +80,7 @@ def _delimited(flat: pd.DataFrame, separator: str) -> bytes:
 
 
 def _workbook(flat: pd.DataFrame) -> bytes:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 
@@ -99,7 +100,12 @@ def _workbook(flat: pd.DataFrame) -> bytes:
         text.data_type = "s"
         return text
 
-    for row in rows:
-        sheet.append(list(map(cell, row)))
-    book.save(content)
+    # openpyxl keeps the sheet in a temporary file, and lxml has its own error for a full disk.
+    with files.saving("the workbook"):
+        try:
+            for row in rows:
+                sheet.append(list(map(cell, row)))
+            book.save(content)
+        except SerialisationError as error:
+            raise OSError("there is no room for its temporary file") from error
     return content.getvalue()
