@@ -1,6 +1,7 @@
 """Writing tables, so that no spreadsheet takes a user's text for a formula."""
 
 import re
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -106,6 +107,8 @@ def _workbook(flat: pd.DataFrame) -> bytes:
             for row in rows:
                 sheet.append(list(map(cell, row)))
             book.save(content)
-        except SerialisationError as error:
+        except (OSError, SerialisationError) as error:
+            with suppress(Exception):  # Left open, it would fail again when it is collected.
+                sheet.close()
             raise OSError("there is no room for its temporary file") from error
     return content.getvalue()

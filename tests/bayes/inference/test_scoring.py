@@ -158,7 +158,7 @@ def test_arcs_from_data_are_no_causes_until_they_are_marked():
     marked = editing.mark_causal(NET, refusal.value.arcs).network
     assert ill({}, marked, **setting) == pytest.approx(ill({}))
     renamed = wb.learn(editing.rename_node(marked, "glucose", "Glucose"), CASES).network
-    assert origin.associations(renamed) == (("y", "grade"),)
+    assert set(origin.associations(renamed)) == set(NET.arcs) - {("y", "glucose")}
     turned = wb.learn(editing.reverse_arc(NET, "y", "glucose"), CASES)
     assert ill({}, turned, **setting) > 0.9
     with pytest.raises(wb.NotCausal):

@@ -119,3 +119,14 @@ def test_only_a_renamed_state_continues_an_old_one():
     swapped = editing.set_states(FIT, "cough", ["no", "often"], was=["no", None])
     assert swapped.renamed_states == {}
     assert editing.rename_state(FIT, "cough", "yes", "often").renamed_states == {"yes": "often"}
+
+
+def test_the_rows_of_one_patient_stay_in_one_fold():
+    random = np.random.default_rng(0)
+    people = pd.DataFrame(random.choice(list("uvw"), (60, 30))).add_prefix("x")
+    people = people.assign(y=random.choice(list("ab"), 60), patient_id=range(60))
+    visits = pd.concat([people] * 5)
+    net, options = wb.review_table(visits, "y"), {"folds": 3, "methods": ["virtual"]}
+    found = wb.cross_validate(net, visits, **options)
+    assert pd.Series(found.folds).groupby(found.index).nunique().max() == 1
+    assert found.accuracy < 0.65 < wb.cross_validate(net, visits, groups=False, **options).accuracy

@@ -138,17 +138,18 @@ class ColumnMatch(Result):
             f"{counted(self.rows, 'row')}; {', '.join(found) or 'every value fits'}."
         )
 
-    def check(self) -> None:
-        """Refuse a table whose cells cannot all be used."""
-        if self.ready:
+    def check(self, *, out_of_range: bool = False) -> None:
+        """Refuse a table whose cells cannot all be used, or that has values ``out_of_range``."""
+        if self.ready and not (out_of_range and len(self.problems)):
             return
-        blocking = self.problems[self.problems["problem"] != OUT_OF_RANGE]
+        blocking = self.problems[(self.problems["problem"] != OUT_OF_RANGE) | out_of_range]
         lines = []
         for (name, column, kind), found in blocking.groupby(
             ["node", "column", "problem"], sort=False
         ):
             node = self.network.nodes[name]
             reason = "is none of" if kind == UNKNOWN else "falls in a gap outside"
+            reason = "is far outside" if kind == OUT_OF_RANGE else reason
             count, values = int(found["count"].sum()), listing(found["value"], "or")
             lines.append(
                 f"In {counted(count, 'cell')} of column {column!r}, the value ({values}) "

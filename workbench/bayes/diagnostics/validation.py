@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import match_columns
 from workbench.bayes.columns.encoding import Fixes
+from workbench.bayes.columns.identifiers import repeated_id
 from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.columns.sources import (
     MOST_REPEATS,
@@ -33,7 +34,7 @@ from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
 from workbench.bayes.structure.suggestion import data_cuts, pruned_nodes, refit, with_pruned
 from workbench.core import statistics
-from workbench.core.arguments import Amount, Between, Count, Numbers, Whole, checked
+from workbench.core.arguments import Amount, Between, Count, Name, Numbers, Whole, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
@@ -62,6 +63,7 @@ class Validation(Result):
     columns: tuple[str, ...] = ()
     lacking: tuple[str, ...] = ()
     weights: Floats | None = None
+    groups: str | None = None
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -100,6 +102,7 @@ class Validation(Result):
     @property
     def summary(self) -> str:
         majority = self.table["accuracy"].iloc[-1]
+        together = f" Rows with the same {self.groups!r} stayed together." * bool(self.groups)
         chosen = (
             f" The figure may be too good: the nodes were chosen from more columns, and the table "
             f"lacks {listing(self.lacking, most=3)}. Pass the whole table."
@@ -108,7 +111,8 @@ class Validation(Result):
             f"On {self.cases:,.0f} cases that it had not seen, the network got "
             f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
             f"{self.margin * 100:.1f} points. The commonest answer alone gets {majority:.1%}. "
-            f"It read {listing(self.columns) or 'no other column'}.{chosen if self.lacking else ''}"
+            f"It read {listing(self.columns) or 'no other column'}."
+            f"{together}{chosen if self.lacking else ''}"
         )
 
     @property
@@ -157,6 +161,7 @@ def cross_validate(
     target: str | None = None,
     *,
     weights: Weights = None,
+    groups: Name | Literal[False] | None = None,
     folds: Annotated[int, Between(2)] = 10,
     methods: Sequence[str] = tuple(METHODS),
     max_iterations: Count = MAX_ITERATIONS,
@@ -182,6 +187,8 @@ def cross_validate(
             the one in which it has the highest degree.
         ``weights``: How many cases each row stands for, as in ``learn``. The cases of a whole
             number are dealt one by one; with fractions, each row stays together.
+        ``groups``: The column whose rows stay in one fold if they share a value. By default that
+            is one such as ``patient_id``, if its values repeat. False deals each row by itself.
         ``folds``: Into how many parts the cases are dealt.
         ``methods``: The evidence methods to compare; by default all three.
         ``seed``: For the dealing, and for the random starts of learning.
@@ -210,7 +217,8 @@ def cross_validate(
     (match := match_columns(network, frame, fixes)).check()
     states, sizes = state_weights(network, frame, fixes), weights_of(frame)
     truth = state_codes(states.get(goal.name, np.zeros((len(frame), 1))))
-    fold_of = _deal(goal, truth, folds, seed)
+    groups = repeated_id(frame) if groups is None else None if groups is False else groups
+    fold_of = _deal(goal, truth, _owners(frame, groups), folds, seed)
     folds = int(fold_of.max()) + 1
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     fit = partial(
@@ -257,6 +265,7 @@ def cross_validate(
             name for name in pruned_nodes(network) if name not in map(str.strip, map(str, frame))
         ),
         sizes[tested] if WEIGHT in frame else None,
+        None if groups is None else str(groups),
     )
 
 
@@ -271,7 +280,18 @@ def _as_cases(frame: pd.DataFrame, folds: int) -> pd.DataFrame:
     return frame.iloc[rows].assign(**{WEIGHT: (counts / pieces)[rows]})
 
 
-def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:
+def _owners(frame: pd.DataFrame, groups: Hashable | None) -> Codes:
+    """A number for each row, shared by those of one group."""
+    own = np.arange(len(frame))
+    if groups is None:
+        return own
+    if groups not in frame:
+        raise UnknownName("column", groups, map(str, frame))
+    codes = pd.factorize(frame[groups])[0]
+    return np.where(codes < 0, own + len(frame), codes)
+
+
+def _deal(target: Node, truth: Codes, owners: Codes, folds: int, seed: int) -> Codes:
     """Each row's fold, or -1 if it has no target. Each class is shuffled and dealt like cards."""
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(truth >= 0))
     if len(np.unique(truth[rows])) < 2:
@@ -280,7 +300,10 @@ def _deal(target: Node, truth: Codes, folds: int, seed: int) -> Codes:
             f"{'one' if len(rows) else 'none'}. Match a column to it, or choose another target."
         )
     fold_of = np.full(len(truth), -1)
-    fold_of[rows[np.argsort(truth[rows], kind="stable")]] = np.arange(len(rows)) % folds
+    rows = rows[np.argsort(truth[rows], kind="stable")]
+    fold_of[rows] = pd.factorize(owners[rows])[0] % folds
+    if not fold_of.max():
+        raise WorkbenchError("All the cases are in one group, so none can be held out.")
     return fold_of
 
 

@@ -16,6 +16,7 @@ from workbench import limits
 from workbench.bayes.columns import UnreadCells, gather_match
 from workbench.bayes.columns.cells import UNKNOWN
 from workbench.bayes.columns.encoding import Encoder, Fixes, UnmatchedColumns
+from workbench.bayes.columns.identifiers import id_column
 from workbench.bayes.columns.sources import Source, is_distributed, is_streamed, open_table
 from workbench.bayes.inference.causes import require_causes
 from workbench.bayes.inference.engine.evidence_batch import SHARES
@@ -30,14 +31,10 @@ from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import TooLarge, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
-from workbench.core.words import counted, tokens
+from workbench.core.words import counted
 from workbench.tables import load_table
-from workbench.tables.columns import naming_column
 
 _TOO_MANY_UNKNOWN = 10
-_ROWS_JUDGED = 1000
-_CASES = {"patient", "subject", "case", "sample", "individual", "row"}
-_NAMING = {"id", "identifier", "mrn", "uuid", "name", "patientid", "pid"}
 
 
 class UnscoredRows(UserWarning):
@@ -144,7 +141,13 @@ class _Scorer:
         return frame
 
     def partition(self, part: pd.DataFrame, method: Method) -> pd.DataFrame:
-        return self.frame(open_table(part), method, silent)
+        """A lazy frame has no place for notes, so here a cell that cannot be read is refused."""
+        with warnings.catch_warnings(action="ignore", category=UnreadCells):
+            found = self.frame(open_table(part), method, silent)
+        if "notes" in found.attrs:
+            match = gather_match(self.encoder, len(part), [self.encoder.encode(part)[1]])
+            match.check(out_of_range=True)
+        return found
 
 
 _kept_scorer = lru_cache(maxsize=8)(_Scorer)
@@ -154,19 +157,6 @@ def rows_to_score(table: Any) -> Any:
     """A file as a table that keeps its blank rows, unless it can be streamed."""
     whole = isinstance(table, str | Path) and not is_streamed(table)
     return load_table(table) if whole else table
-
-
-def id_column(table: pd.DataFrame, spare: Iterable[str]) -> Hashable | None:
-    """The column that names the rows, among those that no node reads."""
-    unread = set(spare)
-    for place, column in enumerate(table.columns):
-        if str(column) in unread:
-            alone = table.iloc[:_ROWS_JUDGED, [place]].dropna().reset_index(drop=True)
-            named = not _NAMING.isdisjoint(tokens(str(column)))
-            named |= str(column).strip().lower() in _CASES
-            if named or (len(alone) > 3 and naming_column(alone) is not None):
-                return column
-    return None
 
 
 def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:

@@ -12,9 +12,10 @@ import pandas as pd
 
 from workbench.bayes.columns import UnreadCells
 from workbench.bayes.columns.encoding import Encoder, Fixes
+from workbench.bayes.columns.identifiers import id_column
 from workbench.bayes.columns.sources import Table, open_table
 from workbench.bayes.inference.evidence import Evidence
-from workbench.bayes.inference.prediction import UnscoredRows, id_column, predict, rows_to_score
+from workbench.bayes.inference.prediction import UnscoredRows, predict, rows_to_score
 from workbench.bayes.inference.query import target_names
 from workbench.bayes.inference.question import findings_of
 from workbench.bayes.model.network import Network
