@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from graphlib import CycleError
 from pathlib import Path
 
-from workbench.core.files import write_bytes
+from workbench.core.errors import WorkbenchError
+from workbench.core.files import suffix, write_bytes
 from workbench.core.words import counted
 from workbench.drawing.layout import Layout, Point, arrange, bend
 from workbench.drawing.placed import make_room, straight
@@ -50,7 +51,18 @@ class Drawing:
         return best if scale(best) > _WORTH_A_CHANGE * scale(self) else self
 
     def save(self, path: str | Path) -> None:
-        write_bytes(path, self.svg.encode())
+        """Write the picture to a ``path`` that ends in ``.svg`` or ``.png``."""
+        match suffix(path):
+            case ".svg":
+                write_bytes(path, self.svg.encode())
+            case ".png":
+                from workbench.drawing.raster import png
+
+                write_bytes(path, png(self.svg))
+            case other:
+                raise WorkbenchError(
+                    f"A drawing cannot be saved as {other!r}. End the name in '.svg' or '.png'."
+                )
 
     def __repr__(self) -> str:
         return f"<Drawing: {counted(len(self.nodes), 'node')}, {counted(len(self.edges), 'edge')}>"

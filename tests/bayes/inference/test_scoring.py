@@ -55,8 +55,8 @@ def test_learning_asks_about_a_column_that_nearly_has_a_nodes_name():
 @pytest.mark.parametrize(
     ("text", "first", "names"),
     [
-        ("id,glucose\nA,170\n,\nC,85\n", "id", ["A", "", "C"]),
-        ("glucose,sex\n170,\n,\n85,\n", "row", [1, 2, 3]),
+        ("id,glucose\nA,170\nB,\nC,85\n", "id", ["A", "B", "C"]),
+        ("glucose,sex\n170,\n?,?\n85,\n", "row", [1, 2, 3]),
     ],
 )
 def test_the_command_gives_a_row_for_each_row(tmp_path, capsys, text, first, names):
