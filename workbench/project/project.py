@@ -220,18 +220,15 @@ class Project:
             # Storing comes first, since it repairs a damaged file of the same content.
             entries = {k: e for k, e in self._entries(parts).items() if e != seen.get(k)}
             changes = {part: parts[part] for part in entries}
-            draft = following.completed(self.get, changes, revised, edit)
-            more = {
-                k: value for k, value in draft.parts.items() if value is not changes.get(k, ...)
-            }
-            entries = {k: e for k, e in (entries | self._entries(more)).items() if e != seen.get(k)}
+            more, remarks = self._following(changes, revised, edit)
+            entries = {k: e for k, e in (entries | more).items() if e != seen.get(k)}
             self._require_unchanged(manifest, entries)
             shown = tuple(part for part in entries if part != LEDGER)
             note = note or "Change the " + " and the ".join(changes or parts).replace("_", " ")
             if entries:
                 step = {"note": note, "parts": history.exchange(manifest, entries)}
                 history.record(manifest, step, self._files.size)
-        return Change(note, shown, tuple(draft.remarks))
+        return Change(note, shown, remarks)
 
     def _step(self, way: str, part: str | None) -> Change:
         if (step := history.coming(self._manifest, way, part)) is None:
@@ -242,8 +239,21 @@ class Project:
                     f"Another tab or program changed this project, so the step to {way} is now "
                     "another. Nothing changed."
                 )
-            history.take(manifest, way, step)
-        return Change(step["note"], tuple(k for k in step["parts"] if k != LEDGER))
+            more: dict[str, Entry | None] = {}
+            if "revises" in step:
+                held = {k: entry and self._files.get(entry) for k, entry in step["parts"].items()}
+                more, _ = self._following(held, held if step["revises"] else ())
+                self._require_unchanged(manifest, more)
+            history.take(manifest, way, step, more)
+        return Change(step["note"], tuple(k for k in step["parts"] | more if k != LEDGER))
+
+    def _following(
+        self, changes: dict[str, Any], revised: Collection[str], edit: object = None
+    ) -> tuple[dict[str, Entry | None], tuple[str, ...]]:
+        """The entries of what follows from some changes, and the remarks on it."""
+        draft = following.completed(self.get, changes, revised, edit)
+        more = {k: value for k, value in draft.parts.items() if value is not changes.get(k, ...)}
+        return self._entries(more), tuple(draft.remarks)
 
     def _entries(self, parts: Mapping[str, Any]) -> dict[str, Entry | None]:
         return {k: None if value is None else self._files.put(value) for k, value in parts.items()}

@@ -65,7 +65,8 @@ class WhatIf:
         match [name for name in old | new if new.get(name) != old.get(name)]:
             case [name] if name in new:
                 finding, forced = new[name]
-                return f"{'Intervene so' if forced else 'Observe'} that {describe(nodes[name], finding)}"
+                verb = "Intervene so" if forced else "Observe"
+                return f"{verb} that {describe(nodes[name], finding)}"
             case [name]:
                 return f"Retract {nodes[name].title}"
             case []:

@@ -13,6 +13,9 @@ from workbench.project.following.step import Draft
 from workbench.project.storage.fingerprints import lasting_fingerprint
 
 LEDGER = ".inputs"
+_EMPTY: dict[str, Any] = {"revised": {}, "versions": {}, "aside": {}}
+"""The identity of each revised part, that of each revision's content, and what is set aside."""
+_ANY = "*"
 
 BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("review:completeness",): ("verdicts on missing facts", ("ontology",)),
@@ -32,37 +35,35 @@ def follow(draft: Draft, revised: Collection[str]) -> None:
     """Exchange the belongings of the inputs that go for those of the inputs that come."""
     if not (touched := INPUTS & draft.given):
         return
-    ledger = {"revised": {}, "versions": {}, "aside": {}} | (draft.before(LEDGER) or {})
-    known = deepcopy(ledger)
+    known = _EMPTY | (draft.before(LEDGER) or {})
+    ledger = deepcopy(known)
 
     @cache
     def before(part: str) -> str:
         return known["revised"].get(part) or _content(draft.before(part))
 
-    after = {}
-    for part in touched:
-        content = _content(draft.parts[part])
-        if part in revised and content and before(part):
-            ledger["versions"][content] = before(part)
-        after[part] = ledger["versions"].get(content, content)
-        ledger["revised"].pop(part, None)
-        if after[part] != content:
-            ledger["revised"][part] = after[part]
+    after = {
+        part: _identify(ledger, part, draft.parts[part], before(part) if part in revised else "")
+        for part in touched
+    }
     left, returned = [], []
-    for (part, *keys), (title, inputs) in BELONGINGS.items():
+    for path, (title, inputs) in BELONGINGS.items():
         if all(before(name) == after[name] for name in touched.intersection(inputs)):
             continue
-        old = " ".join([part, *keys, *map(before, inputs)])
-        new = " ".join([part, *keys, *(after[n] if n in after else before(n) for n in inputs)])
+        part, *keys = path
+        old = _key(path, *map(before, inputs))
+        new = _key(path, *(after[name] if name in after else before(name) for name in inputs))
         leaving, back = _at(draft.before(part), keys), ledger["aside"].pop(new, None)
+        first = ledger["aside"].get(_key(path, _ANY))
         if _holds_anything(leaving):
             if back is None and not all(map(before, inputs)):
                 continue  # It was made ahead of its input.
             ledger["aside"][old] = leaving
-            left.append(title)
-        if (leaving or back) and _at(draft.after(part), keys) == leaving:  # Else they came with it.
-            draft.parts[part] = _with(draft.after(part), keys, back)
-            returned += [title] * bool(back)
+            left += [title] * (leaving != first)
+        coming = back or (first if all(after.values()) else None)
+        if (leaving or coming) and _at(draft.after(part), keys) == leaving:  # Else it brought some.
+            draft.parts[part] = _with(draft.after(part), keys, coming)
+            returned += [title] * bool(back and back != first)
     if left:
         draft.remarks.append(f"Set aside until their input returns: your {', '.join(left)}.")
     if returned:
@@ -72,11 +73,28 @@ def follow(draft: Draft, revised: Collection[str]) -> None:
 
 
 def change_aside(draft: Draft, path: tuple[str, ...], change: Callable[[Any], Any]) -> None:
-    """Keep what is set aside from one path in step with the rest of the project."""
-    ledger = draft.after(LEDGER) or {"aside": {}}
-    if keys := [key for key in ledger["aside"] if key.startswith(" ".join([*path, ""]))]:
-        changed = {key: change(ledger["aside"][key]) for key in keys}
-        draft.parts[LEDGER] = {**ledger, "aside": ledger["aside"] | changed}
+    """Keep in step what is set aside from a path, and what a new input will start with."""
+    ledger = _EMPTY | (draft.after(LEDGER) or {})
+    aside = {_key(path, _ANY): {}} | ledger["aside"]
+    changed = {key: change(aside[key]) for key in aside if key.startswith(_key(path, ""))}
+    kept = {key: held for key, held in (aside | changed).items() if _holds_anything(held)}
+    if kept != ledger["aside"]:
+        draft.parts[LEDGER] = {**ledger, "aside": kept}
+
+
+def _identify(ledger: dict[str, Any], part: str, value: object, revision_of: str) -> str:
+    """The identity of a part's new value, which is entered in the ledger."""
+    if (content := _content(value)) and revision_of:
+        ledger["versions"][content] = revision_of
+    identity = ledger["versions"].get(content, content)
+    ledger["revised"].pop(part, None)
+    if identity != content:
+        ledger["revised"][part] = identity
+    return identity
+
+
+def _key(path: tuple[str, ...], *identities: str) -> str:
+    return "/".join([*path, *identities])
 
 
 def _content(value: object) -> str:

@@ -1,6 +1,6 @@
 """Findings, fixes and choices follow a node or a state that gets a new name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -71,7 +71,7 @@ def _evidently_renamed(old: Node, new: Node) -> dict[str, str]:
 
 def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
     """Rewrite the parts that mention the node, which ``network`` still has as it was."""
-    followers = {
+    followers: dict[str, Callable[[Any], Any]] = {
         "scenarios": lambda saved: [_question(each, renaming) for each in saved],
         "what_if": lambda stored: _question(stored, renaming),
         "posteriors": lambda stored: {_name(name, renaming): stored[name] for name in stored},
@@ -79,6 +79,7 @@ def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
     for part, rewrite in followers.items():
         if part not in draft.given and (stored := draft.after(part)):
             draft.parts[part] = rewrite(stored)
+    belonging.change_aside(draft, ("posteriors",), followers["posteriors"])
     if "learning" not in draft.given:
         _learning(draft, network, renaming)
 

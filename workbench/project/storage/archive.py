@@ -1,6 +1,7 @@
 """A project as one zip file."""
 
 import zlib
+from calendar import timegm
 from io import BytesIO
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -54,7 +55,10 @@ def _extract(archive: ZipFile, name: str, folder: Path) -> None:
     inside = min((path for path in paths if path.name == MANIFEST), default=None)
     if inside is None:
         raise UnreadableFile(name, f"it holds no {MANIFEST}, so it is not a project.")
-    manifest = parse_manifest(archive.read(str(inside)), name)
+    dates = {member.filename: timegm(member.date_time) for member in archive.infolist()}
+    manifest = parse_manifest(
+        archive.read(str(inside)), name, lambda file: dates[str(inside.parent / file)]
+    )
     manifest["results"] = {}  # Unlike parts, they are not checked as they are read.
     for part in files_in(manifest):
         (folder / part).write_bytes(archive.read(str(inside.with_name(part))))

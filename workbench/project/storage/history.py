@@ -49,10 +49,14 @@ def coming(manifest: Manifest, way: str, part: str | None) -> Step | None:
     return None
 
 
-def take(manifest: Manifest, way: str, step: Step) -> None:
-    """Carry out a step that :func:`coming` gave, and make it one that goes the other way."""
+def take(manifest: Manifest, way: str, step: Step, more: dict[str, Entry | None]) -> None:
+    """Carry out a step that :func:`coming` gave, and make it one that goes the other way.
+
+    ``more`` is what the step lacked.
+    """
     source = next(s for s in reversed(manifest[way]) if step["parts"].keys() <= s["parts"].keys())
     for part in step["parts"]:
         del source["parts"][part]
     manifest[way] = [left for left in manifest[way] if left["parts"]]
-    manifest[_OPPOSITE[way]].append({**step, "parts": exchange(manifest, step["parts"])})
+    back = exchange(manifest, step["parts"] | more)
+    manifest[_OPPOSITE[way]].append({"note": step["note"], "parts": back})

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,9 @@ def new_manifest(name: str) -> Manifest:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
-        return parse_manifest(path.read_bytes(), str(path), folder)
+        return parse_manifest(
+            path.read_bytes(), str(path), lambda name: (folder / name).stat().st_mtime
+        )
     except OSError as error:
         raise UnreadableFile(str(folder), f"it is not a project ({error.strerror}).") from error
 
@@ -57,12 +59,12 @@ def locked(folder: Path) -> Iterator[Manifest]:
         raise WorkbenchError(f"Cannot use {folder}: {reason}. Nothing changed.") from error
 
 
-def parse_manifest(content: bytes, name: str, folder: Path | None = None) -> Manifest:
-    """The manifest in today's format. The dates of the files in ``folder`` order older steps."""
+def parse_manifest(content: bytes, name: str, date_of: Callable[[str], float]) -> Manifest:
+    """The manifest in today's format. The dates of its files put older steps in order."""
     try:
         manifest = json.loads(content)
         if manifest["format"] == 1:
-            manifest = from_format_1(manifest, folder)
+            manifest = from_format_1(manifest, date_of)
         newer = manifest["format"] > FORMAT
         sound = newer or (
             isinstance(manifest["name"], str) and all(map(PART_FILE.fullmatch, files_in(manifest)))

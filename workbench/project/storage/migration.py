@@ -1,22 +1,28 @@
 """Format 1, in which each large part had undo steps of its own, as format 2."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 _AT_ONCE = 60
 """Seconds within which the files of one save were written."""
 
+_LOADS = "Open ", "Load", "Remove "
+"""How the notes began of the steps that brought another input, and did not edit the present one."""
+
 _Entry = dict[str, Any]
 
 
-def from_format_1(old: dict[str, Any], folder: Path | None) -> dict[str, Any]:
-    """Every part and step is kept. The steps are put in the order of their files' dates."""
+def from_format_1(old: dict[str, Any], date_of: Callable[[str], float]) -> dict[str, Any]:
+    """Every part and step is kept. The steps are put in the order of their files' dates.
+
+    They lack what followed in the small parts. ``revises`` marks them, so that it is worked out
+    when they are taken.
+    """
 
     def written(entry: _Entry) -> float:
-        with suppress(OSError):
-            if folder and "file" in entry:
-                return (folder / entry["file"]).stat().st_mtime
+        with suppress(OSError, KeyError):
+            return date_of(entry["file"])
         return 0.0
 
     def changes(way: str, part: str) -> list[tuple[float, str, _Entry]]:
@@ -38,7 +44,7 @@ def from_format_1(old: dict[str, Any], folder: Path | None) -> dict[str, Any]:
         for date, note, held, part in sorted(dated, key=lambda change: change[0]):
             same = found and found[-1]["note"] == note and part not in found[-1]["parts"]
             if not (same and date - before < _AT_ONCE):
-                found.append({"note": note, "parts": {}})
+                found.append({"note": note, "parts": {}, "revises": not note.startswith(_LOADS)})
             found[-1]["parts"][part], before = _plain(held), date
         return found
 
