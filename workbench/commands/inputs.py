@@ -42,10 +42,14 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
-def table_in(path: str, options: Namespace) -> Any:
+def table_in(path: str, options: Namespace, *, blank_rows: bool = False) -> Any:
     """A table, or the path itself where the library can stream it."""
     reading = given(options, *READING)
-    return path if path.endswith(".parquet") and not reading else wb.load_table(path, **reading)
+    return (
+        path
+        if path.endswith(".parquet") and not reading
+        else wb.load_table(path, blank_rows=blank_rows, **reading)
+    )
 
 
 def _part(folder: str, part: str) -> Any:

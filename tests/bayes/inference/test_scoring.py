@@ -35,7 +35,7 @@ def test_a_header_matches_through_its_unit(header):
     assert scores.attrs["columns"] == {"glucose": header}
 
 
-@pytest.mark.parametrize("header", ["glucose (mmol/L)", "sugar"])
+@pytest.mark.parametrize("header", ["glucose (mmol/L)", "glucose (father)", "sugar"])
 def test_a_spare_column_beside_a_node_without_one_is_a_question(header):
     net = editing.change_node(NET, "glucose", unit="mg/dL").network
     table = pd.DataFrame({"id": ["A"], header: [170], "sex": ["m"], "grade": [1]})
@@ -55,8 +55,9 @@ def test_learning_asks_about_a_column_that_nearly_has_a_nodes_name():
 @pytest.mark.parametrize(
     ("text", "first", "names"),
     [
-        ("id,glucose\nA,170\nB,\nC,85\n", "id", ["A", "B", "C"]),
-        ("glucose,sex\n170,\n?,?\n85,\n", "row", [1, 2, 3]),
+        ("id,glucose\nA,170\n,\nC,85\n", "id", ["A", "", "C"]),
+        ("id,glucose\n7,170\n,\n9,85\n", "id", ["7", "", "9"]),
+        ("glucose,sex\n170,\n,\n85,\n", "row", [1, 2, 3]),
     ],
 )
 def test_the_command_gives_a_row_for_each_row(tmp_path, capsys, text, first, names):
@@ -163,3 +164,12 @@ def test_arcs_from_data_are_no_causes_until_they_are_marked():
     assert ill({}, turned, **setting) > 0.9
     with pytest.raises(wb.NotCausal):
         ill({}, editing.mark_causal(marked, causal=False), **setting)
+
+
+def test_cells_in_another_unit_are_refused(tmp_path):
+    CASES.assign(glucose=CASES["glucose"].astype(str) + " mg/dL").to_csv(
+        tmp_path / "old.csv", index=False
+    )
+    (tmp_path / "new.csv").write_text("glucose,sex\n9.4 mmol/L,m\n5.1 mmol/L,f\n")
+    with pytest.raises(wb.WorkbenchError, match="is in mmol/L, and glucose is in mg/dL"):
+        wb.predict(wb.suggest_network(tmp_path / "old.csv", "y"), tmp_path / "new.csv", "y")

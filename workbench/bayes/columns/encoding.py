@@ -22,6 +22,7 @@ from workbench.bayes.model.network import Network, Node
 from workbench.core.arguments import taken
 from workbench.core.errors import Remedy, UnknownName, WorkbenchError, listing
 from workbench.core.threads import each
+from workbench.tables.units import is_unit
 
 Fixes = Mapping[str, Mapping[Any, Any]]
 """``{"columns": {column: node}, "values": {node: {value: state}}, "missing": {node: [problem]}}``.
@@ -133,6 +134,12 @@ class Encoder:
     def cells(self, frame: pd.DataFrame, name: str) -> Any:
         """A node's column. ``load_table`` blanks NA among numbers, but it may be a state here."""
         column, node = self.columns[name], self.network.nodes[name]
+        unit = frame.attrs.get("units", {}).get(column)
+        if unit and is_unit(node.unit) and _unit_key(unit) != _unit_key(node.unit):
+            raise WorkbenchError(
+                f"Column {column!r} is in {unit}, and {node.title} is in {node.unit}. Convert the "
+                "column or, if those are the same, spell the node's unit like it."
+            )
         marks = frame.attrs.get("missing_marks", {}).get(column, ())
         states = {find_state(node, mark) for mark in marks}
         if states <= {None}:
@@ -207,9 +214,16 @@ def _match(
 def _same_but_for_unit(node: Node, column: Hashable) -> bool:
     """Whether the names agree once a unit in brackets is set aside, and no two units differ."""
     quantity, unit = _with_unit(str(column))
+    if unit and unit != _bare(node.unit) and not is_unit(_UNIT.sub(r"\2", str(column)).strip()):
+        return False  # As in smoker (father).
     own = [_with_unit(alias) for alias in _aliases(node)]
     units = {unit, _bare(node.unit), *(unit for _, unit in own)} - {""}
     return len(units) == 1 and any(quantity == name for name, _ in own)
+
+
+def _unit_key(unit: str) -> str:
+    """A unit without its case, its spaces or a plural, so that yrs is yr but ms is not m."""
+    return re.sub(r"(?<=..)s$", "", _bare(unit))
 
 
 @lru_cache(maxsize=4096)

@@ -156,7 +156,7 @@ _kept_scorer = lru_cache(maxsize=8)(_Scorer)
 def rows_to_score(table: Any) -> Any:
     """A file as a table that keeps its blank rows, unless it can be streamed."""
     whole = isinstance(table, str | Path) and not is_streamed(table)
-    return load_table(table) if whole else table
+    return load_table(table, blank_rows=True) if whole else table
 
 
 def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:

@@ -136,6 +136,7 @@ def score_table(
     first = next(source.parts(spare), pd.DataFrame())
     if (naming := id_column(first, map(str, spare))) is not None:
         ids = pd.concat([part[[naming]] for part in source.parts([naming])], ignore_index=True)
+        ids = ids.convert_dtypes()  # A blank row must not turn 7 into 7.0.
     elif found.index.names == [None] and found.index.dtype.kind == "i":
         ids = pd.DataFrame({"row": np.arange(1, source.rows + 1)})
     else:

@@ -30,6 +30,7 @@ from workbench.core.words import counted
 from workbench.fuzzy.partitions import Partition, propose_partition
 from workbench.tables.cells import cleaned
 from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
+from workbench.tables.units import unit_of
 
 Link = tuple[Hashable, Hashable]
 StateCount = Annotated[int, Between(2)]
@@ -349,7 +350,7 @@ def _uncut_node(name: str, column: pd.Series, kind: ColumnKind) -> tuple[Node, s
     node = Node(name, kind.states)
     if kind.kind == MEASUREMENT:
         found = spread(numbers_in(column))
-        return replace(node, seen=found.span), found.note
+        return replace(node, seen=found.span, unit=unit_of(column, name)), found.note
     if (steps := grades(node)) is not None:
         return replace(node, seen=(steps.min(), steps.max())), ""
     codes = [
