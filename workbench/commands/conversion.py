@@ -4,6 +4,7 @@ from argparse import Namespace
 
 import workbench as wb
 from workbench.commands.inputs import (
+    CONTEXTS,
     NETWORKS,
     READING,
     TABLES,
@@ -20,7 +21,7 @@ def convert(options: Namespace) -> None:
     (first, *others), output = options.files, options.output
     endings = {files.suffix(first), files.suffix(output)}
     alignment = options.alignment or any(".sssom." in path.lower() for path in (first, output))
-    if not alignment and endings.isdisjoint({".cxt", *NETWORKS, *TABLES}):
+    if not alignment and endings.isdisjoint({*CONTEXTS, *NETWORKS, *TABLES}):
         wb.save_ontology(ontology_in(options.files), output)
     elif others:
         raise wb.WorkbenchError("Only ontologies can be merged. Convert the others one at a time.")
@@ -28,7 +29,7 @@ def convert(options: Namespace) -> None:
         wb.save_alignment(wb.load_alignment(first), output)
     elif endings & NETWORKS:
         save_model(*model_in(first), output)
-    elif ".cxt" in endings:
+    elif endings & CONTEXTS:
         wb.save_context(wb.load_context(first, **given(options, *READING)), output)
     elif files.suffix(first) in TABLES:
         table = table_in(first, options)

@@ -10,7 +10,8 @@ import workbench as wb
 from workbench.commands.terminal import say
 from workbench.core import files
 
-NETWORKS = {".bif", ".xmlbif", ".bifxml", ".net", ".xdsl"}
+NETWORKS = {".bif", ".xmlbif", ".bifxml", ".net", ".xdsl", ".dne", ".dnet"}
+CONTEXTS = {".cxt", ".cex", ".slf"}
 TABLES = {".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods", ".parquet"}
 READING = ("columns", "missing", "text", "encoding", "sheet", "decimal")
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 import workbench as wb
-from workbench.commands.inputs import READING, TABLES, given, ontology_in
+from workbench.commands.inputs import CONTEXTS, READING, TABLES, given, ontology_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
@@ -11,7 +11,7 @@ CHECK_FAILED = 1
 
 
 def completeness(options: Namespace) -> int:
-    if files.suffix(options.files[0]) in {".cxt", *TABLES}:
+    if files.suffix(options.files[0]) in {*CONTEXTS, *TABLES}:
         if len(options.files) > 1:
             raise wb.WorkbenchError("Check one context at a time.")
         context = wb.load_context(options.files[0], **given(options, *READING))

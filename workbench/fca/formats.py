@@ -1,5 +1,6 @@
-"""Context files: Burmeister's ``.cxt``, and any table."""
+"""Context files: Burmeister's ``.cxt``, ConExp's ``.cex``, Galicia's ``.slf``, and any table."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -7,11 +8,16 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from lxml import etree
 from scipy import sparse
 
 from workbench.core import files
 from workbench.core.arguments import checked
-from workbench.core.errors import UnreadableFile, WorkbenchError
+from workbench.core.errors import UnreadableFile, WorkbenchError, listing
+from workbench.core.formats import expect
+from workbench.core.reading import note, notes_of, recording, with_notes
+from workbench.core.sparse import from_cells
+from workbench.core.words import counted
 from workbench.fca.context import Context, Meaning, context_of
 from workbench.fca.scaling import Scale, indexed_by
 from workbench.tables import load_table
@@ -20,6 +26,10 @@ from workbench.tables.columns import naming_column
 _BURMEISTER = (".cxt", ".ctx")
 _CROSSES, _BLANKS = b"Xx1", b".0?"
 _TO_BOOLEANS = bytes.maketrans(_CROSSES + _BLANKS, b"\1" * len(_CROSSES) + b"\0" * len(_BLANKS))
+_SLF_SECTIONS = ("[lattice]", "[objects]", "[attributes]", "[relation]")
+
+Parts = tuple[list[str], list[str], sparse.csr_array]
+"""The objects, the attributes and the crosses."""
 
 
 @checked
@@ -35,7 +45,7 @@ def load_context(
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
 ) -> Context:
-    """Read a ``.cxt`` file, or a table in which one column may name the objects.
+    """Read a ``.cxt``, ``.cex`` or ``.slf`` file, or a table of which a column may name objects.
 
     - ``source``: a path or an open binary file.
     - ``scales``: how a table's many-valued columns become attributes, as in ``wb.Context``.
@@ -51,25 +61,45 @@ def load_context(
     >>> wb.load_context("pets.csv").intent("Rex")
     ['barks', 'legs = 4']
     """
-    if files.suffix(source) in _BURMEISTER:
-        return _read_cxt(files.read_text(source), files.file_name(source), files.stem(source))
+    if (context := _cross_table(source, encoding)) is not None:
+        return context
     layout = {"columns": columns, "header": header, "sheet": sheet}
     table = context_table(
         source, text, missing=missing, decimal=decimal, encoding=encoding, **layout
     )
-    return Context(table, scales, name=files.stem(source))
+    return with_notes(Context(table, scales, name=files.stem(source)), notes_of(table))
+
+
+def _cross_table(source: files.Source, encoding: str | None) -> Context | None:
+    """The context in a file of one of the theory's own formats; None for any other table."""
+    file, content = files.file_name(source), files.read_bytes(source)
+    key = expect("context", content, file) or ("cxt" if files.suffix(file) in _BURMEISTER else "")
+    if key not in ("cxt", "cex", "slf"):
+        return None
+    with recording(file) as notes:
+        if key == "cex":
+            parts = _read_cex(files.parse_xml(content, file), file)
+        else:
+            read = _read_cxt if key == "cxt" else _read_slf
+            parts = read(files.decode(content, file, encoding), file)
+        objects, attributes, crosses = parts
+        for kind, names in (("objects", objects), ("attributes", attributes)):
+            if repeated := [name for name, count in Counter(names).items() if count > 1]:
+                note("changed", f"Several {kind} are called {listing(repeated)}, so are numbered.")
+    return with_notes(context_of(objects, attributes, Meaning(crosses), files.stem(file)), notes)
 
 
 def context_table(source: files.Source, text: Collection[str] = (), **reading: Any) -> pd.DataFrame:
     """A context file as a table indexed by object, with many-valued columns not yet scaled."""
-    if files.suffix(source) in _BURMEISTER:
-        return load_context(source).table
+    if (context := _cross_table(source, reading.get("encoding"))) is not None:
+        return with_notes(context.table.copy(), notes_of(context))
     reading.setdefault("header", True)
     read = partial(load_table, source, **reading)
     written = read(text=True)
     place = naming_column(written)
     # Names stay as written, so that objects called 007 or NA survive.
-    return indexed_by(read(text=text if place is None else [*text, written.columns[place]]), place)
+    table = read(text=text if place is None else [*text, written.columns[place]])
+    return with_notes(indexed_by(table, place), notes_of(table))
 
 
 @checked
@@ -97,7 +127,7 @@ def to_cxt(context: Context) -> bytes:
     return head.encode() + grid.tobytes()
 
 
-def _read_cxt(text: str, file: str, name: str) -> Context:
+def _read_cxt(text: str, file: str) -> Parts:
     """Read "B", perhaps a title, two counts, the objects, the attributes and a row an object."""
     lines = [(number, line.strip()) for number, line in enumerate(_split(text), 1)]
     filled = [entry for entry in lines if entry[1]]
@@ -119,7 +149,7 @@ def _read_cxt(text: str, file: str, name: str) -> Context:
             if len(body) == objects + attributes + (objects if attributes else 0):
                 names = [line for _, line in body[: objects + attributes]]
                 crosses = _read_rows(body[len(names) :], (objects, attributes), file)
-                return context_of(names[:objects], names[objects:], Meaning(crosses), name)
+                return names[:objects], names[objects:], crosses
     last, objects, attributes = readings[0]
     raise UnreadableFile(
         file,
@@ -128,6 +158,54 @@ def _read_cxt(text: str, file: str, name: str) -> Context:
         "Correct the counts, or restore the missing lines.",
         last,
     )
+
+
+def _read_cex(root: etree._Element, file: str) -> Parts:
+    """The first context. Each object lists the identifiers of its attributes."""
+    first, *others = root.findall("Contexts/Context") or [None]
+    if first is None or first.get("Type", "Binary") != "Binary":
+        raise UnreadableFile(file, "it holds no binary context. In ConExp, export one as .cxt.")
+    if others:
+        note("dropped", f"Only the first of the file's {len(others) + 1} contexts is read.")
+    if root.find("Lattices/*") is not None:
+        note("dropped", "The file's drawings of lattices are not kept.")
+    attributes, objects = first.findall("Attributes/Attribute"), first.findall("Objects/Object")
+    place = {each.get("Identifier", str(at)): at for at, each in enumerate(attributes)}
+    if len(place) < len(attributes):
+        raise UnreadableFile(file, "two attributes share an Identifier. Give each its own.")
+    rows, columns = [], []
+    for row, element in enumerate(objects):
+        for cross in element.iter("HasAttribute"):
+            if (identifier := cross.get("AttributeIdentifier")) not in place:
+                reason = f"no attribute has the identifier {identifier!r}."
+                raise UnreadableFile(file, reason, cross.sourceline)
+            rows.append(row)
+            columns.append(place[identifier])
+    names = ([each.findtext("Name", "").strip() for each in side] for side in (objects, attributes))
+    return next(names), next(names), from_cells(rows, columns, (len(objects), len(attributes)))
+
+
+def _read_slf(text: str, file: str) -> Parts:
+    """Read [Lattice] with two counts, then [Objects], [Attributes] and a [relation] of 0 and 1."""
+    sections: dict[str, list[tuple[int, str]]] = {title: [] for title in _SLF_SECTIONS}
+    coming, lines = list(_SLF_SECTIONS), []
+    for number, line in enumerate(map(str.strip, _split(text)), 1):
+        if coming and line.lower() == coming[0]:
+            lines = sections[coming.pop(0)]
+        elif line:
+            lines.append((number, line))
+    counts, objects, attributes = ([line for _, line in sections[t]] for t in _SLF_SECTIONS[:3])
+    rows = [(number, "".join(line.split())) for number, line in sections["[relation]"]]
+    shape = len(objects), len(attributes)
+    if coming:
+        raise UnreadableFile(file, f"it has no {coming[0]} section. It may be cut short.")
+    if " ".join(counts).split() != list(map(str, shape)) or len(rows) != shape[0] * bool(shape[1]):
+        raise UnreadableFile(
+            file,
+            f"it announces {' by '.join(counts)[:40]}, but has {shape[0]:,} objects, {shape[1]:,} "
+            f"attributes and {len(rows):,} rows. Correct the counts, or restore the missing lines.",
+        )
+    return objects, attributes, _read_rows(rows, shape, file)
 
 
 def _split(text: str) -> list[str]:
@@ -143,7 +221,11 @@ def _read_rows(rows: list[tuple[int, str]], shape: tuple[int, int], file: str) -
     for number, line in rows:
         marks = line.encode()
         if len(marks) != shape[1] or marks.translate(None, _CROSSES + _BLANKS):
-            reason = f"a row must be {shape[1]:,} marks, each X or a full stop, not {line[:40]!r}."
+            reason = (
+                f"a row must be {shape[1]:,} marks, each X or 1, or else . or 0, not {line[:40]!r}."
+            )
             raise UnreadableFile(file, reason, number)
         cells += marks.translate(_TO_BOOLEANS)
+    if unknown := sum(line.count("?") for _, line in rows):
+        note("changed", f"Took {counted(unknown, 'question mark')} for no cross.")
     return sparse.csr_array(np.frombuffer(cells, bool).reshape(shape))

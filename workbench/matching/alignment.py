@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -47,6 +48,12 @@ _DEFAULTS = {
     "reasons": "",
 }
 COLUMNS = ("source", "target", *_DEFAULTS)
+AS_READ = "sssom"
+"""A further column of the records of an SSSOM table, with each row's own cells as JSON. The
+header is under the same key in ``records.attrs``, so that it goes wherever the records do."""
+NO_PAIRS = "rows without a pair"
+"""The key of the metadata under which such rows, as with ``sssom:NoTermFound``, are kept."""
+_ENDS = {"subject": "object", "object": "subject"}
 _MIRRORED = {"<": ">", ">": "<", "InstanceOf": "HasInstance", "HasInstance": "InstanceOf"}
 
 
@@ -58,6 +65,7 @@ class Alignment(Result):
     but the two IRIs may be left out. The relation is "=", "<" (the source is the narrower) or ">",
     and the status "unreviewed", "accepted" or "rejected".
     ``source_ontology``, ``target_ontology``: the IRIs of the ontologies, which files record.
+    ``metadata``: the header of an SSSOM table, such as its licence and its creators.
 
     ``table`` holds what the alignment claims, ``rejected`` what a reviewer has denied, and
     ``records`` both.
@@ -76,6 +84,7 @@ class Alignment(Result):
         *,
         source_ontology: str = "",
         target_ontology: str = "",
+        metadata: Mapping[str, Any] | None = None,
     ) -> None:
         if not isinstance(rows, pd.DataFrame):
             named = [dict(zip(COLUMNS, row, strict=False)) for row in rows]
@@ -85,15 +94,29 @@ class Alignment(Result):
         records["probability"] = records.probability.mask(records.status == REJECTED, 0.0)
         types = {**dict.fromkeys(COLUMNS, "str"), "probability": float}
         self.records = records.astype(types).reset_index(drop=True)
+        if AS_READ in rows:
+            self.records[AS_READ] = rows[AS_READ].fillna("").astype("str").array
+        if metadata:
+            self.records.attrs = {AS_READ: json.dumps(dict(metadata), default=str)}
         self.source_ontology, self.target_ontology = source_ontology, target_ontology
 
     @property
     def table(self) -> pd.DataFrame:
-        return self.records[self.records.status != REJECTED].reset_index(drop=True)
+        return self._rows(self.records.status != REJECTED)
 
     @property
     def rejected(self) -> pd.DataFrame:
-        return self.records[self.records.status == REJECTED].reset_index(drop=True)
+        return self._rows(self.records.status == REJECTED)
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        """A copy of the SSSOM header that the alignment came with, if any."""
+        return json.loads(self.records.attrs.get(AS_READ, "{}"))
+
+    def _rows(self, chosen: pd.Series) -> pd.DataFrame:
+        rows = self.records.loc[chosen, list(COLUMNS)].reset_index(drop=True)
+        rows.attrs = {}
+        return rows
 
     def __len__(self) -> int:
         return int((self.records.status != REJECTED).sum())
@@ -111,10 +134,14 @@ class Alignment(Result):
         """Returns the same claims, read from the target ontology."""
         swaps = {"source": "target", "source_label": "target_label"}
         records = self.records.rename(columns=swaps | {new: old for old, new in swaps.items()})
+        if AS_READ in records:
+            cells = (text and json.dumps(_swapped(json.loads(text))) for text in records[AS_READ])
+            records[AS_READ] = list(cells)
         return Alignment(
             records.assign(relation=[_MIRRORED.get(sign, sign) for sign in records.relation]),
             source_ontology=self.target_ontology,
             target_ontology=self.source_ontology,
+            metadata=_swapped(self.metadata),
         )
 
     @cached_property
@@ -144,6 +171,29 @@ def predicate_of(relation: str) -> str:
     if relation not in _IN_SKOS and ":" not in relation:
         raise WorkbenchError(f"The relation {relation!r} has no RDF form. Save as '.rdf' instead.")
     return _IN_SKOS.get(relation, relation)
+
+
+def with_provenance(rows: pd.DataFrame, seed: Alignment) -> pd.DataFrame:
+    """Rows that keep who made them, when and why, if the seed had them from an SSSOM table."""
+    if AS_READ not in seed.records:
+        return rows
+    keys = ["source", "target", "relation"]
+    known = seed.records.drop_duplicates(keys).set_index(keys)[AS_READ]
+    found = known.reindex(pd.MultiIndex.from_frame(rows[keys])).to_numpy()
+    return rows.assign(**{AS_READ: found})
+
+
+def _swapped(slots: dict[str, Any]) -> dict[str, Any]:
+    """SSSOM's slots with the subject's and the object's exchanged."""
+    swapped = {}
+    for slot, value in slots.items():
+        end, bar, rest = slot.partition("_")
+        if slot == NO_PAIRS:
+            swapped[slot] = list(map(_swapped, value))
+        else:
+            turned = slot == "mapping_cardinality"
+            swapped[_ENDS.get(end, end) + bar + rest] = value[::-1] if turned else value
+    return swapped
 
 
 def _check(records: pd.DataFrame) -> None:

@@ -22,6 +22,7 @@ from workbench.matching.alignment import (
     Answers,
     Pair,
     pairs_of,
+    with_provenance,
 )
 from workbench.matching.evidence.candidates import Candidates
 from workbench.matching.evidence.embeddings import embed_labels
@@ -158,9 +159,12 @@ class Matching(Alignment):
         found = found[solution.chosen[found.index] | (found.status == REJECTED)]
         source, target = matcher.sides
         super().__init__(
-            pd.concat([found, seed.records[~matcher._can_weigh(seed.records)]]),
+            pd.concat(
+                [with_provenance(found, seed), seed.records[~matcher._can_weigh(seed.records)]]
+            ),
             source_ontology=source.onto.iri or "",
             target_ontology=target.onto.iri or "",
+            metadata=seed.metadata,
         )
 
     @cached_property

@@ -4,10 +4,13 @@ from pathlib import Path
 
 from workbench.core import files
 from workbench.core.arguments import checked
-from workbench.core.errors import UnreadableFile, WorkbenchError, listing
+from workbench.core.errors import TooLarge, UnreadableFile, WorkbenchError, listing
+from workbench.core.formats import expect
+from workbench.core.reading import note, recording, with_notes
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.alignment_api import read_alignment_api, write_alignment_api
 from workbench.matching.formats.bridge_axioms import bridge_axioms
+from workbench.matching.formats.logmap import LINE, read_logmap
 from workbench.matching.formats.sssom import read_sssom, write_sssom
 from workbench.ontology.files.writing import ontology_bytes
 
@@ -21,9 +24,10 @@ FORMATS = {
 
 @checked
 def load_alignment(source: files.Source) -> Alignment:
-    """Read an Alignment API file or an SSSOM table, whichever the content is.
+    """Read an Alignment API file, an SSSOM table or LogMap's plain text, as the content shows.
 
-    ``source``: a path or an open binary file. Returns a ``wb.Alignment``.
+    ``source``: a path or an open binary file. Returns a ``wb.Alignment``, of which
+    ``wb.reading_report`` tells what was dropped, changed or guessed.
 
     >>> import workbench as wb
     >>> wb.save_alignment(wb.Alignment([("urn:a:Doctor", "urn:b:Physician")]), "links.rdf")
@@ -31,14 +35,37 @@ def load_alignment(source: files.Source) -> Alignment:
     {('urn:a:Doctor', 'urn:b:Physician')}
     """
     name, content = files.file_name(source), files.read_bytes(source)
-    # The zero bytes are those of UTF-16, and the others byte-order marks.
-    is_xml = content.lstrip(b"\0\xef\xbb\xbf\xfe\xff \t\r\n").startswith(b"<")
-    try:
-        return (read_alignment_api if is_xml else read_sssom)(content, name)
-    except UnreadableFile:
-        raise
-    except WorkbenchError as error:
-        raise UnreadableFile(name, str(error)) from error
+    key = expect("alignment", content, name)
+    with recording(name) as notes:
+        try:
+            alignment = _read(content, key, source)
+        except (UnreadableFile, TooLarge):
+            raise
+        except WorkbenchError as error:
+            raise UnreadableFile(name, str(error)) from error
+    with_notes(alignment.records, notes)  # A project stores only these.
+    return with_notes(alignment, notes)
+
+
+def _read(content: bytes, key: str | None, source: files.Source) -> Alignment:
+    name = files.file_name(source)
+    if key != "sssom" and files.opening(content).lstrip().startswith("<"):
+        return read_alignment_api(content, name)
+    text = files.decode(content, name)
+    if LINE.fullmatch(text.lstrip().partition("\n")[0]):
+        return read_logmap(text, name)
+    return read_sssom(text if text.startswith("#") else _header_beside(source) + text, name)
+
+
+def _header_beside(source: files.Source) -> str:
+    """SSSOM's metadata may be in a YAML file of the same name, which is then read as a header."""
+    if isinstance(source, str | Path):
+        for ending in (".yml", ".yaml"):
+            path = Path(source).expanduser().with_name(files.stem(source) + ending)
+            if path.is_file():
+                note("guessed", f"The prefixes and other metadata are taken from {path.name}.")
+                return "".join(f"#{line}\n" for line in files.read_text(path).splitlines())
+    return ""
 
 
 def alignment_bytes(alignment: Alignment, ending: str) -> bytes:
@@ -60,8 +87,9 @@ def alignment_bytes(alignment: Alignment, ending: str) -> bytes:
 def save_alignment(alignment: Alignment, path: str | Path) -> None:
     """Write an ``alignment`` in the format that the ending of ``path`` names.
 
-    ".sssom.tsv" is an SSSOM table, the only one that keeps rejected pairs, and ".rdf" is for the
-    Alignment API. ".ttl" or ".owl" gives OWL axioms and ".skos.ttl" SKOS mappings, which open as
+    ".sssom.tsv" is an SSSOM table, the only one that keeps rejected pairs and the authors, dates
+    and licence of such a table. ".rdf" is for the Alignment API.
+    ".ttl" or ".owl" gives OWL axioms and ".skos.ttl" SKOS mappings, which open as
     ontologies and not as alignments.
 
     >>> import workbench as wb

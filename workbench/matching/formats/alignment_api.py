@@ -1,15 +1,19 @@
 """The Alignment API's RDF/XML, read as plain XML because real files are rarely valid RDF."""
 
+import pandas as pd
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from workbench.core import files
-from workbench.core.errors import UnreadableFile, WorkbenchError
-from workbench.matching.alignment import NOTES, Alignment
+from workbench.core import files, reading
+from workbench.core.errors import UnreadableFile, WorkbenchError, listing
+from workbench.matching.alignment import COLUMNS, NOTES, Alignment
+from workbench.matching.formats.scores import as_probabilities
 from workbench.ontology.terms import RDF, XSD
 
 _ALIGN = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
 _NOTED = ("status", "kind", "source_label", "target_label", "reasons")
+_KNOWN = {*_NOTED, "entity1", "entity2", "relation", "measure", "map", "Cell"}
+_KNOWN |= {"xml", "level", "type", "onto1", "onto2", "uri1", "uri2"}
 _SPELLED_OUT = {"equivalence": "=", "equivrelation": "=", "subsumes": ">", "subsumedby": "<"}
 
 
@@ -28,9 +32,14 @@ def read_alignment_api(content: bytes, name: str) -> Alignment:
         )
         notes = [cell.findtext(f"{{{NOTES}}}{note}") for note in _NOTED]
         sign = _SPELLED_OUT.get(relation.rpartition(".")[2].lower(), relation)
-        rows.append((source, target, sign or None, measure.replace(",", ".") or None, *notes))
+        rows.append((source, target, sign or None, measure or None, *notes))
     first, second = (header.find(f"{{*}}onto{side}") for side in (1, 2))
-    return Alignment(rows, source_ontology=_reference(first), target_ontology=_reference(second))
+    tags = {element.tag for parent in (header, *root.iter("{*}Cell")) for element in parent}
+    if others := sorted({tag.rpartition("}")[2] for tag in tags} - _KNOWN):
+        reading.note("dropped", f"What the file says under {listing(others)} is not kept.")
+    table = pd.DataFrame(rows, columns=COLUMNS)
+    table["probability"] = as_probabilities(table.probability)
+    return Alignment(table, source_ontology=_reference(first), target_ontology=_reference(second))
 
 
 def _reference(element: etree._Element | None) -> str:
