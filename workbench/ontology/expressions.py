@@ -170,7 +170,11 @@ def walk(expression: Expression) -> Iterator[Expression]:
 @per_ontology
 def _data_terms(onto: Ontology) -> tuple[set[str], set[str]]:
     found = entities(onto)
-    properties = set(onto.terms[found.data_properties]) - set(onto.terms[found.object_properties])
+    properties = {
+        *onto.terms[found.data_properties],
+        *onto.subjects(RDF.type, OWL.DatatypeProperty),
+    }
+    properties -= set(onto.terms[found.object_properties])
     return properties, set(onto.terms[found.datatypes]) | _BUILT_IN_DATATYPES
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.core.arguments import checked, taken
+from workbench.core.reading import Note
 from workbench.core.results import Result
 from workbench.ontology.terms import (
     OWL,
@@ -55,6 +56,9 @@ class Ontology(Result):
     - ``prefixes``: the IRI that each prefix stands for.
     - ``reading_problems``, ``checks``: what ``.problems`` lists, as rows and as functions that
       give more.
+    - ``reading``: the notes that ``wb.reading_report`` shows.
+    - ``syntax``: the ending, such as ``".obo"``, that saves it as it was opened.
+    - ``layout``: the OBO file that it came from, packed, so that saving changes only edited lines.
 
     >>> import workbench as wb
     >>> onto = wb.Ontology.from_triples([("x:ann", "x:owns", "x:rex")], name="pets")
@@ -79,6 +83,9 @@ class Ontology(Result):
     reading_problems: tuple[Problem, ...] = ()
     checks: tuple[Callable[[Ontology], Iterable[Problem]], ...] = ()
     """How packages above this one, such as the Fuzzy OWL 2 reader, add to ``problems``."""
+    reading: tuple[Note, ...] = ()
+    syntax: str = ".ttl"
+    layout: bytes = b""
     _derived: dict[object, Any] = field(default_factory=dict, init=False)
 
     @classmethod

@@ -9,6 +9,7 @@ from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.reading import assertions, axioms, stated, unread
 from workbench.ontology.axioms.text import functional, manchester, sentence
 from workbench.ontology.axioms.triples import with_axioms
+from workbench.ontology.syntaxes.manchester.axioms import parse_axiom
 
 DECLARED = """:A a owl:Class . :B a owl:Class . :C a owl:Class . :T a rdfs:Datatype .
 :p a owl:ObjectProperty . :q a owl:ObjectProperty . :r a owl:ObjectProperty .
@@ -29,7 +30,7 @@ FORMS = [
     ),
     (":A owl:unionOf (:B :C)", "A EquivalentTo B or C", None),
     (":B owl:disjointWith :C", "B DisjointWith C", "Nothing is both a B and a C."),
-    ("[] a owl:AllDisjointClasses ; owl:members (:A :B :C)", "A DisjointWith B, C", None),
+    ("[] a owl:AllDisjointClasses ; owl:members (:A :B :C)", "DisjointClasses: A, B, C", None),
     (":A owl:disjointUnionOf (:B :C)", "A DisjointUnionOf B, C", None),
     (":p rdfs:subPropertyOf [ owl:inverseOf :q ]", "p SubPropertyOf inverse q", None),
     (":d rdfs:subPropertyOf :e", "d SubPropertyOf e", None),
@@ -56,7 +57,11 @@ FORMS = [
         None,
     ),
     (":x owl:sameAs :y", "x SameAs y", None),
-    ("[] a owl:AllDifferent ; owl:distinctMembers (:x :y :z)", "x DifferentFrom y, z", None),
+    (
+        "[] a owl:AllDifferent ; owl:distinctMembers (:x :y :z)",
+        "DifferentIndividuals: x, y, z",
+        None,
+    ),
 ]
 
 
@@ -69,6 +74,7 @@ def test_an_axiom_is_read_shown_removed_and_written(turtle, text, words):
     bare, onto = ontology(DECLARED), ontology(f"{DECLARED} {turtle} .")
     (axiom,) = every(onto)
     assert manchester(onto, axiom) == text
+    assert parse_axiom(onto, text) == axiom
     assert sentence(onto, axiom) == words or (words is None and sentence(onto, axiom))
     assert with_axioms(onto, remove=[axiom]).fingerprint == bare.fingerprint
     written = with_axioms(bare, [axiom])
@@ -102,3 +108,23 @@ def test_removing_an_axiom_takes_its_annotation_and_leaves_a_shared_expression()
 def test_what_is_malformed_is_listed():
     onto = ontology(":A rdfs:subClassOf [ owl:onProperty :p ] . [] owl:assertionProperty :p .")
     assert [text for text, _ in unread(onto)] == ["A SubClassOf …", "A negative assertion"]
+
+
+def test_a_typed_axiom_may_use_labels_that_hold_keywords():
+    onto = ontology(
+        ":D a owl:Class ; rdfs:label 'type 2 diabetes' . :Parent a owl:Class . :Child a owl:Class ."
+        ":parent a owl:ObjectProperty ; rdfs:label 'is child of' . :child a owl:ObjectProperty ."
+        ":ann a :Child ; rdfs:label 'Ann Lee' . :heat a owl:DatatypeProperty ."
+    )
+    assert parse_axiom(onto, "Ann Lee Type type 2 diabetes") == ax.ClassAssertion(EX.ann, EX.D)
+    assert parse_axiom(onto, "Ann Lee is child of ann").parts == [EX.ann, EX.parent, EX.ann]
+    assert parse_axiom(onto, "ann heat 39.5f").value.startswith('"39.5"^^')
+    assert isinstance(parse_axiom(onto, "parent EquivalentTo child"), ax.EquivalentProperties)
+    for text, cause in [
+        ("Child SubClassOf Parnet", "Parnet"),
+        ("Child DisjointWith Parent, D", "DisjointClasses"),
+        ("heat InverseOf parent", "object property"),
+        ("Child", "not an axiom"),
+    ]:
+        with pytest.raises(wb.WorkbenchError, match=cause):
+            parse_axiom(onto, text)

@@ -128,6 +128,12 @@ _FORMS: dict[type[ax.Axiom], tuple[str, str, str]] = {
 }
 """Manchester, functional and plain forms. A format is a letter, for a class (c), property (p),
 individual or literal (i), "every" member of a class (e) or trait (t), then what joins several."""
+_OF_SEVERAL = {
+    ax.DisjointClasses: "DisjointClasses: {0:c, }",
+    ax.DisjointProperties: "DisjointProperties: {0:p, }",
+    ax.DifferentIndividuals: "DifferentIndividuals: {0:i, }",
+}
+"""In Manchester syntax, ``A DisjointWith B, C`` would not set B apart from C."""
 _TRAITS = {
     ax.Trait.FUNCTIONAL: "has at most one value for each thing",
     ax.Trait.INVERSE_FUNCTIONAL: "never gives two things the same value",
@@ -170,6 +176,8 @@ def manchester(onto: Ontology, axiom: ax.Axiom, *, labels: bool = False) -> str:
         "p": lambda role: write_property(onto, role, labels=labels),
         "i": lambda term: write_name(onto, term, "individuals", labels=labels),
     }
+    if type(axiom) in _OF_SEVERAL and len(axiom.parts[0]) != 2:
+        return _Filler(writers).format(_OF_SEVERAL[type(axiom)], *axiom.parts)
     return _Filler(writers).fill(onto, axiom, 0)
 
 

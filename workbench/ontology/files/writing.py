@@ -35,6 +35,11 @@ def save_ontology(onto: Ontology, path: str | Path) -> None:
     files.write_bytes(path, ontology_bytes(onto, files.suffix(path)))
 
 
+def formats_for(onto: Ontology) -> dict[str, str]:
+    """The endings and titles to offer, the one that the ontology was opened in first."""
+    return dict(sorted(FORMATS.items(), key=lambda pair: pair[0] != onto.syntax))
+
+
 def ontology_bytes(onto: Ontology, suffix: str = ".ttl") -> bytes:
     """The content of an ontology file with this ending."""
     match _ALIASES.get(suffix, suffix):
