@@ -66,6 +66,14 @@ def test_a_table_comes_back_cell_for_cell(project, rows):
     pd.testing.assert_frame_equal(restarted(project, deeper), deeper)
 
 
+def test_a_large_table_in_a_result_shares_the_file_of_the_project(project):
+    project.save(table=pd.DataFrame({"n": range(6000), "word": ["a", None] * 3000}))
+    files = set(project.folder.glob("table-*"))
+    (again,) = restarted(project, [project.table])
+    pd.testing.assert_frame_equal(again, project.table)
+    assert set(project.folder.glob("table-*")) == files
+
+
 def test_a_result_names_its_changed_inputs_and_returns_with_them(project):
     def inputs(of):
         return {"ontology": of.ontology, "network": of.network, "cases": [of.table, np.int64(2)]}

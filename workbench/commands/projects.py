@@ -31,6 +31,9 @@ def report(options: Namespace) -> None:
 
 def _folder(name: str) -> Path:
     """A path to a new or empty folder starts a project there; a bare word never does."""
+    from workbench.project.storage.part_files import is_own
+
     path = Path(name).expanduser()
-    empty = not any(path.iterdir()) if path.is_dir() else path.name != name and not path.exists()
+    new = path.name != name and not path.exists()
+    empty = all(map(is_own, path.iterdir())) if path.is_dir() else new
     return (wb.Project.create(path) if empty else project_at(name)).folder

@@ -219,7 +219,7 @@ class Project:
         with self._change(parts) as manifest:
             # Storing comes first, since it repairs a damaged file of the same content.
             entries = {k: e for k, e in self._entries(parts).items() if e != seen.get(k)}
-            changes = {part: parts[part] for part in entries}
+            changes = {part: entry and self._files.get(entry) for part, entry in entries.items()}
             more, remarks = self._following(changes, revised, edit)
             entries = {k: e for k, e in (entries | more).items() if e != seen.get(k)}
             self._require_unchanged(manifest, entries)

@@ -6,6 +6,7 @@ from typing import Any
 
 from workbench.core.errors import WorkbenchError
 from workbench.project.storage.fingerprints import lasting_fingerprint
+from workbench.project.storage.manifest import Entry
 from workbench.project.storage.part_files import PartFiles
 from workbench.project.storage.result_trees import from_tree, to_tree
 
@@ -39,13 +40,12 @@ class Results:
         self, records: list[Record], name: str, value: object, inputs: Mapping[str, object]
     ) -> list[Record]:
         """The records of one name, with a new one last."""
-        entries, numbers = [], dict[int, int]()
+        entries: list[Entry] = []
 
         def put(part: object) -> int:
-            if id(part) not in numbers:
-                numbers[id(part)] = len(entries)
-                entries.append(self._files.put(part))
-            return numbers[id(part)]
+            if (entry := self._files.entry_of(part) or self._files.put(part)) not in entries:
+                entries.append(entry)
+            return entries.index(entry)
 
         tree = self._files.put(to_tree(value, put))
         new = {"inputs": _fingerprints(inputs), "entries": [*entries, tree]}

@@ -58,6 +58,11 @@ class PartFiles:
             return json.loads(value)
         return value.copy(deep=False) if isinstance(value, pd.DataFrame) else value
 
+    def entry_of(self, value: object) -> Entry | None:
+        """The entry of an ontology or a network that was just stored or read, if it is on disk."""
+        entries = (json.loads(key) for key, held in self._loaded.items() if held is value)
+        return next((entry for entry in entries if self.size(entry["file"])), None)
+
     def size(self, name: str) -> int:
         with suppress(OSError):
             return (self.folder / name).stat().st_size

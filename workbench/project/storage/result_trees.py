@@ -23,19 +23,21 @@ from workbench.core.errors import WorkbenchError
 from workbench.ontology.store import Ontology
 
 _OURS = re.compile(r"workbench(?!\.ui\b)(\.[a-z]\w*)+")
+_PLAIN = {bool, int, float, str, type(None)}
+_LARGE_CELLS = 10_000
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 
 
 def to_tree(item: Any, put: Callable[[object], int]) -> Any:
-    """Data that JSON can hold. ``put`` stores an ontology or a network, and gives its number.
+    """Data that JSON can hold. ``put`` stores something large, and gives its number.
 
     A class that is worked out from some of its attributes names them in ``made_from``. Only they
     are stored, and reading calls the class with them.
     """
     kind, tree = type(item), partial(to_tree, put=put)
-    if item is None or kind in (bool, int, float, str):
+    if kind in _PLAIN:
         return item
-    if isinstance(item, Ontology | Network | bytes):
+    if isinstance(item, Ontology | Network | bytes) or _is_large_and_plain(item):
         return ["part", put(item)]
     if _OURS.fullmatch(kind.__module__) and (names := _stored_fields(kind)) is not None:
         held = {name: tree(getattr(item, name)) for name in names}
@@ -47,11 +49,24 @@ def to_tree(item: Any, put: Callable[[object], int]) -> Any:
     return _data_tree(item, tree)
 
 
+def _is_large_and_plain(item: object) -> bool:
+    """Whether this is a table for Parquet, which may well be in the project already."""
+    return (
+        isinstance(item, pd.DataFrame)
+        and item.size > _LARGE_CELLS
+        and item.columns.dtype == "str"
+        and not any(kind == np.object_ for kind in (*item.dtypes, item.index.dtype))
+    )
+
+
 def _data_tree(item: Any, tree: Callable[[Any], Any]) -> Any:
+    def cells(listed: list[Any]) -> list[Any]:
+        return [cell if type(cell) in _PLAIN else tree(cell) for cell in listed]
+
     match item:
         case pd.DataFrame():
             columns = [tree(column.array) for _, column in item.items()]
-            return ["table", tree(item.index), tree(item.columns), columns]
+            return ["table", tree(item.index), tree(item.columns), columns, tree(item.attrs)]
         case pd.Series():
             return ["series", tree(item.index), tree(item.name), tree(item.array)]
         case pd.Index():
@@ -62,9 +77,9 @@ def _data_tree(item: Any, tree: Callable[[Any], Any]) -> Any:
         case _ if type(item) is pd.arrays.NumpyExtensionArray:
             return tree(item.to_numpy())
         case pd.api.extensions.ExtensionArray():
-            return ["cells", str(item.dtype), [tree(cell) for cell in item.tolist()]]
+            return ["cells", str(item.dtype), cells(item.tolist())]
         case np.ndarray() if item.dtype == object:
-            return ["objects", item.shape, [tree(cell) for cell in item.flat]]
+            return ["objects", item.shape, cells(item.ravel().tolist())]
         case np.ndarray() | np.generic():
             np.save(content := BytesIO(), item, allow_pickle=False)
             scalar = isinstance(item, np.generic)
@@ -100,9 +115,10 @@ def _data(stored: list[Any], value: Callable[[Any], Any]) -> Any:
         return pd.Series(found := value(cells), dtype=found.dtype)
 
     match stored:
-        case ["table", index, names, columns]:
+        case ["table", index, names, columns, attrs]:
             index = value(index)
             table = pd.DataFrame(dict(enumerate(map(series, columns))), range(len(index)))
+            table.attrs = value(attrs)
             return table.set_axis(index).set_axis(value(names), axis=1)
         case ["series", index, name, cells]:
             return series(cells).set_axis(value(index)).rename(value(name))
