@@ -45,6 +45,7 @@ from .bridge.binding.building import rebind_network as rebind_network
 from .bridge.binding.candidates import candidate_nodes as candidate_nodes
 from .bridge.binding.cases import case_table as case_table
 from .bridge.binding.cases import individual_evidence as individual_evidence
+from .bridge.binding.unstated import set_unstated as set_unstated
 from .bridge.individual_queries import relation_probability as relation_probability
 from .bridge.individual_queries import state_probability as state_probability
 from .bridge.individual_queries import type_probability as type_probability

@@ -48,3 +48,12 @@ PEOPLE = """
     :fuzzyLabel '<fuzzyOwl2 fuzzyType="axiom"><Degree value="0.7"/></fuzzyOwl2>' .
 """
 CLINIC = ontology(SCHEMA + PEOPLE)
+
+
+def patients(more="", denied=0):
+    """200 patients, of whom 30 of 60 smokers and 14 others are ill. The last are said to be not."""
+    text = ":Patient a owl:Class . :Smoker a owl:Class . :Ill a owl:Class ."
+    for i in range(200):
+        kinds = ", :Smoker" * (i < 60) + ", :Ill" * (i < 30 or 60 <= i < 74)
+        text += f":p{i} a :Patient{kinds}{', [ owl:complementOf :Ill ]' * (i >= 200 - denied)} ."
+    return ontology(text + more)

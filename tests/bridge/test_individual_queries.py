@@ -35,6 +35,7 @@ NETWORK = bind_network(
         "smokes": [[0.6, 0.4], [0.1, 0.9]],
     }
 )
+NETWORK = wb.set_unstated(NETWORK, "unknown")
 DAN_ILL = 0.3 * 0.9 / (0.3 * 0.9 + 0.7 * 0.2)
 CAT_ILL = 0.3 * 0.95 / (0.3 * 0.95 + 0.7 * 0.05)
 

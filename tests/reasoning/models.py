@@ -27,6 +27,7 @@ from workbench.ontology.expressions import (
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, literal
 
+LOGICS = ("zadeh", "lukasiewicz")
 CURVES = {
     EX.low: Membership("leftshoulder", (0, 4)),
     EX.lowish: Membership("leftshoulder", (1, 5)),

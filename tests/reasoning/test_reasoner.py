@@ -8,12 +8,12 @@ import rdflib
 
 import workbench as wb
 from tests.fuzzy.writing import between, build, datatype, graded, labelled, some
+from tests.reasoning.models import LOGICS
 from tests.shared_data import each_shared, shared
 from tests.turtle import EX
 from workbench import limits
 from workbench.core.errors import TooLarge
 from workbench.examples.example import load_example
-from workbench.fuzzy.labels import LOGICS
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, local_name
@@ -92,8 +92,8 @@ def test_pizzas_are_classified_by_their_definitions():
         ('type="owa"', listed(0.5, 0.3, 0.2), 0.69, 0.69),
         ('type="qowa" quantifier="most"', NAMES, 0.5, 0.5),
         ('type="choquet"', listed(0.2, 0.5, 1), 0.51, 0.51),
-        ('type="sugeno"', listed(0.4, 1, 0.3), 0.4, 0.6),
-        ('type="quasisugeno"', listed(0.3, 1, 0.5), 0.3, 0.4),
+        ('type="sugeno"', listed(0.4, 1, 0.3), 0.6, 0.6),
+        ('type="quasisugeno"', listed(0.3, 1, 0.5), 0.4, 0.4),
         ('type="weighted" value="0.5" base="C"', "", 0.3, 0.3),
         ('type="modified" modifier="very" base="A"', "", 0.92, 0.92),
         ('type="nominal" value="0.75" individual="x"', "", 0.75, 0.75),

@@ -5,9 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.reasoning.models import Models, as_ontology, every_model, random_expression
+from tests.reasoning.models import LOGICS, Models, as_ontology, every_model, random_expression
 from tests.turtle import EX
-from workbench.fuzzy.labels import LOGICS
 from workbench.ontology.expressions import Inverse
 from workbench.reasoning.reasoner import Reasoner
 

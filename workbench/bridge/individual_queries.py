@@ -14,10 +14,10 @@ import pandas as pd
 from workbench.bayes.inference.evidence import describe, weights
 from workbench.bayes.inference.query import query
 from workbench.bayes.model.network import Floats, Network, Node
-from workbench.bridge.binding.cases import individual_evidence, individual_term
-from workbench.bridge.binding.declarations import definitions
+from workbench.bridge.binding.cases import Cases
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.features.links import link_concept
+from workbench.bridge.binding.population import individual_term
 from workbench.core.arguments import checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
@@ -26,7 +26,7 @@ from workbench.ontology.expressions import Expression, Not, Or
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.reasoning.reasoner import case_reasoner
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,7 +34,8 @@ class Verdict(Result):
     """How probable a claim about an individual is, beside its ``prior`` for any case.
 
     The prior is NaN where the ontology settles a claim of which the network says nothing.
-    ``left_out`` is the finding that a blind question ignored.
+    ``left_out`` is the finding that a blind question ignored, and ``assumed`` names the findings
+    that are "no" only because nothing is stated.
     """
 
     individual: str
@@ -44,6 +45,7 @@ class Verdict(Result):
     evidence: Mapping[str, Any]
     findings: tuple[str, ...]
     left_out: str = ""
+    assumed: tuple[str, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
@@ -56,7 +58,10 @@ class Verdict(Result):
         answer = f"For {self.individual}, the probability of “{self.claim}” is {chance}"
         if np.isnan(self.prior):
             return f"{answer}: the ontology settles it."
-        return f"{answer}, against {percent(self.prior)} with nothing known."
+        silence = f" Not stated, so counted as “no”: {', '.join(self.assumed)}." * bool(
+            self.assumed
+        )
+        return f"{answer}, against {percent(self.prior)} with nothing known.{silence}"
 
 
 @checked
@@ -67,7 +72,7 @@ def type_probability(
     concept: str,
     *,
     blind: bool = False,
-    closed_world: bool = False,
+    closed_world: bool | None = None,
 ) -> Verdict:
     """Ask how probable it is that an individual belongs to a class.
 
@@ -76,8 +81,8 @@ def type_probability(
     - ``individual``: a name, label or IRI.
     - ``concept``: a class, named or in Manchester syntax. It must be made of one node's states,
       or be settled by the ontology.
-    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``blind``: for a second opinion, hide the node asked about and what follows only from it.
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
 
@@ -103,7 +108,7 @@ def value_probability(
     value: Any,
     *,
     blind: bool = False,
-    closed_world: bool = False,
+    closed_world: bool | None = None,
 ) -> Verdict:
     """Ask how probable it is that an individual's data property has a value.
 
@@ -113,8 +118,8 @@ def value_probability(
     - ``data_property``: a property that a node stands for.
     - ``value``: a state, a fuzzy datatype or a number. On a fuzzy node, a number stands for the
       states, each in proportion to its membership.
-    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``blind``: for a second opinion, hide the node asked about and what follows only from it.
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
 
@@ -145,7 +150,7 @@ def relation_probability(
     related: str,
     *,
     blind: bool = False,
-    closed_world: bool = False,
+    closed_world: bool | None = None,
 ) -> Verdict:
     """Ask how probable it is that a property links an individual to another.
 
@@ -154,8 +159,8 @@ def relation_probability(
     - ``individual``: a name, label or IRI.
     - ``role``: an object property.
     - ``related``: the other individual, or a class of which any member will do.
-    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``blind``: for a second opinion, hide the node asked about and what follows only from it.
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
 
@@ -181,7 +186,7 @@ def state_probability(
     state: Any,
     *,
     blind: bool = False,
-    closed_world: bool = False,
+    closed_world: bool | None = None,
 ) -> Verdict:
     """Ask how probable it is that an individual is in a state of a node.
 
@@ -190,8 +195,8 @@ def state_probability(
     - ``individual``: a name, label or IRI.
     - ``node``: any node, bound or not.
     - ``state``: one of its states, or a number on a fuzzy node.
-    - ``blind``: leave out what is known of the node asked about, for a second opinion on a fact.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``blind``: for a second opinion, hide the node asked about and what follows only from it.
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a result with the ``.probability``, the ``.prior`` for any case, and the ``.evidence``.
 
@@ -211,7 +216,7 @@ class _Case:
     network: Network
     individual: str
     blind: bool
-    closed_world: bool
+    closed_world: bool | None
 
     @property
     def name(self) -> str:
@@ -228,48 +233,48 @@ class _Case:
         claim = (
             label(onto, concept) if isinstance(concept, str) else write_expression(onto, concept)
         )
-        for node in self.network.nodes.values():
-            concepts = feature_of(node).concepts(onto) if node.binding else []
-            if (states := _states_in(onto, concepts, concept)) is not None:
+        bound = [node for node in self.network.nodes.values() if node.binding]
+        states_of = {node: feature_of(node).concepts(onto) for node in bound}
+        for node in sorted(bound, key=lambda node: concept not in states_of[node]):
+            if (states := _states_in(onto, states_of[node], concept)) is not None:
                 return self._verdict(node, states, claim)
         for certain, expression in ((1.0, concept), (0.0, Not(concept))):
-            if reasoner_for(onto).degree(self.individual, expression) == 1:
+            if case_reasoner(onto).degree(self.individual, expression) == 1:
                 return Verdict(self.name, claim, certain, np.nan, {}, ())
         raise _unanswerable(self.network, claim)
 
     def _verdict(self, node: Node, shares: Floats, claim: str) -> Verdict:
         network = self.network
-        evidence = individual_evidence(
-            self.onto, network, self.individual, closed_world=self.closed_world
-        )
-        hidden = self.blind and node.name in evidence
-        left_out = describe(node, evidence.pop(node.name)) if hidden else ""
+        cases = Cases(self.onto, network, self.closed_world)
+        row = cases.position(self.individual)
+        evidence, stated, left_out = cases.evidence(row), cases.settled(node.name)[row], ""
+        if self.blind or not stated:
+            left_out = describe(node, evidence[node.name]) if stated else ""
+            evidence = cases.evidence(row, hidden=node.name)
         probability, prior = (
             float(shares @ list(query(network, given, [node.name])[node.name].values()))
             for given in (evidence, {})
         )
         findings = tuple(describe(network.nodes[name], found) for name, found in evidence.items())
-        return Verdict(self.name, claim, probability, prior, evidence, findings, left_out)
+        assumed = tuple(network.nodes[n].title for n in evidence if cases.columns[n].assumed[row])
+        return Verdict(self.name, claim, probability, prior, evidence, findings, left_out, assumed)
 
 
 def _states_in(
-    onto: Ontology, states: list[Expression | None], concept: Expression, seen: tuple[str, ...] = ()
+    onto: Ontology, states: list[Expression | None], concept: Expression
 ) -> Floats | None:
-    """Which of a node's states make up a concept, as ones and zeros, if some of them do."""
-    found = np.array([state == concept for state in states], float)
-    if found.any():
-        return found
-    match concept:
-        case Not(part):
-            inner = _states_in(onto, states, part, seen)
-            return None if inner is None else 1 - inner
-        case Or(parts):
-            each = [s for part in parts if (s := _states_in(onto, states, part, seen)) is not None]
-            return np.max(each, axis=0) if len(each) == len(parts) else None
-        case str(iri) if iri not in seen:
-            for definition in definitions(onto, iri):
-                if (inner := _states_in(onto, states, definition, (*seen, iri))) is not None:
-                    return inner
+    """Which of a node's states make up a concept, as ones and zeros, if some of them do.
+
+    Either the concept is the union of those states, or its complement is the union of the rest.
+    """
+    reasoner = case_reasoner(onto)
+    for side, flipped in ((concept, False), (Not(concept), True)):
+        under = [bool(state) and reasoner.subsumption(state, side) == 1 for state in states]
+        parts = tuple(
+            state for state, inside in zip(states, under, strict=True) if state and inside
+        )
+        if parts and not all(under) and reasoner.subsumption(side, Or(parts)) == 1:
+            return (np.array(under) != flipped).astype(float)
     return None
 
 

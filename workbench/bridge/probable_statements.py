@@ -5,26 +5,30 @@ Degrees are written in terms of their own, so that no query takes one for a prob
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
 
 from workbench.bayes.model.network import Network, Node
-from workbench.bridge.binding.cases import case_positions, case_table, individual_names
+from workbench.bridge.binding.cases import Cases
+from workbench.bridge.binding.population import case_positions, individual_names, observable
+from workbench.bridge.storage.clauses import clause_triples, state_clause, statement_triples
 from workbench.bridge.storage.vocabulary import PROB, STATEMENT, UOFBN, exact, restate, segment
-from workbench.bridge.storage.writing import clause_triples, state_clause, statement_triples
 from workbench.core.arguments import Share, checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import unique_name
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDF, Triple, is_iri, literal, n_triples
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.ontology.terms import RDF, Triple, is_iri, lexical, literal, n_triples
+from workbench.reasoning.reasoner import case_reasoner
 
 _DIGITS = 12
 """SPARQL engines need not compare decimals of more than 18 digits."""
+_Options = tuple[bool, bool | None]
+"""``blind`` and ``closed_world``."""
 
 
 @checked
@@ -34,18 +38,18 @@ def write_posteriors(
     targets: Iterable[str] | None = None,
     *,
     blind: bool = False,
-    closed_world: bool = False,
+    closed_world: bool | None = None,
 ) -> Ontology:
     """Write each case's probabilities, and its degrees in the fuzzy classes, into the ontology.
 
     - ``onto``: the ontology, whose individuals are the cases.
     - ``network``: a network that is bound to it.
     - ``targets``: the nodes to write about. By default the network's target, or else every node.
-    - ``blind``: leave out what the ontology says about the node that is being asked about.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``blind``: hide the node that is being asked about, and what follows only from it.
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a new ontology with ``prob:`` statements, which assert nothing and can be queried.
-    They replace any earlier ones about the same nodes.
+    They replace any earlier ones about the same nodes, and the others are brought up to date.
 
     >>> import workbench as wb
     >>> example = wb.load_example("cancer")
@@ -54,31 +58,76 @@ def write_posteriors(
     >>> len(wb.sparql(scored, 'SELECT ?who { [] prob:subject ?who ; prob:state "yes" }'))
     6
     """
-    from workbench.bayes.inference.prediction import predict
-
     default = [network.target] if network.target else network.nodes
-    nodes = [network.node(name) for name in (default if targets is None else targets)]
-    cases = case_table(onto, network, closed_world=closed_world)
-    if cases.empty:
+    names = [network.node(name).name for name in (default if targets is None else targets)]
+    if not _has_cases(onto, network):
         raise WorkbenchError(
             f"No individual of {onto.name} is a case of this network. Bind its nodes to the "
             "ontology's classes and properties, and check its population."
         )
-    rows = case_positions(onto, network)
-    people = list(zip(onto.terms[entities(onto).individuals[rows]], cases.index, strict=True))
-    triples = list(_degrees(onto, rows))
-    provenance = [(PROB.network, literal(f"{network.name} {network.fingerprint}"))]
-    options = {PROB.blind: blind, PROB.closedWorld: closed_world}
-    provenance += [(option, literal(True)) for option, chosen in options.items() if chosen]
-    for node in nodes:
-        # predict() hides a target's own column, so a copy of the node is asked in its stead.
-        name = unique_name("copy", network.nodes)
-        copy = Node(name, node.states, (node.name,), np.eye(len(node.states)))
-        asked = node.name if blind else name
-        posteriors = predict(network.with_nodes(copy), cases, [asked]).to_numpy()
-        triples += _posteriors(node, people, posteriors.round(_DIGITS).tolist(), provenance)
-    stale = (STATEMENT["degree."], *(_posterior_stem(node) for node in nodes))
+    return _rewritten(onto, network, _written(onto) | dict.fromkeys(names, (blind, closed_world)))
+
+
+def with_current_posteriors(onto: Ontology, network: Network) -> Ontology:
+    """The ontology with the posteriors and degrees that it holds worked out afresh.
+
+    Those about a node or a case that the network no longer has are taken out.
+    """
+    written = _written(onto)
+    return _rewritten(onto, network, written) if written or graded_classes(onto) else onto
+
+
+def _written(onto: Ontology) -> dict[str, _Options]:
+    """The nodes about which posteriors were written, with the options of that call."""
+    clauses = {node: clause for clause, _, node in onto.triples(p=PROB.node) if clause in STATEMENT}
+    found = {}
+    for node, clause in clauses.items():
+        statement = clause.removesuffix(".clause")
+        blind, closed = (onto.value(statement, key) for key in (PROB.blind, PROB.closedWorld))
+        found[lexical(node)] = bool(blind), lexical(closed) == "true" if closed else None
+    return found
+
+
+def _has_cases(onto: Ontology, network: Network) -> bool:
+    return bool(observable(network) and len(case_positions(onto, network)))
+
+
+def _rewritten(onto: Ontology, network: Network, wanted: Mapping[str, _Options]) -> Ontology:
+    triples: list[Triple] = []
+    if _has_cases(onto, network):
+        read = cache(partial(Cases, onto, network))
+        rows = case_positions(onto, network)
+        terms = onto.terms[entities(onto).individuals[rows]]
+        people = list(zip(terms, individual_names(onto)[rows], strict=True))
+        triples += _degrees(onto, rows)
+        for name, (blind, closed_world) in wanted.items():
+            if name in network.nodes:
+                provenance = [(PROB.network, literal(f"{network.name} {network.fingerprint}"))]
+                provenance += [(PROB.blind, literal(True))] * blind
+                if closed_world is not None:
+                    provenance.append((PROB.closedWorld, literal(closed_world)))
+                chances = _chances(network, name, read(closed_world), blind).round(_DIGITS)
+                triples += _posteriors(network.nodes[name], people, chances.tolist(), provenance)
+    stale = STATEMENT["degree."], STATEMENT["posterior."]
     return restate(onto, lambda term: term.startswith(stale), triples)
+
+
+def _chances(network: Network, name: str, cases: Cases, blind: bool) -> np.ndarray:
+    """Each case's posterior, as ``state_probability`` gives it."""
+    from workbench.bayes.inference.prediction import predict
+
+    node, table = network.nodes[name], cases.table
+    stated = cases.settled(name)[cases.rows] & (not blind)
+    chances = np.empty((len(table), len(node.states)))
+    if not stated.all():
+        chances[~stated] = predict(network, table[~stated], [name]).to_numpy()
+    if stated.any():
+        # predict() hides a target's own column, so a copy of the node is asked in its stead.
+        copy = Node(
+            unique_name("copy", network.nodes), node.states, [name], np.eye(len(node.states))
+        )
+        chances[stated] = predict(network.with_nodes(copy), table[stated], [copy.name]).to_numpy()
+    return chances
 
 
 def graded_classes(onto: Ontology) -> list[str]:
@@ -167,7 +216,7 @@ def _posteriors(
 
 
 def _degrees(onto: Ontology, rows: np.ndarray) -> Iterator[Triple]:
-    reasoner, classes = reasoner_for(onto), class_hierarchy(onto).iris
+    reasoner, classes = case_reasoner(onto), class_hierarchy(onto).iris
     terms, names = onto.terms[entities(onto).individuals[rows]], individual_names(onto)[rows]
     degrees, stem = reasoner.degree_matrix[rows].tocsc(), STATEMENT["degree."]
     stems = [f"{stem}{segment(name)}." for name in names]

@@ -43,6 +43,7 @@ _SCENARIOS: dict[str, tuple[str, dict[str, str | float]]] = {
 def parts() -> dict[str, object]:
     from workbench.bayes.inference.scenario import Scenario
     from workbench.bridge.binding.building import bind_network
+    from workbench.bridge.binding.unstated import set_unstated
 
     onto = example_ontology("cancer")
     network = bind_network(
@@ -54,6 +55,8 @@ def parts() -> dict[str, object]:
         objective="Judge whether a patient has metastatic cancer from symptoms and a blood test.",
         name=TITLE,
     ).with_tables(_TABLES)
+    # The patients without a stated tumour have not had a scan.
+    network = set_unstated(network, {"tumour": "unknown"})
     scenarios = [
         Scenario(name, evidence, comment=comment).to_json()
         for name, (comment, evidence) in _SCENARIOS.items()

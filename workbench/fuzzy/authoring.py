@@ -1,5 +1,6 @@
 """Writing fuzzy sets into an ontology as standard Fuzzy OWL 2."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 from xml.sax.saxutils import quoteattr
@@ -32,14 +33,19 @@ def graded_triples(onto: Ontology, statement: Triple, degree: float) -> list[Tri
     ]
 
 
-def membership_triples(onto: Ontology, membership: Membership, iri: str) -> list[Triple]:
+def membership_triples(
+    onto: Ontology, membership: Membership, iri: str, numbers: str = XSD.double
+) -> list[Triple]:
     """The triples that define the datatype ``iri`` as this fuzzy set, for adding to ``onto``.
 
     A set under modifiers also gets a datatype for its base and for each modifier that is new.
+    ``numbers`` is the datatype that it narrows: OWL keeps doubles, floats and decimals apart.
     """
     if not membership.modifiers:
         shape = _shape(membership.shape, SHAPES[membership.shape], membership.parameters)
-        return _labelled(onto, iri, "Datatype", shape) + _range(onto, iri, membership.range)
+        return _labelled(onto, iri, "Datatype", shape) + _range(
+            onto, iri, membership.range, numbers
+        )
     *inner, modifier = membership.modifiers
     base, base_iri = replace(membership, modifiers=tuple(inner)), f"{iri}_base"
     triples = []
@@ -48,7 +54,7 @@ def membership_triples(onto: Ontology, membership: Membership, iri: str) -> list
             base_iri = known_iri
             break
     else:
-        triples += membership_triples(onto, base, base_iri)
+        triples += membership_triples(onto, base, base_iri, numbers)
     modifier_iri = modifier.iri or f"{iri}_modifier"
     if fuzzy_modifiers(onto).get(modifier_iri) != modifier:
         modifier_iri = modifier_iri if onto.id(modifier_iri) < 0 else f"{iri}_modifier"
@@ -85,10 +91,18 @@ def _label(
     return [(carrier, RDF.type, OWL.AnnotationProperty), (subject, carrier, literal(text))]
 
 
-def _range(onto: Ontology, iri: str, span: tuple[float, float] | None) -> list[Triple]:
+def _range(
+    onto: Ontology, iri: str, span: tuple[float, float] | None, numbers: str
+) -> list[Triple]:
     if span is None:
         return []
-    ends = zip((XSD.minInclusive, XSD.maxInclusive), span, strict=True)
-    halves = tuple(Facets(XSD.double, ((facet, literal(end)),)) for facet, end in ends)
+    if numbers in (XSD.double, XSD.float):
+        limits = [literal(float(end), numbers) for end in span]
+    elif numbers in (XSD.decimal, OWL.real, OWL.rational):
+        limits = [literal(float(end), XSD.decimal) for end in span]
+    else:
+        limits = [literal(math.floor(span[0])), literal(math.ceil(span[1]))]
+    ends = zip((XSD.minInclusive, XSD.maxInclusive), limits, strict=True)
+    halves = tuple(Facets(numbers, (end,)) for end in ends)
     node, triples = expression_triples(onto, And(halves))
     return [(iri, OWL.equivalentClass, node), *triples]

@@ -17,6 +17,8 @@ AGGREGATES = (
     "sugeno",
     "quasisugeno",
 )
+_INTEGRALS = ("choquet", "sugeno", "quasisugeno")
+"""As in fuzzyDL, their weights are scaled to a largest of 1, and Choquet's are put in order."""
 _ROUNDING = 0.011
 """How far from 1 a total may be, so that three weights of 0.33 pass."""
 
@@ -46,7 +48,7 @@ class Aggregate:
     """Classes combined by weights. Every kind rises with each of its parts.
 
     >>> owa = Aggregate("owa", (0.5, 0.3, 0.2), ("A", "B", "C"))
-    >>> owa.combine(np.array([[0.9], [0.3], [0.6]]), "zadeh").round(3).tolist()
+    >>> owa.combine(np.array([[0.9], [0.3], [0.6]])).round(3).tolist()
     [0.69]
     """
 
@@ -57,6 +59,9 @@ class Aggregate:
     def __post_init__(self) -> None:
         if self.kind not in AGGREGATES:
             raise UnknownName("concept type", self.kind, AGGREGATES)
+        if self.kind in _INTEGRALS and min(self.weights, default=-1) >= 0 < max(self.weights):
+            weights = sorted(self.weights) if self.kind == "choquet" else self.weights
+            object.__setattr__(self, "weights", tuple(w / max(weights) for w in weights))
         if demand := self._broken_demand():
             given = ", ".join(f"{weight:g}" for weight in self.weights) or "none"
             raise WorkbenchError(f"This {self.kind} concept needs {demand}, but has {given}.")
@@ -72,11 +77,9 @@ class Aggregate:
                 return "weights that sum to at most 1" if total > 1 + _ROUNDING else None
             case "owa":
                 return "weights that sum to 1" if abs(total - 1) > _ROUNDING else None
-            case "choquet":
-                return "weights that never fall" if list(weights) != sorted(weights) else None
         return "a largest weight of 1" if max(weights) < 1 else None
 
-    def combine(self, degrees: Degrees, logic: str) -> Degrees:
+    def combine(self, degrees: Degrees) -> Degrees:
         """The degree for each column of ``degrees``, which has a row for each part."""
         weights = np.array(self.weights)
         match self.kind:
@@ -93,8 +96,7 @@ class Aggregate:
         if self.kind in ("owa", "choquet"):
             shares = weights if self.kind == "owa" else np.diff(weights, prepend=0)
             return np.minimum(shares @ ranked, 1)
-        union = np.maximum if logic == "zadeh" else np.add
-        measure = np.minimum(union.accumulate(weights[order], axis=0), 1)
+        measure = np.minimum(weights[order].cumsum(axis=0), 1)
         if self.kind == "sugeno":
             return np.minimum(ranked, measure).max(axis=0)
         return np.maximum(ranked + measure - 1, 0).max(axis=0)

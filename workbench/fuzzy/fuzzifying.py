@@ -13,7 +13,7 @@ from workbench.fuzzy.authoring import membership_triples
 from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.membership import Membership
 from workbench.fuzzy.partitions import propose_partition
-from workbench.fuzzy.states import declared_range, property_states, stated_numbers
+from workbench.fuzzy.states import declared_range, number_type, property_states, stated_numbers
 from workbench.ontology.axioms.triples import with_expressions
 from workbench.ontology.expressions import Some, expression_triples
 from workbench.ontology.names import label, resolve
@@ -40,8 +40,8 @@ def make_fuzzy(
     - ``data_property``: the property's name.
     - ``states``: a Membership for each state's name. By default they are proposed from its values.
     - ``count``, ``method``: how they are proposed, as in ``wb.propose_partition``.
-    - ``functional``: also state that an individual has one value, which lets the reasoner say how
-      far it is *not* low.
+    - ``functional``: also state that an individual has one value, which lets any reasoner say how
+      far it is *not* low. ``wb.case_table`` does not need that.
 
     Returns a new ontology. The state "low" of hasPrice becomes the datatype LowPriceValue and the
     class LowPrice, equivalent to "hasPrice some LowPriceValue". A state that the property already
@@ -63,7 +63,7 @@ def make_fuzzy(
     if not knots:
         raise WorkbenchError(f"Give {label(onto, iri)} at least one state.")
     span = _span(np.append(values, knots), declared_range(onto, iri))
-    old = property_states(onto, iri)
+    old, numbers = property_states(onto, iri), number_type(onto, iri)
     unclaimed = {str(membership.iri): name for name, membership in old.items()}
     add: list[Triple] = [(iri, RDF.type, OWL.FunctionalProperty)] if functional else []
     remove: list[Triple] = []
@@ -85,7 +85,7 @@ def make_fuzzy(
             datatype = f"{concept}Value"
             add += _new_state(onto, iri, name, concept)
         add += membership_triples(
-            onto, replace(membership, range=membership.range or span), datatype
+            onto, replace(membership, range=membership.range or span), datatype, numbers
         )
     for datatype, name in unclaimed.items():
         remove += _leftover(onto, _class_iri(iri, name), datatype)

@@ -38,7 +38,7 @@ from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology, Problem, per_ontology
 from workbench.ontology.terms import OWL, XSD, is_blank, is_iri, lexical, local_name, number
 
-LOGICS = ("zadeh", "lukasiewicz")
+LOGICS = ("zadeh", "lukasiewicz", "classical")
 _CONCEPT_TYPES = ("modified", "weighted", "nominal", "qowa", *AGGREGATES)
 
 
@@ -185,9 +185,9 @@ class _LabelReader:
 
     def _logic(self, subject: str, element: Element) -> None:
         logic = element["logic"].lower().replace("ł", "l")
-        if logic not in (*LOGICS, "classical"):
+        if logic not in LOGICS:
             raise UnknownName("logic", element["logic"], LOGICS)
-        if logic in LOGICS and (self.layer.logic is None or subject == self.onto.iri):
+        if self.layer.logic is None or subject == self.onto.iri:
             self.layer.logic = logic
 
     def _modifier(self, iri: str, element: Element) -> None:

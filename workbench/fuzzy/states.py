@@ -1,6 +1,7 @@
 """Which fuzzy datatypes describe which data property."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from math import isnan
@@ -10,18 +11,32 @@ import numpy as np
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import split_name
-from workbench.fuzzy.labels import fuzzy_datatypes, numeric_range
+from workbench.fuzzy.labels import datatype_definitions, fuzzy_datatypes, numeric_range
 from workbench.fuzzy.membership import Degrees, Membership
 from workbench.ontology.axioms.model import Range
 from workbench.ontology.axioms.simple import simple
 from workbench.ontology.entities import entities
-from workbench.ontology.expressions import read_expression, walk
+from workbench.ontology.expressions import Facets, children, read_expression, walk
 from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ontology, Problem, per_ontology
-from workbench.ontology.terms import OWL, RDFS, is_built_in, is_iri, lexical, local_name, number
+from workbench.ontology.terms import (
+    OWL,
+    RDFS,
+    XSD,
+    datatype_of,
+    is_built_in,
+    is_iri,
+    is_literal,
+    lexical,
+    local_name,
+    number,
+)
 
 _FILLERS = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.onDataRange)
+_NUMBER_TYPE = re.compile(
+    r"(?i)double|float|decimal|real|rational|\w*(integer|int|long|short|byte)"
+)
 _FILLER_WORDS = {"has", "is", "of", "fuzzy", "value"}
 
 
@@ -90,6 +105,21 @@ def stated_numbers(onto: Ontology, iri: str) -> Degrees:
 def declared_range(onto: Ontology, iri: str) -> tuple[float, float] | None:
     """The interval that a data property's own ``rdfs:range`` allows, if it is closed."""
     return numeric_range(axiom.expression for axiom in simple(onto, Range) if axiom.role == iri)
+
+
+def number_type(onto: Ontology, iri: str) -> str:
+    """The built-in datatype of a property's numbers: that of its range, or else of its values."""
+    above = [iri, *property_hierarchy(onto).ancestors(iri)]
+    parts = [a.expression for role in above for a in simple(onto, Range) if a.role == role]
+    for part in parts:
+        if isinstance(part, str) and _NUMBER_TYPE.fullmatch(local_name(part)) and is_built_in(part):
+            return part
+        inner = [part.datatype] if isinstance(part, Facets) else [*children(part)]
+        inner += datatype_definitions(onto).get(part, []) if isinstance(part, str) else []
+        parts += [each for each in inner if each not in parts]
+    used = Counter(map(datatype_of, filter(is_literal, onto.terms[np.unique(onto.pairs(iri)[1])])))
+    kind = next((k for k, _ in used.most_common() if _NUMBER_TYPE.fullmatch(local_name(k))), None)
+    return XSD.decimal if kind not in (None, XSD.double, XSD.float) else kind or XSD.double
 
 
 def range_problems(onto: Ontology) -> Iterator[Problem]:

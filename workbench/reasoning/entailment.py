@@ -7,6 +7,7 @@ from itertools import combinations, count
 import numpy as np
 
 from workbench.core.sparse import Mask, Matrix, from_cells
+from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.model import Trait
 from workbench.ontology.axioms.simple import roles_that_are, simple, simplified
@@ -22,10 +23,9 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL
+from workbench.ontology.terms import OWL, RDFS
 from workbench.reasoning.crisp import properties
 from workbench.reasoning.crisp.classes import classes_above
-from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.world import DIGITS, World
 from workbench.reasoning.facts import needs_reasoner
 from workbench.reasoning.reasoner import Reasoner, logic_of
@@ -118,11 +118,13 @@ class Entailment:
     @cached_property
     def _graded(self) -> bool:
         """Whether a stated inclusion may hold only in part."""
-        return logic_of(self.onto) != "zadeh"
+        graded = fuzzy_layer(self.onto).degrees.keys() & {RDFS.subClassOf, OWL.equivalentClass}
+        logic = logic_of(self.onto)
+        return not logic.zadeh or bool(graded and not logic.strict)
 
     @cached_property
     def _schema(self) -> World:
-        return World(self.onto, Logic(logic_of(self.onto)), facts=False)
+        return World(self.onto, logic_of(self.onto), facts=False)
 
     @cached_property
     def _reasoner(self) -> Reasoner:
@@ -144,7 +146,7 @@ def _about_individual(axiom: ax.Axiom) -> tuple[str, Expression] | None:
 
 def restrictions_met(onto: Ontology, expressions: Sequence[Expression], at_least: float) -> Matrix:
     """Class by expression: which classes fall under each, to at least a degree."""
-    world = World(onto, Logic(logic_of(onto)), facts=False)
+    world = World(onto, logic_of(onto), facts=False)
     nodes = np.array([world.compiler.want(world.compiler.normal(each)) for each in expressions])
     found = world.above(list(class_hierarchy(onto).iris)).rows(np.unique(nodes))
     found = found.take(found.degree.round(DIGITS) >= at_least)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property
 from threading import RLock
 
@@ -32,7 +32,8 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
-from workbench.ontology.store import Ontology, per_question
+from workbench.ontology.schema import properties_that_are
+from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL
 from workbench.reasoning.degrees.clashes import Clash, find_clashes
@@ -77,7 +78,8 @@ class Reasoner(Result):
     """Works out how far individuals belong to classes. Every degree is a lower bound.
 
     - ``onto``: the ontology.
-    - ``logic``: "zadeh" or "lukasiewicz". By default the ontology's own, or else Zadeh's.
+    - ``logic``: "zadeh", "lukasiewicz" or "classical". By default the ontology's own, or else
+      Zadeh's connectives with every stated degree in force.
 
     A concept is a class's name or an expression in Manchester syntax. Arrays and matrices have a
     place for each of ``.individuals``. ``.table`` lists every degree above 0, ``.clashes`` what
@@ -103,12 +105,14 @@ class Reasoner(Result):
     (['individual', 'value', 'number', 'degree'], 0)
     """
 
+    _all_values = False
+
     def __init__(self, onto: Ontology, logic: str | None = None) -> None:
-        chosen = logic_of(onto, logic)
-        self.ontology, self.logic = onto, chosen
+        self._logic = replace(logic_of(onto, logic), all_values=self._all_values)
+        self.ontology, self.logic = onto, self._logic.name
         self._elements = representatives(onto)[entities(onto).individuals]
         self._lock = RLock()
-        self._kept: World | None = World(onto, Logic(chosen))
+        self._kept: World | None = World(onto, self._logic)
 
     @property
     def individuals(self) -> list[str]:
@@ -244,6 +248,8 @@ class Reasoner(Result):
 
     def is_fuzzy(self, concept: Expression) -> bool:
         """Returns whether a ``concept`` rests on fuzzy sets, or has a member below degree 1."""
+        if self._logic.classical:
+            return False
         layer = fuzzy_layer(self.ontology)
         seen: set[Expression] = set()
         pending = [expression := self._expression(concept)]
@@ -275,8 +281,11 @@ class Reasoner(Result):
         rows = [(text, "none", reason) for text, reason in unread(self.ontology)]
         with self._world() as world:
             text = Wording(world).axiom
-        for axiom, _ in graded_axioms(self.ontology):
-            if isinstance(axiom, ax.HasKey):
+        for axiom, degree in graded_axioms(self.ontology):
+            if degree < 1 and self._logic.strict and isinstance(axiom, ax.SubClassOf):
+                reason = f"In {self.logic.title()} logic it holds in full, not to {degree:g}."
+                rows.append((text(axiom), "partial", reason))
+            elif isinstance(axiom, ax.HasKey):
                 rows.append((text(axiom), "none", "Keys are not applied."))
             elif reasons := dict.fromkeys(_left_undone(axiom)):
                 rows.append((text(axiom), "partial", " ".join(reasons)))
@@ -291,7 +300,7 @@ class Reasoner(Result):
     def _world(self) -> Iterator[World]:
         """A question adds rules, so one is answered at a time, and one cut short is undone."""
         with self._lock:
-            self._kept = self._kept or World(self.ontology, Logic(self.logic))
+            self._kept = self._kept or World(self.ontology, self._logic)
             try:
                 yield self._kept
             except (TooLarge, MemoryError, KeyboardInterrupt):
@@ -339,6 +348,10 @@ class Reasoner(Result):
         return found
 
 
+class _CaseReasoner(Reasoner):
+    _all_values = True
+
+
 def _left_undone(axiom: ax.Axiom) -> Iterator[str]:
     """What the reasoner leaves undone with the expressions that an axiom concludes."""
     match axiom:
@@ -357,19 +370,35 @@ def _left_undone(axiom: ax.Axiom) -> Iterator[str]:
             yield "Too many values are reported as a clash; individuals are not merged."
 
 
-def logic_of(onto: Ontology, logic: str | None = None) -> str:
-    """The logic that is asked for, or else the ontology's own, or else Zadeh's."""
-    chosen = (logic or fuzzy_layer(onto).logic or "zadeh").lower().replace("ł", "l")
+def logic_of(onto: Ontology, logic: str | None = None) -> Logic:
+    """The logic that is asked for, or else the ontology's own.
+
+    Where neither names one, the connectives are Zadeh's and an inclusion keeps its degree.
+    """
+    named = logic or fuzzy_layer(onto).logic
+    chosen = (named or "zadeh").lower().replace("ł", "l")
     if chosen not in LOGICS:
         raise UnknownName("logic", logic, LOGICS)
-    return chosen
+    return Logic(chosen, strict=bool(named) and chosen != "lukasiewicz")
 
 
 @per_question
-def _kept_reasoner(onto: Ontology, logic: str) -> Reasoner:
+def _kept_reasoner(onto: Ontology, logic: str | None) -> Reasoner:
     return Reasoner(onto, logic)
 
 
 def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:
     """A reasoner that is built once and kept for as long as the ontology lives."""
-    return _kept_reasoner(onto, logic_of(onto, logic))
+    chosen = logic_of(onto, logic)
+    return _kept_reasoner(onto, None if chosen == logic_of(onto) else chosen.name)
+
+
+@per_ontology
+def case_reasoner(onto: Ontology) -> Reasoner:
+    """The kept reasoner for cases, to which an individual's stated data values are all it has.
+
+    A patient aged 30 is then known not to be old, though nothing says that one has a single age.
+    """
+    functional = onto.ids(list(properties_that_are(onto, "Functional")))
+    restricted = np.intersect1d(entities(onto).data_properties, onto.pairs(OWL.onProperty)[1])
+    return reasoner_for(onto) if np.isin(restricted, functional).all() else _CaseReasoner(onto)

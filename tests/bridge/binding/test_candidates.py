@@ -87,6 +87,7 @@ def test_the_candidates_of_a_real_ontology_make_a_network(path):
     candidates = candidate_nodes(onto)
     network = wb.Network(candidates.nodes.values(), population=candidates.population)
     assert wb.case_table(onto, network, closed_world=False).count().to_dict() == candidates.known
+    network = wb.set_unstated(network, "no")
     assert wb.learn(network, wb.case_table(onto, network), max_iterations=1).rows > 0
 
 

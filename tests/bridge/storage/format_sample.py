@@ -56,7 +56,7 @@ def sample_network():
             "fever",
             yes_no,
             ("diagnosis",),
-            binding=bound("object", EX.hasSymptom, (), (EX.fever, "")),
+            binding=bound("object", EX.hasSymptom, (), (EX.fever, ""), "unknown"),
         ),
         wb.Node(
             "glucose",

@@ -63,6 +63,7 @@ def test_our_partitions_stand_without_our_added_terms():
     bare = enriched.edit(remove=[t for t in enriched.triples() if t[1] in UOFBN or t[2] in UOFBN])
     network = wb.extract_network(bare)
     ours = wb.predict(example.network, wb.case_table(bare, example.network), ["cancer"])
+    network = wb.set_unstated(network, "unknown")
     theirs = wb.predict(network, wb.case_table(bare, network), ["MetastaticCancer"])
     assert theirs["MetastaticCancer", "yes"].tolist() == pytest.approx(
         ours["cancer", "yes"].tolist()

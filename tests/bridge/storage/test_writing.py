@@ -132,8 +132,8 @@ def test_nodes_cut_loose_from_their_header_are_still_read(vocabulary):
 def test_a_newer_format_is_refused():
     enriched = wb.embed_network(EMPTY, odd_network())
     (stamp,) = enriched.triples(p=UOFBN["format"])
-    with pytest.raises(UnreadableFile, match=r"format 2.*Upgrade"):
-        wb.extract_network(enriched.edit([(*stamp[:2], literal(2))], [stamp]))
+    with pytest.raises(UnreadableFile, match=r"format 3.*Upgrade"):
+        wb.extract_network(enriched.edit([(*stamp[:2], literal(3))], [stamp]))
 
 
 def test_plain_errors():

@@ -24,6 +24,7 @@ from workbench.bayes.columns.cells import (
     Tally,
 )
 from workbench.bayes.columns.encoding import Encoder, Fixes
+from workbench.bayes.columns.reasoned import without_consequences
 from workbench.bayes.columns.sources import WEIGHT, Table, Weights, open_table
 from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
@@ -268,6 +269,7 @@ def row_evidence(
     if not -len(table) <= position < len(table):
         raise WorkbenchError(f"The table has {len(table):,} rows, so none at position {position}.")
     left_out = [network.node(name).name for name in without]
+    table = without_consequences(table, left_out)
     encoder, row = Encoder(network, list(table.columns), fixes, left_out), table.iloc[[position]]
     cases, tallies = encoder.encode(row)
     if notes := encoder.notes(row, cases, tallies):

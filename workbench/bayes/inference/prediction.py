@@ -17,6 +17,7 @@ from workbench.bayes.columns import UnreadCells, gather_match
 from workbench.bayes.columns.cells import UNKNOWN
 from workbench.bayes.columns.encoding import Encoder, Fixes, UnmatchedColumns
 from workbench.bayes.columns.identifiers import id_column
+from workbench.bayes.columns.reasoned import without_consequences
 from workbench.bayes.columns.sources import Source, is_distributed, is_streamed, open_table
 from workbench.bayes.inference.causes import require_causes
 from workbench.bayes.inference.engine.evidence_batch import SHARES
@@ -214,7 +215,7 @@ def predict(
     names = None if targets is None else tuple(target_names(network, targets))
     forced = findings_of(network, interventions)
     uncut, network = network, intervene(network, forced)
-    table = rows_to_score(table)
+    table = rows_to_score(without_consequences(table, names))
     source = None if is_distributed(table) else open_table(table)
     header = source.columns if source else tuple(table.columns)
     scorer_for = _Scorer if fixes else _kept_scorer
@@ -240,7 +241,8 @@ def predict_quietly(
 ) -> pd.DataFrame:
     """Score rows like those that were learned from, whose columns and cells are already settled."""
     names = None if targets is None else tuple(target_names(network, targets))
-    source, chosen = open_table(table), Method(method, False, samples, thread_count(None))
+    source = open_table(without_consequences(table, names))
+    chosen = Method(method, False, samples, thread_count(None))
     with warnings.catch_warnings():
         for kind in (UnscoredRows, UnreadCells):
             warnings.simplefilter("ignore", kind)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.bayes.columns.encoding import Fixes
+from workbench.bayes.columns.reasoned import remarks, require_decided
 from workbench.bayes.columns.sources import Weights, is_distributed
 from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Model, model_of
@@ -166,6 +167,7 @@ def learning_steps(
                 kept,
                 data.total,
                 weights,
+                remarks(table),
             )
             if finished:
                 break
@@ -188,6 +190,7 @@ def _kept(
 def _open(
     network: Network, table: Any, fixes: Fixes | None, threads: int | None, weights: Weights
 ) -> TrainingData | ClusterData:
+    require_decided(table)
     data: TrainingData | ClusterData
     if is_distributed(table):
         from workbench.bayes.learning.on_dask import ClusterData

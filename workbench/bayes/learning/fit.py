@@ -62,6 +62,7 @@ class Fit(Result):
     kept: tuple[str, ...]
     cases: float
     weights: Any
+    _remarks: tuple[str, ...] = ()
 
     @cached_property
     def network(self) -> Network:
@@ -149,10 +150,10 @@ class Fit(Result):
         if self.match.one_sided:
             sentences.append(
                 f"No row says no to {listing(self.match.one_sided, 'or')}, so yes was learned as "
-                "nearly certain. If unstated means no, take the cases under a closed world."
+                "nearly certain. If unstated means no, say so in the node's settings."
             )
         if outside := [name for name in self.match.columns if self.match.count(name, OUT_OF_RANGE)]:
             total = sum(self.match.count(name, OUT_OF_RANGE) for name in outside)
             values = counted(total, "value is", "values are")
             sentences.append(f"In {listing(outside)}, {values} out of range, and taken as missing.")
-        return " ".join(sentences)
+        return " ".join([*sentences, *self._remarks])

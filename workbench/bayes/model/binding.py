@@ -9,6 +9,7 @@ from typing import Literal
 from workbench.core.arguments import checked
 
 Kind = Literal["class", "subclasses", "data", "object"]
+Unstated = Literal["no", "unknown"]
 
 
 @checked
@@ -23,6 +24,8 @@ class Binding:
     - ``path``: the IRIs of the object properties that lead from a case to that individual.
     - ``values``: the IRI or literal behind each state, in order; ``""`` is whatever the others
       leave out. A class and a fuzzy node need none, nor do states that are spelt like the values.
+    - ``unstated``: what it means that a class or a link is neither stated nor ruled out: ``"no"``
+      or ``"unknown"``. With None, the cases at hand settle it.
 
     >>> import workbench as wb
     >>> clinic = wb.load_example("clinics").parts["other_ontology"]
@@ -36,11 +39,12 @@ class Binding:
     entity: str
     path: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
+    unstated: Unstated | None = None
 
     @property
     def can_be_absent(self) -> bool:
         """Whether silence may mean "no", as for a class or a link. A value is merely missing."""
-        return self.kind != "data"
+        return self.kind == "class" or (self.kind != "data" and "" in self.values)
 
     def reordered(self, sources: Sequence[int | None]) -> Binding | None:
         """The binding for new states. ``sources`` has the old place of each, or None if it is new.

@@ -4,22 +4,28 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.features import feature_for, feature_of
+from workbench.bridge.binding.features.base import NoStates
 from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo
+from workbench.bridge.binding.listed import Listing
 from workbench.bridge.binding.naming import distinguished
+from workbench.bridge.binding.population import implied_population, observable
 from workbench.bridge.binding.roles import Arc, role_arcs
+from workbench.bridge.binding.unstated import decided, silent_nodes
 from workbench.core.arguments import checked
 from workbench.core.errors import AmbiguousName, UnknownName, WorkbenchError
 from workbench.matching.alignment import Alignment
+from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
 
-Name = str | Sequence[str]
-"""A class or a property; or the properties that lead to one, followed by it."""
+Name = str | Node | Sequence[str]
+"""A class, a property or a candidate; or the properties that lead to one, followed by it."""
 
 _BINDABLE = "classes", "data_properties", "object_properties"
 
@@ -40,15 +46,18 @@ def bind_network(
 
     - ``onto``: the ontology, which suggests each node's states.
     - ``names``: a class or property for each node, or a path such as ("hasTest", "glucose").
+      A name or a node of ``wb.candidate_nodes`` will also do.
       Given as a dictionary, its keys name the nodes.
     - ``arcs``: (parent, child) pairs of nodes.
     - ``roles``: properties whose domains, ranges and restrictions suggest further arcs.
     - ``target``: the node of interest. Without arcs or roles, it is the parent of all the others.
-    - ``population``: the class whose individuals are the cases.
+    - ``population``: the class whose individuals are the cases. Left out, it is the smallest class
+      that holds them, if a node needs one to count those of whom nothing is stated.
     - ``objective``: what the network is for, in your words.
     - ``name``: what the network is called.
 
-    Returns a network with uniform tables, for ``wb.learn`` to fill in.
+    Returns a network with uniform tables, for ``wb.learn`` to fill in. Each class and link keeps
+    what "not stated" means for it, where the cases settle that; see ``wb.set_unstated``.
 
     >>> import workbench as wb
     >>> onto = wb.load_example("cancer").ontology
@@ -57,12 +66,10 @@ def bind_network(
     (('normal', 'raised'), (('BrainTumour', 'calcium'),))
     """
     nodes: dict[str, Node] = {}
-    wanted = names.items() if isinstance(names, Mapping) else ((None, each) for each in names)
-    for key, each in wanted:
-        if not each:
-            raise WorkbenchError("In bind_network, 'names' holds an empty name or path.")
-        *path, last = [each] if isinstance(each, str) else each
-        node = bound_node(onto, last, path=path)
+    population = population and resolve(onto, population, "classes")
+    wanted = list(names.values() if isinstance(names, Mapping) else names)
+    keys = list(names) if isinstance(names, Mapping) else [""] * len(wanted)
+    for key, node in zip(keys, _named_nodes(onto, wanted, Listing(onto, population)), strict=True):
         node = distinguished(onto, replace(node, name=key or node.name), nodes)
         nodes[node.name] = node
     network = Network(nodes.values(), name=name, objective=objective)
@@ -72,8 +79,10 @@ def bind_network(
         links += role_arcs(onto, _linked(nodes.values(), links), roles)
     elif target and not links:
         links = [(target, other) for other in nodes if other != target]
-    population = population and resolve(onto, population, "classes")
-    return network.replace(_linked(nodes.values(), links), target=target, population=population)
+    network = network.replace(_linked(nodes.values(), links), target=target, population=population)
+    if not population and silent_nodes(network):
+        network = network.replace(population=implied_population(onto, nodes.values()))
+    return decided(onto, network)
 
 
 @checked
@@ -83,8 +92,9 @@ def bind_by_name(onto: Ontology, network: Network) -> Network:
     - ``onto``: the ontology.
     - ``network``: its nodes are looked up by name, then by label.
 
-    Returns the network with bindings. A node stays as it is if it is bound or latent, or if its
-    name or its states fit nothing in the ontology.
+    Returns the network with bindings and a population. Names mean what they do in
+    ``wb.bind_network``. A node stays as it is if it is bound or latent, or if its name or its
+    states fit nothing in the ontology.
 
     >>> import workbench as wb
     >>> onto = wb.load_example("cancer").ontology
@@ -93,13 +103,33 @@ def bind_by_name(onto: Ontology, network: Network) -> Network:
     'urn:pfo-workbench:example:cancer#BrainTumour'
     """
 
-    def bound(node: Node) -> Node:
+    def as_named(node: Node) -> Node:
         for name in dict.fromkeys((node.name, node.title)):
             with suppress(UnknownName, AmbiguousName):
                 return bind_states(onto, node, name)
         return node
 
-    return network.replace(n if n.binding or n.latent else bound(n) for n in network.nodes.values())
+    def as_listed(node: Node) -> Node:
+        for name in dict.fromkeys((node.name, node.title)):
+            with suppress(AmbiguousName):
+                if listed := listing.find(name):
+                    return feature_of(listed).lent_to(onto, node)
+        return node
+
+    known = network.population in class_hierarchy(onto).position
+    listing = Listing(onto, network.population if known else None)
+    free = [node for node in network.nodes.values() if not node.binding and not node.latent]
+    nodes = list(map(as_named, free))
+    if not listing.is_of_other_cases([node for node in nodes if node.binding]):
+        for place, node in enumerate(nodes):
+            astray = not node.binding or not listing.describes_cases(node)
+            if astray and (listed := as_listed(free[place])).binding:
+                nodes[place] = listed
+    if not any(node.binding for node in nodes):
+        return network
+    network = network.with_nodes(*nodes)
+    population = network.population or implied_population(onto, observable(network))
+    return decided(onto, network.replace(population=population))
 
 
 @checked
@@ -158,6 +188,34 @@ def bind_states(onto: Ontology, node: Node, name: str) -> Node:
     """Bind a node that already has its states. It stays unbound if they do not fit the entity."""
     iri = resolve(onto, name, *_BINDABLE)
     return kind.bind(onto, node, iri) if (kind := feature_for(onto, iri)) else node
+
+
+def _named_nodes(onto: Ontology, names: Sequence[Name], listing: Listing) -> list[Node]:
+    """A bare name means the cases' own class or property, or else the candidate of that name."""
+    direct = {name: _direct(onto, name) for name in names if isinstance(name, str)}
+    elsewhere = listing.is_of_other_cases([node for node in direct.values() if node])
+
+    def node_for(name: Name) -> Node:
+        if isinstance(name, Node):
+            return replace(name, parents=(), cpt=np.empty(0))
+        if not name:
+            raise WorkbenchError("In bind_network, 'names' holds an empty name or path.")
+        if not isinstance(name, str):
+            return bound_node(onto, name[-1], path=name[:-1])
+        if (node := direct[name]) and (elsewhere or listing.describes_cases(node)):
+            return node
+        listed = listing.find(name)
+        if node and listed and listed.binding == node.binding:
+            return node
+        return listed or bound_node(onto, name)
+
+    return list(map(node_for, names))
+
+
+def _direct(onto: Ontology, name: str) -> Node | None:
+    with suppress(UnknownName, AmbiguousName, NoStates):
+        return bound_node(onto, name)
+    return None
 
 
 def _linked(nodes: Iterable[Node], arcs: Sequence[Arc]) -> list[Node]:

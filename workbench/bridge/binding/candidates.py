@@ -10,12 +10,13 @@ import pandas as pd
 
 from workbench.bayes.model.network import Node
 from workbench.bridge.binding.declarations import enumerated, restrictions
-from workbench.bridge.binding.disjoint_groups import disjoint_families
+from workbench.bridge.binding.disjoint_groups import state_families
 from workbench.bridge.binding.features import feature_for, feature_of, observe
 from workbench.bridge.binding.features.base import MOST_STATES, Mask, NoStates, Path
 from workbench.bridge.binding.features.classes import InClass, WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo, many_valued
 from workbench.bridge.binding.naming import distinguished, short_names
+from workbench.bridge.binding.unstated import reading_of, with_reading
 from workbench.bridge.storage.records import network_terms
 from workbench.core.arguments import Whole, checked
 from workbench.core.results import Result
@@ -25,10 +26,10 @@ from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.schema import domains, ranges
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import is_iri
+from workbench.ontology.terms import is_iri, local_name
 from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.facts import types
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.reasoning.reasoner import case_reasoner
 
 _MOST_CANDIDATES = 400
 
@@ -44,6 +45,7 @@ class Candidates(Result):
     population: str | None
     known: Mapping[str, int]
     complete: bool
+    paths: Mapping[str, str]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -55,10 +57,12 @@ class Candidates(Result):
                 list(n.states),
                 feature_of(n).origin,
                 self.known[name],
+                self.paths[name],
             )
             for name, n in self.nodes.items()
         ]
-        return pd.DataFrame(rows, columns=["node", "label", "kind", "states", "origin", "known"])
+        columns = ["node", "label", "kind", "states", "origin", "known", "path"]
+        return pd.DataFrame(rows, columns=columns)
 
     @property
     def summary(self) -> str:
@@ -106,8 +110,9 @@ def candidate_nodes(
       members most is stated.
     - ``depth``: how many properties may lie between a case and a value.
 
-    Returns up to 400 candidates. ``.table`` gives the states of each, where those come from, and
-    how many cases have a value; ``.nodes`` holds the bound nodes by name.
+    Returns up to 400 candidates. ``.table`` gives the states of each, where those come from,
+    how many cases have a value, and the path from a case. ``.nodes`` holds the bound nodes by name;
+    ``wb.bind_network`` takes those names or nodes.
 
     >>> import workbench as wb
     >>> onto = wb.load_example("cancer").ontology
@@ -119,22 +124,36 @@ def candidate_nodes(
         population = next(iter(populations(onto)["class"]), None)
     else:
         population = resolve(onto, population, "classes")
-    everyone = np.ones(len(entities(onto).individuals), bool)
-    members = reasoner_for(onto).lower(population) > 0 if population else everyone
-    proposed = _Explorer(onto).explore([population] if population else [], members, depth)
+    found, complete = listed_nodes(onto, population, depth)
+    rows = np.flatnonzero(_members(onto, population))
+    known = {name: int(pd.notna(observe(onto, n).cells[rows]).sum()) for name, n in found.items()}
+    nodes = {name: with_reading(n, reading_of(onto, n, rows)) for name, n in found.items()}
+    paths = {name: feature_of(node).title(onto) for name, node in found.items()}
+    return Candidates(nodes, population, known, complete, paths)
+
+
+def listed_nodes(
+    onto: Ontology, population: str | None, depth: int = 2
+) -> tuple[dict[str, Node], bool]:
+    """The candidates by name, and whether those are all."""
+    classes = [population] if population else []
+    proposed = _Explorer(onto).explore(classes, _members(onto, population), depth)
     found: dict[str, Node] = {}
     for node in islice(proposed, _MOST_CANDIDATES):
         named = distinguished(onto, node, found)
         found[named.name] = named
-    known = {
-        name: int(pd.notna(observe(onto, n).cells[members]).sum()) for name, n in found.items()
-    }
-    return Candidates(found, population, known, next(proposed, None) is None)
+    return found, next(proposed, None) is None
+
+
+def _members(onto: Ontology, population: str | None) -> Mask:
+    if population is None:
+        return np.ones(len(entities(onto).individuals), bool)
+    return case_reasoner(onto).lower(population) > 0
 
 
 class _Explorer:
     def __init__(self, onto: Ontology) -> None:
-        self.onto, self.reasoner, self.hidden = onto, reasoner_for(onto), network_terms(onto)
+        self.onto, self.reasoner, self.hidden = onto, case_reasoner(onto), network_terms(onto)
         self.classes, self.properties = class_hierarchy(onto), property_hierarchy(onto)
 
     def explore(self, classes: list[str], members: Mask, depth: int) -> Iterator[Node]:
@@ -152,6 +171,8 @@ class _Explorer:
         for path, kinds, _ in queue:
             for kind in kinds:
                 yield from self._class_nodes(kind, path)
+            if not path and kinds:
+                yield from self._other_classes(kinds[0], members)
 
     def _properties(self, classes: list[str], members: Mask) -> Iterator[str]:
         """Those that the members have, or that are declared for their classes."""
@@ -198,7 +219,7 @@ class _Explorer:
 
     def _class_nodes(self, top: str, path: Path) -> Iterator[Node]:
         # The families of a property's range are that property's own states.
-        for family in [] if path else disjoint_families(self.onto, top):
+        for family in [] if path else state_families(self.onto, top):
             if len(family) <= MOST_STATES:
                 states = short_names(self.onto, family)
                 yield WhichSubclass.new_node(self.onto, top, (), states, family)
@@ -208,4 +229,21 @@ class _Explorer:
                 if child not in seen:
                     seen.add(child)
                     queue.append(child)
-                    yield InClass.suggest(self.onto, child, path)
+                    yield from self._nodes_of(child, path)
+
+    def _other_classes(self, top: str, members: Mask) -> Iterator[Node]:
+        """Classes that hold some of the cases, though nothing says that they lie under them."""
+        counts = (self.reasoner.degree_matrix > 0).T.astype(np.int64) @ members
+        known = {*self.classes.descendants(top), *self.classes.ancestors(top), *self.hidden}
+        for place in np.flatnonzero(counts):
+            if (iri := self.classes.iris[place]) not in known:
+                yield from self._nodes_of(iri, ())
+
+    def _nodes_of(self, iri: str, path: Path) -> Iterator[Node]:
+        """A class's name means its disjoint subclasses, if it has any, as in ``bind_network``."""
+        member, which = (kind.suggest(self.onto, iri, path) for kind in (InClass, WhichSubclass))
+        if which.binding != member.binding:
+            if len(which.states) <= MOST_STATES:
+                yield replace(which, label=f"{member.title}: which kind")
+            member = replace(member, name=f"is{local_name(iri)}")
+        yield member

@@ -1,23 +1,29 @@
 """An ontology's individuals as the cases of a network."""
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from workbench.bayes.model.network import Network, Node
-from workbench.bridge.binding.features import observe
+from workbench.bayes.columns.reasoned import REASONING, Reasoning
+from workbench.bayes.model.binding import Unstated
+from workbench.bayes.model.network import Network
+from workbench.bridge.binding.hiding import given_away
+from workbench.bridge.binding.population import (
+    case_positions,
+    individual_names,
+    individual_term,
+    observable,
+)
+from workbench.bridge.binding.unstated import read_column, reading_of, statements, with_reading
 from workbench.core.arguments import checked
-from workbench.core.errors import UnknownName
+from workbench.core.sparse import Mask
+from workbench.core.words import counted
 from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import class_hierarchy
-from workbench.ontology.names import label, resolve
-from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import is_blank, local_name
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.ontology.store import Ontology
 
-Positions = NDArray[np.intp]
+_OVERRULING: dict[bool | None, Unstated | None] = {True: "no", False: "unknown", None: None}
 
 
 @checked
@@ -29,12 +35,12 @@ def case_table(
     - ``onto``: the ontology.
     - ``network``: its population gives the rows, and its bound nodes the columns. Without a
       population, every individual of which a node says something is a row.
-    - ``closed_world``: with True, a class or a link that does not follow counts as "no"; with
-      False it is missing. By default it is "no" just on the crisp nodes that would otherwise never
-      get one, since learning would take their "yes" for certain. ``attrs["closed"]`` names them.
+    - ``closed_world``: overrules what each node says of a class or a link that is not stated
+      (see ``wb.set_unstated``): with True it is "no", and with False it is missing.
 
     Returns a DataFrame for ``wb.learn``, indexed by individual. A cell is missing, a state, a
-    number on a fuzzy node, or a dictionary from state to weight.
+    number on a fuzzy node, or a dictionary from state to weight. ``attrs["closed"]`` names the
+    nodes on which silence was counted as "no".
 
     >>> import workbench as wb
     >>> example = wb.load_example("cancer")
@@ -42,37 +48,19 @@ def case_table(
     >>> wb.case_table(onto, net)["calcium"].tolist()
     [nan, 12.4, 11.8, 9.3, 12.9, 10.6]
     """
-    rows = case_positions(onto, network)
-    nodes = _observable(network)
-    closed = [n.name for n in nodes if closed_world is None and _only_affirmed(onto, n, rows)]
-    columns = {
-        n.name: observe(onto, n, closed_world or n.name in closed).cells[rows] for n in nodes
-    }
-    index = pd.Index(individual_names(onto)[rows], name="individual", dtype="str")
-    table = pd.DataFrame(columns, index).infer_objects()
-    table.attrs["closed"] = closed
-    return table
-
-
-def _only_affirmed(onto: Ontology, node: Node, rows: Positions) -> bool:
-    """Whether some cases get a yes, none gets a no, and a closed world would give the rest one."""
-    if node.fuzzy:
-        return False
-    cells, positive = (column[rows] for column in observe(onto, node))
-    known, known_if_closed = pd.notna(cells), pd.notna(observe(onto, node, True).cells[rows])
-    return bool(known.any() and positive[known].all() and (known_if_closed > known).any())
+    return Cases(onto, network, closed_world).table
 
 
 @checked
 def individual_evidence(
-    onto: Ontology, network: Network, individual: str, *, closed_world: bool = False
+    onto: Ontology, network: Network, individual: str, *, closed_world: bool | None = None
 ) -> dict[str, Any]:
-    """Gather all that an ontology knows about one individual, stated or inferred.
+    """Gather all that an ontology says about one individual: its row of ``wb.case_table``.
 
     - ``onto``: the ontology.
     - ``network``: the nodes to fill in.
     - ``individual``: a name, label or IRI.
-    - ``closed_world``: count a class or a link that does not follow as "no".
+    - ``closed_world``: overrules the nodes' own choices, as in ``wb.case_table``.
 
     Returns a dictionary from node to finding, which ``wb.query`` takes as evidence.
 
@@ -82,50 +70,94 @@ def individual_evidence(
     >>> wb.individual_evidence(onto, net, "Patient 2")
     {'calcium': 12.4, 'coma': 'yes'}
     """
-    row = entities(onto).individuals.searchsorted(onto.id(individual_term(onto, individual)))
-    cells = {
-        node.name: observe(onto, node, closed_world).cells[[row]].tolist()[0]
-        for node in _observable(network)
-    }
-    return {name: cell for name, cell in cells.items() if cell == cell}
+    cases = Cases(onto, network, closed_world)
+    return cases.evidence(cases.position(individual))
 
 
-def individual_term(onto: Ontology, name: str) -> str:
-    """The IRI or blank node of an individual, by any of its names."""
-    term = name if is_blank(name) else resolve(onto, name, "individuals")
-    if onto.id(term) not in entities(onto).individuals:
-        raise UnknownName("individual", name)
-    return term
+class Cases:
+    """One reading of an ontology, from which tables, questions and posteriors all take cells."""
 
+    def __init__(self, onto: Ontology, network: Network, closed_world: bool | None) -> None:
+        self.onto, self.rows, self.overruled = onto, case_positions(onto, network), closed_world
+        self.nodes = {node.name: node for node in observable(network)}
+        forced = _OVERRULING[closed_world]
+        self.readings = {n: forced or reading_of(onto, x, self.rows) for n, x in self.nodes.items()}
+        self.columns = {n: read_column(onto, x, self.readings[n]) for n, x in self.nodes.items()}
+        self._given_away: dict[frozenset[str], dict[str, Mask]] = {}
 
-def case_positions(onto: Ontology, network: Network) -> Positions:
-    """Where the cases stand in ``entities(onto).individuals``, in order of their names."""
-    if network.population and network.population in class_hierarchy(onto).position:
-        members = reasoner_for(onto).lower(network.population) > 0
-    else:
-        members = np.zeros(len(entities(onto).individuals), bool)
-        for node in _observable(network):
-            members |= observe(onto, node).positive
-    rows = np.flatnonzero(members)
-    return rows[pd.Index(individual_names(onto)[rows], dtype="str").argsort()]
+    @cached_property
+    def index(self) -> pd.Index:
+        return pd.Index(individual_names(self.onto)[self.rows], name="individual", dtype="str")
 
+    @property
+    def table(self) -> pd.DataFrame:
+        cells = {name: column.cells[self.rows] for name, column in self.columns.items()}
+        table = pd.DataFrame(cells, self.index).infer_objects()
+        remarks = [*self._remarks(table), *self._questions(pressing=False)]
+        questions = list(self._questions(pressing=True))
+        table.attrs["closed"] = list(self.assumed)
+        table.attrs[REASONING] = Reasoning(remarks, questions, self._consequences)
+        return table
 
-@per_ontology
-def individual_names(onto: Ontology) -> NDArray[np.object_]:
-    """Each individual's local name, or its IRI where the local name is not its own."""
-    terms = onto.terms[entities(onto).individuals]
-    names = np.array([term if is_blank(term) else local_name(term) for term in terms], object)
-    return np.where(pd.Index(names).duplicated(keep=False), terms, names)
+    @cached_property
+    def assumed(self) -> dict[str, int]:
+        """By node, how many cases count as "no" for want of a statement."""
+        counts = {name: column.assumed[self.rows].sum() for name, column in self.columns.items()}
+        return {name: int(count) for name, count in counts.items() if count}
 
+    def position(self, individual: str) -> int:
+        number = self.onto.id(individual_term(self.onto, individual))
+        return int(entities(self.onto).individuals.searchsorted(number))
 
-@per_ontology
-def individual_titles(onto: Ontology) -> dict[str, str]:
-    """What to show for each of :func:`individual_names`: its label, unless others share that."""
-    names = individual_names(onto)
-    labels = [label(onto, term) for term in onto.terms[entities(onto).individuals]]
-    shared = pd.Index(labels).duplicated(keep=False)
-    return dict(zip(names, np.where(shared, names, np.array(labels, object)), strict=True))
+    def evidence(self, position: int, hidden: str | None = None) -> dict[str, Any]:
+        """One individual's findings, without a ``hidden`` node and what follows only from it."""
+        gone = self._hidden(frozenset([hidden] if hidden else []))
+        cells = {
+            name: column.cells[[position]].tolist()[0]
+            for name, column in self.columns.items()
+            if name != hidden and not (name in gone and gone[name][position])
+        }
+        return {name: cell for name, cell in cells.items() if cell == cell}
 
+    def settled(self, name: str) -> Mask:
+        """Of whom the ontology answers the question that a node asks.
 
-def _observable(network: Network) -> list[Node]:
-    return [node for node in network.nodes.values() if node.binding and not node.latent]
+        A node's own "no" for silence is no answer, or no undiagnosed case could be asked about.
+        """
+        if name not in self.columns:
+            return pd.isna(individual_names(self.onto))
+        cells, assumed = self.columns[name]
+        return pd.notna(cells) & (~assumed | bool(self.overruled))
+
+    def _hidden(self, names: frozenset[str]) -> dict[str, Mask]:
+        if names not in self._given_away:
+            nodes = [with_reading(node, self.readings[n]) for n, node in self.nodes.items()]
+            self._given_away[names] = given_away(self.onto, nodes, names, self.rows)
+        return self._given_away[names]
+
+    def _consequences(self, names: frozenset[str]) -> Mapping[str, pd.Index]:
+        return {name: self.index[gone[self.rows]] for name, gone in self._hidden(names).items()}
+
+    def _remarks(self, table: pd.DataFrame) -> Iterator[str]:
+        for name, count in self.assumed.items():
+            yield (
+                f"{self.nodes[name].title} is not stated of {counted(count, 'case')}, "
+                "counted as “no”."
+            )
+        for name, column in self.columns.items():
+            cells = column.cells[self.rows]
+            if len(cells) > 1 and cells[0] == cells[0] and (cells == cells[0]).all():
+                yield f"{self.nodes[name].title} is the same in every case: {table[name].iloc[0]}."
+
+    def _questions(self, pressing: bool) -> Iterator[str]:
+        """The open choices that would change what is learned, or else those that hardly would."""
+        for name, node in self.nodes.items():
+            if self.readings[name] is None:
+                said = statements(self.onto, node, self.rows)
+                if all(said) and said.matters == pressing:
+                    yield (
+                        f"{node.title} holds of {counted(said.yes, 'case')}, is ruled out for "
+                        f"{said.no:,}, and is not stated of {said.unstated:,}. Its share is "
+                        f"{said.shares[0]:.0%} if those are “no”, and about {said.shares[1]:.0%} "
+                        f"if they are unknown{'' if pressing else ', as was assumed'}."
+                    )

@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from workbench.ontology.axioms.model import DisjointUnion
 from workbench.ontology.axioms.reading import stated
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.reasoning.crisp.classes import rivals
+from workbench.reasoning.reasoner import case_reasoner
+
+_CHANCE = 0.05
 
 
 def disjoint_families(onto: Ontology, iri: str) -> list[tuple[str, ...]]:
@@ -15,6 +20,33 @@ def disjoint_families(onto: Ontology, iri: str) -> list[tuple[str, ...]]:
     united = [part for u in stated(onto, DisjointUnion) if u.whole == iri for part in u.members]
     members = dict.fromkeys([*map(str, united), *hierarchy.children(iri)])
     return cliques(rivals(onto, [member for member in members if member in hierarchy.position]))
+
+
+def state_families(onto: Ontology, iri: str, *, of_values: bool = False) -> list[tuple[str, ...]]:
+    """The disjoint families, each with the siblings that lack no more than a disjointness axiom.
+
+    Such a sibling has members, and shares none with the family. Among the cases' own classes that
+    may be chance, since a smoker need not have a diagnosis, so there it must have enough members.
+    Among the classes ``of_values`` of a property, it is enough that most lie outside the family.
+    """
+    families = disjoint_families(onto, iri)
+    siblings = class_hierarchy(onto).children(iri)
+    if not families or len(families[0]) >= len(siblings):
+        return families
+    members = {kind: case_reasoner(onto).lower(kind) > 0 for kind in (iri, *siblings)}
+    grown: list[tuple[str, ...]] = []
+    for family in families:
+        if any(set(family) <= set(earlier) for earlier in grown):
+            continue
+        covered = np.any([case_reasoner(onto).lower(kind) > 0 for kind in family], axis=0)
+        share = covered.sum() / max(members[iri].sum(), 1)
+        for sibling in siblings:
+            size, overlap = members[sibling].sum(), (members[sibling] & covered).sum()
+            unlikely = not overlap and (1 - share) ** size < _CHANCE
+            if sibling not in family and (2 * overlap < size if of_values else unlikely):
+                family, covered = (*family, sibling), covered | members[sibling]
+        grown.append(family)
+    return grown
 
 
 def cliques(apart: Mapping[str, set[str]]) -> list[tuple[str, ...]]:

@@ -23,11 +23,16 @@ def distinguished(onto: Ontology, node: Node, others: Mapping[str, Node]) -> Nod
     if node.name not in others:
         return node
     if node.binding and node.binding.path:
-        way = ", ".join(title(onto, step) for step in node.binding.path)
+        prefix = f"{way(onto, node.binding.path)}: "
         name = ".".join([*map(local_name, node.binding.path), node.name])
-        node = replace(node, name=name, label=f"{way}: {node.title}")
+        node = replace(node, name=name, label=prefix + node.title.removeprefix(prefix))
     name = unique_name(node.name, others)
     return replace(node, name=name, label=node.title + name.removeprefix(node.name))
+
+
+def way(onto: Ontology, path: Sequence[str]) -> str:
+    """The properties that lead from a case to another individual, in words."""
+    return ", ".join(title(onto, step) for step in path)
 
 
 def title(onto: Ontology, iri: str) -> str:
@@ -57,4 +62,4 @@ def comparable(value: str) -> Key:
 
 def _lower(word: str) -> str:
     """Acronyms keep their capitals."""
-    return word if word.isupper() else word.lower()
+    return word if sum(map(str.isupper, word)) > 1 or word.isupper() else word.lower()

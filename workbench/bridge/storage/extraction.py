@@ -1,6 +1,9 @@
 """Restoring a network from the ontologies that describe it."""
 
+from dataclasses import replace
+
 from workbench.bayes.model.network import Network
+from workbench.bridge.binding.unstated import as_in_format_1
 from workbench.bridge.storage.merging import Merged, merge
 from workbench.bridge.storage.prob_reading import read_partitions
 from workbench.bridge.storage.uofbn_reading import read_uofbn
@@ -63,4 +66,10 @@ def merge_networks(*ontologies: Ontology) -> Merged:
             f"There is no network in {listing(sources, 'or') or 'an empty list'}: it has no UOFBN "
             "nodes and no prob: partitions. Use an ontology that was saved with its network."
         )
-    return merge(sorted(fragments, key=lambda fragment: list(sources).index(fragment.source)))
+    merged = merge(sorted(fragments, key=lambda fragment: list(sources).index(fragment.source)))
+    old = next((part.format_1 for part in fragments if part.format_1 is not None), None)
+    if old is None or merged.count("cycle"):
+        return merged
+    migrated = as_in_format_1(old, merged.network).nodes
+    nodes = tuple(replace(node, binding=migrated[node.name].binding) for node in merged.nodes)
+    return replace(merged, nodes=nodes)

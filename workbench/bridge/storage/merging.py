@@ -15,9 +15,11 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.faults import ROUNDING, node_faults
 from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.origin import learned_nodes, mark_learned
 from workbench.core.errors import InvalidNetwork, listing
 from workbench.core.results import Result
 from workbench.core.words import counted
+from workbench.ontology.store import Ontology
 
 _SAME = 1e-6
 _ROWS_LISTED = 100
@@ -37,13 +39,15 @@ class Row:
 class Fragment:
     """What one source says about a network: perhaps all of it, perhaps a row or two.
 
-    ``nodes`` carry no tables; ``details`` are keyword arguments of ``Network``.
+    ``nodes`` carry no tables; ``details`` are keyword arguments of ``Network``. ``format_1`` is the
+    ontology, if it stored the network in that format.
     """
 
     source: str
     nodes: list[Node] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
+    format_1: Ontology | None = None
 
 
 class Issue(NamedTuple):
@@ -98,7 +102,9 @@ class Merged(Result):
             tolerance=1e-10,
             max_iterations=max_iterations,
         )
-        return network.with_tables({name: node.cpt for name, node in fit.network.nodes.items()})
+        filled = network.with_tables({name: node.cpt for name, node in fit.network.nodes.items()})
+        gaps = [name for name, known in given.items() if not known.all()]
+        return mark_learned(network, filled, {*learned_nodes(network), *gaps})
 
     def count(self, kind: str) -> int:
         return sum(issue.kind == kind for issue in self.issues)

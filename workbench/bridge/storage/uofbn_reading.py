@@ -17,6 +17,7 @@ from workbench.bridge.binding.building import bind_states
 from workbench.bridge.binding.features import stored_binding
 from workbench.bridge.storage.merging import Fragment, Row
 from workbench.bridge.storage.records import records, uofbn_nodes
+from workbench.bridge.storage.settings import NETWORK_TERMS, stored_settings
 from workbench.bridge.storage.vocabulary import FORMAT, NETWORK, UOFBN, split_names
 from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
 from workbench.fuzzy.labels import fuzzy_datatypes
@@ -36,9 +37,13 @@ def read_uofbn(onto: Ontology, source: str) -> Iterator[Fragment]:
                 f"its network is in format {found.text(header, 'format') or 'unknown'}, and this "
                 f"version reads up to format {FORMAT}. Upgrade pfo-workbench.",
             )
-        stated = {key: onto.value(header, UOFBN[key]) for key in Network().details}
+        stated = {key: onto.value(header, UOFBN[key]) for key in NETWORK_TERMS}
         details = {key: lexical(value) for key, value in stated.items() if value}
-        yield _Reader(onto, source, onto.objects(header, UOFBN.hasNode), own=True).read(details)
+        details |= stored_settings(Network, found.text(header, "settings"))
+        fragment = _Reader(onto, source, onto.objects(header, UOFBN.hasNode), own=True).read(
+            details
+        )
+        yield replace(fragment, format_1=onto if found.number(header, "format") == 1 else None)
     listed = set(onto.objects(None, UOFBN.hasNode))
     loose = [node for node in uofbn_nodes(onto) if node not in listed]
     if ours := [node for node in loose if node in NETWORK]:
@@ -93,6 +98,7 @@ class _Reader:
             prior_strength=found.number(iri, "priorStrength")
             if found.all(iri, "priorStrength")
             else 0,
+            **stored_settings(Node, found.text(iri, "settings") if self.own else ""),
         )
         if binding := stored_binding(partial(found.text, iri)):
             return replace(node, binding=binding)

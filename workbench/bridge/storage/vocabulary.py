@@ -20,7 +20,7 @@ from workbench.ontology.files.reading import read_ontology
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, XSD, Namespace, Triple, literal
 
-FORMAT = 1
+FORMAT = 2
 """The version of the stored layout. Every later version must still read the earlier ones."""
 
 UOFBN = Namespace("urn:pfo-workbench:uofbn#")

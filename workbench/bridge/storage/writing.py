@@ -5,7 +5,10 @@ from itertools import product
 
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.features import feature_of
+from workbench.bridge.probable_statements import with_current_posteriors
+from workbench.bridge.storage.clauses import clause_triples, state_clause, statement_triples
 from workbench.bridge.storage.records import holds_network
+from workbench.bridge.storage.settings import NETWORK_TERMS, settings_text
 from workbench.bridge.storage.vocabulary import (
     FORMAT,
     NETWORK,
@@ -29,7 +32,8 @@ from workbench.ontology.terms import RDF, RDFS, XSD, Triple, literal, local_name
 def embed_network(onto: Ontology, network: Network, *, vocabulary: str = "uofbn") -> Ontology:
     """Store a network inside an ontology, in place of any that was stored before.
 
-    - ``onto``: the ontology. Every triple of its own stays.
+    - ``onto``: the ontology. Every triple of its own stays. Posteriors that were written into it
+      are written afresh by this network.
     - ``network``: the network, bound or not.
     - ``vocabulary``: the terms for the tables, ``"uofbn"`` or Fukushige's ``"prob"``.
 
@@ -45,7 +49,7 @@ def embed_network(onto: Ontology, network: Network, *, vocabulary: str = "uofbn"
     """
     if vocabulary not in VOCABULARIES:
         raise UnknownName("vocabulary", vocabulary, VOCABULARIES)
-    onto = without_network(onto)
+    onto = with_current_posteriors(without_network(onto), network)
     writer = _Writer(network)
     tables = writer.uofbn_table if vocabulary == "uofbn" else writer.partitions
     triples = list(writer.header(supersedes=holds_network(onto)))
@@ -76,9 +80,11 @@ class _Writer:
     def header(self, supersedes: bool) -> Iterator[Triple]:
         yield self._iri, RDF.type, UOFBN.Network
         yield self._iri, UOFBN["format"], literal(FORMAT)
-        for detail, value in self._network.details.items():
-            if value is not None:
+        for detail in NETWORK_TERMS:
+            if (value := getattr(self._network, detail)) is not None:
                 yield self._iri, UOFBN[detail], literal(value)
+        if settings := settings_text(self._network):
+            yield self._iri, UOFBN.settings, literal(settings)
         if supersedes:
             yield self._iri, UOFBN.supersedes, literal(True)
 
@@ -97,6 +103,7 @@ class _Writer:
             UOFBN.latent: node.latent,
             UOFBN.frozen: node.frozen,
             UOFBN.parentOrder: join_names(node.parents),
+            UOFBN.settings: settings_text(node),
         }
         if node.binding:
             yield from ((iri, *said) for said in feature_of(node).record())
@@ -143,29 +150,6 @@ class _Writer:
             for place, value in enumerate(values):
                 yield partition, PROB.case, f"{partition}.{place}"
                 yield from statement_triples(f"{partition}.{place}", clauses[place], value)
-
-
-def state_clause(node: Node, place: int) -> list[tuple[str, str]]:
-    """What one state says about a case, in Fukushige's terms (2005)."""
-    if node.binding:
-        return list(feature_of(node).clause(place))
-    unbound = NETWORK[f"variable.{segment(node.name)}"]
-    return [(PROB.predicate, unbound), (PROB.object, literal(node.states[place]))]
-
-
-def clause_triples(iri: str, clause: list[tuple[str, str]]) -> Iterator[Triple]:
-    yield iri, RDF.type, PROB.Clause
-    for predicate, value in clause:
-        yield iri, predicate, value
-
-
-def statement_triples(iri: str, clause_iri: str, probability: float) -> Iterator[Triple]:
-    amount = f"{iri}.probability"
-    yield iri, RDF.type, PROB.ProbabilisticStatement
-    yield iri, PROB.about, clause_iri
-    yield iri, PROB.hasProbability, amount
-    yield amount, RDF.type, PROB.Probability
-    yield amount, PROB.value, exact(probability)
 
 
 def _rows(node: Node) -> list[list[float]]:

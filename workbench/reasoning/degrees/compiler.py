@@ -31,6 +31,7 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDFS
+from workbench.reasoning.degrees.ledger import TOLERANCE
 from workbench.reasoning.degrees.links import Links
 from workbench.reasoning.degrees.logic import Logic, NormalForm
 from workbench.reasoning.degrees.rules import (
@@ -143,7 +144,7 @@ class Compiler:
         self.disjoint.append((tuple(nodes), axiom))
 
     def _include(self, axiom: ax.Axiom, degree: float, left: Expression, right: Expression) -> None:
-        left, degree = self.normal(left), 1.0 if self.logic.zadeh else degree
+        left, degree = self.normal(left), 1.0 if self.logic.strict else degree
         rule = Rule(Kind.UNDER, self.give(self.normal(right)), (self.want(left),), axiom, degree)
         self.book.add(rule)
         self._consequences[rule.body[0]].append(rule)
@@ -193,6 +194,9 @@ class Compiler:
         else:
             both = self._single(role), some
             self.book.add(Rule(Kind.FORMULA, node, both, "its one value", formula=_excess))
+            if self.logic.all_values and self.normal.of_values(role, filler):
+                body = (self.filler(role, filler),)
+                self.book.add(Rule(Kind.EVERY, node, body, "its stated values", role=role))
 
     def _single(self, role: Property) -> int:
         return self.book.node(Count(role, "max", 1, self.normal.anything(role)))
@@ -259,25 +263,29 @@ class Compiler:
                     self._formula(head, (part,), concept, partial(_first, hedge))
                     self._under(part, head, concept, min(1, 2 / (hedge.parameters[0] + 1)))
             case Aggregate(kind, weights, parts):
-                combine = partial(concept.combine, logic=self.logic.name)
-                self._formula(node, tuple(map(book.node, parts)), concept, combine)
+                self._formula(node, tuple(map(book.node, parts)), concept, concept.combine)
                 for weight, iri in zip(weights, parts, strict=True):
-                    if weight and kind.startswith("weightedSum"):
+                    if weight and kind.startswith("weightedSum") and not self.logic.classical:
                         share = partial(_needed_share, weight, sum(weights) - weight)
                         self._formula(book.node(iri), (node,), concept, share)
 
     def _define_negation(self, node: int, concept: FuzzyConcept) -> None:
+        def short_of(most: Degrees) -> Degrees:
+            return 1 - (np.ceil(most - TOLERANCE) if self.logic.classical else most)
+
         match concept:
             case Nominal(value, individual):
                 self._under(self.want(Not(OneOf((individual,)))), node, concept)
-                self._under(THING, node, concept, 1 - value)
+                self._under(THING, node, concept, 0 if self.logic.classical else 1 - value)
             case Modified(modifier, base):
                 body = self.book.node(base), self.want(Not(base)), THING
-                self._formula(node, body, concept, lambda x: 1 - modifier.most(x[0], 1 - x[1]))
-            case Aggregate(_, _, parts):
-                denied, name = [self.want(self.normal(Not(p))) for p in parts], self.logic.name
                 self._formula(
-                    node, (*denied, THING), concept, lambda x: 1 - concept.combine(1 - x[:-1], name)
+                    node, body, concept, lambda x: short_of(modifier.most(x[0], 1 - x[1]))
+                )
+            case Aggregate(_, _, parts):
+                denied = (*(self.want(self.normal(Not(p))) for p in parts), THING)
+                self._formula(
+                    node, denied, concept, lambda x: short_of(concept.combine(1 - x[:-1]))
                 )
 
     def _formula(

@@ -158,10 +158,11 @@ class Ledger:
     """The best degree known for each (row, column).
 
     Cells lie in a few sorted runs of falling length, so that adding a few costs little however
-    many are held.
+    many are held. With ``whole``, any degree above 0 is recorded as 1.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, whole: bool = False) -> None:
+        self._whole = whole
         self._runs: list[_Run] = []
 
     def __len__(self) -> int:
@@ -169,6 +170,8 @@ class Ledger:
 
     def record(self, facts: Facts) -> Facts:
         """Keep the facts that improve on what is known, and give those back in order."""
+        if self._whole:
+            facts = facts._replace(degree=(facts.degree > TOLERANCE).astype(float))
         offered = _best_of(facts)
         better, new = np.ones((2, len(offered.keys)), bool)
         for run in self._runs:

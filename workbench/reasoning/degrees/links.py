@@ -52,13 +52,13 @@ class Links:
     def __init__(self, onto: Ontology, logic: Logic, *, facts: bool = True) -> None:
         self.logic, self.version = logic, 0
         self.rules = [LinkRule("")]
-        self.ledgers: dict[str, Ledger] = defaultdict(Ledger)
+        self.ledgers: dict[str, Ledger] = defaultdict(lambda: Ledger(whole=logic.classical))
         self.transitive: dict[str, int] = {}
         self.functional: dict[Property, ax.Axiom] = {}
         self._uses: dict[str, list[int]] = defaultdict(list)
         self._pending: dict[str, list[Facts]] = defaultdict(list)
         for axiom, degree in graded_axioms(onto):
-            self._compile(axiom, degree)
+            self._compile(axiom, 1.0 if logic.classical else degree)
         for iri, role in fuzzy_layer(onto).roles.items():
             self.add_rule(LinkRule(iri, (role.base,), modifier=role.modifier))
         same = representatives(onto)

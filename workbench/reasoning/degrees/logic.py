@@ -28,11 +28,23 @@ _OPPOSITES = {OWL.Thing: OWL.Nothing, OWL.Nothing: OWL.Thing}
 
 @dataclass(frozen=True)
 class Logic:
+    """``strict`` is Zadeh's own reading of an inclusion, in which its degree has no effect.
+
+    With ``all_values``, the data values that an individual is stated to have are all that it has.
+    Classical logic is Zadeh's with every degree above 0 raised to 1.
+    """
+
     name: str
+    strict: bool = False
+    all_values: bool = False
 
     @property
     def zadeh(self) -> bool:
-        return self.name == "zadeh"
+        return self.name != "lukasiewicz"
+
+    @property
+    def classical(self) -> bool:
+        return self.name == "classical"
 
     def both(self, p: Degrees, q: Degrees) -> Degrees:
         return np.minimum(p, q) if self.zadeh else np.maximum(p + q - 1, 0)

@@ -65,6 +65,7 @@ class Kind(IntEnum):
     TESTED = auto()  # a value's degree in a data range
     LOOP = auto()  # role(x, x)
     COUNTED = auto()  # the best n of role(x, y) and body(y)
+    EVERY = auto()  # the least body(y) among x's stated values
     LINKS = auto()  # no head: the body demands a link
 
 

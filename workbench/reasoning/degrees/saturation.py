@@ -35,7 +35,7 @@ class Saturation:
 
     def __init__(self, book: RuleBook, logic: Logic, *, relative: bool = False) -> None:
         self.book, self.logic, self.relative = book, logic, relative
-        self.facts = Ledger()
+        self.facts = Ledger(whole=logic.classical)
         self._awake = Ledger()  # Element by conjunction, where the watched part holds.
         self._seen = 0
         self.use_links([])

@@ -167,6 +167,7 @@ class DataRanges:
         x = sample.numbers
         if iri in self.fuzzy:
             degrees = self.fuzzy[iri](x)
+            degrees = np.ceil(degrees) if self.logic.classical else degrees
             return np.nan_to_num(degrees, nan=0), np.nan_to_num(degrees, nan=1)
         if iri in _NUMBERS:
             holds = ~np.isnan(x)

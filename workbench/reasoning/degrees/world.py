@@ -42,7 +42,7 @@ from workbench.reasoning.degrees.saturation import Saturation
 from workbench.reasoning.degrees.values import DataRanges, Sample, value_of
 
 DIGITS = 12
-_FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED)
+_FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED, Kind.EVERY)
 
 
 class World:
@@ -218,6 +218,13 @@ class World:
                 links = self.links.of(rule.role)
                 loops = links.take(links.row == links.column)
                 return Facts.of(rule.head, loops.row, loops.degree, number)
+            case Kind.EVERY:
+                links = self.links.of(rule.role)
+                starts = group_starts(links.row)
+                degrees = np.minimum.reduceat(
+                    self.facts.degrees(rule.body[0], links.column), starts
+                )
+                return Facts.of(rule.head, links.row[starts], degrees, number)
             case Kind.COUNTED:
                 links, count = self.counted(rule), expression.count
                 starts = group_starts(links.row)

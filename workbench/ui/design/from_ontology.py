@@ -12,6 +12,7 @@ from workbench.bridge.binding.candidates import candidate_nodes
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.roles import linking_roles, role_arcs
+from workbench.bridge.binding.unstated import decided, with_reading
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
@@ -29,8 +30,12 @@ def from_ontology(net: Network) -> None:
     if (onto := session.project().ontology) is None:
         widgets.no_ontology_yet()
     candidates = session.cached(candidate_nodes)(onto, net.population)
-    taken = {node.binding for node in net.nodes.values()}
-    offered = {name: n for name, n in candidates.nodes.items() if n.binding not in taken}
+    taken = {with_reading(node, None).binding for node in net.nodes.values()}
+    offered = {
+        name: node
+        for name, node in candidates.nodes.items()
+        if with_reading(node, None).binding not in taken
+    }
     kind = md(label(onto, candidates.population)) if candidates.population else "the cases"
     remedy = "Choose another class of cases above to see other candidates."
     if offered:
@@ -57,7 +62,7 @@ def from_ontology(net: Network) -> None:
         grown = edit.network.replace(target=target, population=candidates.population)
         state.button(
             "Add to the network",
-            lambda _: editing.Edit(grown, edit.action),
+            lambda _: editing.Edit(decided(onto, grown), edit.action),
             type="primary",
             disabled=not new and grown.arcs == net.arcs,
         )
@@ -66,7 +71,7 @@ def from_ontology(net: Network) -> None:
             graph_view(draw_network(grown), "design:preview", height=380)
             st.caption("A preview. Nothing changes until you add it.")
     table = candidates.table[candidates.table["node"].isin(offered)].drop(columns="node")
-    headers = ["Candidate", "Kind", "States", "States come from", "Cases with a value"]
+    headers = ["Candidate", "Kind", "States", "States come from", "Cases with a value", "Path"]
     if offered:
         st.dataframe(table.set_axis(headers, axis=1), hide_index=True)
     if not candidates.complete:

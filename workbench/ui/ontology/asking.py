@@ -12,7 +12,7 @@ from workbench.ui import widgets
 from workbench.ui.ontology import choices
 from workbench.ui.text import md
 
-_LOGICS = {"zadeh": "Zadeh", "lukasiewicz": "Łukasiewicz"}
+_LOGICS = {"zadeh": "Zadeh", "lukasiewicz": "Łukasiewicz", "classical": "Classical"}
 
 
 def ask_panel(onto: Ontology) -> list[str]:

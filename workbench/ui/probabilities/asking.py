@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.bayes.inference.query import query
 from workbench.bayes.model.network import draw_network
-from workbench.bridge.binding.cases import individual_titles
+from workbench.bridge.binding.population import individual_titles
 from workbench.bridge.individual_queries import state_probability, type_probability
 from workbench.ui import session, widgets
 from workbench.ui.graph_view import graph_view

@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.bayes.columns import row_evidence
 from workbench.bayes.inference.prediction import predict
 from workbench.bayes.inference.scenario import Scenario
-from workbench.bridge.binding.cases import individual_titles
+from workbench.bridge.binding.population import individual_titles
 from workbench.core.words import counted
 from workbench.project.learning import ONTOLOGY, TABLE, Cases, cases_from, sources
 from workbench.project.questions import WhatIf

@@ -5,6 +5,7 @@ is a subclass of ``Feature`` that is listed here, with its name in ``bayes.model
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -51,12 +52,16 @@ def stored_binding(text: Callable[[str], str]) -> Binding | None:
     if kind not in KINDS:
         raise UnknownName("kind of binding", kind, KINDS)
     path, values = split_names(text("bindingPath")), split_names(text("bindingValues"))
-    return Binding(KINDS[kind].kind, text("defineProbKnowAbout"), path, values)
+    unstated: Any = text("unstated") or None
+    return Binding(KINDS[kind].kind, text("defineProbKnowAbout"), path, values, unstated)
 
 
 def observe(onto: Ontology, node: Node, closed_world: bool = False) -> Observed:
     """A node's evidence. It depends on neither tables nor arcs, so edits to those cost nothing."""
-    return _observer(onto)(node.states, node.memberships, node.binding, closed_world)
+    binding = node.binding
+    if binding and binding.unstated:
+        binding = replace(binding, unstated=None)
+    return _observer(onto)(node.states, node.memberships, binding, closed_world)
 
 
 @per_ontology

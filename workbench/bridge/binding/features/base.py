@@ -17,17 +17,19 @@ from workbench.bridge.storage.vocabulary import PROB, UOFBN, join_names
 from workbench.core.errors import WorkbenchError
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Not, Or, Some
+from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import (
     XSD,
+    Triple,
     is_built_in,
     is_iri,
     lexical,
     literal,
     local_name,
 )
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.reasoning.reasoner import case_reasoner
 
 Path = tuple[str, ...]
 Mask = NDArray[np.bool_]
@@ -105,6 +107,18 @@ class Feature:
             node if OTHER in values else replace(node, binding=Binding(cls.kind, iri, (), values))
         )
 
+    def lent_to(self, onto: Ontology, node: Node) -> Node:
+        """Bind a node that has its own states to the same thing, if they fit."""
+        places = {comparable(state): place for place, state in enumerate(self.node.states)}
+        sources = [places.get(comparable(state)) for state in node.states]
+        binding = None
+        if self.binding.values and not node.fuzzy:
+            binding = self.binding.reordered(sources)
+        if binding is None:
+            node = self.bind(onto, node, self.entity)
+            binding = node.binding
+        return replace(node, binding=binding and replace(binding, path=self.path))
+
     # Meaning
 
     @cached_property
@@ -128,6 +142,11 @@ class Feature:
     def concept(self, onto: Ontology, value: str) -> Expression | None:
         """The class of those at the end of the path who have one of :attr:`values`."""
         raise NotImplementedError
+
+    def claim(self, onto: Ontology) -> Expression | None:
+        """The class of the cases that are in some state other than the one for all the rest."""
+        rest = self.concepts(onto)[self.values.index(OTHER)] if OTHER in self.values else None
+        return rest.part if isinstance(rest, Not) else None
 
     def along(self, concept: Expression) -> Expression:
         """Those from whom the path leads into the concept."""
@@ -156,12 +175,23 @@ class Feature:
         room = np.minimum(upper, 1 - lower.max(axis=1, keepdims=True))
         return Observed(self.cells(np.where(lower > 0, lower, room)), best > 0)
 
+    def settling(self, onto: Ontology, rows: NDArray[np.intp]) -> list[Triple]:
+        """The statements that give these cases their cells outright."""
+        ends, below = set(self.ends(onto, rows)), property_hierarchy(onto).descendants(self.entity)
+        return [t for role in {self.entity, *below} for t in onto.triples(p=role) if t[0] in ends]
+
+    def ends(self, onto: Ontology, rows: NDArray[np.intp]) -> list[str]:
+        """The individuals to which the path leads from these cases."""
+        for step in self.path:
+            rows = np.unique(case_reasoner(onto).links(step)[rows].indices)
+        return onto.terms[entities(onto).individuals[rows]].tolist()
+
     def degrees(self, onto: Ontology, negated: bool = False) -> Floats:
         """Individual by state: the entailed degree in the state's class, or in its complement."""
         found = np.zeros((len(entities(onto).individuals), len(self.values)))
         for place, concept in enumerate(self.concepts(onto)):
             if concept is not None:
-                found[:, place] = reasoner_for(onto).lower(Not(concept) if negated else concept)
+                found[:, place] = case_reasoner(onto).lower(Not(concept) if negated else concept)
         return found
 
     def cells(self, weights: Floats) -> NDArray[np.object_]:
@@ -194,6 +224,8 @@ class Feature:
         for key, names in (("bindingPath", self.path), ("bindingValues", self.binding.values)):
             if names:
                 yield UOFBN[key], literal(join_names(names))
+        if self.binding.unstated:
+            yield UOFBN.unstated, literal(self.binding.unstated)
 
     @property
     def predicate(self) -> str:

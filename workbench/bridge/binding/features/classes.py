@@ -1,7 +1,7 @@
 """Features of a case's classes: whether it is in one, or which of several it is in."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
-from workbench.bridge.binding.disjoint_groups import disjoint_families
+from workbench.bridge.binding.disjoint_groups import state_families
 from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, Observed, Path
-from workbench.bridge.binding.naming import comparable, short_names
+from workbench.bridge.binding.naming import comparable, short_names, way
 from workbench.fuzzy.membership import Membership
-from workbench.ontology.expressions import Expression
+from workbench.ontology.expressions import Expression, Not, read_expression, walk
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDF, is_literal
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.ontology.terms import RDF, Triple, is_blank, is_literal
+from workbench.reasoning.reasoner import case_reasoner
 
 _CLOSE = 1e-9
 _DEGREE = Membership("rightshoulder", (0, 1), (0, 1)), Membership("leftshoulder", (0, 1), (0, 1))
@@ -31,6 +31,31 @@ class _OfClasses(Feature):
     def concept(self, onto: Ontology, value: str) -> Expression | None:
         return value if onto.id(value) >= 0 and not is_literal(value) else None
 
+    def settling(self, onto: Ontology, rows: NDArray[np.intp]) -> list[Triple]:
+        """The stated types that lie under a state's class, or rule it out."""
+        ends, reasoner = set(self.ends(onto, rows)), case_reasoner(onto)
+        typed = [triple for triple in onto.triples(p=RDF.type) if triple[0] in ends]
+        states = [value for value in self.values if self.concept(onto, value)]
+        states_or_not: list[Expression] = [*states, *map(Not, states)]
+
+        @cache
+        def settles(kind: str) -> bool:
+            if is_blank(kind):
+                return any(part in states for part in walk(read_expression(onto, kind)))
+            known = kind in class_hierarchy(onto).position
+            return known and any(reasoner.subsumption(kind, state) for state in states_or_not)
+
+        return [triple for triple in typed if settles(triple[2])]
+
+    @classmethod
+    def bind(cls, onto: Ontology, node: Node, iri: str) -> Node:
+        keys = [comparable(state) for state in node.states]
+        if node.fuzzy or keys == [1, 0]:
+            return replace(node, binding=Binding("class", iri))
+        if keys == [0, 1]:
+            return replace(node, binding=Binding("subclasses", iri, (), (OTHER, iri)))
+        return WhichSubclass.bind_among(onto, node, iri, class_hierarchy(onto).children(iri))
+
 
 class InClass(_OfClasses):
     """Member or not. On a fuzzy node, the degree of membership."""
@@ -40,7 +65,9 @@ class InClass(_OfClasses):
     @classmethod
     def suggest(cls, onto: Ontology, iri: str, path: Path = ()) -> Node:
         node = cls.new_node(onto, iri, path, YES_NO)
-        if iri in class_hierarchy(onto).position and reasoner_for(onto).is_fuzzy(iri):
+        if path:
+            node = replace(node, label=f"{way(onto, path)}: {node.title}")
+        if iri in class_hierarchy(onto).position and case_reasoner(onto).is_fuzzy(iri):
             return replace(node, memberships=_DEGREE, range=(0, 1), unit="out of 1")
         return node
 
@@ -61,7 +88,7 @@ class InClass(_OfClasses):
         """
         if not self.node.fuzzy:
             return super().observe(onto, closed_world)
-        lower, upper = reasoner_for(onto).bounds(self.along(self.entity))
+        lower, upper = case_reasoner(onto).bounds(self.along(self.entity))
         exact = upper - lower < _CLOSE
         measurable = (exact & (lower > 0) & (lower < 1)).any()
         settled = exact | closed_world | ((lower > 0) & (upper == 1) & ~measurable)
@@ -84,18 +111,9 @@ class WhichSubclass(_OfClasses):
     @classmethod
     def suggest(cls, onto: Ontology, iri: str, path: Path = ()) -> Node:
         """A class without disjoint subclasses gives a yes or a no."""
-        if families := disjoint_families(onto, iri):
+        if families := state_families(onto, iri):
             return cls.new_node(onto, iri, path, short_names(onto, families[0]), families[0])
         return InClass.suggest(onto, iri, path)
-
-    @classmethod
-    def bind(cls, onto: Ontology, node: Node, iri: str) -> Node:
-        keys = [comparable(state) for state in node.states]
-        if node.fuzzy or keys == [1, 0]:
-            return replace(node, binding=Binding(InClass.kind, iri))
-        if keys == [0, 1]:
-            return replace(node, binding=Binding(cls.kind, iri, (), (OTHER, iri)))
-        return cls.bind_among(onto, node, iri, class_hierarchy(onto).children(iri))
 
     @property
     def required(self) -> Path:

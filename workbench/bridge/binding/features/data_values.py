@@ -28,7 +28,7 @@ from workbench.ontology.terms import (
     literal,
     local_name,
 )
-from workbench.reasoning.reasoner import reasoner_for
+from workbench.reasoning.reasoner import case_reasoner
 from workbench.tables.columns import MOST_CODES
 
 
@@ -42,7 +42,7 @@ class DataValue(Feature):
         """States from fuzzy datatypes, the declared range, or else the values in use."""
         span = declared_range(onto, iri)
         if not (curves := dict(datatype_states(onto, iri))):
-            stated = reasoner_for(onto).values(iri)
+            stated = case_reasoner(onto).values(iri)
             found = stated.drop_duplicates("value")
             terms = {comparable(term): term for term in found.value if lexical(term)}
             datatypes = [*declared(onto, Range, iri), *map(datatype_of, [*terms.values()][:1])]
@@ -117,7 +117,7 @@ class DataValue(Feature):
         return Observed(cells, pd.notna(cells))
 
     def _reached(self, onto: Ontology) -> pd.DataFrame:
-        reasoner = reasoner_for(onto)
+        reasoner = case_reasoner(onto)
         values = reasoner.values(self.entity)[["individual", "value", "number"]]
         for step in reversed(self.path):
             starts, ends = reasoner.links(step).nonzero()
