@@ -1,6 +1,6 @@
 """The cases that a project learns from, with the user's fixes and settings.
 
-The project's ``learning`` part holds ``source``, ``closed_world``, the keywords of ``learn`` in
+The project's ``learning`` part holds ``source``, the keywords of ``learn`` in
 ``options``, and ``fixes`` for each source.
 """
 
@@ -80,8 +80,7 @@ def cases_from(project: Project, network: Network, source: str) -> Cases:
     else:
         from workbench.bridge.binding.cases import case_table
 
-        closed = settings.get("closed_world")
-        table = case_table(project.get(ONTOLOGY), network, closed_world=closed)
+        table = case_table(project.get(ONTOLOGY), network)
     fixes = still_valid(settings.get("fixes", {}).get(source, {}), network)
     return Cases(source, table, fixes, settings.get("options", {}))
 

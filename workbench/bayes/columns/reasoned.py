@@ -22,8 +22,8 @@ class Reasoning(dict[str, Any]):
     second reasoning, so they are worked out only when a node is hidden.
     """
 
-    def __init__(self, remarks: list[str], questions: list[str], follows: Consequences) -> None:
-        super().__init__(remarks=remarks, questions=questions)
+    def __init__(self, said: list[str], asked: dict[str, str], follows: Consequences) -> None:
+        super().__init__(remarks=said, questions=asked)
         self.consequences = follows
 
     def __deepcopy__(self, memo: object) -> Reasoning:
@@ -38,12 +38,18 @@ def remarks(table: object) -> tuple[str, ...]:
     return tuple(_reasoning(table).get("remarks", ()))
 
 
+def questions(table: object) -> Mapping[str, str]:
+    """By node, why the user must say what "not stated" means for it."""
+    return _reasoning(table).get("questions", {})
+
+
 def require_decided(table: object) -> None:
     """Refuse to learn from blanks that may well mean "no"."""
-    if questions := _reasoning(table).get("questions"):
+    if asked := questions(table):
         raise WorkbenchError(
-            "\n".join(questions) + "\nSay what “not stated” means: on the Design page, or with "
-            'network = wb.set_unstated(network, {node: "no"}), or "unknown", before wb.case_table.'
+            "\n".join(asked.values()) + "\nSay which it is in the node's settings, or with "
+            f'wb.set_unstated(network, {{{next(iter(asked))!r}: "no"}}) or "unknown", and take the '
+            "cases again."
         )
 
 

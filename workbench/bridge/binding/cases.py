@@ -93,8 +93,8 @@ class Cases:
     def table(self) -> pd.DataFrame:
         cells = {name: column.cells[self.rows] for name, column in self.columns.items()}
         table = pd.DataFrame(cells, self.index).infer_objects()
-        remarks = [*self._remarks(table), *self._questions(pressing=False)]
-        questions = list(self._questions(pressing=True))
+        remarks = [*self._remarks(table), *dict(self._questions(pressing=False)).values()]
+        questions = dict(self._questions(pressing=True))
         table.attrs["closed"] = list(self.assumed)
         table.attrs[REASONING] = Reasoning(remarks, questions, self._consequences)
         return table
@@ -149,15 +149,18 @@ class Cases:
             if len(cells) > 1 and cells[0] == cells[0] and (cells == cells[0]).all():
                 yield f"{self.nodes[name].title} is the same in every case: {table[name].iloc[0]}."
 
-    def _questions(self, pressing: bool) -> Iterator[str]:
+    def _questions(self, pressing: bool) -> Iterator[tuple[str, str]]:
         """The open choices that would change what is learned, or else those that hardly would."""
         for name, node in self.nodes.items():
             if self.readings[name] is None:
                 said = statements(self.onto, node, self.rows)
                 if all(said) and said.matters == pressing:
                     yield (
-                        f"{node.title} holds of {counted(said.yes, 'case')}, is ruled out for "
-                        f"{said.no:,}, and is not stated of {said.unstated:,}. Its share is "
-                        f"{said.shares[0]:.0%} if those are “no”, and about {said.shares[1]:.0%} "
-                        f"if they are unknown{'' if pressing else ', as was assumed'}."
+                        name,
+                        (
+                            f"{node.title} holds of {counted(said.yes, 'case')}, is ruled out for "
+                            f"{said.no:,}, and is not stated of {said.unstated:,}. Its share is "
+                            f"{said.shares[0]:.0%} if those are “no”, and about {said.shares[1]:.0%} "
+                            f"if they are unknown{'' if pressing else ', as was assumed'}."
+                        ),
                     )

@@ -20,6 +20,7 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.design import state
+from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 
@@ -138,13 +139,16 @@ def binding_choice(onto: Ontology, node: Node) -> None:
                     f"The states of {node.title} do not fit {names[iri]}. Name them after its "
                     "values or subclasses, or add it as a new node from the ontology."
                 )
-            return editing.change_node(net, node.name, binding=binding)
+            edit = editing.change_node(net, node.name, binding=binding)
+            return replace(edit, network=decided(onto, edit.network))
 
         state.change(make)
 
     titles = dict([(None, "Not bound"), *names.items()])
     key = state.key(f"binding:{node.name}")
     widgets.choose("In the ontology", titles, bound and bound.entity, key=key, on_change=save)
+    if bound and bound.can_be_absent:
+        unstated_choice(onto, node)
 
 
 def _bindable(onto: Ontology) -> dict[str, str]:

@@ -4,17 +4,19 @@ import streamlit as st
 
 from workbench.bayes.columns import ColumnMatch, missing_cells
 from workbench.bayes.columns.cells import BLANK, OTHER_VALUES, OUT_OF_RANGE
+from workbench.bayes.columns.reasoned import questions, remarks
 from workbench.bayes.diagnostics.plots import plot_missingness
 from workbench.bayes.model.network import Network, Node
+from workbench.bridge.binding.unstated import silent_nodes
 from workbench.core.errors import listing
 from workbench.core.words import counted
 from workbench.project.learning import ONTOLOGY, TABLE, Cases, sources
 from workbench.ui import session, widgets
+from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.learn import settings
 from workbench.ui.table_input import table_input
 from workbench.ui.text import md
 
-_WORLDS = {None: "Missing, unless no case ever gets a “no”", False: "Missing", True: "“No”"}
 _SOURCES = {ONTOLOGY: "The ontology's individuals", TABLE: "The table"}
 _VALUES_OFFERED = 8
 _MISSING = -1
@@ -31,30 +33,32 @@ def source_choice(net: Network, cases: Cases) -> None:
             **settings.saving("source"),
         )
     if cases.source == ONTOLOGY:
-        st.radio(
-            "A class or a link that is neither stated nor ruled out is",
-            _WORLDS,
-            list(_WORLDS).index(settings.stored().get("closed_world")),
-            _WORLDS.__getitem__,
-            **settings.saving("closed_world"),
-        )
+        _unstated_choices([n for n in silent_nodes(net) if n.name not in questions(cases.table)])
     table_input(folded=True)
+
+
+def _unstated_choices(nodes: list[Node]) -> None:
+    for node in nodes:
+        unstated_choice(session.project().get(ONTOLOGY), node)
 
 
 def headline(cases: Cases, match: ColumnMatch) -> str:
     cells = match.rows * len(match.columns)
     missing = sum(match.count(name, BLANK) for name in match.columns)
-    closed = [match.network.nodes[name].title for name in cases.table.attrs.get("closed", ())]
     origin = "individuals of the ontology" if cases.source == ONTOLOGY else "rows of the table"
     return (
         f"**{match.rows:,} cases**, the {origin}. They describe {len(match.columns)} of the "
         f"{len(match.network)} nodes, with {missing / max(cells, 1):.0%} of the values missing."
-    ) + (f" Where {md(listing(closed, 'or'))} is not stated, it counts as “no”." if closed else "")
+    ) + "".join(f" {md(remark)}" for remark in remarks(cases.table))
 
 
 def problems(cases: Cases, match: ColumnMatch) -> None:
     """Values that do not fit, each with its remedy."""
     net = match.network
+    for name, question in questions(cases.table).items():
+        with st.container(border=True):
+            st.warning(md(question), icon=":material/help:")
+            _unstated_choices([net.nodes[name]])
     if absent := [
         n.title for n in net.nodes.values() if n.name not in match.columns and not n.latent
     ]:

@@ -47,7 +47,7 @@ def ask_panel(onto: Ontology) -> list[str]:
                 individual = found.individuals[next(iter(event.selection.rows), 0)]
                 st.html(reasoner.explain(individual, concept))
         return [
-            f"reasoner = wb.Reasoner(project.ontology, logic={reasoner.logic!r})",
+            f"reasoner = wb.Reasoner(project.ontology, logic={choices.chosen('logic')!r})",
             f"reasoner.instances({write_expression(onto, concept)!r}).table",
         ]
     return []
@@ -72,7 +72,7 @@ def _inputs(onto: Ontology, reasoner: Reasoner) -> tuple[list[str], str]:
         LOGICS.index(reasoner.logic),
         format_func=_LOGICS.__getitem__,
         help="With Zadeh, *and* takes the lower degree. With Łukasiewicz, shortfalls add up. "
-        f"The ontology declares {_LOGICS.get(declared or '', 'neither')}.",
+        f"The ontology declares {_LOGICS.get(declared or '', 'none')}.",
         **choices.saving("logic"),
     )
     text = st.text_input(

@@ -16,7 +16,7 @@ def checks_panel(onto: Ontology) -> list[str]:
     _section(onto, "Clashes", reasoner.clashes, "The reasoner found no contradiction.")
     _section(onto, "Axioms not used in full", reasoner.unused, "The reasoner draws on every axiom.")
     return [
-        f"reasoner = wb.Reasoner(project.ontology, logic={reasoner.logic!r})",
+        f"reasoner = wb.Reasoner(project.ontology, logic={choices.chosen('logic')!r})",
         "project.ontology.problems, reasoner.clashes, reasoner.unused",
     ]
 

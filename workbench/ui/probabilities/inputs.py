@@ -47,21 +47,14 @@ def needed_cases() -> tuple[Ontology, Network, list[str]]:
 
 def reading_options() -> dict[str, bool]:
     """The options of the reasoning tasks that the user has switched on."""
-    with st.container(horizontal=True):
-        chosen = {
-            "blind": st.toggle(
-                "Second opinion",
-                True,
-                key="probabilities:blind",
-                help="Leave out what the ontology says about the very thing that you ask.",
-            ),
-            "closed_world": st.toggle(
-                "Not stated means no",
-                key="probabilities:closed",
-                help="Otherwise a class or a link that the ontology does not settle is unknown.",
-            ),
-        }
-    return {option: True for option, on in chosen.items() if on}
+    blind = st.toggle(
+        "Second opinion",
+        True,
+        key="probabilities:blind",
+        help="Leave out what the ontology says about the very thing that you ask, and what "
+        "follows only from that.",
+    )
+    return {"blind": True} if blind else {}
 
 
 def keywords(options: dict[str, bool]) -> str:

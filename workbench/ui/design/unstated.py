@@ -1,0 +1,38 @@
+"""The choice of what it means, for one node, that its class or link is not stated."""
+
+import streamlit as st
+
+from workbench.bayes.editing import Edit
+from workbench.bayes.model.network import Node
+from workbench.bridge.binding.population import case_positions
+from workbench.bridge.binding.unstated import reading_of, set_unstated, statements
+from workbench.ontology.store import Ontology
+from workbench.ui.design import state
+from workbench.ui.text import md
+
+_READINGS = {"no": "No", "unknown": "Unknown"}
+
+
+def unstated_choice(onto: Ontology, node: Node) -> None:
+    """Nothing is selected while neither the user nor the cases have settled it."""
+    rows, name = case_positions(onto, state.network()), f"unstated:{node.name}"
+    reading, said = reading_of(onto, node, rows), statements(onto, node, rows)
+
+    def save() -> None:
+        choice, action = {node.name: state.value(name)}, f"Chose what silence on {node.title} means"
+        state.change(lambda net: Edit(set_unstated(net, choice), action))
+
+    st.radio(
+        f"Where {md(node.title)} is not stated, it is",
+        _READINGS,
+        reading and list(_READINGS).index(reading),
+        _READINGS.__getitem__,
+        horizontal=True,
+        key=state.key(name),
+        on_change=save,
+        help="Choose *No* if only what holds was written down, and *Unknown* if the others were "
+        "not examined. Learning and every question follow this choice.",
+    )
+    st.caption(
+        f"Holds of {said.yes:,}, ruled out for {said.no:,}, not stated of {said.unstated:,}."
+    )
