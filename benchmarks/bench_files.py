@@ -8,6 +8,7 @@ memory is the peak resident size, imports included.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,7 +26,7 @@ _GRAPHS = [
     "graphs/mutagenesis/kb.owl.gz",
     "matching/anatomy/human.owl.gz",
 ]
-_NETWORKS = ["bif/alarm.bif.gz", "bif/munin1.bif.gz", "net/agrum_bn_with_xp.net.gz"]
+_NETWORKS = ["asia", "alarm", "munin1"]
 
 
 def run() -> Iterator[Row]:
@@ -89,8 +90,11 @@ def _ontologies(folder: Path) -> Iterator[Row]:
 def _networks(folder: Path) -> Iterator[Row]:
     import pyagrum
 
-    for relative in _NETWORKS:
-        path = str(_unpacked(f"networks/{relative}", folder))
+    for name, suffix in product(_NETWORKS, (".bif", ".net", ".xdsl", ".bifxml")):
+        published = _unpacked(f"networks/bif/{name}.bif.gz", folder)
+        path = str(published.with_suffix(suffix))
+        if suffix != ".bif":
+            wb.save_network(wb.load_network(published), path)
         ours, peer = (
             cpu_seconds(partial(read, path), 7) for read in (wb.load_network, pyagrum.loadBN)
         )

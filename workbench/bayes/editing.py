@@ -173,6 +173,24 @@ def rename_node(network: Network, name: str, new_name: str) -> Edit:
 
 
 @checked
+def move_nodes(network: Network, positions: Mapping[str, tuple[float, float] | None]) -> Edit:
+    """Draw nodes of ``network`` elsewhere. No table changes, and no result goes out of date.
+
+    ``positions`` gives (x, y) by a node's name, with y growing downwards, or None to leave its
+    place to the workbench. Returns an ``Edit``.
+
+    >>> import workbench as wb
+    >>> from workbench.bayes import editing
+    >>> net = wb.load_example("cancer").network
+    >>> editing.move_nodes(net, {"coma": (300, 40)}).network.nodes["coma"].position
+    (300.0, 40.0)
+    """
+    moved = [replace(network.node(name), position=place) for name, place in positions.items()]
+    action = f"Moved {moved[0].title}" if len(moved) == 1 else "Arranged the nodes"
+    return Edit(network.with_nodes(*moved), action)
+
+
+@checked
 def add_arc(network: Network, parent: str, child: str) -> Edit:
     """Link the nodes ``parent`` and ``child`` of a ``network``. A cycle is refused with its path.
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.drawing.layout import Layout, Point
 
-_GAP, _ARROW_ROOM = 8, 18
+_GAP, _ARROW_ROOM = 8, 14
 _STRETCHES = sorted(
     ((x / 4, y / 4) for x in range(4, 13) for y in range(4, 13)), key=lambda pair: pair[0] * pair[1]
 )

@@ -1,5 +1,6 @@
 """Context files: Burmeister's ``.cxt``, ConExp's ``.cex``, Galicia's ``.slf``, and any table."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
@@ -26,6 +27,7 @@ from workbench.tables.columns import naming_column
 _BURMEISTER = (".cxt", ".ctx")
 _CROSSES, _BLANKS = b"Xx1", b".0?"
 _TO_BOOLEANS = bytes.maketrans(_CROSSES + _BLANKS, b"\1" * len(_CROSSES) + b"\0" * len(_BLANKS))
+_CXT = re.compile(r"\s*B[ \t]*\r?\n.*\n[Xx.?]+\r?$", re.DOTALL | re.MULTILINE)
 _SLF_SECTIONS = ("[lattice]", "[objects]", "[attributes]", "[relation]")
 
 Parts = tuple[list[str], list[str], sparse.csr_array]
@@ -73,7 +75,9 @@ def load_context(
 def _cross_table(source: files.Source, encoding: str | None) -> Context | None:
     """The context in a file of one of the theory's own formats; None for any other table."""
     file, content = files.file_name(source), files.read_bytes(source)
-    key = expect("context", content, file) or ("cxt" if files.suffix(file) in _BURMEISTER else "")
+    key = expect("context", content, file)
+    if not key and (files.suffix(file) in _BURMEISTER or _CXT.match(files.opening(content))):
+        key = "cxt"
     if key not in ("cxt", "cex", "slf"):
         return None
     with recording(file) as notes:

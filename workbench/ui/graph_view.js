@@ -52,7 +52,8 @@ function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
   };
   const previous = zooms.get(canvas);
   previous?.observer.disconnect();
-  const state = { kept: previous?.kept?.extent === extent ? previous.kept : null };
+  const stays = previous?.kept && (previous.kept.extent === extent || previous.nodeMoved);
+  const state = { kept: stays ? { extent, box: previous.kept.box } : null };
   state.observer = new ResizeObserver(() => state.kept || show(opening()));
   state.observer.observe(canvas);
   zooms.set(canvas, state);
@@ -76,6 +77,21 @@ function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
     else send(edge ? { kind: "edge", node: edge[0], other: edge[1] } : { kind: "background" }, when);
   };
 
+  const otherAt = (event, from) =>
+    parentElement.elementsFromPoint(event.clientX, event.clientY).map(nodeOf).find((node) => node && node !== from);
+  const shift = (pressed, by) => {
+    const group = pressed.element.closest("[data-node]");
+    pressed.start ??= group.getAttribute("transform");
+    pressed.by = by;
+    group.setAttribute("transform", `${pressed.start} translate(${by.join(" ")})`);
+  };
+  const drop = ({ from: [node], by }, when) => {
+    const at = data.nodes.findIndex(([id]) => id === node);
+    data.places[at] = data.places[at].map((value, axis) => Math.round(value + by[axis] / data.stretch[axis]));
+    zooms.get(canvas).nodeMoved = true;
+    send({ kind: "move", node, places: data.nodes.map(([id], i) => [id, ...data.places[i]]) }, when);
+  };
+
   let press = null;
   svg.onpointerdown = (event) => {
     if (event.button) return;
@@ -89,18 +105,25 @@ function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
     if (!press.dragged) return;
     const { x, y } = at(event);
     if (!press.from) return move([box[0] + press.point.x - x, box[1] + press.point.y - y, box[2], box[3]]);
+    // A dragged node follows the pointer, unless that is over another node, to which it would link.
+    const moving = data.places && !otherAt(event, press.from);
+    shift(press, moving ? [x - press.point.x, y - press.point.y] : [0, 0]);
     press.line ??= svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
     press.line.setAttribute("class", "rubber");
-    press.line.setAttribute("d", `M${press.point.x} ${press.point.y}L${x} ${y}`);
+    press.line.setAttribute("d", moving ? "" : `M${press.point.x} ${press.point.y}L${x} ${y}`);
   };
   svg.onpointerup = svg.onpointercancel = (event) => {
     const ended = press;
     press = null;
     ended?.line?.remove();
-    if (!ended || event.type === "pointercancel") return;
-    if (!ended.dragged) return click(ended.element, event.timeStamp);
-    const to = ended.from && nodeOf(parentElement.elementFromPoint(event.clientX, event.clientY));
-    if (to && to !== ended.from) send({ kind: "link", node: ended.from[0], other: to[0] }, event.timeStamp);
+    if (!ended) return;
+    const cancelled = event.type === "pointercancel";
+    if (!ended.dragged) return cancelled || click(ended.element, event.timeStamp);
+    if (!ended.from) return;
+    const to = !cancelled && otherAt(event, ended.from);
+    if (data.places && !to && !cancelled) return drop(ended, event.timeStamp);
+    shift(ended, [0, 0]);
+    if (to) send({ kind: "link", node: ended.from[0], other: to[0] }, event.timeStamp);
   };
   svg.onlostpointercapture = () => {
     canvas.pressed = false;

@@ -1,6 +1,6 @@
 """A drawing that can be clicked, dragged and zoomed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 from uuid import uuid4
 
@@ -22,12 +22,14 @@ _NARROW_SCREEN = 740  # The pixels across that a page has in a window of 1024.
 
 class GraphEvent(NamedTuple):
     """A click on a ``node``, on its ``bar``, on the ``edge`` to ``other`` or on the background;
-    or a ``link`` dragged from ``node`` to ``other``."""
+    a ``link`` dragged from ``node`` to ``other``; or a ``move`` of ``node`` to an empty spot, after
+    which ``places`` has the name, x and y of every node."""
 
-    kind: Literal["node", "bar", "edge", "link", "background"]
+    kind: Literal["node", "bar", "edge", "link", "move", "background"]
     node: str = ""
     other: str = ""
     bar: str = ""
+    places: Sequence[tuple[str, float, float]] = ()
 
 
 def graph_view(
@@ -37,6 +39,7 @@ def graph_view(
     on_event: Callable[[GraphEvent], None] | None = None,
     on_shown: Callable[[], None] | None = None,
     linkable: bool = False,
+    movable: bool = False,
     height: int = 560,
 ) -> None:
     """Show a drawing, taller than ``height`` only to keep its text readable.
@@ -45,6 +48,7 @@ def graph_view(
     """
 
     drawing = drawing.fitted(_NARROW_SCREEN, 1.3 * height)
+    across, down = drawing.stretch
     data = {
         "svg": drawing.svg,
         "nodes": [[node.id, [bar.label for bar in node.bars]] for node in drawing.nodes],
@@ -52,6 +56,8 @@ def graph_view(
         "height": height,
         "clickable": on_event is not None,
         "linkable": linkable,
+        "places": movable and [[round(x / across), round(y / down)] for x, y in drawing.centres],
+        "stretch": drawing.stretch,
         "receipt": on_shown and uuid4().hex,
     }
     _VIEW.show(

@@ -8,6 +8,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import streamlit as st
 
+from workbench.bayes.model.network import Network
 from workbench.examples.example import FIRST, load_example
 from workbench.project.project import Change, Project
 from workbench.project.results import Kept
@@ -135,7 +136,12 @@ def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
 
     @wraps(function)
     def remembering(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-        key = fingerprint([args, {k: v for k, v in kwargs.items() if not k.startswith("_")}])
+        compared = {k: v for k, v in kwargs.items() if not k.startswith("_")}
+        # A network's fingerprint ignores where its nodes stand, but a result may hold them.
+        places = [
+            n.position for net in args if isinstance(net, Network) for n in net.nodes.values()
+        ]
+        key = fingerprint([args, compared, repr(places)])
         calls = dict(_memory().get(name, {}))
         value = calls.pop(key) if key in calls else function(*args, **kwargs)
         _memory()[name] = dict([*calls.items(), (key, value)][-_KEPT_CALLS:])

@@ -74,6 +74,13 @@ def test_real_files_give_pyagrums_tables_or_the_true_reason(path, tmp_path):
         assert net.replace(map(load(written).node, net.nodes)) == net
 
 
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(data=st.data())
+def test_any_names_survive_netica(data):
+    net = data.draw(networks())
+    assert load(network_bytes(net, ".dne")) == net
+
+
 def test_the_order_of_parents_in_xdsl_is_the_one_that_gives_the_published_asia():
     genie, published = (wb.load_network(shared(f"networks/{name}")) for name in ASIAS)
     for name, node in published.nodes.items():

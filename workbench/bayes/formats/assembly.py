@@ -1,9 +1,13 @@
 """From a reader's draft to nodes. All tables are converted and checked as one array."""
 
 import math
+from contextlib import suppress
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from workbench import limits
 from workbench.bayes.formats import intervals
@@ -26,6 +30,8 @@ from workbench.core.errors import TooLarge, listing
 from workbench.core.reading import note
 
 _AXES = 32
+_FEW_CELLS = 1200
+"""Up to here, Python converts the numbers before Arrow has started."""
 _LAST_DIGITS = 1e-5
 """Programs write six digits, so a row that is off by less was not changed in any real sense."""
 
@@ -107,24 +113,41 @@ def _sized_tables(
 
 
 def _cells(tables: list[tuple[Table, Shape, int]], states: dict[str, States]) -> Floats:
-    def own(table: Table, size: int) -> Cells:
-        cells = table.cells
-        if callable(cells):
-            cells = cells([states[name] for name in (*table.parents, table.node)])
-        return counted(cells, size)
-
+    """Every table's numbers, end to end."""
     every: list[str | float] = []
     try:
+        for table, _, _ in tables:
+            if callable(table.cells):
+                table.cells = table.cells([states[name] for name in (*table.parents, table.node)])
+        many = sum([size for _, _, size in tables]) > _FEW_CELLS
+        if many and (plain := _plain_numbers(tables)) is not None:
+            return plain
         for table, _, size in tables:
-            every += own(table, size)
-        return numbers(every)
-    except Malformed:
-        for table, _, size in tables:  # Once more, one by one, to name the culprit.
-            try:
-                numbers(own(table, size))
-            except Malformed as fault:
-                raise Malformed(f"the table of {table.node} {fault.reason}", table.at) from fault
-        raise
+            every += counted(_words(table.cells), size)
+        with suppress(Malformed):
+            return numbers(every)
+        parts = []
+        for table, _, _ in tables:  # One by one, so that the culprit is named.
+            parts.append(numbers(_words(table.cells)))
+    except Malformed as fault:
+        raise Malformed(f"the table of {table.node} {fault.reason}", table.at) from fault
+    return np.concatenate(parts)
+
+
+def _words(cells: Any) -> Cells:
+    return cells.split() if isinstance(cells, str) else cells
+
+
+def _plain_numbers(tables: list[tuple[Table, Shape, int]]) -> Floats | None:
+    """The usual case, converted by Arrow. None if anything needs a closer look."""
+    texts = [table.cells.strip() for table, _, _ in tables if isinstance(table.cells, str)]
+    split = pc.ascii_split_whitespace(pa.array(texts, pa.large_string()))
+    if split.offsets.to_numpy()[1:].tolist() != list(accumulate([size for *_, size in tables])):
+        return None
+    try:
+        return split.values.cast(pa.float64()).to_numpy().copy()
+    except pa.ArrowInvalid:
+        return None
 
 
 def _proper(

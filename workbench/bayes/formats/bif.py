@@ -95,7 +95,7 @@ def _regular_rows(body: str, axes: list[States]) -> Cells:
         return ()
     if not parents:
         words = parts[0].replace(",", " ").split() if len(parts) == 1 else []
-        return words[1:] if words[:1] == ["table"] else ()
+        return " ".join(words[1:]) if words[:1] == ["table"] else ()
     given = dict(
         zip(
             [key.strip().removeprefix("(").lstrip() for key in parts[::2]],
@@ -111,7 +111,7 @@ def _regular_rows(body: str, axes: list[States]) -> Cells:
     if 2 * len(ordered) != len(parts) or words[len(own) :: step] != [";"] * (len(ordered) - 1):
         return ()
     del words[len(own) :: step]
-    return words if len(words) == len(ordered) * len(own) else ()
+    return " ".join(words) if len(words) == len(ordered) * len(own) else ()
 
 
 def _statements(body: str, axes: list[States]) -> Cells:

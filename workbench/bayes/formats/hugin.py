@@ -20,6 +20,7 @@ from workbench.bayes.formats.parsed_nodes import (
     point,
 )
 from workbench.bayes.model.network import Network
+from workbench.bayes.model.node import FAR
 from workbench.bayes.model.positions import for_file
 from workbench.drawing.layout import Point
 
@@ -116,8 +117,10 @@ def _declare(draft: Draft, head: list[str], body: str, at: int) -> None:
 
 
 def _tabulate(draft: Draft, name: str, parents: tuple[str, ...], body: str, at: int) -> None:
-    given = dict(_ATTRIBUTE.findall(body))
-    cells = _words(given["data"]) if "data" in given else partial(_unfilled, body)
+    key, _, data = body.partition("=")
+    alone = key.strip() == "data" and "=" not in data  # As a rule, and then quick to find.
+    given = {"data": data.partition(";")[0]} if alone else dict(_ATTRIBUTE.findall(body))
+    cells = _unbracketed(given["data"]) if "data" in given else partial(_unfilled, body)
     draft.tables.append(Table(name, parents, cells, at))
     for key in given:
         if key in _TABLE_EXTRAS:
@@ -137,8 +140,12 @@ def _texts(value: str) -> list[str]:
     return [re.sub(r'\\(["\\n])', lambda m: m[1].replace("n", "\n"), text) for text in texts]
 
 
+def _unbracketed(value: str) -> str:
+    return value.replace("(", " ").replace(")", " ")
+
+
 def _words(value: str) -> list[str]:
-    return value.replace("(", " ").replace(")", " ").split()
+    return _unbracketed(value).split()
 
 
 def write(net: Network, note: str) -> str:
@@ -150,7 +157,8 @@ def write(net: Network, note: str) -> str:
         lines += [f'    HR_Desc = "{node.comment}";'] if node.comment else []
         lines += [f"    position = ({x} {y});", f"    states = ({states});"]
         if edges := intervals.edges_of(intervals.bins_of(node)):
-            values = " ".join(map(repr, edges)).replace("inf", "infinity")
+            # pyAgrum refuses a file with Hugin's word for infinity.
+            values = " ".join(map(repr, edges)).replace("inf", f"{FAR:.1e}")
             lines += ["    subtype = interval;", f"    state_values = ({values});"]
         lines.append("}")
     for node in net.nodes.values():

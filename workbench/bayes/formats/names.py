@@ -19,12 +19,13 @@ from typing import Any, NamedTuple
 from workbench.bayes.formats import intervals
 from workbench.bayes.formats.parsed_nodes import Draft, Malformed
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.node import node_as_given
 from workbench.bayes.model.positions import for_file
 from workbench.core.errors import WorkbenchError
 
 NOTE = "workbench"
 """The word that marks the note."""
-_DAMAGE = (ValueError, TypeError, AttributeError, RecursionError, WorkbenchError)
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, RecursionError, WorkbenchError)
 _DAMAGED = f"its note marked {NOTE!r} is damaged. Delete that line."
 _SIGNS = {"<": "lt_", ">": "gt_", "=": "eq_", "+": "_plus", "%": "_percent"}
 
@@ -130,16 +131,17 @@ def _restored(node: Node, original: dict[str, Any], names: dict[str, str]) -> No
     bins = [tuple(noted[state]) for state in node.states] if noted.keys() == {*node.states} else own
     if own and intervals.edges_of(own) != intervals.edges_of(bins):  # Edited in another program.
         bins = own
-    return replace(
-        node,
-        name=names.get(node.name, node.name),
-        states=tuple(original.get("states", {}).get(state, state) for state in node.states),
-        parents=tuple(names.get(parent, parent) for parent in node.parents),
-        label=node.label or str(original.get("label", "")),
-        comment=node.comment or str(original.get("comment", "")),
-        memberships=intervals.memberships(bins),
-        seen=original.get("seen"),
-    )
+    states, seen = original.get("states", {}), original.get("seen")
+    changes = {
+        "name": names.get(node.name, node.name),
+        "states": tuple([str(states.get(state, state)) for state in node.states]),
+        "parents": tuple([names.get(parent, parent) for parent in node.parents]),
+        "label": node.label or str(original.get("label", "")),
+        "comment": node.comment or str(original.get("comment", "")),
+        "memberships": intervals.memberships(bins),
+        "seen": (float(seen[0]), float(seen[1])) if seen else None,
+    }
+    return node_as_given(vars(node) | changes, rows_sum_to_one=False)
 
 
 def _hash(places: Mapping[str, tuple[float, float]]) -> int:

@@ -144,11 +144,11 @@ def _states(given: dict[str, str], levels: list[str], measured: bool) -> States:
 def _cells(given: dict[str, str], bins: Bins, axes: list[States]) -> Cells:
     own = axes[-1]
     if "probs" in given:
-        words = _words(given["probs"].replace("@imposs", "0"))
-        if "#" not in given["probs"]:
-            return words
+        text = given["probs"].replace("@imposs", "0").translate(_PUNCTUATION)
+        if "#" not in text:
+            return text
         sure = {f"#{place}": certain([place], len(own)) for place in range(len(own))}
-        return [cell for word in words for cell in sure.get(word, [word])]
+        return [cell for word in text.split() for cell in sure.get(word, [word])]
     if "functable" in given:
         levels = _words(given.get("levels", ""))
         places = (_place(word, own, levels, bins) for word in _words(given["functable"]))

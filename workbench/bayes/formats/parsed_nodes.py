@@ -15,7 +15,7 @@ CHANCE = "chance"
 
 States = tuple[str, ...]
 Cells = Sequence[str | float]
-"""A table's numbers, perhaps still as words, with the last axis varying fastest."""
+"""A table's numbers, with the last axis varying fastest: as such, as words, or as one text."""
 Bins = Sequence[tuple[float, float]]
 """The lowest and the highest measurement in each state."""
 

@@ -71,10 +71,12 @@ def read(root: etree._Element, draft: Draft) -> None:
 
 def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
     name, tag, at = element.get("id", ""), element.tag, element.sourceline
-    states, words = [], {}
+    states, words, cells = [], {}, ""
     for child in element:
         if (key := child.tag) == "state":
             states.append(child.get("id", ""))
+        elif key in ("probabilities", "utilities"):
+            cells = child.text or ""
         else:
             words[key] = (child.text or "").split()
     kind = "temporal" if element.get("dynamic") else CHANCE if tag in _CHANCE_TAGS else tag
@@ -83,13 +85,11 @@ def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
         variable.bins = intervals.between(words["intervals"], name, len(states), at)
     if "property" in words:
         draft.drop("properties", name)
-    table = Table(name, tuple(words.get("parents", ())), words.get("probabilities", ()), at)
-    if tag == "utility":
-        table.cells = words.get("utilities", ())
-    elif tag in _IMPLIED:
+    table = Table(name, tuple(words.get("parents", ())), cells, at)
+    if tag in _IMPLIED:
         table.cells = partial(_IMPLIED[tag], words)
     elif by_agrum and len(table.parents) > 1:
-        table.cells = partial(_first_parent_fastest, words.get("probabilities", []))
+        table.cells = partial(_first_parent_fastest, cells)
     draft.tables.append(table)
 
 
@@ -111,10 +111,10 @@ def _describe(draft: Draft, genie: etree._Element) -> None:
         draft.drop("colours of the nodes")
 
 
-def _first_parent_fastest(cells: Cells, axes: list[States]) -> Cells:
+def _first_parent_fastest(text: str, axes: list[States]) -> Cells:
     *parents, own = map(len, axes)
-    table = numbers(counted(cells, math.prod(parents) * own)).reshape(*parents[::-1], own)
-    return np.moveaxis(table.T, 0, -1).ravel().tolist()
+    words = np.array(counted(text.split(), math.prod(parents) * own), object)
+    return " ".join(np.moveaxis(words.reshape(*parents[::-1], own).T, 0, -1).ravel().tolist())
 
 
 def _deterministic(words: Words, axes: list[States]) -> Cells:

@@ -59,7 +59,7 @@ def _declare(draft: Draft, element: etree._Element) -> None:
                 variable.label = value
             elif key in ("comment", "description"):
                 variable.comment = "" if key != "comment" and value == variable.name else value
-            elif key not in _REDUNDANT:
+            elif key not in (*_REDUNDANT, variable.name):
                 others = True
     variable.states = tuple(states)
     draft.variables.append(variable)
@@ -68,7 +68,7 @@ def _declare(draft: Draft, element: etree._Element) -> None:
 
 
 def _table(element: etree._Element) -> Table:
-    node, parents, cells = "", [], []
+    node, parents, cells = "", [], ""
     for child in element:
         tag, text = child.tag, child.text or ""
         if tag == "GIVEN":
@@ -76,7 +76,7 @@ def _table(element: etree._Element) -> Table:
         elif tag == "FOR":
             node = text.strip()
         elif tag == "TABLE":
-            cells += text.split()
+            cells += f" {text}"
     return Table(node, tuple(parents), cells, element.sourceline)
 
 

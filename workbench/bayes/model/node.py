@@ -180,8 +180,8 @@ def node_as_given(fields: dict[str, Any], *, rows_sum_to_one: bool) -> Node:
     For readers of files, which spend longer in the constructor's checks than in parsing.
     """
     node = object.__new__(Node)
-    vars(node).update(_DEFAULTS)
-    vars(node).update(fields)
+    own = {**_DEFAULTS, **fields}
     if rows_sum_to_one:
-        vars(node)["drift"] = 0.0
+        own["drift"] = 0.0
+    object.__setattr__(node, "__dict__", own)
     return node

@@ -5,7 +5,6 @@ from graphlib import TopologicalSorter
 from itertools import count
 
 from workbench.bayes.model.node import Node
-from workbench.drawing.graph import Drawing
 from workbench.drawing.layout import Point
 
 _MARGIN, _COLUMN, _ROW = 40, 150, 100
@@ -34,12 +33,3 @@ def for_file(nodes: Mapping[str, Node]) -> dict[str, tuple[int, int]]:
         _MARGIN - low if low < 0 else 0 for low in map(min, zip(*places.values(), strict=True))
     )
     return {name: (round(x + right), round(y + down)) for name, (x, y) in places.items()}
-
-
-def after_drag(drawing: Drawing, name: str, by: Point) -> dict[str, Point]:
-    """Every node's position once one is dragged ``by`` so much. The others stay as drawn."""
-    places, (across, down) = {}, drawing.stretch
-    for node, (x, y) in zip(drawing.nodes, drawing.centres, strict=True):
-        dragged = round((x + by[0]) / across), round((y + by[1]) / down)
-        places[node.id] = dragged if node.id == name else node.position or (round(x), round(y))
-    return places

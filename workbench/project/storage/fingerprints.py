@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,9 @@ def lasting_fingerprint(value: object) -> str:
         case Ontology():
             return _whatever_its_blank_nodes(value)
         case Network():
-            return digest(codecs.encode(value)[1])
+            placed = [node for node in value.nodes.values() if node.position]
+            unplaced = value.with_nodes(*(replace(node, position=None) for node in placed))
+            return digest(codecs.encode(unplaced)[1])  # Moving a node outdates nothing.
         case np.generic():
             return lasting_fingerprint(value.item())
     return _of_members(value, lasting_fingerprint)
