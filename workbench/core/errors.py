@@ -43,6 +43,8 @@ class WorkbenchError(ValueError):
         >>> print(WorkbenchError("Too few.").offering(Remedy("Take more", "top", 9)))
         Too few. Take more: top=9.
         """
+        if not all(isinstance(way, Remedy) for way in remedies):
+            raise WorkbenchError("Each of the remedies must be a Remedy.")
         self._cause, self.remedies = self.cause, remedies
         ways = (f"{way.label}: {way.code or f'{way.keyword}={way.value!r}'}." for way in remedies)
         self.args = (" ".join([self._cause, *ways]),)

@@ -13,13 +13,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.core.arguments import Numbers
 from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
 from workbench.core.threads import each
 from workbench.tables import load_table
 from workbench.tables.columns import numbers_in
 
 Table: TypeAlias = pd.DataFrame | str | Path
-Weights: TypeAlias = Any
+Weights: TypeAlias = str | int | pd.Series | Numbers | None
 """How many cases each row stands for: a column's name, or a number for each row."""
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -119,9 +120,8 @@ def weight_column(columns: Iterable[Hashable], name: Hashable) -> Hashable:
     return name
 
 
-def _one_each(weights: Weights, rows: int) -> pd.Series:
-    listed = isinstance(weights, list | tuple | range | np.ndarray | pd.Series | pd.Index)
-    if not listed or len(weights) != rows or getattr(weights, "ndim", 1) != 1:
+def _one_each(weights: Any, rows: int) -> pd.Series:
+    if np.shape(weights) != (rows,):
         raise WorkbenchError(
             f"The weights must be a column's name, or a number for each of the {rows:,} rows."
         )
