@@ -77,6 +77,14 @@ def with_current_posteriors(onto: Ontology, network: Network) -> Ontology:
     return _rewritten(onto, network, written) if written or graded_classes(onto) else onto
 
 
+def without_posteriors(onto: Ontology) -> tuple[Ontology, dict[str, dict[str, bool | None]]]:
+    """The ontology without them, and by node the keywords with which they were written."""
+    if not (written := _written(onto)):
+        return onto, {}
+    keywords = {node: {"blind": b, "closed_world": closed} for node, (b, closed) in written.items()}
+    return _rewritten(onto, Network(), {}), keywords
+
+
 def _written(onto: Ontology) -> dict[str, _Options]:
     """The nodes about which posteriors were written, with the options of that call."""
     clauses = {node: clause for clause, _, node in onto.triples(p=PROB.node) if clause in STATEMENT}

@@ -6,15 +6,14 @@ nodes that the user asked for, each with its keywords of ``write_posteriors``.
 
 from typing import Any
 
-from workbench.bridge.probable_statements import write_posteriors
+from workbench.bridge.probable_statements import with_current_posteriors, write_posteriors
 from workbench.bridge.storage.writing import embed_network
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.ontology.store import Ontology
+from workbench.project.following.posteriors import POSTERIORS
 from workbench.project.learning import ONTOLOGY, sources
 from workbench.project.project import Project
-
-POSTERIORS = "posteriors"
 
 
 @checked
@@ -40,7 +39,8 @@ def project_ontology(project: Project, vocabulary: str = "uofbn") -> Ontology:
 
 def with_posteriors(project: Project) -> Ontology:
     """The ontology with today's posteriors but without the network, for a query."""
-    return _with_kept(project, project.get(ONTOLOGY))
+    onto, network = project.get(ONTOLOGY), project.network
+    return _with_kept(project, with_current_posteriors(onto, network)) if network else onto
 
 
 def kept_posteriors(project: Project) -> dict[str, dict[str, Any]]:

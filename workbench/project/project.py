@@ -32,6 +32,7 @@ from workbench.project.storage.manifest import (
     read_manifest,
     write_manifest,
 )
+from workbench.project.storage.old_networks import OldNetworks
 from workbench.project.storage.part_files import PartFiles, is_own
 
 _KINDS = {"ontology": Ontology, "network": Network, "table": pd.DataFrame}
@@ -81,7 +82,8 @@ class Project:
     def __init__(self, folder: str | Path) -> None:
         self._files = PartFiles(Path(folder).expanduser().resolve())
         self._results = Results(self._files)
-        self._manifest = read_manifest(self.folder)
+        self._old = OldNetworks(self._files)
+        self._manifest = self._old.settled(read_manifest(self.folder))
 
     @classmethod
     def create(cls, folder: str | Path, name: str = "", parts: Mapping[str, Any] = {}) -> Project:
@@ -209,7 +211,10 @@ class Project:
 
     def refresh(self) -> list[str]:
         """Take in what others have saved. Returns the names of the parts that changed."""
-        seen, self._manifest = self._manifest["parts"], read_manifest(self.folder)
+        seen, self._manifest = (
+            self._manifest["parts"],
+            self._old.settled(read_manifest(self.folder)),
+        )
         now = self._manifest["parts"]
         others = [part for part in {**seen, **now} if part != LEDGER]
         return [part for part in others if seen.get(part) != now.get(part)]
@@ -271,15 +276,16 @@ class Project:
     def _change(self, parts: Collection[str] = ()) -> Iterator[Manifest]:
         """The manifest on disk, to change. Nobody else must have changed these parts."""
         with locked(self.folder) as manifest:
-            self._require_unchanged(manifest, parts)
+            self._require_unchanged(self._old.settled(manifest), parts)
             seen, found = self._manifest["parts"], manifest["parts"]
             try:
                 yield manifest
+                self._files.flush(needed := files_in(manifest))
                 write_manifest(self.folder, manifest)
             except BaseException:
                 self._files.sweep(files_in(read_manifest(self.folder)))
                 raise
-            self._files.sweep(files_in(manifest))
+            self._files.sweep(needed)
         # Others' changes to other parts stay unseen until refresh(), so that they too can clash.
         theirs = [part for part in {**seen, **found} if seen.get(part) != found.get(part)]
         history.exchange(manifest, {part: seen.get(part) for part in theirs})

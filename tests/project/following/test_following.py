@@ -8,6 +8,7 @@ import workbench as wb
 from tests.turtle import EX, ontology
 from workbench.bayes import editing
 from workbench.bayes.model import origin
+from workbench.bridge.storage.vocabulary import PROB
 from workbench.project.learning import misfit
 from workbench.project.questions import WhatIf, saved_scenarios
 
@@ -93,6 +94,23 @@ def test_another_ontology_gives_no_cases_and_says_why(project):
     assert wb.project_cases(project) is None
     assert "no cases of 'Age' and 'Ill'" in misfit(project)
     assert misfit(project) in change.remarks
+
+
+def test_posteriors_that_a_program_saved_leave_when_the_network_changes(project):
+    def chances(onto):
+        query = f"SELECT ?p {{ [] <{PROB.hasProbability}>/<{PROB.value}> ?p }} ORDER BY ?p"
+        return wb.sparql(onto, query)["p"].tolist()
+
+    size = len(project.ontology)
+    project.revise(ontology=project.ontology.edit(add=[(EX.p0, EX.knows, EX.p1)]))
+    project.save(ontology=wb.write_posteriors(project.ontology, project.network, "Ill", blind=True))
+    project.save(**{"review:axioms": {"c": "verdict"}})
+    assert len(set(chances(project.ontology))) > 2
+    project.save(network=project.network.with_tables({"Ill": [[0.25, 0.75]] * 2}))
+    assert not chances(project.ontology)
+    assert len(project.ontology) <= size + 2
+    assert set(chances(wb.project_ontology(project))) == {0.25, 0.75}
+    assert project.get("review:axioms") == {"c": "verdict"}
 
 
 def test_verdicts_return_with_any_version_of_their_ontology(project):

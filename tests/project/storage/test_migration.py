@@ -93,6 +93,22 @@ def test_its_steps_form_one_history_that_takes_the_small_parts_along(project):
     assert all(map(project.get, REVIEWS))
 
 
+def test_its_closed_world_becomes_a_choice_of_each_node(project):
+    manifest = json.loads(json.dumps(OLD))
+    manifest["parts"]["learning"]["value"]["closed_world"] = True
+    (project.folder / "project.json").write_text(json.dumps(manifest))
+    files = set(project.folder.iterdir())
+    first, second = wb.Project(project.folder), wb.Project(project.folder)
+    assert first.network.nodes["smoker"].binding.unstated == "no"
+    assert set(project.folder.iterdir()) == files
+    first.save(about="Upgraded")
+    assert second.refresh() == ["about"]
+    reopened = wb.Project(project.folder)
+    reopened.undo("network")
+    assert reopened.network.nodes["smoker"].binding.unstated == "no"
+    assert "closed_world" not in reopened.get("learning")
+
+
 def test_its_verdicts_apply_to_their_own_ontology_alone(project):
     identity = ["relation", "object_iri", "attribute_iri"]
     review, own = Review(project, "completeness", identity), project.ontology

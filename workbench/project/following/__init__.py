@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from workbench.project.following import belonging, fuzzy_terms, renaming
+from workbench.project.following import belonging, fuzzy_terms, posteriors, renaming
 from workbench.project.following.step import Draft, Getter
 
 
@@ -12,6 +12,7 @@ def completed(
 ) -> Draft:
     """The step that these changes make. ``edit`` is what was given as the network."""
     draft = Draft(get, dict(changes))
+    posteriors.follow(draft, revised := set(revised))
     belonging.follow(draft, revised)
     renaming.follow(draft, edit)
     fuzzy_terms.follow(draft)

@@ -33,7 +33,7 @@ INPUTS = {part for _, inputs in BELONGINGS.values() for part in inputs}
 
 def follow(draft: Draft, revised: Collection[str]) -> None:
     """Exchange the belongings of the inputs that go for those of the inputs that come."""
-    if not (touched := INPUTS & draft.given):
+    if not (touched := INPUTS & draft.parts.keys()):
         return
     known = _EMPTY | (draft.before(LEDGER) or {})
     ledger = deepcopy(known)

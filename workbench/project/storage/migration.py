@@ -4,6 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+UNSETTLED = "unsettled"
+"""In a manifest whose networks have yet to say what "not stated" means."""
+
 _AT_ONCE = 60
 """Seconds within which the files of one save were written."""
 
@@ -48,7 +51,9 @@ def from_format_1(old: dict[str, Any], date_of: Callable[[str], float]) -> dict[
             found[-1]["parts"][part], before = _plain(held), date
         return found
 
+    learning = old["parts"].get("learning", {}).get("value", {})
     return {
+        UNSETTLED: {"closed_world": learning.pop("closed_world", None)},
         "format": 2,
         "name": old["name"],
         "parts": {part: _plain(entry) for part, entry in old["parts"].items()},

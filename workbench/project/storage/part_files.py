@@ -24,17 +24,18 @@ class PartFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._loaded: dict[str, Any] = {}
+        self._waiting: dict[str, bytes] = {}
 
-    def put(self, value: object) -> Entry:
-        """Write the value, unless it is small or is on disk already, undamaged."""
+    def put(self, value: object, *, later: bool = False) -> Entry:
+        """Write the value, now or at the next ``flush``, unless it is small or is there already."""
         kind, content, details = codecs.encode(value)
         if kind == "value" and len(content) <= _INLINE_BYTES:
             return {"value": json.loads(content)}
         name = f"{kind}-{digest(content)}{codecs.ENDINGS[kind]}"
-        try:
-            self._read(name)
-        except (OSError, ValueError):
-            files.write_bytes(self.folder / name, content)
+        if later:
+            self._waiting[name] = content
+        else:
+            self._write(name, content)
         entry = json.loads(codecs.to_json({"kind": kind, "file": name, **details}))
         if kind in ("ontology", "network"):
             self._remember(entry, value)
@@ -47,7 +48,7 @@ class PartFiles:
         value = self._loaded.get(json.dumps(entry))
         try:
             if value is None:
-                value = self._read(entry["file"])
+                value = self._waiting.get(entry["file"]) or self._read(entry["file"])
                 if entry["kind"] != "value":
                     value = codecs.decode(entry["kind"], value, entry)
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
@@ -63,6 +64,10 @@ class PartFiles:
         entries = (json.loads(key) for key, held in self._loaded.items() if held is value)
         return next((entry for entry in entries if self.size(entry["file"])), None)
 
+    def flush(self, needed: set[str]) -> None:
+        for name in needed & self._waiting.keys():
+            self._write(name, self._waiting[name])
+
     def size(self, name: str) -> int:
         with suppress(OSError):
             return (self.folder / name).stat().st_size
@@ -74,6 +79,13 @@ class PartFiles:
             if path.name not in needed and is_own(path):
                 with suppress(OSError):
                     path.unlink()
+
+    def _write(self, name: str, content: bytes) -> None:
+        """A file of this name has this content, unless it is damaged."""
+        try:
+            self._read(name)
+        except (OSError, ValueError):
+            files.write_bytes(self.folder / name, content)
 
     def _read(self, name: str) -> bytes:
         path = self.folder / name
