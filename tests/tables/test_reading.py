@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import workbench as wb
 from tests.shared_data import each_shared
-from workbench.core.files import named_bytes
+from tests.tables.files import load, report, workbook
 from workbench.tables import StrayValues
 
 ROWS = [
@@ -35,21 +35,6 @@ def written(rows=ROWS, change=str, **dialect):
     text = StringIO()
     csv.writer(text, **dialect).writerows([map(change, row) for row in rows])
     return text.getvalue()
-
-
-def workbook(**sheets):
-    book, content = openpyxl.Workbook(write_only=True), BytesIO()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(content)
-    return content.getvalue()
-
-
-def load(content, **options):
-    content = content.encode() if isinstance(content, str) else content
-    return wb.load_table(named_bytes("cases.csv", content), **options)
 
 
 CELLS = [list(CLEAN), *CLEAN.astype(object).where(CLEAN.notna(), None).to_numpy().tolist()]
@@ -79,11 +64,28 @@ SAVED = {
     "Parquet": CLEAN.to_parquet(),
     **{name: written().encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
 }
+REPORTED = {
+    "separator hint": "row 1: Left out as a title",
+    "title": "row 1: Left out as a title above the table: 'Ward 3'",
+    "padded titles": "rows 1, 2: Left out as a title",
+    "title with commas": "row 1: Left out as a title",
+    "empty rows": "rows 3, 6: Left out as blank",
+    "totals": "row 6: Left out as totals",
+    "mean and SD": "rows 7, 8: Left out as totals or other summaries of the cases (Mean, SD)",
+    "footnotes": "rows 7, 8: Left out as notes",
+    "repeated header": "row 4: Left out as a repeat",
+    "Excel": "Only the sheet 'cases' was read, not 'notes'",
+    "utf-16": "read as UTF-16",
+    "utf-16-be": "read as utf-16-be",
+    "cp1252": "read as Windows-1252",
+}
 
 
 @pytest.mark.parametrize("form", SAVED)
 def test_a_file_as_saved_gives_the_clean_table(form):
-    assert_frame_equal(load(SAVED[form]), CLEAN)
+    table = load(SAVED[form])
+    assert_frame_equal(table, CLEAN)
+    assert REPORTED[form] in report(table) if form in REPORTED else not report(table)
 
 
 @pytest.mark.parametrize("path", each_shared("tables/heart/*.data", "tables/*.csv"))
