@@ -126,6 +126,7 @@ def _table_reading(parser: ArgumentParser) -> None:
     group.add_argument("--text", type=_names, metavar="A,B", help="columns to keep as written")
     group.add_argument("--encoding", help="such as cp1252 (default: detected)")
     group.add_argument("--sheet", help="the sheet of a workbook")
+    group.add_argument("--separator", metavar="SIGN", help="such as ';' (default: detected)")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
 
 

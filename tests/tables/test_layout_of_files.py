@@ -67,8 +67,17 @@ def test_a_first_case_is_kept_and_that_is_told(rows):
 
 @pytest.mark.parametrize(
     "foot",
-    [",130,10", "Summe,130,10", "Yhteensä,130,10", "Median,24,2", "Total (n=5),,10", "Total,999,"]
-    + [",26.0,2.0", "Min,20,0\nMax,36,4\nMoyenne,26,2", "All patients,130,2.0"],
+    [
+        ",130,10",
+        "Summe,130,10",
+        "Yhteensä,130,10",
+        "Median,24,2",
+        "Total (n=5),,10",
+        "Total,999,",
+        ",26.0,2.0",
+        "Min,20,0\nMax,36,4\nMoyenne,26,2",
+        "All patients,130,2.0",
+    ],
 )
 def test_summaries_are_no_cases(foot):
     table = load(f"{CASES}{foot}\n")

@@ -72,4 +72,4 @@ def test_a_node_whose_states_have_units_still_claims_its_cells():
     dose = wb.Node("x", ["10 mg", "20 mg", "40 mg"])
     net = wb.Network([dose, wb.Node("ill", ["yes", "no"], ["x"], cpt=[[1, 0], [0, 1], [0.5, 0.5]])])
     scores = wb.predict(net, column("20 mg", "10 mg", "40 mg"), "ill")
-    assert scores["yes"].tolist() == [0, 1, 0.5]
+    assert scores.filter(like="yes").iloc[:, 0].tolist() == [0, 1, 0.5]

@@ -11,6 +11,7 @@ from workbench.commands.inputs import (
     given,
     model_in,
     ontology_in,
+    reported,
     table_in,
 )
 from workbench.commands.networks import save_model
@@ -26,11 +27,11 @@ def convert(options: Namespace) -> None:
     elif others:
         raise wb.WorkbenchError("Only ontologies can be merged. Convert the others one at a time.")
     elif alignment:
-        wb.save_alignment(wb.load_alignment(first), output)
+        wb.save_alignment(reported(wb.load_alignment(first)), output)
     elif endings & NETWORKS:
         save_model(*model_in(first), output)
     elif endings & CONTEXTS:
-        wb.save_context(wb.load_context(first, **given(options, *READING)), output)
+        wb.save_context(reported(wb.load_context(first, **given(options, *READING))), output)
     elif files.suffix(first) in TABLES:
         table = table_in(first, options)
         wb.save_table(wb.load_table(table) if isinstance(table, str) else table, output)

@@ -9,11 +9,22 @@ from typing import Any
 import workbench as wb
 from workbench.commands.terminal import say
 from workbench.core import files
+from workbench.core.reading import Loaded
 
 NETWORKS = {".bif", ".xmlbif", ".bifxml", ".net", ".xdsl", ".dne", ".dnet"}
 CONTEXTS = {".cxt", ".cex", ".slf"}
-TABLES = {".csv", ".tsv", ".txt", ".data", ".xlsx", ".xls", ".ods", ".parquet"}
-READING = ("columns", "missing", "text", "encoding", "sheet", "decimal")
+TABLES = {
+    *(".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".parquet", ".arff"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+}
+READING = ("columns", "missing", "text", "encoding", "sheet", "decimal", "separator")
+
+
+def reported(loaded: Loaded) -> Loaded:
+    """Print the report of a reading, and hand on what was read."""
+    say(*wb.reading_report(loaded).lines())
+    return loaded
 
 
 def project_at(name: str) -> wb.Project:
@@ -22,10 +33,8 @@ def project_at(name: str) -> wb.Project:
 
 
 def ontology_in(paths: list[str]) -> wb.Ontology:
-    onto = _part(paths[0], "ontology") if Path(paths[0]).is_dir() else wb.load_ontology(paths)
-    problems = [f"{kind}: {entity}: {reason}" for kind, entity, reason in onto.problems.to_numpy()]
-    say(*problems[:5], f"and {len(problems) - 5:,} more problems" if len(problems) > 5 else "")
-    return onto
+    in_project = Path(paths[0]).is_dir()
+    return reported(_part(paths[0], "ontology") if in_project else wb.load_ontology(paths))
 
 
 def model_in(path: str) -> tuple[wb.Network, wb.Ontology | None]:
@@ -33,7 +42,7 @@ def model_in(path: str) -> tuple[wb.Network, wb.Ontology | None]:
     if Path(path).is_dir():
         return _part(path, "network"), wb.Project(path).ontology
     if files.suffix(path) in NETWORKS:
-        return wb.load_network(path), None
+        return reported(wb.load_network(path)), None
     onto = ontology_in([path])
     return wb.extract_network(onto), onto
 
@@ -49,7 +58,7 @@ def table_in(path: str, options: Namespace, *, blank_rows: bool = False) -> Any:
     return (
         path
         if path.endswith(".parquet") and not reading
-        else wb.load_table(path, blank_rows=blank_rows, **reading)
+        else reported(wb.load_table(path, blank_rows=blank_rows, **reading))
     )
 
 

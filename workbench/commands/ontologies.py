@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 import workbench as wb
-from workbench.commands.inputs import CONTEXTS, READING, TABLES, given, ontology_in
+from workbench.commands.inputs import CONTEXTS, READING, TABLES, given, ontology_in, reported
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
@@ -14,7 +14,7 @@ def completeness(options: Namespace) -> int:
     if files.suffix(options.files[0]) in {*CONTEXTS, *TABLES}:
         if len(options.files) > 1:
             raise wb.WorkbenchError("Check one context at a time.")
-        context = wb.load_context(options.files[0], **given(options, *READING))
+        context = reported(wb.load_context(options.files[0], **given(options, *READING)))
         report = wb.check_completeness(context, options.top)
         summary, suggestions, missing = report.summary, report.table, report.likely_missing
     else:
@@ -32,13 +32,13 @@ def completeness(options: Namespace) -> int:
 
 
 def match(options: Namespace) -> None:
-    reference = options.reference and wb.load_alignment(options.reference)
+    reference = options.reference and reported(wb.load_alignment(options.reference))
     with progress_bar() as progress:
         alignment = wb.match(
             ontology_in([options.source]),
             ontology_in([options.target]),
             one_to_one=not options.many,
-            seed=wb.load_alignment(options.start_from) if options.start_from else None,
+            seed=reported(wb.load_alignment(options.start_from)) if options.start_from else None,
             embeddings=options.embeddings,
             wordnet=options.wordnet,
             background=ontology_in([options.background]) if options.background else None,

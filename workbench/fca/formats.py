@@ -21,7 +21,7 @@ from workbench.core.sparse import from_cells
 from workbench.core.words import counted
 from workbench.fca.context import Context, Meaning, context_of
 from workbench.fca.scaling import Scale, indexed_by
-from workbench.tables import load_table
+from workbench.tables import Separator, load_table
 from workbench.tables.columns import naming_column
 
 _BURMEISTER = (".cxt", ".ctx")
@@ -46,14 +46,15 @@ def load_context(
     text: Collection[str] = (),
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
+    separator: Separator | None = None,
 ) -> Context:
     """Read a ``.cxt``, ``.cex`` or ``.slf`` file, or a table of which a column may name objects.
 
     - ``source``: a path or an open binary file.
     - ``scales``: how a table's many-valued columns become attributes, as in ``wb.Context``.
     - ``header``: whether a table's first row names its columns.
-    - ``columns``, ``sheet``, ``missing``, ``text``, ``decimal``, ``encoding``: as in
-      ``wb.load_table``.
+    - ``columns``, ``sheet``, ``missing``, ``text``, ``decimal``, ``encoding``, ``separator``: as
+      in ``wb.load_table``.
 
     Returns a ``wb.Context``.
 
@@ -65,7 +66,7 @@ def load_context(
     """
     if (context := _cross_table(source, encoding)) is not None:
         return context
-    layout = {"columns": columns, "header": header, "sheet": sheet}
+    layout = {"columns": columns, "header": header, "sheet": sheet, "separator": separator}
     table = context_table(
         source, text, missing=missing, decimal=decimal, encoding=encoding, **layout
     )

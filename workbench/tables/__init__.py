@@ -1,21 +1,33 @@
 """Users' tables, as they save them: delimited text, workbooks and statistical files."""
 
+import warnings
 from collections.abc import Collection, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import pandas as pd
 
 from workbench.core import files
 from workbench.core.arguments import checked
 from workbench.core.formats import expect, recognise
-from workbench.core.reading import recording, with_notes
+from workbench.core.reading import reading_report, recording, with_notes
 from workbench.tables import declared, layout
 from workbench.tables.cells import MISSING_WORDS
 from workbench.tables.formats import arff, delimited, parquet, statistical, workbooks
 from workbench.tables.frames import StrayValues, typed_frame
 from workbench.tables.writing import save_table, table_bytes
 
-__all__ = ["MISSING_WORDS", "StrayValues", "load_table", "save_table", "sheet_names", "table_bytes"]
+__all__ = [
+    "MISSING_WORDS",
+    "Separator",
+    "StrayValues",
+    "load_aloud",
+    "load_table",
+    "save_table",
+    "sheet_names",
+    "table_bytes",
+]
+
+Separator = Literal[",", ";", "\t", "|", " ", ":"]
 
 
 @checked
@@ -29,7 +41,7 @@ def load_table(
     text: Collection[str] | bool = (),
     decimal: Literal[".", ","] | None = None,
     encoding: str | None = None,
-    separator: Literal[",", ";", "\t", "|", " ", ":"] | None = None,
+    separator: Separator | None = None,
     blank_rows: bool = False,
 ) -> pd.DataFrame:
     """Read a table from text, a workbook, Parquet, ARFF, SPSS, Stata or SAS, as its content shows.
@@ -66,7 +78,7 @@ def load_table(
     key = expect("table", content, name)
     with recording(name) as notes:
         if key in ("parquet", "arff", *statistical.READERS):
-            frame = _declared(content, name, key, encoding)
+            frame = _declared(content, name, key, encoding, unknown)
             frame = declared.renamed(frame, layout.named(list(frame.columns), columns, name))
             frame = declared.tidied(frame, unknown, text)
         else:
@@ -84,6 +96,14 @@ def load_table(
     return with_notes(frame, notes)
 
 
+def load_aloud(source: files.Source, **options: Any) -> pd.DataFrame:
+    """Load a table that the user never sees, with a warning in place of its report."""
+    table = load_table(source, **options)
+    if report := reading_report(table):
+        warnings.warn("\n".join(report.lines()), stacklevel=2)
+    return table
+
+
 def sheet_names(source: files.Source) -> list[str]:
     """The sheets of a workbook, and none for any other table."""
     name, content = files.file_name(source), files.read_bytes(source)
@@ -91,10 +111,12 @@ def sheet_names(source: files.Source) -> list[str]:
     return workbooks.sheet_names(content, name) if found and found.key == "workbook" else []
 
 
-def _declared(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFrame:
+def _declared(
+    content: bytes, name: str, key: str, encoding: str | None, unknown: set[str]
+) -> pd.DataFrame:
     """A table in a format that declares its columns."""
     if key == "parquet":
         return parquet.read(content, name)
     if key == "arff":
         return arff.read(content, name, encoding)
-    return statistical.read(content, name, key, encoding)
+    return statistical.read(content, name, key, encoding, unknown)

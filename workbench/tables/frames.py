@@ -84,8 +84,11 @@ def _spellings(numbers: pd.Series, written: Reading) -> list[list[Any]]:
     """Each number that had something attached, with the cell as it was."""
     ids, rows = np.unique(written.ids, return_index=True)
     attached = written.other[ids]
+    values = numbers.to_numpy()[rows]
+    # A number that was also written another way, as 5 and <5, cannot be given back.
+    attached &= ~pd.Series(values).duplicated(keep=False).to_numpy() & ~pd.isna(values)
     words = written.words.take(ids[attached]).to_pylist()
-    return [*map(list, zip(numbers.to_numpy()[rows[attached]].tolist(), words, strict=True))]
+    return [*map(list, zip(values[attached].tolist(), words, strict=True))]
 
 
 def _missing_marks(numeric: dict[str, Reading]) -> dict[str, list[str]]:

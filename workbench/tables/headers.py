@@ -44,7 +44,8 @@ def evidence_of_header(rows: Rows) -> int:
 def resembles_a_case(rows: Rows) -> bool:
     """Whether a header holds numbers, or words that are also found below them."""
     return any(
-        first and (is_number(first) or first in below) for first, *below in zip(*rows, strict=True)
+        first and (is_number(first) or first.lower() in map(str.lower, below))
+        for first, *below in zip(*rows, strict=True)
     )
 
 

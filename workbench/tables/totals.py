@@ -90,16 +90,18 @@ def _is_unnamed_total(row: tuple[str, ...], body: Grid, numbers: Numbers) -> boo
     words = [(place, cell) for place, cell in enumerate(row) if cell and not is_number(cell)]
     if any(r[place] == cell for place, cell in words for r in top):
         return False
-    sums = means = 0
+    sums, means = 0, []
     for column in _numeric(row):
         value, above = numbers(column)[-1], _known(numbers(column)[:-1])
         if len(above) and _close(value, above.sum(), row[column]):
             sums += value > above.max()
         elif len(above) and _close(value, above.mean(), row[column]):
-            means += value not in above
+            means.append(value not in above)
         else:
             return False
-    return sums + means >= (1 if sums and (unnamed or words) else 2) and bool(sums or unnamed)
+    if not sums:
+        return unnamed and len(means) > 1 and any(means)
+    return unnamed or bool(words) or sums + sum(means) > 1
 
 
 def _subtotals(body: Grid, numbers: Numbers, end: int) -> Iterator[int]:

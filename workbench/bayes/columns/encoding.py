@@ -132,7 +132,7 @@ class Encoder:
         return dict(sorted(notes.items()))
 
     def cells(self, frame: pd.DataFrame, name: str) -> Any:
-        """A node's column. ``load_table`` blanks NA among numbers, but it may be a state here."""
+        """A node's column. ``load_table`` makes numbers of NA and 10 mg, which may be states."""
         column, node = self.columns[name], self.network.nodes[name]
         unit = frame.attrs.get("units", {}).get(column)
         if unit and is_unit(node.unit) and _unit_key(unit) != _unit_key(node.unit):
@@ -140,16 +140,19 @@ class Encoder:
                 f"Column {column!r} is in {unit}, and {node.title} is in {node.unit}. Convert the "
                 "column or, if those are the same, spell the node's unit like it."
             )
+        cells, written = frame[column], frame.attrs.get("written", {}).get(column, ())
+        if not node.fuzzy and any(find_state(node, word) is not None for _, word in written):
+            cells = cells.astype(object).replace(dict(written))
         marks = frame.attrs.get("missing_marks", {}).get(column, ())
         states = {find_state(node, mark) for mark in marks}
         if states <= {None}:
-            return frame[column].array
+            return cells.array
         if len(states) > 1:
             raise WorkbenchError(
                 f"The cells {listing(marks)} in column {column!r} were all read as missing, but "
                 f"{node.title} has such a state. Use load_table(..., text=[{column!r}])."
             )
-        return frame[column].astype(object).fillna(marks[0]).array
+        return cells.astype(object).fillna(marks[0]).array
 
     def encode(
         self, frame: pd.DataFrame, threads: int = 1, *, counting: bool = True

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from workbench.core.arguments import Numbers
 from workbench.core.errors import UnknownName, UnreadableFile, WorkbenchError
 from workbench.core.threads import each
-from workbench.tables import load_table
+from workbench.tables import load_aloud
 from workbench.tables.columns import numbers_in
 
 Table: TypeAlias = pd.DataFrame | str | Path
@@ -73,7 +73,7 @@ def open_table(table: Table, weights: Weights = None) -> Source:
         if is_streamed(table):
             source = _parquet(Path(table).expanduser())
             return source if weights is None else _weighted_stream(source, weights)
-        table = load_table(table)
+        table = load_aloud(table)
     if not isinstance(table, pd.DataFrame):
         raise WorkbenchError(
             f"A table must be a DataFrame or the path of a file, not a {type(table).__name__}."

@@ -33,7 +33,7 @@ from workbench.core.errors import TooLarge, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
 from workbench.core.words import counted
-from workbench.tables import load_table
+from workbench.tables import load_aloud
 
 _TOO_MANY_UNKNOWN = 10
 
@@ -157,7 +157,7 @@ _kept_scorer = lru_cache(maxsize=8)(_Scorer)
 def rows_to_score(table: Any) -> Any:
     """A file as a table that keeps its blank rows, unless it can be streamed."""
     whole = isinstance(table, str | Path) and not is_streamed(table)
-    return load_table(table, blank_rows=True) if whole else table
+    return load_aloud(table, blank_rows=True) if whole else table
 
 
 def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:

@@ -347,7 +347,8 @@ def _expert_nodes(network: Network) -> list[Node]:
 
 def _uncut_node(name: str, column: pd.Series, kind: ColumnKind) -> tuple[Node, str]:
     """A column's node, which knows the span of its numbers, and a note on any odd ones."""
-    node = Node(name, kind.states)
+    about = column.attrs.get("descriptions", {}).get(name, "")
+    node = Node(name, kind.states, unit=unit_of(column, name), comment=about)
     if kind.kind == MEASUREMENT:
         found = spread(numbers_in(column))
         return replace(node, seen=found.span, unit=unit_of(column, name)), found.note

@@ -11,7 +11,7 @@ from workbench.core import files
 from workbench.core.errors import listing
 from workbench.core.reading import note
 from workbench.core.words import counted
-from workbench.tables.cells import number_text
+from workbench.tables.cells import codes, number_text
 from workbench.tables.columns import MOST_CODES
 from workbench.tables.grid import check_cells
 
@@ -22,7 +22,9 @@ _NO_ANSWER = re.compile(
 )
 
 
-def read(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFrame:
+def read(
+    content: bytes, name: str, key: str, encoding: str | None, unknown: set[str]
+) -> pd.DataFrame:
     """``attrs["descriptions"]`` holds the labels of the variables."""
     import pyreadstat
 
@@ -38,6 +40,7 @@ def read(content: bytes, name: str, key: str, encoding: str | None) -> pd.DataFr
         frame, about = reader(BytesIO(content), **options)
     for title in frame:
         column = _without_missing(frame[title], about.missing_ranges.get(title, ()))
+        column = column.mask(column.isin([*codes(unknown), *unknown]))
         if labels := about.variable_value_labels.get(title):
             column = _labelled(column, labels)
         whole = column.dtype.kind == "f" and ((column % 1 == 0) & (column.abs() < 2**53)).all()
@@ -59,8 +62,8 @@ def _without_missing(column: pd.Series, ranges: Any) -> pd.Series:
 
 def _masked(column: pd.Series, absent: pd.Series, why: str) -> pd.Series:
     if absent.any():
-        codes = listing(map(_text, sorted(column[absent].unique())), "or")
-        what = f"Read as missing, as {why}: {counted(int(absent.sum()), 'cell')} with {codes}."
+        found = listing(map(_text, sorted(column[absent].unique())), "or")
+        what = f"Read as missing, as {why}: {counted(int(absent.sum()), 'cell')} with {found}."
         note("changed", what, f"column {column.name}")
     return column.mask(absent)
 
