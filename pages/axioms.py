@@ -4,7 +4,6 @@ import streamlit as st
 
 from workbench.ui import session, widgets
 from workbench.ui.axioms import results, reviewing, running
-from workbench.ui.text import md
 
 widgets.heading("Axioms", "Learn the rules that your facts follow, and add those you agree with.")
 onto = session.project().ontology
@@ -25,11 +24,9 @@ with headline:
     proposals = running.current_proposals(onto)
     if proposals is None:
         st.stop()
-    st.markdown(f"**{md(onto.name)}**: {md(proposals.summary)}")
+    running.headline(onto, proposals)
     if not len(proposals):
         offer_example()
-    for note in proposals.left_out:
-        st.warning(md(note), icon=":material/content_cut:")
 
 panels = {
     "Review": reviewing.review_panel,

@@ -16,7 +16,9 @@ if subject is None:
         "Choose a cross table, or check an ontology.", "ontology", "Load an ontology"
     )
 
-inputs.subject_switch()
+with st.container():
+    inputs.name_subject(subject)
+    inputs.subject_switch()
 headline = st.container()
 widgets.folded("Files and settings", inputs.settings_panel, subject, icon=":material/tune:")
 

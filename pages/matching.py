@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from workbench.ontology.names import label
 from workbench.project.matchings import OTHER
 from workbench.ui import session, widgets
 from workbench.ui.matching import inputs, results, reviewing
@@ -23,11 +22,13 @@ if source is None or target is None:
 headline = st.container()
 widgets.folded("Files and settings", inputs.settings_panel, icon=":material/tune:")
 
-matching = inputs.current_matching(source, target)
-headline.markdown(f"**{md(source.name)}** and **{md(target.name)}**: {matching.summary}")
-for pairs in matching.conflicts[:3]:
-    listed = "; ".join(f"{label(source, a)} = {label(target, b)}" for a, b in pairs)
-    headline.warning(f"These accepted pairs break a disjointness axiom together: {md(listed)}.")
+with headline:
+    if reviewing.settle_rivals():
+        st.stop()
+    matching = inputs.current_matching(source, target)
+    st.markdown(f"**{md(source.name)}** and **{md(target.name)}**: {matching.summary}")
+    inputs.recall_knowledge()
+    reviewing.show_faults(matching)
 
 panels = {
     "Side by side": reviewing.hierarchies_panel,

@@ -1,37 +1,40 @@
 from playwright.sync_api import expect
 
 import workbench as wb
+from tests.browser.reviewer import Reviewer
 from workbench.ontology.terms import OWL, Namespace
 
 WARDS = Namespace("http://example.org/wards#")
 INVERSE = (WARDS.treatedBy, OWL.inverseOf, WARDS.treats)
-
-
-def look_for(app, text):
-    box = app.page.get_by_role("textbox", name="Mentioning")
-    box.fill(text)
-    box.press("Enter")
-    app.settle()
+SMOKING = "LungDisease SubClassOf Smoker"
 
 
 def test_review_apply_undo_and_download(app):
+    reviewer = Reviewer(app)
     page = app.open("axioms", example="wards")
-    look_for(app, "inverseof")
-    expect(page.get_by_text("“treated by” is “treats” read backwards.").last).to_be_visible()
-    app.click("Accept")
+    reviewer.decide("treatedBy InverseOf treats", "Accept")
+    reviewer.type("Mentioning", SMOKING)
+    expect(page.get_by_test_id("stCode").filter(has_text=SMOKING)).to_be_visible()
+    page.get_by_role("button", name="Add as an arc").first.dblclick()
+    reviewer.finds(lambda project: project.network and project.network.nodes["Smoker"].parents)
+    reviewer.press("% probable")
+    reviewer.sees("2 accepted")
 
-    look_for(app, "LungDisease SubClassOf Smoker")
-    expect(page.get_by_text("Exceptions or gaps")).to_be_visible()
-    app.click("Add as an arc")
-    assert len(app.project.network.nodes["Smoker"].parents) == 1
-    app.click("% probable")
-
+    reviewer.restart("axioms")
     assert INVERSE in wb.load_ontology(app.download("Accepted, as"))
-    app.click("Apply 2 to the ontology")
-    assert INVERSE in app.project.ontology
+    reviewer.press("Apply 2 to the ontology")
+    reviewer.finds(lambda project: INVERSE in project.ontology)
     assert len(app.project.ontology.triples(p="urn:pfo-workbench:prob#axiom")) == 1
-    app.click("Undo")
-    assert INVERSE not in app.project.ontology
+    reviewer.undo("Apply 2")
+    reviewer.finds(lambda project: INVERSE not in project.ontology)
+    reviewer.press("How they are ranked", "tab")
+    reviewer.sees("facts seem present")
 
-    app.click("How they are ranked", role="tab")
-    expect(page.get_by_text("facts seem present")).to_be_visible()
+
+def test_an_empty_search_offers_its_remedy_as_a_button(app):
+    reviewer = Reviewer(app)
+    page = app.open("axioms", example="wards", axioms={"patterns": ["P12"], "min_support": 10**6})
+    reviewer.sees("No new axiom reaches")
+    expect(page.get_by_text("min_confidence")).to_have_count(0)
+    reviewer.press("Let one example do")
+    expect(reviewer.row("InverseOf")).to_be_visible()

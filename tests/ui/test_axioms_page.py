@@ -4,22 +4,33 @@ from streamlit.testing.v1 import AppTest
 
 import workbench as wb
 from workbench.project.workspace import Workspace
-from workbench.ui.axioms import running
+from workbench.ui.axioms import reviewing, running
 
 PAGE = Path(__file__).parents[2] / "pages" / "axioms.py"
 
 
-def test_a_large_ontology_waits_for_a_click_and_its_result_goes_out_of_date(tmp_path, monkeypatch):
+def test_a_large_ontology_waits_for_a_click_and_keeps_its_result(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_HOME", str(tmp_path))
     monkeypatch.setattr(running, "_RUNS_UNASKED", 100)
+    listed = []
+    monkeypatch.setattr(reviewing, "review_panel", lambda _, found: listed.append(found.table))
     parts = {**wb.load_example("wards").parts, "axioms": {"patterns": ["P12"]}}
-    page = AppTest.from_file(str(PAGE), default_timeout=120)
-    page.session_state.project = project = Workspace(tmp_path).create("Large", parts)
-    assert not page.run().dataframe
+    project = Workspace(tmp_path).create("Large", parts)
 
+    def visit():
+        """As after a restart. Gives the page and the axioms on it."""
+        listed.clear()
+        page = AppTest.from_file(str(PAGE), default_timeout=120)
+        page.session_state.project = wb.Project(project.folder)
+        return page.run(), [axiom for table in listed for axiom in table.axiom]
+
+    page, axioms = visit()
+    assert not axioms
     page.button[0].click().run()
-    assert list(page.dataframe[0].value.axiom) == ["treatedBy InverseOf treats"]
-    assert not page.warning
+    page, axioms = visit()
+    assert (axioms, len(page.warning)) == (["treatedBy InverseOf treats"], 0)
 
     project.save(axioms={"patterns": ["P3"]})
-    assert "Out of date" in page.run().warning[0].value
+    assert "Out of date" in visit()[0].warning[0].value
+    project.save(ontology=wb.load_example("wildlife").ontology)
+    assert not visit()[1]

@@ -63,7 +63,7 @@ def count_axioms(
         measures(search.graph, pattern, pattern.count(replace(search, pattern=pattern.name)))
         for pattern in chosen_patterns(patterns)
     ]
-    return Counts(pd.concat(parts, ignore_index=True), tuple(search.notes))
+    return Counts(pd.concat(parts, ignore_index=True), tuple(map(str, search.shortfalls)))
 
 
 def measures(graph: Graph, pattern: Pattern, found: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Learning axioms from facts: count, select, embed, classify, rank."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -9,17 +9,19 @@ import pandas as pd
 
 from workbench.axioms.candidates import measures
 from workbench.axioms.counting.graph import Graph
-from workbench.axioms.counting.search import BUDGET, Search
+from workbench.axioms.counting.search import BUDGET, Search, Shortfall
 from workbench.axioms.patterns.catalogue import PATTERNS, chosen_patterns
 from workbench.axioms.proposals import Proposals
 from workbench.axioms.ranking.classifiers import Evidence, Ranking, draw_samples
 from workbench.axioms.ranking.redundancy import across_patterns
 from workbench.axioms.ranking.selection import Selection
 from workbench.core.arguments import Between, Count, Share, checked
+from workbench.core.errors import Remedy
 from workbench.core.progress import Progress, silent
 from workbench.ontology.axioms.text import manchester, sentence
 from workbench.ontology.store import Ontology
 
+_DOUBTFUL = 0.1
 _COLUMNS = ["pattern", "axiom", "terms", "score", "support", "sc", "hc", "pca", "sentence"]
 
 
@@ -35,6 +37,7 @@ def learn_axioms(
     top: Count = 2000,
     budget: Count = BUDGET,
     seed: Annotated[int, Between(0, 2**32 - 1)] = 0,
+    rejected: Iterable[tuple[str, Sequence[str]]] = (),
     progress: Progress = silent,
 ) -> Proposals:
     """Propose the axioms that an ontology's facts support and that it does not yet entail.
@@ -50,6 +53,8 @@ def learn_axioms(
     - ``top``: the most proposals of a pattern.
     - ``budget``: the most steps for a pattern. What it leaves out is named in ``.notes``.
     - ``seed``: fixes the embedding, the samples and the folds.
+    - ``rejected``: axioms not to propose, each as its ``pattern`` and ``terms``. The weaker axioms
+      and the runners-up that they kept out can then be proposed.
     - ``progress``: a function that is told the share done and the current step.
 
     Returns proposals. Their ``.table`` lists axioms best first, ``.cases(row)`` gives examples and
@@ -64,7 +69,8 @@ def learn_axioms(
     wanted = chosen_patterns(patterns)
     progress(0, "Arranging the facts")
     search = Search(Graph(onto), min_support, min_confidence, budget)
-    selection, judged = Selection(search, top), {}
+    refused = [(name, tuple(terms)) for name, terms in rejected]
+    selection, judged = Selection(search, top, refused), {}
     for done, pattern in enumerate(wanted):
         step = _part_of(progress, 0.7 * done / len(wanted), 0.7 / len(wanted))
         step(0, f"Counting {pattern.name}: {pattern.title.lower()}")
@@ -81,12 +87,13 @@ def learn_axioms(
             rows = rows.assign(score=ranking.scores(PATTERNS[name], *judged[name]))
         chosen[name] = rows[rows.score >= np.maximum(min_score, rows.faint * min_confidence)]
     table = _table(search.graph, chosen)
-    notes = [_nothing_found(search, min_score)] * table.empty + search.notes + ranking.notes
+    shortfalls = [_nothing_found(search, min_score)] * table.empty + search.shortfalls
     return Proposals(
         table,
         ranking.trials,
-        tuple(search.notes),
-        tuple(notes),
+        tuple(map(str, search.shortfalls)),
+        (*map(str, shortfalls), *ranking.notes),
+        tuple(shortfalls),
         selection.completeness,
         search.graph,
     )
@@ -110,11 +117,17 @@ def _table(graph: Graph, chosen: dict[str, pd.DataFrame]) -> pd.DataFrame:
     return table.sort_values(list(order), ascending=list(order.values()), ignore_index=True)
 
 
-def _nothing_found(search: Search, min_score: float) -> str:
-    graph = search.graph
-    return (
-        f"No new axiom reaches a support of {search.min_support} (min_support), a cautious "
-        f"confidence of {search.min_confidence:g} (min_confidence) and a score of {min_score:g} "
-        f"(min_score) in these {len(graph.subject):,} links and "
-        f"{graph.stated.nnz:,} types. Add facts about individuals, or lower the thresholds."
+def _nothing_found(search: Search, min_score: float) -> Shortfall:
+    graph, confidence = search.graph, search.min_confidence
+    cause = (
+        f"No new axiom reaches a support of {search.min_support}, a cautious confidence of "
+        f"{confidence:g} and a score of {min_score:g} in these {len(graph.subject):,} links and "
+        f"{graph.stated.nnz:,} types. Axioms are learned from facts about individuals."
     )
+    has_facts = len(graph.subject) + graph.stated.nnz > 0
+    ways = [
+        (search.min_support > 1, Remedy("Let one example do", "min_support", 1)),
+        (confidence > _DOUBTFUL, Remedy("Take doubtful axioms too", "min_confidence", _DOUBTFUL)),
+        (min_score > 0, Remedy("Take any score", "min_score", 0)),
+    ]
+    return Shortfall(cause, tuple(remedy for helps, remedy in ways if helps and has_facts))

@@ -1,7 +1,7 @@
 """The axioms that were learned, and what can be done with them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from html import escape
 from typing import Any, TypeAlias
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
+from workbench.axioms.counting.search import Shortfall
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.core.arguments import Whole, checked
 from workbench.core.errors import UnknownName
@@ -32,6 +33,7 @@ class Proposals(Result):
 
     ``classifiers`` has a row for each classifier tried on each pattern. ``left_out`` says where a
     search was cut short, and ``notes`` adds which patterns were ranked by counts alone.
+    ``shortfalls`` holds the cause and the remedies of each cut, or of an empty result, as data.
     ``completeness`` is the estimated share of facts that are present.
 
     The methods take rows as row numbers, as Manchester forms or as part of ``table``.
@@ -41,6 +43,7 @@ class Proposals(Result):
     classifiers: pd.DataFrame
     left_out: tuple[str, ...]
     notes: tuple[str, ...]
+    shortfalls: tuple[Shortfall, ...]
     completeness: float
     _graph: Graph
 
@@ -52,7 +55,7 @@ class Proposals(Result):
     def summary(self) -> str:
         count, patterns = len(self._table), self._table.pattern.nunique()
         if not count:
-            return self.notes[0]
+            return next(iter(self.notes), "No proposed axiom is left.")
         strong = (self._table.score >= STRONG).sum()
         return (
             f"{counted(count, 'proposed axiom')} in {counted(patterns, 'pattern')}; {strong:,} "
@@ -107,6 +110,11 @@ class Proposals(Result):
     def apply(self, rows: Rows) -> Ontology:
         """Returns the ontology with the axioms of these ``rows`` added."""
         return self._graph.onto.edit(add=self.triples(rows))
+
+    @checked
+    def without(self, rows: Rows) -> "Proposals":
+        """Returns the proposals other than these ``rows``, which keep their numbers."""
+        return replace(self, _table=self._table.drop(self._rows(rows).index))
 
     @checked
     def to_ontology(self, rows: Rows = None) -> Ontology:

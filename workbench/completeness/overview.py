@@ -68,6 +68,11 @@ class Overview(Result):
         return sum(report.likely_missing for report in self.reports.values())
 
     @property
+    def left_out(self) -> int:
+        """How many likely suggestions did not fit among the top of their relation."""
+        return sum(report.left_out for report in self.reports.values())
+
+    @property
     def indicator(self) -> int:
         """The sum of the paper's Fs over the relations."""
         return int(self.table["indicator"].sum())

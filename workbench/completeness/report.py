@@ -1,6 +1,6 @@
 """The completeness report of one context."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -18,7 +18,8 @@ from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.arguments import Whole, checked
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.results import Result
-from workbench.core.sparse import Indices
+from workbench.core.sparse import Indices, Mask, from_cells
+from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.arrows import Arrows
 from workbench.fca.context import Context, as_context
 from workbench.ontology.terms import Triple
@@ -27,6 +28,16 @@ _LONGEST_LIST = 2_000_000
 _BLOCK_CELLS = 4_000_000
 _EXPLAINED_AT_ONCE = 20_000
 _SIGNS = np.array(["", "↙", "↗", "↕", "×"])
+
+Cells = Collection[tuple[int, int]]
+
+
+class ArrowCounts(NamedTuple):
+    """The cells with only a down arrow, with only an up arrow, and with both."""
+
+    down: int
+    up: int
+    both: int
 
 
 class Supports(NamedTuple):
@@ -37,27 +48,76 @@ class Supports(NamedTuple):
     importance: int
 
 
+class _Findings:
+    """What is worked out once for a context, whatever a reviewer then says."""
+
+    def __init__(self, context: Context, top: int, seed: int) -> None:
+        self._context, self._seed = context, seed
+        self.background = Background(context)
+        self.ranking = rank(self.background, context.meaning.stated, seed, top)
+        self.best_first = np.argsort(-self.ranking.log_odds, kind="stable")
+
+    def among(self, cells: Cells) -> Mask:
+        """Which ranked cells are among these."""
+        rows, columns = np.array(list(cells), np.int32).reshape(-1, 2).T
+        marked = from_cells(rows, columns, self._context.shape)
+        return many_values_at(marked, *self.ranking.cells[:2])
+
+    @cached_property
+    def arrows(self) -> Arrows:
+        return Arrows(self._context.crosses)
+
+    @cached_property
+    def recovery(self) -> Recovery:
+        return recover(self.background, self._seed)
+
+
 class Report(Result):
     """The crosses that a context probably lacks, and the paper's figures for it.
 
     ``table`` lists suggestions, best first: ``score`` is the log-odds by which they are ranked,
     ``probability`` the chance of a real gap, ``importance`` the paper's F. ``likely_missing`` is
-    the expected number of gaps. ``rows`` and ``columns`` give the suggestions by position.
+    the expected number of gaps. ``rows`` and ``columns`` give the suggestions by position, and
+    ``left_out`` counts the likely ones that did not fit among the top.
     Everything but the ranking is worked out when first asked for.
     """
 
-    def __init__(self, context: Context, top: int, threshold: float | None, seed: int) -> None:
-        self.context, self._threshold, self._seed = context, threshold, seed
-        self._background = Background(context)
-        ranking = rank(self._background, context.meaning.stated, seed, top)
-        self.likely_missing = round(
-            float(ranking.probability[ranking.probability >= TUNING.faint].sum())
-        )
-        best = np.argsort(-ranking.log_odds, kind="stable")
-        best = best[self._background.meaning.unrivalled(*ranking.cells.take(best)[:2])][:top]
+    def __init__(
+        self,
+        context: Context,
+        findings: _Findings,
+        top: int,
+        threshold: float | None,
+        accepted: Cells = (),
+        rejected: Cells = (),
+    ) -> None:
+        self.context, self._findings = context, findings
+        self._top, self._threshold = top, threshold
+        ranking, best = findings.ranking, findings.best_first
+        affirmed = findings.among(accepted)
+        standing = affirmed | ~findings.among(rejected)
+        likely = standing & (ranking.probability >= TUNING.faint)
+        self.likely_missing = round(float(ranking.probability[likely].sum()))
+        # Of two rivals, the one that a reviewer accepted stands, however it ranks.
+        order = np.concatenate([best[affirmed[best]], best[(standing & ~affirmed)[best]]])
+        unrivalled = findings.background.meaning.unrivalled(*ranking.cells.take(order)[:2])
+        waiting = order[unrivalled & ~affirmed[order]]
+        self.left_out = int(likely[waiting[top:]].sum())
+        listed = affirmed.copy()
+        listed[waiting[:top]] = True
+        best = best[listed[best]]
         self.rows, self.columns = ranking.cells.rows[best], ranking.cells.columns[best]
         self._scores = ranking.log_odds[best].astype(float), ranking.probability[best]
-        self._evidence = ranking.evidence
+
+    def after_review(self, accepted: Cells, rejected: Cells, top: int | None = None) -> "Report":
+        """The same ranking without what was rejected, and with the rivals that this frees.
+
+        Cells are (row, column). ``top`` replaces the number of undecided suggestions to keep.
+        """
+        top = self._top if top is None else top
+        if not accepted and not rejected and top == self._top:
+            return self
+        return Report(self.context, self._findings, top, self._threshold, accepted, rejected)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -87,12 +147,12 @@ class Report(Result):
     @property
     def fingerprint(self) -> str:
         ranked = sha256(self._scores[0].tobytes()).hexdigest()[:16]
-        return f"{self.context.fingerprint}:{ranked}:{self._threshold}"
+        return f"{self.context.fingerprint}:{ranked}:{self._threshold}:{self.likely_missing}"
 
-    @cached_property
+    @property
     def recovery(self) -> Recovery:
         """How well the ranking finds facts hidden from this very context."""
-        return recover(self._background, self._seed)
+        return self._findings.recovery
 
     @property
     def threshold(self) -> float:
@@ -115,12 +175,18 @@ class Report(Result):
         return pd.Series(self._arrows.weights, self.context.attributes, name="weight")
 
     @cached_property
+    def arrow_counts(self) -> ArrowCounts:
+        """How many cells have each kind of arrow, even where they are too many to list."""
+        counts = np.zeros(3, np.int64)
+        for _, down, up in self._arrow_blocks():
+            counts += [np.count_nonzero(cells) for cells in (down > up, up > down, down & up)]
+        return ArrowCounts(*counts.tolist())
+
+    @cached_property
     def arrows(self) -> pd.DataFrame:
         """A row for each cell with an arrow: ``object``, ``attribute``, ``down``, ``up``."""
-        (objects, attributes), parts = self.context.shape, []
-        step, total = _BLOCK_CELLS // (attributes + 1) + 1, 0
-        for start in range(0, objects + 1, step):
-            down, up = self._arrows.block(np.arange(start, min(start + step, objects)))
+        parts, total = [], 0
+        for start, down, up in self._arrow_blocks():
             cells = np.nonzero(down | up)
             parts.append(
                 (*np.array([cells[0] + start, cells[1]], np.int32), down[cells], up[cells])
@@ -180,13 +246,21 @@ class Report(Result):
             raise WorkbenchError("This context has no ontology. Use context.with_crosses instead.")
         return meaning.triples(self.context.row(name), self.context.column(attribute))
 
-    @cached_property
+    @property
     def _arrows(self) -> Arrows:
-        return Arrows(self.context.crosses)
+        return self._findings.arrows
+
+    def _arrow_blocks(self) -> Iterator[tuple[int, Mask, Mask]]:
+        """The first row of each block of rows, with the block's down and up arrows."""
+        objects, attributes = self.context.shape
+        step = _BLOCK_CELLS // (attributes + 1) + 1
+        for start in range(0, objects + 1, step):
+            yield start, *self._arrows.block(np.arange(start, min(start + step, objects)))
 
     def _explained(self, rows: Indices, columns: Indices) -> tuple[list[int], Reasons]:
         outlines = self._arrows.outlines(rows, columns)
-        reasons = Reasons(self.context, self._background, self._evidence, (rows, columns), outlines)
+        background, evidence = self._findings.background, self._findings.ranking.evidence
+        reasons = Reasons(self.context, background, evidence, (rows, columns), outlines)
         return outlines.importance.tolist(), reasons
 
     def _empty_cell(self, name: Hashable, attribute: Hashable) -> tuple[int, int]:
@@ -233,4 +307,5 @@ def check_completeness(
     True
     """
     most = _LONGEST_LIST if top is None else min(top, _LONGEST_LIST)
-    return Report(as_context(context), most, threshold, seed)
+    context = as_context(context)
+    return Report(context, _Findings(context, most, seed), most, threshold)

@@ -23,11 +23,15 @@ _SEARCHED_CONCEPTS = 50_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Implications(Result):
-    """Rules "whatever has the ``premise`` has the ``conclusion``", best supported first."""
+    """Rules "whatever has the ``premise`` has the ``conclusion``", best supported first.
+
+    ``capped`` says that there are more than those listed.
+    """
 
     table: pd.DataFrame = field()
     kind: str
     min_support: int
+    capped: bool = False
 
     def __len__(self) -> int:
         return len(self.table)
@@ -35,6 +39,8 @@ class Implications(Result):
     @property
     def summary(self) -> str:
         floor = f" that at least {self.min_support:,} objects support" * (self.min_support > 1)
+        if self.capped:
+            return f"Only the surest {counted(len(self), self.kind)}{floor}; there are more."
         return f"{counted(len(self), self.kind)}{floor}."
 
 
@@ -86,7 +92,7 @@ def near_implications(
     - ``context``: a ``wb.Context``, or a table to make one from.
     - ``min_confidence``: the least share of a premise's objects that have the conclusion.
     - ``min_support``: the fewest objects that have both. By default it is as low as is quick.
-    - ``top``: the most rules.
+    - ``top``: the most rules. The result's ``.capped`` says whether that left any out.
 
     Returns rules whose ``.table`` also has ``confidence`` and ``exceptions``, surest first. They
     are Luxenburger's, one for each pair of neighbouring concepts. Of those with the same conclusion
@@ -110,17 +116,20 @@ def near_implications(
     chosen = chosen[np.lexsort((-holds[chosen], -holds[chosen] / applies[chosen]))]
     columns = pack(context.crosses.T)
     rules: dict[tuple[bytes, bytes], tuple[object, ...]] = {}
-    for cover in chosen[: 50 * top]:
+    capped = False
+    for cover in chosen:
         upper, lower = concepts.intents(concepts.covers[cover])
         breaking = _holders(columns, upper) & ~_holders(columns, lower)
         key = np.flatnonzero(lower & ~upper).tobytes(), breaking.tobytes()
-        if key not in rules and len(rules) < top:
+        if key not in rules:
+            if capped := len(rules) == top:
+                break
             sets = named(context, np.array([_shortened(columns, upper), lower & ~upper]))
             exceptions = tuple(context.objects[unpack(breaking, context.shape[0])])
             rules[key] = *sets, holds[cover], holds[cover] / applies[cover], exceptions
     names = ["premise", "conclusion", "support", "confidence", "exceptions"]
     table = pd.DataFrame(list(rules.values()), columns=names)
-    return Implications(table, "near-implication", concepts.min_support)
+    return Implications(table, "near-implication", concepts.min_support, capped)
 
 
 def _holders(columns: Bits, attributes: Mask) -> Bits:

@@ -128,6 +128,13 @@ def lattice(context: Context | Any, min_support: Amount = 0) -> Lattice:
     raise NeedsSupport(excess, proposed, f"{len(found.supports):,}")
 
 
+def lattice_size(context: Context) -> tuple[int, bool]:
+    """The number of concepts, and whether that is all of them: counting stops at the limit."""
+    miner = Miner(context)
+    whole = miner.run(0, miner.room)
+    return (len(Lattice(miner, 0, whole[0])), True) if whole else (miner.room, False)
+
+
 @checked
 def iceberg(context: Context | Any, most: Whole) -> Lattice:
     """List only the concepts with the most objects: the top of a lattice that is too large.

@@ -162,6 +162,15 @@ def pairs_of(table: pd.DataFrame) -> list[Pair]:
     return list(zip(table.source.tolist(), table.target.tolist(), strict=True))
 
 
+def rival_groups(pairs: Iterable[Pair]) -> list[list[Pair]]:
+    """For each entity that is in several pairs, those pairs."""
+    groups: dict[tuple[int, str], list[Pair]] = {}
+    for pair in dict.fromkeys(pairs):
+        for end in enumerate(pair):
+            groups.setdefault(end, []).append(pair)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def sign_of(predicate: str) -> str:
     """A predicate without a sign, such as ``skos:closeMatch``, stands for itself."""
     return _SIGNS.get(predicate, predicate)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arguments import Whole, checked
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import Remedy, UnknownName, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Ints, Mask
 from workbench.matching.alignment import (
@@ -22,6 +22,7 @@ from workbench.matching.alignment import (
     Answers,
     Pair,
     pairs_of,
+    rival_groups,
     with_provenance,
 )
 from workbench.matching.evidence.candidates import Candidates
@@ -97,6 +98,8 @@ class Matcher:
         """
         settings = Settings(method, threshold, one_to_one)
         answers = {self.resolve(*pair): same for pair, same in (answers or {}).items()}
+        if one_to_one:
+            self._refuse_rivals([pair for pair, same in answers.items() if same])
         seed = self.oriented(Alignment() if seed is None else seed)
         rows = seed.records[self._can_weigh(seed.records)]
         certain = rows.status.map({ACCEPTED: 1.0, REJECTED: 0.0}).fillna(rows.probability)
@@ -111,6 +114,14 @@ class Matcher:
         if not comparable(self.sides, *pair):
             raise WorkbenchError(f"{source!r} and {target!r} are different kinds of entity.")
         return pair
+
+    def _refuse_rivals(self, accepted: list[Pair]) -> None:
+        source, target = (side.onto for side in self.sides)
+        for pairs in rival_groups(accepted):
+            listed = listing(f"{label(source, a)} = {label(target, b)}" for a, b in pairs)
+            raise WorkbenchError(
+                f"The accepted pairs {listed} share an entity, which may have at most one match."
+            ).offering(Remedy("Allow several matches", "one_to_one", False))
 
     def _can_weigh(self, rows: pd.DataFrame) -> Mask:
         """Which rows claim that an entity of the source equals a like one of the target."""
@@ -194,6 +205,13 @@ class Matching(Alignment):
         rows = rows[np.argsort(-bits[rows], kind="stable")[:count]]
         return self._described(rows).assign(information=bits[rows]).reset_index(drop=True)
 
+    @cached_property
+    def reviewable(self) -> pd.DataFrame:
+        """Every question, in their order, and then every other correspondence."""
+        questions = self.questions(len(self._solution.probability))
+        rows = pd.concat([questions, self.table.assign(chosen=True)], ignore_index=True)
+        return rows.drop_duplicates(["source", "target", "relation"], ignore_index=True)
+
     @checked
     def answer(self, source: str, target: str, same: bool) -> Matching:
         """Returns a new alignment, in which a reviewer's verdict has updated every probability.
@@ -210,6 +228,12 @@ class Matching(Alignment):
         coherence, given = self._solution.coherence, self._solution.evidence.given.to_numpy() == 1
         sets = coherence.conflicts(given, coherence.emptied(np.zeros_like(given)))
         return [pairs_of(self._described(rows)) for rows in sets]
+
+    @cached_property
+    def rivals(self) -> list[list[Pair]]:
+        """Sets of pairs that share an entity despite ``one_to_one``, as the seed demands."""
+        equal = self.table[self.table.relation == "="]
+        return rival_groups(pairs_of(equal)) if self.settings.one_to_one else []
 
     def _described(self, rows: Ints) -> pd.DataFrame:
         solution, (source, target) = self._solution, self.matcher.sides
@@ -255,7 +279,7 @@ def match(
     ``source``, ``target``: the two ontologies.
     ``method``: "markov_logic", "markov_network" or "bayesian_network".
     ``threshold``: between 0 and 1. Higher gives fewer, surer matches.
-    ``one_to_one``: False lets an entity have several matches.
+    ``one_to_one``: False lets an entity have several matches, and lets ``answers`` accept several.
     ``answers``: a reviewer's final verdicts, as {(source name, target name): True or False}.
     ``seed``: a partial alignment to start from, in either direction.
     ``kinds``: any of "class", "concept", "object property", "data property" and "individual".

@@ -1,17 +1,22 @@
 """What a project keeps for its completeness check, and the check that follows from it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from workbench.completeness.contexts.relations import ALPHA
 from workbench.completeness.overview import Overview, check_ontology
 from workbench.completeness.report import check_completeness
+from workbench.completeness.verdicts import after_review, facts_of
 from workbench.core.progress import Progress, silent
 from workbench.fca.context import Context
 from workbench.fca.scaling import measured_columns
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, from_ids, per_ontology
 from workbench.project.project import Project
+from workbench.project.reviews import Review, Row
 
 SETTINGS, TABLE, EARLIER_TABLE, EARLIER_ONTOLOGY = (
     "completeness",
@@ -29,7 +34,31 @@ _DEFAULTS = {
     "alpha": ALPHA,
     "threshold": None,
     "scale": "bins",
+    "top": 100,
 }
+
+
+class GapReview(Review):
+    """The verdicts on the gaps of an ontology or a table. A fact has one in all relations."""
+
+    def __init__(self, project: Project, subject: Subject) -> None:
+        topic = "completeness" if isinstance(subject, Ontology) else "completeness of the table"
+        super().__init__(project, topic, ["relation", "object", "attribute"])
+
+    def keys(self, rows: pd.DataFrame) -> list[str]:
+        return list(map("\t".join, facts_of(rows)))
+
+    def title(self, row: Row) -> str:
+        return row["statement"]
+
+    def terms(self, row: Row) -> Iterable[str]:
+        return row["object_iri"], row["attribute_iri"]
+
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments of ``after_review`` that give what the project shows."""
+        accepted, rejected = facts_of(self.rows("accepted")), facts_of(self.rows("rejected"))
+        top = completeness_settings(self.project)["top"]
+        return {"accepted": accepted, "rejected": rejected, "top": top}
 
 
 def completeness_settings(project: Project) -> dict[str, Any]:
@@ -42,6 +71,14 @@ def checked_subject(project: Project) -> Subject | None:
     if table is not None and completeness_settings(project)["prefer_table"]:
         return table
     return table if project.ontology is None else project.ontology
+
+
+def subject_title(subject: Subject) -> str:
+    """What to call the thing that is checked."""
+    if isinstance(subject, Ontology):
+        return f"the ontology “{subject.name}”"
+    name = subject.attrs.get("name")
+    return f"the cross table “{name}”" if name else "the cross table"
 
 
 def check_options(project: Project) -> dict[str, Any]:
@@ -62,13 +99,24 @@ def check_subject(
     """Check an ontology's relations, or a table as one relation."""
     if isinstance(subject, Ontology):
         return check_ontology(
-            subject, relations, alpha=alpha, threshold=threshold, progress=progress
+            _in_fixed_order(subject), relations, alpha=alpha, threshold=threshold, progress=progress
         )
     context = Context(subject, dict.fromkeys(measured_columns(subject), scale))
     return Overview({TABLE_RELATION: check_completeness(context, threshold=threshold)})
 
 
+@per_ontology
+def _in_fixed_order(onto: Ontology) -> Ontology:
+    """The ranking hides facts by position, and a restart reads the terms in another order."""
+    order = np.argsort(onto.terms, kind="stable")
+    place = np.argsort(order)
+    new = from_ids(onto.terms[order], place[onto.s], place[onto.p], place[onto.o])
+    return replace(onto, terms=new.terms, s=new.s, p=new.p, o=new.o)
+
+
 def project_overview(project: Project) -> Overview | None:
     """What the Completeness page shows, or None for a project with nothing to check."""
-    subject = checked_subject(project)
-    return None if subject is None else check_subject(subject, **check_options(project))
+    if (subject := checked_subject(project)) is None:
+        return None
+    overview = check_subject(subject, **check_options(project))
+    return after_review(overview, **GapReview(project, subject).options())

@@ -1,17 +1,37 @@
-"""A person's verdicts on what the workbench proposes, kept in the project."""
+"""A person's verdicts on what the workbench proposes, kept in the project.
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal
+``Review.apply`` is the one place where an accepted change enters the ontology, and ``decide`` the
+one where it leaves again. The project sets verdicts aside when their input is replaced.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from workbench.core.words import counted
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import Triple, is_blank
+from workbench.ontology.terms import OWL, RDF, Triple, blank, is_blank, local_name
+from workbench.project import patches
 from workbench.project.project import Project
-from workbench.project.storage.codecs import to_json
 
 Verdict = Literal["accepted", "rejected"]
 Patch = Callable[[pd.Series], Iterable[Triple]]
+Row = Mapping[str, Any]
+Record = dict[str, Any]
+"""A ``verdict``, its ``row``, the ``triples`` that it asks for, and which of them the ontology
+``had`` without it: None until it is applied."""
+
+APPLIED, TO_APPLY = "Applied", "Not yet applied"
+_VERBS = {"accepted": "Accept", "rejected": "Reject", None: "Take back"}
+
+
+class Standing(NamedTuple):
+    """The keys of the accepted changes. Those that are held back have a reason each."""
+
+    applied: list[str]
+    ready: list[str]
+    held_back: dict[str, str]
 
 
 class Review:
@@ -24,72 +44,170 @@ class Review:
         self.project, self.topic, self.identity = project, topic, list(identity)
         self._part = f"review:{topic}"
 
+    def keys(self, rows: pd.DataFrame) -> list[str]:
+        """For each row, a text that is the same wherever that proposal is listed."""
+        columns = (map(_text, rows[name].tolist()) for name in self.identity)
+        return list(map("\t".join, zip(*columns, strict=True)))
+
+    def title(self, row: Row) -> str:
+        """What a step of the history calls a proposal."""
+        return " ".join(_text(row[name]) for name in self.identity)
+
+    def terms(self, row: Row) -> Iterable[str]:
+        """The terms that a proposal is about, which the ontology must have."""
+        return ()
+
+    def displaced(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The accepted proposals that cannot stay so if these are accepted."""
+        return rows[:0]
+
     def decide(
         self, rows: pd.DataFrame, verdict: Verdict | None, patch: Patch | None = None
-    ) -> None:
-        """Record a verdict on each row, or take it back with ``None``."""
-        records = self._records()
-        for key, (_, row) in zip(self._keys(rows), rows.iterrows(), strict=True):
-            earlier = records.pop(key, {})
+    ) -> list[str]:
+        """Record a verdict on each row, or take it back with ``None``, as one step.
+
+        What was applied and is no longer accepted leaves the ontology in that step. Gives a
+        sentence on each thing that followed.
+        """
+        if rows.empty:
+            return []
+        records, keys = self._records(), self.keys(rows)
+        displaced = self.displaced(rows) if verdict == "accepted" else rows[:0]
+        gone = [records.pop(key) for key in self.keys(displaced)]
+        remarks = [f"Taken back in its place: {self.title(record['row'])}." for record in gone]
+        for key, (_, row) in zip(keys, rows.iterrows(), strict=True):
+            if records.get(key, {}).get("verdict") == verdict:
+                continue
+            gone += [records.pop(key)] if key in records else []
             if verdict:
-                triples = earlier.get("triples") or (
-                    list(patch(row)) if patch and verdict == "accepted" else []
-                )
-                records[key] = {"verdict": verdict, "row": row.to_dict(), "triples": triples}
-        self.project.save(**{self._part: records})
+                triples = list(patch(row)) if patch and verdict == "accepted" else []
+                cells = row.dropna().to_dict()
+                records[key] = {"verdict": verdict, "row": cells, "triples": triples, "had": None}
+        parts: dict[str, Any] = {self._part: records}
+        if (onto := self.project.ontology) is not None:
+            reduced, count = _taken_out(onto, gone, records.values())
+            if count:
+                parts["ontology"] = reduced
+                remarks.append(f"Took {counted(count, 'change')} out of the ontology.")
+        what = self.title(rows.iloc[0]) if len(rows) == 1 else counted(len(rows), "proposal")
+        return [*remarks, *self.project.revise(f"{_VERBS[verdict]} {what}", **parts).remarks]
+
+    def apply(self) -> int:
+        """Add to the ontology what was accepted and is not held back, as one step.
+
+        Gives the count.
+        """
+        onto, records = self.project.ontology, self._records()
+        if onto is None or not (ready := self.standing().ready):
+            return 0
+        ours = {triple for record in records.values() for triple in _brought(record)}
+        added = []
+        for key in ready:
+            added += (triples := _triples(records[key]))
+            records[key]["had"] = [t for t in triples if t in onto and t not in ours]
+        parts = {"ontology": patches.edited(onto, add=added), self._part: records}
+        self.project.revise(f"Apply {len(ready):,} accepted", **parts)
+        return len(ready)
+
+    def standing(self) -> Standing:
+        """Which accepted changes are in the ontology, which can go in, and which cannot."""
+        onto, standing = self.project.ontology, Standing([], [], {})
+        for key, record in self._records().items():
+            if onto is None or not (triples := _triples(record)):
+                continue
+            if patches.as_found(onto, triples) is not None:
+                standing.applied.append(key)
+            elif objection := self._objection(onto, record):
+                standing.held_back[key] = objection
+            else:
+                standing.ready.append(key)
+        return standing
 
     def waiting(self, proposals: pd.DataFrame) -> pd.DataFrame:
         """The proposals that have no verdict yet."""
-        records = self._records()
-        if not records:
+        if not (records := self._records()):
             return proposals
-        return proposals.loc[[key not in records for key in self._keys(proposals)]]
+        return proposals.loc[[key not in records for key in self.keys(proposals)]]
+
+    def among(self, proposals: pd.DataFrame, verdict: Verdict) -> pd.DataFrame:
+        """Those of the proposals that have this verdict."""
+        decided = set(self.keys(self.rows(verdict)))
+        return proposals.loc[[key in decided for key in self.keys(proposals)] if decided else []]
 
     def rows(self, verdict: Verdict) -> pd.DataFrame:
         """The proposals that got this verdict, in the order in which they got it."""
-        rows = [
-            record["row"] for record in self._records().values() if record["verdict"] == verdict
-        ]
-        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=self.identity)
+        return self._table(r for r in self._records().values() if r["verdict"] == verdict)
+
+    def progress(self) -> pd.DataFrame:
+        """The accepted proposals. Where they change the ontology, ``standing`` says if they did."""
+        rows, standing = self.rows("accepted"), self.standing()
+        words = dict.fromkeys(standing.applied, APPLIED) | dict.fromkeys(standing.ready, TO_APPLY)
+        if not (words := words | standing.held_back):
+            return rows
+        return rows.assign(standing=[words.get(key, "") for key in self.keys(rows)])
 
     def patches(self, missing_from: Ontology | None = None) -> list[list[Triple]]:
         """The triples of each accepted proposal; optionally only of those not yet applied."""
-        patches = [
-            [(s, p, o) for s, p, o in record["triples"]]
-            for record in self._records().values()
-            if record["verdict"] == "accepted" and record["triples"]
+        held_back = self.standing().held_back
+        found = [_triples(r) for key, r in self._records().items() if key not in held_back]
+        return [
+            triples
+            for triples in filter(None, found)
+            if missing_from is None or patches.as_found(missing_from, triples) is None
         ]
-        return [p for p in patches if missing_from is None or not _holds(missing_from, p)]
 
-    def apply(self) -> int:
-        """Add what was accepted to the project's ontology, as one undo step. Gives the count."""
-        onto = self.project.ontology
-        if onto is None or not (patches := self.patches(missing_from=onto)):
-            return 0
-        added = [triple for patch in patches for triple in patch]
-        self.project.revise(f"Apply {len(patches)} accepted", ontology=onto.edit(add=added))
-        return len(patches)
+    def _objection(self, onto: Ontology, record: Record) -> str:
+        """Why a change must not be applied, or nothing."""
+        for term in self.terms(record["row"]):
+            if not is_blank(term) and onto.id(term) < 0:
+                return f"Held back: {onto.name} has no {local_name(term)}."
+        return ""
 
-    def _records(self) -> dict[str, dict[str, Any]]:
-        return self.project.get(self._part, {})
+    def _records(self) -> dict[str, Record]:
+        stored = list(self.project.get(self._part, {}).values())
+        return dict(zip(self.keys(self._table(stored)), stored, strict=True))
 
-    def _keys(self, rows: pd.DataFrame) -> list[str]:
-        return [to_json(values) for values in rows[self.identity].to_numpy(object).tolist()]
+    def _table(self, records: Iterable[Record]) -> pd.DataFrame:
+        rows = [record["row"] for record in records]
+        return pd.DataFrame(rows) if rows else pd.DataFrame(columns=self.identity)
 
 
-def _holds(onto: Ontology, triples: Sequence[Triple]) -> bool:
-    """Whether the ontology has these triples, under any names for their blank nodes."""
+def ontology_of(changes: Iterable[Sequence[Triple]], prefixes: Mapping[str, str]) -> Ontology:
+    """Some changes alone, as an ontology that other tools can import."""
+    header = Ontology.from_triples([(blank(), RDF.type, OWL.Ontology)], prefixes=prefixes)
+    return patches.edited(header, add=[triple for change in changes for triple in change])
 
-    def unknowns(triple: Triple, known: dict[str, str]) -> int:
-        return sum(is_blank(term) and term not in known for term in triple)
 
-    attempts: list[tuple[list[Triple], dict[str, str]]] = [(list(triples), {})]
-    while attempts:
-        left, known = attempts.pop()
-        if not left:
-            return True
-        first, *rest = sorted(left, key=lambda triple: unknowns(triple, known))
-        pattern = [known.get(term) if is_blank(term) else term for term in first]
-        for found in onto.triples(*pattern):
-            attempts.append((rest, known | dict(zip(first, found, strict=True))))
-    return False
+def _text(value: object) -> str:
+    return " ".join(value) if isinstance(value, list | tuple) else str(value)
+
+
+def _triples(record: Record) -> list[Triple]:
+    return patches.essential(record["triples"]) if record["verdict"] == "accepted" else []
+
+
+def _brought(record: Record) -> list[Triple]:
+    """The triples that applying a record put in.
+
+    Format 1 did not note what was there before. All but the declarations was new then.
+    """
+    had = record.get("had", patches.declarations(_triples(record)))
+    if had is None:
+        return []
+    return [triple for triple in _triples(record) if triple not in set(map(tuple, had))]
+
+
+def _taken_out(
+    onto: Ontology, gone: Iterable[Record], staying: Iterable[Record]
+) -> tuple[Ontology, int]:
+    """The ontology without what some records brought and no other needs, and how many those are."""
+    leaving = [
+        [real for real, asked in zip(found, _triples(record), strict=True) if asked in brought]
+        for record in gone
+        if (brought := _brought(record)) and (found := patches.as_found(onto, _triples(record)))
+    ]
+    if not leaving:
+        return onto, 0
+    needed = {t for record in staying for t in patches.as_found(onto, _triples(record)) or ()}
+    removed = [triple for triples in leaving for triple in triples if triple not in needed]
+    return patches.edited(onto, remove=removed), len(leaving)

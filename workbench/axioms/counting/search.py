@@ -9,19 +9,29 @@ variables are one individual, and ``baseline`` the confidence of the nearest sim
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.graph import Graph
-from workbench.core.errors import listing
+from workbench.core.errors import Remedy, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Numbers
 from workbench.ontology.names import label
 
 SLOTS = ["a", "b", "c", "d"]
 BUDGET = 3_000_000_000
+
+
+class Shortfall(NamedTuple):
+    """What a search did not give, in plain words, and the settings that would give it."""
+
+    cause: str
+    remedies: tuple[Remedy, ...]
+
+    def __str__(self) -> str:
+        return str(WorkbenchError(self.cause).offering(*self.remedies))
 
 
 @dataclass
@@ -33,9 +43,9 @@ class Search:
     min_confidence: float = 0.3
     budget: int = BUDGET
     progress: Progress = silent
-    notes: list[str] = field(default_factory=list)
+    shortfalls: list[Shortfall] = field(default_factory=list)
     pattern: str = ""
-    """What the notes call the pattern that is being counted."""
+    """What the shortfalls call the pattern that is being counted."""
 
     def passes(self, support: Any, *wholes: Any) -> Numbers:
         """Whether the support is enough in itself, and as a share of each of the wholes."""
@@ -45,16 +55,18 @@ class Search:
         return enough
 
     def affordable(self, costs: Numbers, unit: str, name: Callable[[int], str]) -> Numbers:
-        """Which jobs fit the budget, cheapest first. The others are named in ``notes``."""
+        """Which jobs fit the budget, cheapest first. The others are named in ``shortfalls``."""
         order = np.argsort(costs, kind="stable")
         left_out = order[np.cumsum(costs[order], dtype=float) > self.budget]
         if len(left_out):
             names = listing(map(name, left_out[::-1][:3]))
-            self.notes.append(
+            cause = (
                 f"{self.pattern} reached its budget of {self.budget:,} steps and left out the "
                 f"{len(left_out):,} costliest of {np.count_nonzero(costs):,} {unit}, such as "
-                f"{names}. Raise the budget to include them."
+                f"{names}."
             )
+            enough = Remedy("Raise the budget", "budget", int(costs.sum(dtype=float)) + 1)
+            self.shortfalls.append(Shortfall(cause, (enough,)))
         fits = np.ones(len(costs), bool)
         fits[left_out] = False
         return fits

@@ -1,22 +1,27 @@
 """From all of a pattern's candidates to the few that a person should read."""
 
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 import pandas as pd
 
-from workbench.axioms.counting.search import Search
+from workbench.axioms.counting.search import Search, Shortfall
 from workbench.axioms.patterns.pattern import Pattern
 from workbench.axioms.ranking.classifiers import LEAST_SAMPLES
 from workbench.axioms.ranking.redundancy import supersessions, without_shortcuts
 from workbench.axioms.ranking.scoring import completeness, with_scores
 from workbench.axioms.tuning import TUNING
+from workbench.core.errors import Remedy
 from workbench.core.sparse import Mask, row
 from workbench.reasoning.conflicts import screen
 from workbench.reasoning.entailment import Entailment
 
 _BATCH = 1000
 """How many candidates the reasoner is asked about at once."""
+
+Named = tuple[str, tuple[str, ...]]
+"""An axiom, as its pattern and its terms."""
 
 
 class Selection:
@@ -30,7 +35,8 @@ class Selection:
     - ``chosen``: it is proposed.
     """
 
-    def __init__(self, search: Search, top: int) -> None:
+    def __init__(self, search: Search, top: int, rejected: Collection[Named] = ()) -> None:
+        self.rejected = rejected
         self.search, self.graph, self.top = search, search.graph, top
         self.entailment = Entailment(self.graph.onto)
         self.completeness = completeness(self.graph)
@@ -38,6 +44,8 @@ class Selection:
     def judge(self, pattern: Pattern, found: pd.DataFrame) -> pd.DataFrame:
         """The candidates, best first."""
         found = pattern.admitted(self.search, found)
+        if refused := {terms for name, terms in self.rejected if name == pattern.name}:
+            found = found.loc[[terms not in refused for terms in pattern.iris(self.graph, found)]]
         found = with_scores(self.graph, pattern, found, self.completeness)
         found = found.sort_values(["score", "support"], ascending=False, ignore_index=True)
         found["lag"] = found.groupby("a").score.transform("max") - found.score
@@ -95,10 +103,12 @@ class Selection:
                 chosen.append(labels[i])
                 about[iris[i][0]] += 1
             else:
-                self.search.notes.append(
+                cause = (
                     f"{pattern.name} has more than {self.top:,} proposals and left out those "
-                    f"scoring under {pool.score.iloc[i]:.2f} by counts. Raise top to see them."
+                    f"scoring under {pool.score.iloc[i]:.2f} by counts."
                 )
+                more = Remedy("List more", "top", 5 * self.top)
+                self.search.shortfalls.append(Shortfall(cause, (more,)))
                 break
         if above is not None:
             chosen = without_shortcuts(pool.loc[chosen], above).index.tolist()

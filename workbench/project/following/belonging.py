@@ -40,7 +40,7 @@ def follow(draft: Draft, revised: Collection[str]) -> None:
 
     @cache
     def before(part: str) -> str:
-        return known["revised"].get(part) or _content(draft.before(part))
+        return identity(draft.before, part)
 
     after = {
         part: _identify(ledger, part, draft.parts[part], before(part) if part in revised else "")
@@ -70,6 +70,11 @@ def follow(draft: Draft, revised: Collection[str]) -> None:
         draft.remarks.append(f"Back with their input: your {', '.join(returned)}.")
     if ledger != known:
         draft.parts[LEDGER] = ledger
+
+
+def identity(get: Callable[[str], Any], part: str) -> str:
+    """Which input a part holds, whatever revisions it has had."""
+    return (get(LEDGER) or {}).get("revised", {}).get(part) or _content(get(part))
 
 
 def change_aside(draft: Draft, path: tuple[str, ...], change: Callable[[Any], Any]) -> None:

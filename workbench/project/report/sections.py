@@ -23,16 +23,16 @@ from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
-from workbench.project.completeness import project_overview
 from workbench.project.learning import project_cases
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
+from workbench.project.report import curation
 
 Blocks = Iterator[object]
 
 SEED = 0
 _ROWS, _CURVES = 15, 12
-_NOTICEABLE, _WORTH_ASKING = 0.01, 0.05
+_NOTICEABLE = 0.01
 _LIBRARIES = ("pfo-workbench", "numpy", "scipy", "numba", "pandas", "scikit-learn", "pyoxigraph")
 
 
@@ -139,17 +139,6 @@ def scenarios(project: Project) -> Blocks:
             yield f"It has no answer. {error}"
 
 
-def completeness(project: Project) -> Blocks:
-    if (overview := project_overview(project)) is None:
-        return
-    yield overview.summary
-    if overview.reports:
-        yield overview.table[["relation", "facts", "likely_missing", "indicator"]][:_ROWS]
-    if len(gaps := overview.suggestions[overview.suggestions["probability"] >= _WORTH_ASKING]):
-        yield Heading("The most probable gaps")
-        yield gaps[["statement", "probability", "reason"]][:_ROWS]
-
-
 def provenance(project: Project) -> Blocks:
     options = {"seed": SEED, **project.get("learning", {}).get("options", {})}
     yield "Export the project, import it with these versions and run “workbench report” on it."
@@ -166,6 +155,8 @@ SECTIONS: dict[str, Callable[[Project], Blocks]] = {
     "Network": network,
     "How far to trust it": diagnostics,
     "Scenarios": scenarios,
-    "What the ontology may be missing": completeness,
+    "What the ontology may be missing": curation.completeness,
+    "Matches with the second ontology": curation.matching,
+    "Reviewed axioms": curation.axioms,
     "To repeat this": provenance,
 }

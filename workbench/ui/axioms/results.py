@@ -25,6 +25,7 @@ def table_panel(onto: Ontology, proposals: Proposals) -> None:
     table = proposals.table
     widgets.chart(session.cached(plot_proposals)(table[["pattern", "score"]]), "axioms:overview")
     _show(table.drop(columns="terms"))
+    st.caption("What you rejected is left out of this list and of both downloads.")
     with st.container(horizontal=True):
         listed = table.assign(terms=table.terms.str.join(" "))
         widgets.download_table("All, as CSV", listed, f"{onto.name} proposals")
@@ -39,7 +40,7 @@ def ranking_panel(onto: Ontology, proposals: Proposals) -> None:
         f"proposals and is not a probability. About **{percent(proposals.completeness)}** of the "
         "facts seem present, and the scores allow for the rest."
     )
-    for note in proposals.notes:
+    for note in proposals.notes[len(proposals.shortfalls) :]:
         st.caption(md(note))
     if len(proposals.classifiers):
         _show(proposals.classifiers)

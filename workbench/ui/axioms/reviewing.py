@@ -5,95 +5,98 @@ import streamlit as st
 
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import Proposals
+from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
 from workbench.ontology.store import Ontology
-from workbench.project import imperfect_axioms as imperfect
-from workbench.project.reviews import Review
-from workbench.ui import session, widgets
-from workbench.ui.axioms.running import pattern_title
-from workbench.ui.review import apply_step, review_step
-from workbench.ui.text import md
+from workbench.project import axioms
+from workbench.ui import session
+from workbench.ui.axioms.running import PATTERN_TITLES, offer_alternatives
+from workbench.ui.controls import fields
+from workbench.ui.review.listing import Action, Column
+from workbench.ui.review.step import accept, apply_step, reject, review_step
 
 _CASES_SHOWN = 5
 _COLUMNS = {
-    "score": widgets.bar_column("Score", "%.2f", width=90),
-    "axiom": st.column_config.TextColumn("Axiom", width=400),
-    "support": st.column_config.NumberColumn("Examples", format="localized", width=75),
+    "axiom": Column("Axiom"),
+    "score": Column("Score", "score", "It orders the proposals, and is not a probability."),
+    "support": Column("Examples", "count"),
 }
 
 
 def review_panel(onto: Ontology, proposals: Proposals) -> None:
-    review = Review(session.project(), "axioms", ["pattern", "terms"])
+    review = axioms.AxiomReview(session.project())
     review_step(
         review,
-        _filtered(proposals.table),
+        proposals.table,
         columns=_COLUMNS,
-        explain=lambda row: _explain(onto, proposals, review, row),
-        patch=lambda row: PATTERNS[row.pattern].triples(onto, row.terms),
+        question=lambda row: row.sentence,
+        explain=lambda row: _explain(onto, proposals, row),
+        actions=[
+            accept(review, lambda row: PATTERNS[row.pattern].triples(onto, row.terms)),
+            reject(review),
+            Action("Accept as probable", review.accept_as_probable, _as_probable),
+        ],
+        narrow=_filtered,
+        also_search=["sentence"],
+        when_done="No proposal is waiting under these filters.",
     )
     apply_step(review)
+    offer_alternatives(review)
+
+
+def _as_probable(row: pd.Series) -> str | None:
+    probability = axioms.observed_probability(row)
+    return f"Accept as {percent(probability)} probable" if 0 < probability < 1 else None
 
 
 def _filtered(table: pd.DataFrame) -> pd.DataFrame:
-    kinds, words, strength = st.columns([2, 2, 1])
-    patterns = kinds.multiselect(
-        "Patterns", list(PATTERNS), format_func=pattern_title, placeholder="All", key="axioms:kinds"
-    )
-    text = words.text_input("Mentioning", placeholder="A class or a property", key="axioms:words")
-    least = strength.slider("Least score", 0.0, 1.0, 0.0, 0.05, key="axioms:score")
-    shown = table.pattern.isin(patterns or list(PATTERNS)) & (table.score >= least)
-    written = table.axiom + " " + table.sentence
-    return table[shown & written.str.contains(text.strip(), case=False, regex=False)]
+    kinds = fields.draft("axioms:kinds", [])
+    patterns = fields.choices("Patterns", PATTERN_TITLES, *kinds, placeholder="All", width=260)
+    least, save, key = fields.draft("axioms:score", 0.0)
+    st.slider("Least score", 0.0, 1.0, least, 0.05, width=160, **fields.bound(key, least, save))
+    return table[table.pattern.isin(patterns or list(PATTERNS)) & (table.score >= least)]
 
 
-def _explain(onto: Ontology, proposals: Proposals, review: Review, row: pd.Series) -> None:
-    pattern, probability = PATTERNS[row.pattern], imperfect.observed_probability(row)
-    st.markdown(f"**{md(row.sentence)}**")
+def _explain(onto: Ontology, proposals: Proposals, row: pd.Series) -> None:
+    pattern = PATTERNS[row.pattern]
     st.code(row.axiom, language=None, wrap_lines=True)
-    if row.support:
-        silent = f", or {percent(row.pca)} of those that the data speaks of" * bool(
-            row.pca > row.sc
-        )
-        st.caption(
-            f"{pattern.title} ({pattern.name}). It holds in {percent(row.sc)} of its cases"
-            f"{silent}, and accounts for {percent(row.hc)} of its right side."
-        )
-        _cases(proposals, row)
-    else:
+    if not row.support:
         st.caption(
             f"{pattern.title} ({pattern.name}). No individual shows this directly. It is suggested "
             "by the names, or by how the members of these classes are linked."
         )
-    with st.container(horizontal=True):
-        if 0 < probability < 1:
-            st.button(
-                f"Accept as {percent(probability)} probable",
-                icon=":material/percent:",
-                help="Records the axiom with its probability. No reasoner takes it for a fact.",
-                on_click=review.decide,
-                args=(
-                    pd.DataFrame([{**row, "axiom": f"{percent(probability)}: {row.axiom}"}]),
-                    "accepted",
-                    lambda _: imperfect.statement_triples(row),
-                ),
-            )
-        if imperfect.gives_arcs(row) and row.support:
-            _arc_button(onto, row)
+        return
+    st.caption(f"{pattern.title} ({pattern.name}). {axioms.how_well_it_holds(row)}")
+    _cases(proposals, row)
+    if _as_probable(row):
+        st.caption("Accepted as probable, it is recorded, but no reasoner takes it for a fact.")
+    if axioms.gives_arcs(row):
+        st.button(
+            "Add as an arc",
+            key=f"axioms:arc:{row.axiom}",
+            icon=":material/conversion_path:",
+            help="Adds the arc, and any node that it needs, to the network on the Design page.",
+            on_click=_add_arc,
+            args=(onto, row),
+        )
 
 
 def _cases(proposals: Proposals, row: pd.Series) -> None:
-    cases = session.cached(Proposals.cases)(proposals, row.axiom, _CASES_SHOWN)
+    cases = session.cached(Proposals.cases)(proposals, row, _CASES_SHOWN + 1)
     titles = {"example": "Examples", "counter-example": "Exceptions or gaps"}
     for column, (verdict, title) in zip(st.columns(2), titles.items(), strict=True):
-        column.caption(f"**{title}**")
-        column.text("\n".join(cases.case[cases.verdict == verdict]) or "None")
+        found = cases.case[cases.verdict == verdict].tolist()
+        column.caption(
+            f"**{title}**" + f" (the first {_CASES_SHOWN})" * (len(found) > _CASES_SHOWN)
+        )
+        column.text("\n".join(found[:_CASES_SHOWN]) or "None")
 
 
-def _arc_button(onto: Ontology, row: pd.Series) -> None:
-    hint = "Adds the arc, and any node that it needs, to the network on the Design page."
-    if st.button("Add as an arc", icon=":material/conversion_path:", help=hint):
-        project = session.project()
-        with widgets.problems_shown():
-            network = imperfect.with_axiom_arcs(onto, project.network, row)
-            project.save(f"Add an arc for {row.axiom}", network=network)
-            widgets.link_to("design", "See it in Design", "check")
+def _add_arc(onto: Ontology, row: pd.Series) -> None:
+    try:
+        network = axioms.with_axiom_arcs(onto, session.project().network, row)
+    except WorkbenchError as error:
+        session.notify(f"No arc was added. {error.cause}")
+        return
+    added = session.edit(f"Add an arc for {row.axiom}", network=network).parts
+    session.notify("The arc is now in Design." if added else "The network has that arc already.")

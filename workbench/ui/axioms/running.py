@@ -1,61 +1,124 @@
 """The settings of a search, and the search itself."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from workbench.axioms.counting.search import Search
 from workbench.axioms.learner import learn_axioms
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import Proposals
 from workbench.axioms.ranking.classifiers import EVIDENCE
+from workbench.core.words import counted
 from workbench.ontology.store import Ontology
+from workbench.project.axioms import AxiomReview
+from workbench.project.following.belonging import identity
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.numbers import typed_number, typed_probability
+from workbench.ui.text import md
+
+PATTERN_TITLES = {name: f"{name} {pattern.title}" for name, pattern in PATTERNS.items()}
 
 _PART = "axioms"
-_DEFAULTS: dict[str, Any] = {"patterns": list(PATTERNS), "evidence": "both", "min_support": 2}
+_DEFAULTS: dict[str, Any] = {
+    "patterns": [],
+    "evidence": "both",
+    "min_support": Search.min_support,
+    "min_confidence": Search.min_confidence,
+    "top": 2000,
+    "budget": Search.budget,
+    "rejected": [],
+}
+_count = partial(typed_number, least=1, whole=True)
+_NUMBERS: dict[str, tuple[str, Any]] = {
+    "min_support": ("Fewest examples", _count),
+    "min_confidence": ("Least confidence", typed_probability),
+    "top": ("Most proposals of a pattern", _count),
+    "budget": ("Budget of steps for a pattern", _count),
+}
 _RUNS_UNASKED = 200_000
 """Triples, up to which a search takes a few seconds."""
 
 
-def pattern_title(name: str) -> str:
-    return f"{name} {PATTERNS[name].title}"
-
-
 def settings() -> dict[str, Any]:
     """The arguments of ``learn_axioms`` that the user has changed."""
-    return session.project().get(_PART, {})
+    stored = session.project().get(_PART, {})
+    still = _rejected(AxiomReview(session.project()))
+    stored["rejected"] = [
+        (p, terms) for p, terms in stored.get("rejected", []) if (p, terms) in still
+    ]
+    return {name: value for name, value in stored.items() if value != _DEFAULTS.get(name)}
+
+
+def _rejected(review: AxiomReview) -> list[tuple[str, list[str]]]:
+    rows = review.rows("rejected")
+    return list(zip(rows.pattern, map(list, rows.terms), strict=True))
+
+
+def _change(name: str, value: object) -> None:
+    session.update(_PART, {name: value})
 
 
 def settings_panel() -> None:
-    project, now = session.project(), _DEFAULTS | settings()
-    with st.form(f"axioms:settings:{project.version(_PART)}", border=False):
-        chosen: dict[str, Any] = {
-            "patterns": st.multiselect(
-                "Patterns to search", list(PATTERNS), now["patterns"], format_func=pattern_title
-            )
-            or list(PATTERNS)
-        }
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen["min_support"] = st.number_input(
-                "Fewest examples", min_value=1, value=now["min_support"], width=200
-            )
-            chosen["evidence"] = st.selectbox(
-                "The classifiers see", EVIDENCE, EVIDENCE.index(now["evidence"]), width=200
-            )
-            if st.form_submit_button("Use these settings"):
-                project.save(**{_PART: {k: v for k, v in chosen.items() if v != _DEFAULTS[k]}})
-                st.rerun()
+    now = _DEFAULTS | settings()
+
+    def field(name: str) -> tuple[Any, fields.Save, str]:
+        return now[name], partial(_change, name), f"{_PART}:{name}"
+
+    fields.choices("Patterns to search", PATTERN_TITLES, *field("patterns"), placeholder="All")
+    with st.container(horizontal=True):
+        for name, (label, read) in _NUMBERS.items():
+            fields.number(label, *field(name), read, width=200)
+        fields.choice("The classifiers see", EVIDENCE, *field("evidence"), width=200)
+
+
+def offer_alternatives(review: AxiomReview) -> None:
+    """A new search reorders the list, so it waits to be asked for."""
+    rejected = _rejected(review)
+    if len(rejected) > len(settings().get("rejected", [])):
+        note = "Look for alternatives to the rejected axioms"
+        st.button(
+            f"Look for alternatives to {counted(len(rejected), 'rejected axiom')}",
+            key="axioms:alternatives",
+            icon=":material/search:",
+            help="Searches again, for the weaker axioms and the runners-up that they kept out.",
+            on_click=session.update,
+            args=(_PART, {"rejected": rejected}, note),
+        )
+
+
+def headline(onto: Ontology, proposals: Proposals) -> None:
+    """How many proposals there are, and a control for each that a setting kept out."""
+    if len(proposals) or not proposals.shortfalls:
+        summary = replace(proposals, left_out=(), notes=()).summary
+        st.markdown(f"**{md(onto.name)}**: {summary}")
+    for number, (cause, remedies) in enumerate(proposals.shortfalls):
+        actions = {way.label: partial(_change, way.keyword, way.value) for way in remedies}
+        widgets.remedy(cause, actions, f"axioms:shortfall:{number}")
 
 
 def current_proposals(onto: Ontology) -> Proposals | None:
-    """The last result. A small ontology is searched at once, and a large one on request."""
-    job: session.Job[Proposals] = session.Job("axioms", ontology=onto, settings=settings())
+    """The last result, less the rejected. A large ontology is searched only on request."""
+    found = _searched(onto)
+    return None if found is None else AxiomReview(session.project()).standing_proposals(found)
+
+
+def _searched(onto: Ontology) -> Proposals | None:
+    which = identity(session.project().get, "ontology")
+    job: session.Job[Proposals] = session.Job(
+        "axioms", ontology=onto, settings=settings(), input=which
+    )
     if job.result is not None and not job.changed:
         return job.result
     if len(onto) > _RUNS_UNASKED:
         if not st.button("Learn axioms", type="primary", icon=":material/play_arrow:"):
-            job.mark_if_outdated()
             st.caption(f"With {len(onto):,} triples, this can take minutes.")
+            if "input" in job.changed:
+                return None  # Another ontology's axioms must not be accepted into this one.
+            job.mark_if_outdated()
             return job.result
         st.button("Stop", icon=":material/stop:")
     with widgets.progress_bar() as progress:

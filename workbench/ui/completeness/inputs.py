@@ -10,12 +10,16 @@ import workbench as wb
 from workbench.completeness.contexts.relations import KINDS, TITLES, USES
 from workbench.completeness.overview import Overview
 from workbench.completeness.report import Report
-from workbench.core.files import Source
+from workbench.completeness.verdicts import after_review
+from workbench.core.files import Source, file_name
 from workbench.core.progress import Progress
 from workbench.fca.formats import context_table
 from workbench.fca.scaling import measured_columns
 from workbench.project import completeness as stored
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.numbers import typed_number
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.text import md
 
 _kept = partial(widgets.setting, stored.SETTINGS)
@@ -46,6 +50,10 @@ class View(NamedTuple):
             st.markdown(f"**{title}.** Choose another relation above.")
 
     @property
+    def review(self) -> stored.GapReview:
+        return stored.GapReview(session.project(), self.subject)
+
+    @property
     def key(self) -> str:
         """For widgets whose values mean nothing in another context."""
         return self.report.context.fingerprint
@@ -55,18 +63,27 @@ def read_table(source: Source) -> pd.DataFrame:
     """A context file, once it is sure to give a context."""
     table = context_table(source)
     wb.Context(table)
+    table.attrs["name"] = file_name(source)
     return table
 
 
 def choose_table() -> None:
     project = session.project()
+
+    def take(source: Source) -> None:
+        settings = project.get(stored.SETTINGS, {}) | {"prefer_table": True}
+        parts = {stored.TABLE: read_table(source), stored.SETTINGS: settings}
+        session.edit(f"Load {file_name(source)}", **parts)
+
     hint = "A .cxt file, or a CSV or Excel table with a row for each object."
-    with widgets.problems_shown():
-        for source in widgets.choose_files("Cross table", stored.TABLE, hint=hint):
-            settings = stored.completeness_settings(project) | {"prefer_table": True}
-            parts = {stored.TABLE: read_table(source), stored.SETTINGS: settings}
-            project.save("Load a cross table", **parts)
-            st.rerun()
+    name = "" if (table := project.get(stored.TABLE)) is None else table.attrs.get("name", "")
+    widgets.upload("Cross table", stored.TABLE, take, in_view=name, hint=hint)
+
+
+def name_subject(subject: stored.Subject) -> None:
+    st.markdown(f"Checking **{md(stored.subject_title(subject))}**.")
+    if not isinstance(subject, wb.Ontology):
+        show_reading(subject)
 
 
 def settings_panel(subject: stored.Subject) -> None:
@@ -87,14 +104,26 @@ def settings_panel(subject: stored.Subject) -> None:
             )
         elif measured_columns(subject):
             widgets.choose("Numbers become", _SCALES, settings["scale"], **_kept("scale"))
-        st.number_input(
+        fields.number(
             "Least importance F that counts towards Fs",
-            min_value=0.0,
-            value=settings["threshold"],
-            step=1.0,
+            settings["threshold"],
+            partial(change_setting, "threshold"),
+            "completeness:threshold",
+            partial(typed_number, least=0),
+            optional=True,
             placeholder="the mean",
-            **_kept("threshold"),
         )
+        fields.number(
+            "Most suggestions for each relation",
+            settings["top"],
+            partial(change_setting, "top"),
+            "completeness:top",
+            partial(typed_number, least=1, whole=True),
+        )
+
+
+def change_setting(name: str, value: object) -> None:
+    session.update(stored.SETTINGS, {name: value})
 
 
 def subject_switch() -> None:
@@ -105,10 +134,22 @@ def subject_switch() -> None:
 
 
 def checked(subject: stored.Subject, relations: list[str] | None = None) -> Overview:
+    """The check as the verdicts leave it. A verdict does not rank anything again."""
+    project = session.project()
+    options, verdicts = stored.check_options(project), stored.GapReview(project, subject).options()
     with widgets.progress_bar() as progress:
-        return _check(
-            subject, relations, stored.check_options(session.project()), _progress=progress
-        )
+        return _reviewed(subject, relations, options, verdicts, _progress=progress)
+
+
+@session.cached
+def _reviewed(
+    subject: stored.Subject,
+    relations: list[str] | None,
+    options: dict[str, Any],
+    verdicts: dict[str, Any],
+    _progress: Progress,
+) -> Overview:
+    return after_review(_check(subject, relations, options, _progress=_progress), **verdicts)
 
 
 @session.cached
@@ -126,7 +167,9 @@ def choose_relation(subject: stored.Subject, overview: Overview) -> View:
         return View(subject, overview, overview)
     titles = {"": "All relations"} | {n: TITLES.get(n, n) for n in [*overview.reports, KINDS, USES]}
     last = stored.completeness_settings(session.project())["relation"]
-    name = widgets.choose("Relation", titles, last if last in titles else "", **_kept("relation"))
+    name = last if last in titles else ""
+    save = partial(change_setting, "relation")
+    fields.choice("Relation", titles, name, save, "completeness:relation")
     if not name:
         return View(subject, overview, overview)
     reports = overview.reports if name in overview.reports else checked(subject, [name]).reports

@@ -6,15 +6,19 @@ from typing import Any
 import streamlit as st
 
 import workbench as wb
+from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
+from workbench.matching.alignment import Alignment
 from workbench.matching.inventory import KINDS
 from workbench.matching.matcher import Matcher, Matching
 from workbench.matching.solvers.solution import METHODS
 from workbench.ontology.store import Ontology
 from workbench.project import matchings
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 
 _KNOWLEDGE = ("kinds", "embeddings", "wordnet", "background")
+_OUTSIDE = "outside_knowledge"
 
 
 def second_ontology() -> None:
@@ -56,38 +60,66 @@ def settings_panel() -> None:
             wb.load_ontology,
             "A third ontology, whose synonyms can join the two.",
         )
+        known = outside_knowledge()
         st.toggle(
             "Compare meanings with a language model",
+            known["embeddings"],
             help="Downloads a model of 90 MB once. Your ontologies stay on this computer.",
-            key="matching:embeddings",
-            persist_state="session",
+            **fields.bound("matching:embeddings", known["embeddings"], partial(_use, "embeddings")),
         )
         if session.on_loopback():
-            st.text_input("WordNet folder", key="matching:wordnet", persist_state="session")
+            folder = known["wordnet"] or ""
+            fields.text("WordNet folder", folder, partial(_use, "wordnet"), "matching:wordnet")
 
 
 def outside_knowledge() -> dict[str, Any]:
-    """Chosen in this tab and never saved, so that no project can cause a download or a read."""
+    """Only what was chosen in this tab, so that no project can cause a download or a read."""
     return {
-        "embeddings": st.session_state.get("matching:embeddings", False),
-        "wordnet": st.session_state.get("matching:wordnet") or None,
+        "embeddings": st.session_state.get(f"{_OUTSIDE}:embeddings", False),
+        "wordnet": st.session_state.get(f"{_OUTSIDE}:wordnet") or None,
     }
+
+
+def _use(name: str, value: object) -> None:
+    st.session_state[f"{_OUTSIDE}:{name}"] = value
+    session.remember(_OUTSIDE, {name: value})
+
+
+def recall_knowledge() -> None:
+    """Say so if the alignment was last made with outside knowledge that is now off."""
+    last, now = session.project().get(_OUTSIDE, {}), outside_knowledge()
+    titles = {"embeddings": "a language model", "wordnet": f"WordNet in {last.get('wordnet')}"}
+    for name, title in titles.items():
+        if last.get(name) and not now[name] and (name == "embeddings" or session.on_loopback()):
+            value = True if name == "embeddings" else str(last[name])
+            actions = {
+                "Use it again": partial(_use, name, value),
+                "Do without": partial(_use, name, False),
+            }
+            message = f"This was last matched with {title}, which a new visit does not turn on."
+            widgets.remedy(message, actions, f"{_OUTSIDE}:{name}:again")
 
 
 def current_matching(source: Ontology, target: Ontology) -> Matching:
     """The project's alignment. An answer or a new threshold reuses the candidates."""
     options = matchings.match_options(session.project()) | outside_knowledge()
+    knowledge = {name: options.pop(name) for name in _KNOWLEDGE}
     with widgets.progress_bar() as progress:
-        return _aligned(source, target, options, _progress=progress)
+        matcher = _matcher(source, target, knowledge, _progress=progress)
+    try:
+        matcher.oriented(options["seed"] or Alignment())
+    except WorkbenchError:
+        remove = partial(session.edit, "Remove the seed alignment", **{matchings.SEED: None})
+        message = "The seed alignment is not used: it links nothing in these two ontologies."
+        widgets.remedy(message, {"Remove the seed": remove}, "matching:stray seed")
+        options["seed"] = None
+    return _aligned([source, target, knowledge], options, _matcher=matcher)
 
 
 @session.cached
-def _aligned(
-    source: Ontology, target: Ontology, options: dict[str, Any], _progress: Progress
-) -> Matching:
-    knowledge = {name: options[name] for name in _KNOWLEDGE}
-    matcher = _matcher(source, target, knowledge, _progress=_progress)
-    return matcher.align(**{name: options[name] for name in options.keys() - knowledge.keys()})
+def _aligned(inputs: list[Any], options: dict[str, Any], _matcher: Matcher) -> Matching:
+    """``inputs`` are what the matcher was made from."""
+    return _matcher.align(**options)
 
 
 @session.cached

@@ -16,6 +16,7 @@ from workbench.matching.plots import plot_calibration
 from workbench.ontology.store import Ontology
 from workbench.project import matchings
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.matching.reviewing import pair_columns
 from workbench.ui.text import md
 
@@ -80,7 +81,9 @@ def network_panel(matching: Matching) -> None:
         ]
         if lost:
             st.warning(f"No match was found for {md(', '.join(lost))}. Add one under Review.")
-        target = widgets.choose("Ask about", titles, network.target or list(titles)[-1], width=320)
+        target, save, key = fields.draft("matching:asked", None)
+        target = target if target in titles else network.target or list(titles)[-1]
+        fields.choice("Ask about", titles, target, save, key, width=320)
         scores = _scored(other, rebound, target)
         st.caption(f"The individuals of {md(other.name)}, scored by {md(network.name)}.")
         bars = widgets.bar_column(step=0.001)

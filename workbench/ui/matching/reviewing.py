@@ -1,23 +1,31 @@
 """Looking at an alignment, and correcting it."""
 
+from functools import partial
 from textwrap import shorten
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from workbench.core.errors import WorkbenchError
+from workbench.core.words import counted
 from workbench.drawing.graph import Drawing
 from workbench.drawing.shapes import percent
 from workbench.matching.alignment import Pair
 from workbench.matching.matcher import Matching
 from workbench.matching.plots import draw_alignment
-from workbench.project.matchings import matching_review
+from workbench.ontology.names import label
+from workbench.project.matchings import SETTINGS, MatchingReview
+from workbench.project.reviews import Verdict
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.graph_view import GraphEvent, graph_view
-from workbench.ui.review import review_step
+from workbench.ui.review.listing import Column
+from workbench.ui.review.step import accept, decide, reject, review_step
 from workbench.ui.text import md
 
-_QUESTIONS = 200
+_SHOWN_FAULTS = 3
+_RELATIONS = {"=": "the same as", "<": "narrower than", ">": "broader than"}
 
 
 def pair_columns(matching: Matching) -> dict[str, Any]:
@@ -33,7 +41,7 @@ def hierarchies_panel(matching: Matching) -> None:
     def linked(event: GraphEvent) -> None:
         ends = dict(node.split(":", 1) for node in (event.node, event.other) if node)
         if event.kind == "link" and len(ends) == 2:
-            _accept(matching, ends["source"], ends["target"])
+            _decide(matching, ends["source"], ends["target"], "accepted")
 
     st.caption(
         "A thicker line is more probable; point at it for the reasons. ✓ marks what you accepted, "
@@ -41,40 +49,112 @@ def hierarchies_panel(matching: Matching) -> None:
     )
     drawing = _drawing(matching)
     if len(drawing.edges) < len(matching):
-        wanted = st.text_input("Only a part fits here. Show the names that contain", width=420)
-        drawing = _drawing(matching, wanted=wanted.strip())
+        wanted = fields.draft("matching:drawn", "")
+        fields.text("Only a part fits here. Show the names that contain", *wanted, width=420)
+        drawing = _drawing(matching, wanted=wanted[0])
     height = max(700, int(drawing.height))
     graph_view(drawing, "matching:hierarchies", on_event=linked, linkable=True, height=height)
 
 
+def settle_rivals() -> bool:
+    """Ask about accepted pairs that break "at most one match". Says whether there are any."""
+    review = MatchingReview(session.project())
+    for rows in review.rivals()[:1]:
+        titles = {place: review.title(row) for place, row in rows.iterrows()}
+        keep = {
+            f"Keep only {title}": partial(decide, review, rows.drop(place), None)
+            for place, title in titles.items()
+        }
+        widgets.remedy(
+            f"Each entity may have at most one match, but you accepted "
+            f"{' and '.join(titles.values())}.",
+            keep | {"Allow several matches": _allow_several},
+            f"matching:rivals:{review.keys(rows)}",
+        )
+        return True
+    return False
+
+
+def show_faults(matching: Matching) -> None:
+    """Pairs that are final and do not go together, each with a button that rejects it."""
+    source, target = (side.onto for side in matching.matcher.sides)
+    faults = [(pairs, "break a disjointness axiom together") for pairs in matching.conflicts]
+    faults += [(pairs, "give an entity more than one match") for pairs in matching.rivals]
+    for pairs, fault in faults[:_SHOWN_FAULTS]:
+        titles = {f"{label(source, a)} = {label(target, b)}": (a, b) for a, b in pairs}
+        actions = {
+            f"Reject {title}": partial(_decide, matching, *pair, "rejected")
+            for title, pair in titles.items()
+        }
+        message = f"These accepted or seeded pairs {fault}: {'; '.join(titles)}."
+        widgets.remedy(message, actions, f"matching:fault:{fault}:{pairs}")
+    if (more := len(faults) - _SHOWN_FAULTS) > 0:
+        st.caption(f"{counted(more, 'more such fault')} will show as these are settled.")
+
+
 def review_panel(matching: Matching) -> None:
+    def question(row: pd.Series) -> str:
+        relation = _RELATIONS.get(row.relation, f"related by {row.relation} to")
+        return f"Is “{row.source_label}” {relation} “{row.target_label}”?"
+
     def explain(row: pd.Series) -> None:
-        st.markdown(f"**Is “{md(row.source_label)}” the same as “{md(row.target_label)}”?**")
+        st.markdown(f"**{md(review.title(row))}**")
         st.caption(f"{percent(row.probability)} probable. {md(row.reasons)}")
-        for side, iri in zip(matching.matcher.sides, (row.source, row.target), strict=True):
+        ends = list(zip(matching.matcher.sides, (row.source, row.target), strict=True))
+        if not all(iri in side.position for side, iri in ends):
+            return
+        for side, iri in ends:
             if definition := side.definition(iri):
                 st.caption(f"**In {md(side.onto.name)}:** {md(shorten(definition, 300))}")
         graph_view(_drawing(matching, (row.source, row.target)), "matching:question", height=280)
 
-    st.caption("The questions that settle most come first. Each answer updates all the others.")
-    review = matching_review(session.project())
-    review_step(review, _questions(matching), columns=pair_columns(matching), explain=explain)
+    st.caption(
+        "Every correspondence and every open candidate is listed, those that settle most first. "
+        "Each answer updates all the others."
+    )
+    review, (source, target) = MatchingReview(session.project()), matching.matcher.sides
+    rows = matching.reviewable
+    review_step(
+        review,
+        rows.assign(now=rows.chosen.map({True: "matched", False: ""})),
+        columns={
+            "source_label": Column(source.onto.name),
+            "target_label": Column(target.onto.name),
+            "probability": Column("Probability", "share"),
+            "now": Column("If undecided", hint="Whether the alignment holds it without a verdict."),
+        },
+        question=question,
+        explain=explain,
+        actions=[accept(review), reject(review)],
+    )
+    _pair_by_hand(matching)
+
+
+def _pair_by_hand(matching: Matching) -> None:
+    keys = [f"matching:name:{number}" for number in range(2)]
+
+    def add() -> None:
+        _decide(matching, st.session_state[keys[0]], st.session_state[keys[1]], "accepted")
+
     with (
         st.form("matching:by hand", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        names = [
-            st.text_input(f"Name in {md(side.onto.name)}", key=f"matching:name:{number}")
-            for number, side in enumerate(matching.matcher.sides)
-        ]
-        if st.form_submit_button("Add this pair", icon=":material/add_link:"):
-            with widgets.problems_shown():
-                _accept(matching, *names)
-                st.rerun()
+        for key, side in zip(keys, matching.matcher.sides, strict=True):
+            st.text_input(f"Name in {md(side.onto.name)}", key=key, persist_state="session")
+        st.form_submit_button("Add this pair", icon=":material/add_link:", on_click=add)
 
 
-def _accept(matching: Matching, source: str, target: str) -> None:
-    pair = matching.matcher.resolve(source, target)
+def _allow_several() -> None:
+    session.update(SETTINGS, {"one_to_one": False}, "Allow several matches")
+
+
+def _decide(matching: Matching, source: str, target: str, verdict: Verdict) -> None:
+    try:
+        pair = matching.matcher.resolve(source.strip(), target.strip())
+    except WorkbenchError as error:
+        session.notify(f"Nothing was added. {error.cause}")
+        return
     labels = [
         side.labels[side.position[iri]]
         for side, iri in zip(matching.matcher.sides, pair, strict=True)
@@ -82,12 +162,7 @@ def _accept(matching: Matching, source: str, target: str) -> None:
     row = pd.DataFrame(
         [[*pair, *labels]], columns=["source", "target", "source_label", "target_label"]
     )
-    matching_review(session.project()).decide(row, "accepted")
-
-
-@session.cached
-def _questions(matching: Matching) -> pd.DataFrame:
-    return matching.questions(_QUESTIONS)
+    decide(MatchingReview(session.project()), row, verdict)
 
 
 @session.cached

@@ -1,0 +1,1 @@
+"""The one review step, which every page of proposals uses."""
