@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from tests.browser.reviewer import Reviewer
+from tests.turtle import ontology
 from workbench.examples.wildlife import GAPS
 
 JAGUAR = "“Jaguar” is a “Predator”"
@@ -69,7 +70,8 @@ def test_nothing_seems_missing_and_advice_cannot_be_accepted(app):
     app.open("completeness", example="cancer")
     reviewer.sees("Nothing seems missing")
     expect(reviewer.rows).to_have_count(0)
-    app.open("completeness", example="wildlife", completeness={"relation": "properties"})
+    pets = ":eats a owl:ObjectProperty . :rex a :Dog ; :eats :meat . :tom a :Cat ."
+    app.open("completeness", ontology=ontology(pets), completeness={"relation": "properties"})
     app.page.get_by_text("Long shots too").click()
     expect(reviewer.question).to_contain_text("Advice")
     expect(reviewer.button("Accept")).to_be_hidden()

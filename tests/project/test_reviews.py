@@ -94,7 +94,7 @@ def test_verdicts_of_format_1_open_and_can_be_taken_back(tmp_path):
     assert sorted(match_options(project)["answers"].values()) == [False, True]
     review = GapReview(project, project.ontology)
     review.apply()
-    ((triple,),) = review.patches()
-    assert triple in project.ontology
+    triples = [triple for patch in review.patches() for triple in patch]
+    assert {triple in project.ontology for triple in triples} == {True}
     review.decide(review.rows("accepted"), None)
-    assert triple not in project.ontology
+    assert not any(triple in project.ontology for triple in triples)
