@@ -138,6 +138,7 @@ def test_any_names_survive_and_pyagrum_reads_the_file(suffix, net, tmp_path_fact
         re.sub(r"\b(rain|grass|yes|no|wet|damp|dry)\b", r'"\1"', RAIN).replace("|", ""),
         re.sub(r"\(no\).*;", 'table .7 .333 .2 .333 .1 .333; property "a = {;}";', RAIN),
         RAIN.encode("utf-16"),
+        RAIN.replace("\n", " // so\r"),
     ],
 )
 def test_dialects_of_bif(text):

@@ -177,7 +177,7 @@ def test_positions_survive_edits_learning_projects_and_ontologies(tmp_path):
     for again in (
         wb.Project(project.folder).network,
         wb.extract_network(wb.embed_network(stored, net)),
-        wb.learn(net, wb.sample(net, 30)).network,
+        wb.learn(net, pd.DataFrame({name: n.states[:2] for name, n in net.nodes.items()})).network,
         wb.from_pgmpy(wb.to_pgmpy(net)),
         editing.add_state(net, "coma", "deep").network,
     ):

@@ -123,7 +123,8 @@ def _writer(suffix: str) -> ModuleType:
 def _read(content: bytes, name: str, draft: Draft) -> None:
     key = expect("network", content, name) or _loosely(files.opening(content))
     if key in _TEXT_READERS:
-        return _TEXT_READERS[key](files.decode(content, name), draft)
+        text = files.decode(content, name)
+        return _TEXT_READERS[key](text if "\n" in text else text.replace("\r", "\n"), draft)
     if key:
         content = _SHORT_COMMENT.sub(b"", content)  # As older versions of aGrUM wrote them.
         root = files.parse_xml(_mended(content) if b"aGrUM" in content else content, name)
@@ -131,6 +132,8 @@ def _read(content: bytes, name: str, draft: Draft) -> None:
             return xdsl.read(root, draft)
         if root.tag.rpartition("}")[2].upper() == "BIF":
             return xmlbif.read(root, draft)
+    if not content.strip():
+        raise Malformed("it is empty. Check that it is the right file.")
     raise Malformed("it is not a network in BIF or XMLBIF, or from Hugin, GeNIe or Netica.")
 
 

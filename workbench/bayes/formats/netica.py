@@ -60,7 +60,7 @@ def read(text: str, draft: Draft) -> None:
     draft.text = without_c_comments(text)
     nets = [block for block in _blocks(draft.text) if block.head[:1] == ["bnet"]]
     if len(nets) != 1:
-        raise Malformed(f"it holds {len(nets)} bnet blocks. Save one network to a file.")
+        raise Malformed(f"it holds {len(nets)} blocks that start with bnet, in place of one.")
     draft.description = _text(nets[0].fields.get("comment", ""))
     templates: dict[str, dict[str, str]] = {}
     for block in nets[0].blocks:

@@ -52,7 +52,7 @@ def _read(content: bytes, key: str | None, source: files.Source) -> Alignment:
     if key != "sssom" and files.opening(content).lstrip().startswith("<"):
         return read_alignment_api(content, name)
     text = files.decode(content, name)
-    if LINE.fullmatch(text.lstrip().partition("\n")[0]):
+    if LINE.fullmatch("".join(text.lstrip()[:2000].splitlines()[:1])):
         return read_logmap(text, name)
     return read_sssom(text if text.startswith("#") else _header_beside(source) + text, name)
 

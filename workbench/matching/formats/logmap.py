@@ -1,4 +1,4 @@
-"""LogMap's plain output: two IRIs, a relation, a score and a kind, parted by bars or tabs."""
+"""LogMap's plain output: two IRIs, a relation, a score and a kind, with bars or tabs between."""
 
 import re
 
@@ -8,8 +8,9 @@ from workbench.core.errors import UnreadableFile
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.scores import as_probabilities
 
-_IRI = r"([A-Za-z][\w+.-]*:[^|\t\n]+)"
-LINE = re.compile(rf"\s*{_IRI}[|\t]{_IRI}[|\t]([=<>])[|\t]([^|\s]+)(?:[|\t](\w*))?\s*")
+_IRI = r"([A-Za-z][\w+.-]*:[^|\t\r\n]+?)"
+_BAR = r" *[|\t] *"
+LINE = re.compile(rf"\s*{_IRI}{_BAR}{_IRI}{_BAR}([=<>]){_BAR}([^|\s]+)(?:{_BAR}(\w*))?[\s|]*$")
 _KINDS = {
     "CLS": "class",
     "OPROP": "object property",
@@ -23,7 +24,7 @@ def read_logmap(text: str, name: str) -> Alignment:
     for number, line in enumerate(text.splitlines(), 1):
         if found := LINE.fullmatch(line):
             rows.append(found.groups())
-        elif line.strip():
+        elif line.strip(" \t|"):
             raise UnreadableFile(name, "expected IRI|IRI|relation|score, as LogMap writes.", number)
     table = pd.DataFrame(rows, columns=["source", "target", "relation", "probability", "kind"])
     return Alignment(

@@ -14,6 +14,8 @@ def as_probabilities(scores: pd.Series) -> pd.Series:
     scores = scores.astype("str").str.replace(",", ".").astype(object)
     numbers = pd.to_numeric(scores, errors="coerce").astype(float)
     numbers = numbers[np.isfinite(numbers)]
+    if len(numbers) and (unstated := int(scores.isna().sum())):
+        note("guessed", f"{counted(unstated, 'row has', 'rows have')} no score, so 1 is assumed.")
     if len(numbers) and numbers.median() > _ANOTHER_SCALE:
         top = max(numbers.max(), _PERCENT)
         note("guessed", f"The scores reach {numbers.max():g}, so all are divided by {top:g}.")

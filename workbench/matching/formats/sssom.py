@@ -138,7 +138,7 @@ def _rows(table: pd.DataFrame, metadata: Cells, prefixes: Prefixes) -> pd.DataFr
             "source": source,
             "target": target,
             "relation": predicate.map(sign_of),
-            "probability": as_probabilities(column("confidence")),
+            "probability": as_probabilities(column("confidence")[~denied]),
             "status": (reviewed & (agreement != 0)).map({True: ACCEPTED, False: UNREVIEWED}),
             "kind": kind_of("subject").map({title: kind for kind, title in _TYPES.items()}),
             **{own: column(title) for own, title in _TEXTS.items()},
