@@ -179,7 +179,7 @@ def test_positions_survive_edits_learning_projects_and_ontologies(tmp_path):
         wb.extract_network(wb.embed_network(stored, net)),
         wb.learn(net, pd.DataFrame({name: n.states[:2] for name, n in net.nodes.items()})).network,
         wb.from_pgmpy(wb.to_pgmpy(net)),
-        editing.add_state(net, "coma", "deep").network,
+        editing.remove_arc(net, "tumour", "coma").network,
     ):
         assert positions(again) == places
 
