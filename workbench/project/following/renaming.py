@@ -145,7 +145,7 @@ def _learning(draft: Draft, network: Network, renaming: Renaming) -> None:
             stored["table"] = of_table(fixes, column)
     if spelt or "ontology" in stored:
         stored["ontology"] = of_ontology(stored.get("ontology", {}))
-    changed = {"fixes": stored} if stored else {}
+    changed: dict[str, Any] = {"fixes": stored} if stored else {}
     if changed := changed | ({"target": new.name} if settings.get("target") == old.name else {}):
         draft.parts["learning"] = settings | changed
     belonging.change_aside(draft, ("learning", "fixes", "table"), of_table)

@@ -45,7 +45,7 @@ class PartFiles:
         """The value, which is the caller's to change."""
         if "value" in entry:
             return json.loads(json.dumps(entry["value"]))
-        value = self._loaded.get(json.dumps(entry))
+        value: Any = self._loaded.get(json.dumps(entry))
         try:
             if value is None:
                 value = self._waiting.get(entry["file"]) or self._read(entry["file"])
