@@ -30,6 +30,26 @@ def test_projects_are_managed_and_an_example_overwrites_nothing(app):
     expect(offline.locator(".js-plotly-plot .main-svg").first).to_be_visible()
 
 
+def test_a_taken_name_is_refused_and_a_double_click_deletes_one_project(app):
+    other = app.workspace.create("Taken")
+    page = app.open("")
+    doomed, heading = app.project, page.get_by_role("heading", level=1)
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_label("Project name").last.fill("Taken")
+    page.get_by_role("button", name="Save name").click()
+    expect(page.get_by_text("There is already a project called")).to_be_visible()
+    page.get_by_label("Project name").last.fill("Doomed")
+    page.keyboard.press("Enter")
+    expect(heading).to_have_text("Doomed")
+
+    before = set(app.workspace.names())
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete for good").dblclick()
+    expect(heading).to_have_text(other.name)
+    expect(page.get_by_role("button", name="Delete for good")).to_be_hidden()
+    assert before - set(app.workspace.names()) == {doomed.folder.name}
+
+
 def test_a_click_on_a_stale_tab_is_refused_aloud(app):
     page = app.open("what_if", example="tumour")
     app.project.save(what_if={"name": "", "evidence": {"texture": {"state": "fine"}}})
