@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.tables.cells import GUARD, MISSING_AMONG_NUMBERS, NUMBER, SPACERS, codes
 from workbench.tables.columns import MOST_CODES
-from workbench.tables.grid import Column, Flags
+from workbench.tables.grid import Column, Flags, characters
 
 
 class Reading:
@@ -90,7 +90,7 @@ class Reading:
 
     @cached_property
     def has_comma(self) -> bool:
-        return b"," in _characters(self.words.filter(self.numeric))
+        return b"," in characters(self.words.filter(self.numeric))
 
     def decimal_marks(self) -> set[str]:
         """The marks that some number here can only be read with."""
@@ -106,9 +106,13 @@ class Reading:
         return self._match("[.,]", self.with_point & self.with_comma)
 
     def text(self, verbatim: bool) -> Any:
-        words = pc.replace_substring_regex(self.words, GUARD, r"\1")
+        words = self.words
+        if b"'" in characters(words):
+            words = pc.replace_substring_regex(words, GUARD, r"\1")
         absent = self.blank if verbatim else self.marked
-        return pd.array(pc.if_else(absent, None, words).take(self.ids), "str")
+        return pd.array(
+            pc.if_else(absent, None, words).cast(pa.large_string()).take(self.ids), "str"
+        )
 
     def numbers(self, mark: str) -> np.ndarray:
         """The values, with ``mark`` as the decimal mark wherever a word leaves a choice."""
@@ -126,18 +130,13 @@ class Reading:
         values[np.isin(values, codes(self.unknown))] = np.nan
         integers = np.where(abs(values) < 2**53, values, 0).astype(np.int64)
         exact = self.numeric.any() and (integers == values)[self.used].all()
-        whole = exact and mark.encode() not in _characters(self.words.filter(self.used))
+        whole = exact and mark.encode() not in characters(self.words.filter(self.used))
         return (integers if whole else values)[self.ids]
 
 
 def _plain_numbers(words: pa.Array) -> np.ndarray | None:
     """The values if every word is a number as programs write them, which is quick to tell."""
-    if not _characters(words).translate(None, b"0123456789.+-eE"):
+    if not characters(words).translate(None, b"0123456789.+-eE"):
         with suppress(pa.ArrowInvalid):
             return words.cast(pa.float64()).to_numpy()
     return None
-
-
-def _characters(words: pa.Array) -> bytes:
-    """All words end to end."""
-    return bytes(words.buffers()[-1] or b"")

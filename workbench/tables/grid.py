@@ -103,6 +103,11 @@ class Grid:
         return f"{'row' if len(numbers) == 1 else 'rows'} {', '.join(numbers)}{more}"
 
 
+def characters(words: pa.Array) -> bytes:
+    """All words end to end."""
+    return bytes(words.buffers()[-1] or b"")
+
+
 def check_cells(name: str, rows: int, columns: int, limit_name: str = "TABLE_CELLS") -> None:
     """Refuse a table before memory is set aside for it."""
     if rows * columns > getattr(limits, limit_name) or columns * _COLUMN_COST > limits.TABLE_CELLS:

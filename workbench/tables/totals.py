@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from workbench.core.reading import note
 from workbench.tables.cells import MISSING_AMONG_NUMBERS, is_number, truths
-from workbench.tables.grid import Column, Grid
+from workbench.tables.grid import Column, Grid, characters
 from workbench.tables.quantities import bare_numbers
 
 Numbers = Callable[[int], np.ndarray]
@@ -90,6 +90,8 @@ def _is_unnamed_total(row: tuple[str, ...], body: Grid, numbers: Numbers) -> boo
     words = [(place, cell) for place, cell in enumerate(row) if cell and not is_number(cell)]
     if any(r[place] == cell for place, cell in words for r in top):
         return False
+    if not unnamed and not any(_exceeds(body.columns[place], len(top)) for place in _numeric(row)):
+        return False  # This spares most tables the sums.
     sums, means = 0, []
     for column in _numeric(row):
         value, above = numbers(column)[-1], _known(numbers(column)[:-1])
@@ -104,12 +106,24 @@ def _is_unnamed_total(row: tuple[str, ...], body: Grid, numbers: Numbers) -> boo
     return unnamed or bool(words) or sums + sum(means) > 1
 
 
+def _exceeds(column: Column, rows: int) -> bool:
+    """Whether the last cell is greater than those in the first rows."""
+    cells = (re.sub(r"[^\d.,-]", "", cell) for cell in column.cells([*range(rows), -1]))
+    try:
+        *first, last = (float(cell) for cell in cells if cell)
+    except ValueError:
+        return True
+    return last > max(first, default=last)
+
+
 def _subtotals(body: Grid, numbers: Numbers, end: int) -> Iterator[int]:
     """Rows called Total among the cases, which sum the group above them or all the cases."""
     called = np.zeros(end, bool)
     for column in body.columns[:2]:
-        if (total := np.asarray(pc.match_substring_regex(column.words, _IS_TOTAL))).any():
-            called |= total[column.ids[:end]]
+        if characters(column.words).translate(None, b"0123456789.+-eE"):
+            called |= np.asarray(pc.match_substring_regex(column.words, _IS_TOTAL))[
+                column.ids[:end]
+            ]
     places = np.flatnonzero(called)[:_MOST_GROUPS]
     starts = [0, *(places + 1)]
     for start, place, row in zip(starts, places, body.cells(places), strict=False):

@@ -62,9 +62,13 @@ def read(content: bytes, name: str, encoding: str | None, separator: str | None)
 
 def _dialect(sample: str, separator: str | None) -> tuple[str, str]:
     """The separator and the quotation mark."""
-    import clevercsv  # A third of a second, which only reading a CSV file should cost.
-
     choices = separator or ",;\t|"
+    present = [sign for sign in choices if sign in sample] or [choices[0]]
+    everywhere = present == [","] or all(present[0] in line for line in sample.splitlines())
+    if len(present) == 1 and everywhere and "'" not in sample:  # There is nothing to choose from.
+        return present[0], '"'
+    import clevercsv  # A third of a second.
+
     dialect = clevercsv.Detector().detect(sample, delimiters=choices) if sample.strip() else None
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
     return separator or (dialect and dialect.delimiter) or ",", quote

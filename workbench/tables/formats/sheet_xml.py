@@ -27,8 +27,7 @@ def excel_formulas(archive: zipfile.ZipFile, title: str) -> list[Cell]:
     if "xl/workbook.xml" not in archive.namelist():
         return []
     book = archive.read("xl/workbook.xml")
-    sheet = archive.read(_member(archive, book, title))
-    formulas = _FORMULA.findall(sheet) if b"</f>" in sheet else []
+    formulas = _FORMULA.findall(archive.read(_member(archive, book, title)))
     zeros = b"fullCalcOnLoad" in book and all(value == b"0" for *_, value in formulas)
     return [
         (int(row) - 1, column_number(letters) - 1)

@@ -41,7 +41,8 @@ def sheet_names(content: bytes, name: str) -> list[str]:
 def read(content: bytes, name: str, titles: Sequence[str]) -> dict[str, Grid]:
     """The named sheets, or else the one that seems to hold the cases."""
     with files.reading(name, _WORKBOOK):
-        archive = _checked_archive(content, name) if content.startswith(b"PK") else None
+        archive = zipfile.ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
+        calculates = archive is not None and _inspect(archive, len(content), name)
         book = CalamineWorkbook.from_filelike(BytesIO(content))
         for absent in set(titles) - set(book.sheet_names):
             raise UnknownName("sheet", absent, book.sheet_names)
@@ -55,18 +56,22 @@ def read(content: bytes, name: str, titles: Sequence[str]) -> dict[str, Grid]:
                 merges, formulas = sheet_xml.opendocument(archive, title)
             else:
                 merges = sheet(title).merged_cell_ranges
-                formulas = sheet_xml.excel_formulas(archive, title) if archive else []
+                formulas = (
+                    sheet_xml.excel_formulas(archive, title) if archive and calculates else []
+                )
             grids[title] = _grid(sheet(title), merges, formulas)
     return grids
 
 
-def _checked_archive(content: bytes, name: str) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(BytesIO(content))
-    files.check_unpacked(name, len(content), sum(m.file_size for m in archive.infolist()))
+def _inspect(archive: zipfile.ZipFile, size: int, name: str) -> bool:
+    """Refuse a workbook that is too large, and tell whether it has Excel formulas."""
+    files.check_unpacked(name, size, sum(member.file_size for member in archive.infolist()))
+    formulas = False
     for member in archive.namelist():
         if member.startswith("xl/worksheets/"):
-            _check_span(archive.read(member), name)
-    return archive
+            _check_span(sheet := archive.read(member), name)
+            formulas |= b"</f>" in sheet
+    return formulas
 
 
 def _check_span(sheet: bytes, name: str) -> None:
