@@ -38,7 +38,7 @@ def _zip(member: bytes) -> bytes:
 _ONTOLOGY, _NETWORK, _ALIGNMENT = ("ontology",), ("network",), ("alignment",)
 _CONTEXT, _TABLE = ("context",), ("table", "context")
 _AS_TABLE = "Save the table as CSV or as an Excel workbook."
-_AS_NETWORK = "Save the network as BIF, XMLBIF, Hugin's NET or XDSL."
+_AS_NETWORK = "Save the network as BIF, XMLBIF, Hugin's NET, XDSL or Netica's DNE."
 _AS_OWL = "Export it as OWL."
 _UNPACK = "Unpack it, and open the file inside."
 _OTHER = "Check that it is the right file."

@@ -81,7 +81,15 @@ def test_a_row_that_is_partly_missing_is_refused(row):
         load(RAIN.replace("0.333, 0.333, 0.333", row), normalise=True)
 
 
-def test_only_a_real_change_is_reported():
+def test_nodes_that_are_all_in_one_spot_have_no_positions():
+    net = load(RAIN.replace("}; }", "}; property position = (0, 0); }"))
+    assert set(positions(net).values()) == {None}
+
+
+def test_only_a_real_change_is_reported_and_a_project_keeps_the_report(tmp_path):
+    project = wb.Workspace(tmp_path).create("lawn")
+    project.save(network=load(RAIN))
+    assert told(wb.Project(project.folder).network) == told(load(RAIN))
     assert re.search("Scaled 1 row.*'grass'", told(load(RAIN)))
     assert told(load(RAIN.replace("0.333", "0.333333"))) == ""
 

@@ -30,7 +30,7 @@ from workbench.core.errors import TooLarge, listing
 from workbench.core.reading import note
 
 _AXES = 32
-_FEW_CELLS = 1200
+_FEW_CELLS = 600
 """Up to here, Python converts the numbers before Arrow has started."""
 _LAST_DIGITS = 1e-5
 """Programs write six digits, so a row that is off by less was not changed in any real sense."""
@@ -53,6 +53,8 @@ def assemble(draft: Draft, normalise: bool) -> list[Node]:
     cells.flags.writeable = False
     intervals.guess_bins(() if draft.note else variables)
     draft.report_dropped()
+    # Some programs put every node at the origin to say that none has a place.
+    piled = len({variable.position for variable in variables}) == 1 < len(variables)
     nodes, start = [], 0
     for variable, (table, shape, size) in zip(variables, tables, strict=True):
         given = {
@@ -63,7 +65,7 @@ def assemble(draft: Draft, normalise: bool) -> list[Node]:
             "label": variable.label if variable.label != variable.name else "",
             "comment": variable.comment,
             "unit": variable.unit,
-            "position": variable.position,
+            "position": None if piled else variable.position,
             "memberships": intervals.memberships(variable.bins) if variable.bins else (),
         }
         nodes.append(node_as_given(given, rows_sum_to_one=sound))

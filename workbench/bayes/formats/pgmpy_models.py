@@ -1,5 +1,7 @@
 """Networks to and from pgmpy's models."""
 
+from typing import Any
+
 import numpy as np
 from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
@@ -66,7 +68,9 @@ def from_pgmpy(model: DiscreteBayesianNetwork) -> Network:
             if set(listed) == set(states := tables[parent].state_names[parent]):
                 cpt = cpt.take([listed.index(state) for state in states], axis)
         states = tables[name].state_names[own]
-        carried = {key: v for key in _CARRIED if isinstance(v := model.nodes[name].get(key), tuple)}
+        carried: dict[str, Any] = {
+            key: v for key in _CARRIED if isinstance(v := model.nodes[name].get(key), tuple)
+        }
         latent = name in model.latents
         nodes.append(Node(str(name), states, tuple(parents), cpt, latent=latent, **carried))
     return Network(nodes, name=model.name or "network", origin=model.graph.get("origin", ""))

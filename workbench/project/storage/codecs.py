@@ -12,6 +12,7 @@ from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import named_bytes
+from workbench.core.reading import notes_of, with_notes
 from workbench.fuzzy.loading import load_ontology
 from workbench.fuzzy.membership import Membership, Modifier
 from workbench.ontology.store import Ontology, Problem
@@ -47,7 +48,8 @@ def encode(value: object) -> tuple[str, bytes, dict[str, Any]]:
             return "ontology", value.to_n_triples(), {**details, "problems": value.reading_problems}
         case Network():
             nodes = [asdict(node) for node in value.nodes.values()]
-            return "network", to_json({**value.details, "nodes": nodes}).encode(), {}
+            content = to_json({**value.details, "nodes": nodes}).encode()
+            return "network", content, {"reading": notes} if (notes := notes_of(value)) else {}
         case pd.DataFrame():
             return "table", *_encode_table(value)
         case bytes():
@@ -66,7 +68,8 @@ def decode(kind: str, content: bytes, details: dict[str, Any]) -> object:
             )
         case "network":
             stored = json.loads(content)
-            return Network(map(_node, stored.pop("nodes")), **stored)
+            net = Network(map(_node, stored.pop("nodes")), **stored)
+            return with_notes(net, details.get("reading", ()))
         case "table":
             return _decode_table(content, details)
     return content

@@ -75,7 +75,7 @@ def choose_table() -> None:
         parts = {stored.TABLE: read_table(source), stored.SETTINGS: settings}
         session.edit(f"Load {file_name(source)}", **parts)
 
-    hint = "A .cxt file, or a CSV or Excel table with a row for each object."
+    hint = "A .cxt, .cex or .slf file, or a CSV or Excel table with a row for each object."
     name = "" if (table := project.get(stored.TABLE)) is None else table.attrs.get("name", "")
     widgets.upload("Cross table", stored.TABLE, take, in_view=name, hint=hint)
 
