@@ -85,7 +85,9 @@ def test_summaries_are_no_cases(foot):
     assert "Left out as totals" in report(table)
 
 
-@pytest.mark.parametrize("foot", ["p5,24,2", "Max,36,4", "Sum,21,1", ",31,2", "p5,130,3"])
+@pytest.mark.parametrize(
+    "foot", ["p5,24,2", "Max,36,4", "Sum,21,1", "Total hip,82,9", ",31,2", "p5,130,3"]
+)
 def test_a_last_case_stays(foot):
     assert len(load(f"{CASES}{foot}\n")) == 6
 
@@ -111,3 +113,19 @@ def test_blank_rows_can_keep_their_places():
     text = "Ward 3\n\nglucose,sex\n,\n170,m\n\n85,f\n,\n"
     np.testing.assert_array_equal(load(text, blank_rows=True)["glucose"], [np.nan, 170, np.nan, 85])
     assert "rows 4, 6: Left out as blank" in report(load(text))
+
+
+@pytest.mark.parametrize("names", [["id", "1 month", "6 months"], ["id", "<40", ">40"]])
+def test_a_header_of_quantities(names):
+    assert list(load(",".join(names) + "\na,4,5\nb,3,2\nc,1,1\n")) == names
+
+
+@pytest.mark.parametrize("second", ["How old?,How many?,How often?", "-,-,-", "---,---,---"])
+def test_a_second_row_of_the_header(second):
+    table = load(f"a,b,c\n{second}\n" + "1,2,3\n2,1,1\n" * 3)
+    assert table["a"].tolist() == [1, 2] * 3
+    assert "row 2" in report(table)
+
+
+def test_a_state_called_average_is_no_summary():
+    assert len(load("grade,x\naverage,1\nhigh,3\nlow,2\naverage,2\n")) == 4

@@ -73,3 +73,17 @@ def test_a_node_whose_states_have_units_still_claims_its_cells():
     net = wb.Network([dose, wb.Node("ill", ["yes", "no"], ["x"], cpt=[[1, 0], [0, 1], [0.5, 0.5]])])
     scores = wb.predict(net, column("20 mg", "10 mg", "40 mg"), "ill")
     assert scores.filter(like="yes").iloc[:, 0].tolist() == [0, 1, 0.5]
+
+
+def test_scoring_knows_the_unit_of_a_node(tmp_path):
+    rows = "".join(f"{40 + n} kg,{'ab'[n > 19]}\n" for n in range(40))
+    table = load(f"w,y\n{rows}")
+    net = wb.learn(wb.suggest_network(table, target="y"), table).network
+    assert wb.predict(net, load("w,y\n75 kg,\n"), "y").equals(
+        wb.predict(net, load("w,y\n75,\n"), "y")
+    )
+    with pytest.raises(wb.WorkbenchError, match="is in lb, and w is in kg"):
+        wb.predict(net, load("w\n50 lb\n61 lb\n72 lb\n"), "y")
+    (tmp_path / "new.csv").write_text("Ward 3\nw,y\n75,a\n")
+    with pytest.warns(UserWarning, match="Left out as a title"):
+        wb.predict(net, tmp_path / "new.csv", "y")

@@ -117,6 +117,7 @@ FORMATS = (
     Format("obographs", "an ontology in OBO Graphs JSON", _ONTOLOGY, r'\s*\{.*?"graphs"\s*:\s*\['),
     Format("notebook", "a Jupyter notebook", (), r'\s*\{\s*"cells"\s*:\s*\[', _OTHER),
     Format("json", "a JSON file", _ONTOLOGY, r'[\s\[]*+\{\s*"(?:[^"\\\n]|\\.)*"\s*:', _AS_TABLE),
+    Format("json", "a JSON file", _ONTOLOGY, r'\s*\[\s*\[[^\[\]]*+\]\s*,\s*\[', _AS_TABLE),
     Format("arff", "an ARFF table", _TABLE, _after("%", r"(?i:@relation)\s")),
     Format("dne", "a Netica network (.dne)", _NETWORK,
            r"\s*//\s*~->\[DNET|" + _C_COMMENTS + r"bnet\s+\w+\s*\{"),

@@ -97,6 +97,10 @@ class Reading:
         only = {".": self.typed & ~self.with_comma, ",": self.numeric & ~self.with_point}
         return {mark for mark, words in only.items() if words.any()}
 
+    def has_shares(self) -> bool:
+        """Whether it holds numbers between 0 and 1."""
+        return bool(self._match("^0?[.,][0-9]*[1-9]", self.numeric).any())
+
     def has_hundreds(self) -> bool:
         """Whether it holds whole numbers such as 950, beside which 1,200 is over a thousand."""
         return bool(self._match("^[+−-]?[1-9][0-9]{2,}$", self.numeric).any())

@@ -13,7 +13,7 @@ from workbench.core.errors import Remedy, UnreadableFile, WorkbenchError, listin
 from workbench.core.reading import note
 from workbench.core.words import counted
 from workbench.tables.column_reading import Reading
-from workbench.tables.grid import Grid
+from workbench.tables.grid import Grid, column_place
 from workbench.tables.quantities import as_quantities
 
 _DECIMALS = (
@@ -101,7 +101,7 @@ def _missing_marks(numeric: dict[str, Reading]) -> dict[str, list[str]]:
             words = listing(sorted(set(r.words.filter(worded).to_pylist())), "or")
             alike[words][name] = int(r.counts[worded].sum())
     for words, cells in alike.items():
-        place = f"column {next(iter(cells))}" if len(cells) == 1 else f"columns {listing(cells)}"
+        place = column_place(next(iter(cells))) if len(cells) == 1 else f"columns {listing(cells)}"
         what = f"Read as missing: {counted(sum(cells.values()), 'cell')} with {words}."
         note("changed", what, place)
     return marks
@@ -127,7 +127,7 @@ def _decimal_marks(numeric: dict[str, Reading], grid: Grid, file: str) -> Iterat
             if "," in word or mark == ",":
                 meant = word.replace(".,".replace(mark, ""), "").replace(",", ".")
                 what = f"{word!r} could have decimals or thousands, and was read as {meant}."
-                note("guessed", what, f"column {name}")
+                note("guessed", what, column_place(name))
         yield name, mark
 
 

@@ -103,6 +103,11 @@ class Grid:
         return f"{'row' if len(numbers) == 1 else 'rows'} {', '.join(numbers)}{more}"
 
 
+def column_place(name: object) -> str:
+    """A column as a place in the report."""
+    return f"column {str(name).removeprefix('column ')}"
+
+
 def characters(words: pa.Array) -> bytes:
     """All words end to end."""
     return bytes(words.buffers()[-1] or b"")

@@ -16,7 +16,6 @@ _STATE = re.compile(
 _ABSENCE = re.compile(r"(no|not|non|without)\b|none$|healthy|absent|never|well$|control")
 _NAMING = re.compile(r"(?i)(\w+[ _])?(id|name)|patient|subject|participant|respondent|object|case")
 _MEASURE = re.compile(r"[<>≤≥$€£]? ?[-−+]?[0-9][0-9.,]* ?(.*)")
-_LONGEST_UNIT = 20
 
 
 def evidence_of_header(rows: Rows) -> int:
@@ -29,9 +28,12 @@ def evidence_of_header(rows: Rows) -> int:
             continue
         known = [cell.lower() for cell in below if cell.lower() not in MISSING_WORDS]
         numeric = _mostly_numbers(known)
-        if numeric and not _is_quantity(first):
+        odd = numeric and not is_number(first) and all(map(is_number, known[:3]))
+        if (numeric and not _is_quantity(first)) or (odd and first[0] not in "<>≤≥"):
             return CERTAIN
-        if first.lower() in known or (_is_quantity(first) and (numeric or not known)):
+        if odd:
+            votes.append(1)
+        elif first.lower() in known or (_is_quantity(first) and (numeric or not known)):
             votes.append(-1)
             own_states |= first not in below or _has_opposite(first.lower(), set(known))
         elif known and 2 * len(set(known)) <= len(known):
@@ -50,23 +52,26 @@ def resembles_a_case(rows: Rows) -> bool:
 
 
 def units_row(rows: Rows) -> list[str] | None:
-    """The units in the first of these rows, if it holds no number and some unit above numbers."""
+    """The units in the first of these rows, if it is a second row of the header and no case.
+
+    It holds no number. Above the numbers it has a unit, dashes alone, or a different text for each.
+    """
     if len(rows) < 2 or any(_is_quantity(cell) and not is_unit(cell) for cell in rows[0]):
         return None
-    units, shown = [], False
+    if set(rows[0]) - {""} == {"-"} and not any("-" in row for row in rows[1:]):
+        return [""] * len(rows[0])
+    units, above_numbers = [], []
     for first, *below in zip(*rows, strict=True):
-        unit = unbracketed(first)
+        unit = "" if unbracketed(first).lower() in MISSING_AMONG_NUMBERS else unbracketed(first)
         known = [cell for cell in below if cell.lower() not in MISSING_AMONG_NUMBERS]
-        if unit.lower() in MISSING_AMONG_NUMBERS:
-            units.append("")
-        elif _mostly_numbers(known) and len(unit) <= _LONGEST_UNIT:
-            units.append(unit)
-            shown |= is_unit(unit) or unit != first
-        elif first in known:
+        if numeric := _mostly_numbers(known):
+            above_numbers.append(unit)
+        if unit and first in known:
             return None
-        else:
-            units.append("")
-    return units if shown else None
+        units.append(unit if numeric and (is_unit(unit) or " " not in unit) else "")
+    bracketed = any(unit and unit != cell for unit, cell in zip(units, rows[0], strict=True))
+    explained = all(above_numbers) and len(set(above_numbers)) == len(above_numbers) > 2
+    return units if any(map(is_unit, units)) or bracketed or explained else None
 
 
 def _is_quantity(cell: str) -> bool:

@@ -136,7 +136,7 @@ def _below_header(grid: Grid, top: Rows, filled: np.ndarray) -> tuple[list[str],
         head = 2
     if (units := units_row(top[head:])) is None:
         return [""] * len(grid.columns), head
-    what = f"It was read as the columns' units: {listing(filter(None, top[head]))}."
+    what = f"It was read as units or remarks, not as a case: {listing(filter(None, top[head]))}."
     note("guessed", what, grid.where(filled[head : head + 1]))
     return units, head + 1
 

@@ -9,12 +9,12 @@ import pyarrow.compute as pc
 
 from workbench.core.errors import listing
 from workbench.core.reading import note
-from workbench.core.words import counted, singular
+from workbench.core.words import counted
 from workbench.tables.cells import NUMBER, SPACERS
 from workbench.tables.column_reading import Reading
 from workbench.tables.columns import MOST_CODES
-from workbench.tables.grid import Column
-from workbench.tables.units import CURRENCY, is_unit
+from workbench.tables.grid import Column, column_place
+from workbench.tables.units import CURRENCY, is_unit, plain_unit
 
 _SPACE = "[ \xa0\u202f]*"
 _QUANTITY = (
@@ -37,6 +37,10 @@ def as_quantities(reading: Reading, name: str) -> tuple[Reading, str]:
     limited = parts[parts["limit"] != ""]
     if parts.empty or not (unit or len(limited)):
         return reading, ""
+    if unit == "%" and reading.has_shares():
+        what = "It mixes percentages with shares such as 0.4, so its cells are not read as numbers."
+        note("guessed", f"{what} Write them all one way.", column_place(name))
+        return reading, ""
     bare = _stripped(reading, parts)
     if not _are_measurements(bare, limited.index):
         return reading, ""
@@ -44,14 +48,14 @@ def as_quantities(reading: Reading, name: str) -> tuple[Reading, str]:
         without = bare.counts[bare.numeric].sum() - parts["cells"][parts["unit"] != ""].sum()
         others = f" It was assumed for {counted(without, 'cell')} without one." if without else ""
         what = f"The unit {unit!r} was taken off the numbers, and is now the column's.{others}"
-        note("changed", what, f"column {name}")
+        note("changed", what, column_place(name))
     if len(limited):
         cells, written = (
             limited["cells"].sum(),
             reading.words.take(limited.index.to_numpy()).to_pylist(),
         )
         what = f"Read as the limit itself: {counted(cells, 'cell')} with {listing(written, 'or')}."
-        note("changed", what, f"column {name}")
+        note("changed", what, column_place(name))
     return bare, unit
 
 
@@ -96,14 +100,14 @@ def _with_one_unit(parts: pd.DataFrame, known: int, name: str) -> tuple[pd.DataF
     """
     cells = parts[parts["unit"] != ""].groupby("unit")["cells"].sum().sort_values()
     unit = cells.index[-1] if len(cells) else ""
-    spellings = {singular(written.lower().replace(" ", "")) for written in cells.index}
+    spellings = set(map(plain_unit, cells.index))
     if len(spellings) == 1 and 2 * cells.sum() >= known:
         apart = cells.sum() == known and (parts["gap"] != "").all()
         if is_unit(unit) or (apart and re.fullmatch(r"[a-zµμ]\S*", unit)):
             return parts, unit
     elif len(spellings) > 1 and 2 * cells.sum() > known and all(map(is_unit, cells.index)):
         what = f"It mixes the units {listing(cells.index)}, so its cells are not read as numbers."
-        note("guessed", f"{what} Convert them to one.", f"column {name}")
+        note("guessed", f"{what} Convert them to one.", column_place(name))
         return parts[:0], ""
     return parts[parts["unit"] == ""], ""
 

@@ -53,7 +53,7 @@ def _foot(body: Grid, numbers: Numbers) -> range:
     """The last rows, if one of them is shown by its numbers to be a summary."""
     end = len(body.rows)
     rows = body.cells(list(range(end - 1, 1, -1)[:_FOOT]))
-    named = next((n for n, row in enumerate(rows) if not _IS_SUMMARY.match(_label(row))), len(rows))
+    named = next((n for n, row in enumerate(rows) if not _is_called_so(row, body)), len(rows))
     for count in range(named, 0, -1):
         labelled = zip(range(end - 1, 0, -1), rows[:count], strict=False)
         first = _label(rows[count - 1])
@@ -66,9 +66,19 @@ def _foot(body: Grid, numbers: Numbers) -> range:
     return range(0)
 
 
+def _is_called_so(row: tuple[str, ...], body: Grid) -> bool:
+    """Whether a row has a summary's label. One that recurs, as average may, is a state."""
+    if not _IS_SUMMARY.match(label := _label(row)):
+        return False
+    column = body.columns[row.index(label)]
+    once = np.asarray(pc.equal(column.words, label))[column.ids].sum() == 1
+    return bool(once or re.match(_IS_TOTAL, label))
+
+
 def _summarises(row: tuple[str, ...], place: int, cases: int, body: Grid, numbers: Numbers) -> bool:
     """Whether any number in a labelled row is what its label says."""
     total = re.match(_IS_TOTAL, _label(row))
+    plain_total = re.fullmatch(rf"(?i)({_TOTAL}) ?(:|\(.*)?", _label(row))  # Unlike Total hip.
     if not total and re.fullmatch(r"(?i)max|min|n|count", _label(row)):
         return False
     for column in _numeric(row):
@@ -76,9 +86,10 @@ def _summarises(row: tuple[str, ...], place: int, cases: int, body: Grid, number
         if np.count_nonzero(above) < 2 - bool(total):
             continue
         # A total that cases were added to or taken from since is still larger than any of them.
-        if total and (_close(value, above.sum(), row[column]) or value > 1.5 * above.max() > 0):
+        if plain_total and value > 1.5 * above.max() > 0:
             return True
-        if any(_close(value, middle, row[column]) for middle in (above.mean(), np.median(above))):
+        middles = () if total and not plain_total else (above.mean(), np.median(above))
+        if any(_close(value, summary, row[column]) for summary in (above.sum(), *middles)):
             return True
     return False
 

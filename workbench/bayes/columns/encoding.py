@@ -22,7 +22,7 @@ from workbench.bayes.model.network import Network, Node
 from workbench.core.arguments import taken
 from workbench.core.errors import Remedy, UnknownName, WorkbenchError, listing
 from workbench.core.threads import each
-from workbench.tables.units import is_unit
+from workbench.tables.units import is_unit, same_unit, without_unit
 
 Fixes = Mapping[str, Mapping[Any, Any]]
 """``{"columns": {column: node}, "values": {node: {value: state}}, "missing": {node: [problem]}}``.
@@ -135,7 +135,7 @@ class Encoder:
         """A node's column. ``load_table`` makes numbers of NA and 10 mg, which may be states."""
         column, node = self.columns[name], self.network.nodes[name]
         unit = frame.attrs.get("units", {}).get(column)
-        if unit and is_unit(node.unit) and _unit_key(unit) != _unit_key(node.unit):
+        if unit and is_unit(node.unit) and not same_unit(unit, node.unit):
             raise WorkbenchError(
                 f"Column {column!r} is in {unit}, and {node.title} is in {node.unit}. Convert the "
                 "column or, if those are the same, spell the node's unit like it."
@@ -143,6 +143,8 @@ class Encoder:
         cells, written = frame[column], frame.attrs.get("written", {}).get(column, ())
         if not node.fuzzy and any(find_state(node, word) is not None for _, word in written):
             cells = cells.astype(object).replace(dict(written))
+        if node.unit and node.fuzzy:
+            cells = without_unit(cells, node.unit)
         marks = frame.attrs.get("missing_marks", {}).get(column, ())
         states = {find_state(node, mark) for mark in marks}
         if states <= {None}:
@@ -222,11 +224,6 @@ def _same_but_for_unit(node: Node, column: Hashable) -> bool:
     own = [_with_unit(alias) for alias in _aliases(node)]
     units = {unit, _bare(node.unit), *(unit for _, unit in own)} - {""}
     return len(units) == 1 and any(quantity == name for name, _ in own)
-
-
-def _unit_key(unit: str) -> str:
-    """A unit without its case, its spaces or a plural, so that yrs is yr but ms is not m."""
-    return re.sub(r"(?<=..)s$", "", _bare(unit))
 
 
 @lru_cache(maxsize=4096)

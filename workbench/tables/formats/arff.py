@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from workbench.core import files
 from workbench.core.errors import UnreadableFile, listing
 from workbench.core.reading import note
-from workbench.tables.grid import Column, check_cells
+from workbench.tables.grid import Column, check_cells, column_place
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _TOKEN = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+")
@@ -126,7 +126,7 @@ def _typed(column: Column, attribute: Attribute, rows: list[int], name: str) -> 
     states = dict.fromkeys(attribute.values)
     if others := [word for word in dict.fromkeys(words) if word not in (None, *states)]:
         what = f"Values that are not declared were kept: {listing(others)}."
-        note("guessed", what, f"column {attribute.name}")
+        note("guessed", what, column_place(attribute.name))
     return pd.Categorical(words, pd.Index([*states, *others], dtype="str"))[column.ids]
 
 

@@ -30,9 +30,9 @@ def shows_spaces(sample: str, suffix: str) -> bool:
     if any(2 * sum(map(is_number, cells)) > len(cells) for cells in columns):
         return True
     # Words alone must line up in every row, and have states that repeat or a file that is not CSV.
-    repeating = all(2 * len(set(cells)) <= len(cells) for cells in columns)
+    repeating = all(2 < 2 * len(set(cells)) <= len(cells) for cells in columns)
     even = len(usual) == len(rows) - first > 1
-    return even and (suffix not in (".csv", ".tsv") or (repeating and width > 2))
+    return even and (suffix not in (".csv", ".tsv") or repeating)
 
 
 def with_tabs(text: str) -> str:

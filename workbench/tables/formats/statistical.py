@@ -13,7 +13,7 @@ from workbench.core.reading import note
 from workbench.core.words import counted
 from workbench.tables.cells import codes, number_text
 from workbench.tables.columns import MOST_CODES
-from workbench.tables.grid import check_cells
+from workbench.tables.grid import check_cells, column_place
 
 READERS = {"spss": "sav", "por": "por", "stata": "dta", "sas": "sas7bdat", "xport": "xport"}
 _NO_ANSWER = re.compile(
@@ -64,7 +64,7 @@ def _masked(column: pd.Series, absent: pd.Series, why: str) -> pd.Series:
     if absent.any():
         found = listing(map(_text, sorted(column[absent].unique())), "or")
         what = f"Read as missing, as {why}: {counted(int(absent.sum()), 'cell')} with {found}."
-        note("changed", what, f"column {column.name}")
+        note("changed", what, column_place(column.name))
     return column.mask(absent)
 
 
@@ -81,7 +81,7 @@ def _labelled(column: pd.Series, labels: dict[Any, str]) -> pd.Series:
             f"{_text(code)} = {labels[code]}" for code in answers if (column == code).any()
         ]:
             what = f"It holds numbers, so the labels {listing(used)} were left out."
-            note("dropped", what, f"column {column.name}")
+            note("dropped", what, column_place(column.name))
         return column
     seen, uses = set(column.dropna().unique()), Counter(labels.values())
     names = {
@@ -92,7 +92,7 @@ def _labelled(column: pd.Series, labels: dict[Any, str]) -> pd.Series:
     if len(bare):
         unnamed = {code: _text(code) for code in sorted(bare.unique())}
         what = f"Codes without a label were kept as they are: {listing(unnamed.values())}."
-        note("guessed", what, f"column {column.name}")
+        note("guessed", what, column_place(column.name))
         names |= unnamed
     states = list(dict.fromkeys(names[code] for code in sorted(names)))
     return column.map(names).astype(pd.CategoricalDtype(states))
