@@ -24,10 +24,9 @@ class Prefixes:
         import curies  # It takes a fifth of a second.
 
         self.bases = BUILT_IN | dict(declared)
-        known = set(self.bases.values())
-        for iri in dict.fromkeys(iris):
-            base, prefix = _proposal(iri)
-            if base not in known and not iri.startswith(tuple(declared.values())):
+        known, covered = set(self.bases.values()), tuple(declared.values())
+        for base, prefix in dict.fromkeys(_proposal(i) for i in iris if not i.startswith(covered)):
+            if base not in known:
                 numbered = (f"{prefix}{number or ''}" for number in range(len(self.bases) + 1))
                 self.bases[next(new for new in numbered if new not in self.bases)] = base
                 known.add(base)

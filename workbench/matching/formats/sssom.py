@@ -69,12 +69,8 @@ def read_sssom(text: str, name: str) -> Alignment:
     table = _table("".join(lines[len(header) :]), name)
     prefixes = Prefixes(_declared(metadata))
     rows = _rows(table, metadata, prefixes)
-    written = [
-        {title: cell for title, cell in zip(table.columns, row, strict=True) if cell}
-        for row in table.fillna("").to_numpy().tolist()
-    ]
     claims = rows.pop("claims").to_numpy(bool)
-    if others := [cells for cells, claim in zip(written, claims, strict=True) if not claim]:
+    if others := json.loads(table[~claims].to_json(orient="records")):
         metadata[NO_PAIRS] = others
         which = counted(len(others), "row claims", "rows claim")
         note(
@@ -85,13 +81,9 @@ def read_sssom(text: str, name: str) -> Alignment:
         for end, slot in (("source", "subject_source"), ("target", "object_source"))
         if isinstance(curie := metadata.get(slot), str)
     }
-    records = Alignment(rows[claims]).records
-    kept = (cells for cells, claim in zip(written, claims, strict=True) if claim)
-    records[AS_READ] = [
-        json.dumps(cells | {_READ_AS: read})
-        for cells, *read in zip(kept, records.status, records.probability, strict=True)
-    ]
-    return Alignment(records, metadata=metadata, **ontologies)
+    written = table.assign(**{_READ_AS: rows.status}).to_json(orient="records", lines=True)
+    rows[AS_READ] = written.split("\n")[: len(rows)]
+    return Alignment(rows[claims], metadata=metadata, **ontologies)
 
 
 def _table(body: str, name: str) -> pd.DataFrame:
@@ -106,7 +98,8 @@ def _table(body: str, name: str) -> pd.DataFrame:
     for title, cells in table.items():
         if not title.endswith(("_label", "comment", "match_string")):
             cells = cells.mask(cells.str.lower().isin(MISSING_WORDS))
-        table[title] = cells.str.replace(_FORMULA_GUARD, "", regex=True)
+        guarded = cells.str.startswith("'").any()
+        table[title] = cells.str.replace(_FORMULA_GUARD, "", regex=True) if guarded else cells
     return table
 
 
@@ -116,6 +109,11 @@ def _rows(table: pd.DataFrame, metadata: Cells, prefixes: Prefixes) -> pd.DataFr
     def column(title: str) -> pd.Series:
         return table.get(title, pd.Series(index=table.index, dtype="str"))
 
+    def expanded(title: str) -> pd.Series:
+        codes, curies = table[title].factorize()
+        iris = pd.array([*map(prefixes.expand, curies.tolist()), None], "str")
+        return pd.Series(iris[codes], table.index)
+
     def kind_of(end: str) -> pd.Series:
         return column(f"{end}_type").fillna(str(metadata.get(f"{end}_type", "")))
 
@@ -124,9 +122,7 @@ def _rows(table: pd.DataFrame, metadata: Cells, prefixes: Prefixes) -> pd.DataFr
     literal = (kind_of("subject") == "rdfs literal") | (kind_of("object") == "rdfs literal")
     if (table[list(_NEEDED)].isna().any(axis=1) & ~literal).any():
         raise WorkbenchError(f"a row lacks one of {listing(_NEEDED)}.")
-    source, predicate, target = (
-        table[title].map(prefixes.expand, na_action="ignore").astype(object) for title in _NEEDED
-    )
+    source, predicate, target = (expanded(title) for title in _NEEDED)
     agreement, denied = (
         _agreement(column("reviewer_agreement")),
         column("predicate_modifier").notna(),
@@ -137,7 +133,7 @@ def _rows(table: pd.DataFrame, metadata: Cells, prefixes: Prefixes) -> pd.DataFr
         {
             "source": source,
             "target": target,
-            "relation": predicate.map(sign_of),
+            "relation": predicate.map({iri: sign_of(iri) for iri in predicate.unique()}),
             "probability": as_probabilities(column("confidence")[~denied]),
             "status": (reviewed & (agreement != 0)).map({True: ACCEPTED, False: UNREVIEWED}),
             "kind": kind_of("subject").map({title: kind for kind, title in _TYPES.items()}),
@@ -146,8 +142,8 @@ def _rows(table: pd.DataFrame, metadata: Cells, prefixes: Prefixes) -> pd.DataFr
     )
     disputed_denial = denied & (agreement < 0)
     rejected = denied ^ (agreement < 0)
-    of_same_claim = rejected.groupby([source, target, rows.relation], dropna=False)
-    if (overruled := of_same_claim.transform("any") & ~rejected & ~reviewed & ~denied).any():
+    claim = source + "\t" + target + "\t" + rows.relation.astype("str")
+    if (overruled := claim.isin(claim[rejected].dropna()) & ~rejected & ~reviewed & ~denied).any():
         which = counted(int(overruled.sum()), "unreviewed row")
         note("changed", f"Rejected {which}, since another row rejects the same mapping.")
     return rows.assign(
@@ -203,12 +199,17 @@ def write_sssom(alignment: Alignment) -> bytes:
         "object_source": alignment.target_ontology,
     }
     sources = {slot: iri for slot, iri in ontologies.items() if iri and slot not in metadata}
+    columns = {title: cells.tolist() for title, cells in records.items()}
     predicates = map(predicate_of, records.relation.unique())
     declared = _declared(metadata)
     prefixes = Prefixes(
-        declared, [*records.source, *records.target, *predicates, *sources.values()]
+        declared, [*columns["source"], *columns["target"], *predicates, *sources.values()]
     )
-    given = [json.loads(text or "{}") for text in records.get(AS_READ, [""] * len(records))]
+    texts = [text or "{}" for text in columns.get(AS_READ, [""] * len(records))]
+    given = [
+        {title: cell for title, cell in cells.items() if cell}
+        for cells in json.loads(f"[{','.join(texts)}]")
+    ]
     if not metadata:
         metadata["mapping_tool"] = "pfo-workbench"
     elif not all(given):
@@ -218,8 +219,8 @@ def write_sssom(alignment: Alignment) -> bytes:
         }
         given = [joined | cells if cells else {"mapping_tool": "pfo-workbench"} for cells in given]
     rows = [
-        _cells(record, cells, prefixes)
-        for record, cells in zip(records.to_dict("records"), given, strict=True)
+        _cells(dict(zip(columns, values, strict=True)), cells, prefixes)
+        for cells, *values in zip(given, *columns.values(), strict=True)
     ]
     used = dict.fromkeys(title for row in rows + others for title, cell in row.items() if cell)
     first = [t for t in _FIRST_COLUMNS if t in used or t in (*_NEEDED, "mapping_justification")]
@@ -240,7 +241,7 @@ def write_sssom(alignment: Alignment) -> bytes:
 
 def _cells(record: Cells, cells: Cells, prefixes: Prefixes) -> Cells:
     """A row of the table, from a record and the cells that it was read from, if any."""
-    status, probability = cells.pop(_READ_AS, (None, None))
+    status = cells.pop(_READ_AS, None)
     if status is None:
         cells["subject_type"] = cells["object_type"] = _TYPES.get(record["kind"], "")
     elif status != record["status"]:
@@ -258,9 +259,9 @@ def _cells(record: Cells, cells: Cells, prefixes: Prefixes) -> Cells:
         cells.pop("predicate_label", None)
     # SSSOM's confidence is in the row as a whole, which for a rejected pair is the denial.
     if record["status"] != REJECTED:
-        taken_as_sure = status == record["status"] == ACCEPTED and record["probability"] == 1
-        unchanged = status == record["status"] and probability == record["probability"]
-        if "confidence" in cells or not (unchanged or taken_as_sure):
+        sure = status == record["status"] and record["probability"] == 1
+        if "confidence" in cells or not sure:
+            taken_as_sure = sure and status == ACCEPTED
             cells["confidence"] = _confidence(cells, record["probability"], taken_as_sure)
     for own in ("source_label", "target_label"):
         cells[_TEXTS[own]] = record[own] or cells.get(_TEXTS[own], "")
