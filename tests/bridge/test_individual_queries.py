@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 import workbench as wb
-from tests.bridge.clinic import CLINIC
+from tests.bridge.clinic import CLINIC, PEOPLE, SCHEMA
 from tests.bridge.horned import own_axioms
-from tests.turtle import EX
+from tests.turtle import EX, ontology
 from workbench.bridge.binding.building import bind_network
 from workbench.bridge.individual_queries import (
     relation_probability,
@@ -20,7 +20,7 @@ from workbench.bridge.probable_statements import (
 )
 from workbench.bridge.storage.records import holds_network
 from workbench.bridge.storage.vocabulary import PROB
-from workbench.ontology.terms import RDF, number
+from workbench.ontology.terms import OWL, RDF, number
 
 NETWORK = bind_network(
     CLINIC,
@@ -122,3 +122,19 @@ def test_an_imperfect_axiom_is_stated_but_not_asserted():
     assert wb.Reasoner(twice).degree("cat", "Ill") == 0
     with pytest.raises(wb.WorkbenchError, match="from 0 to 1"):
         state_axiom(CLINIC, "Tall SubClassOf Ill", 1.5)
+
+
+def test_a_class_is_matched_to_states_by_reasoning():
+    onto = ontology(
+        SCHEMA + PEOPLE + ":Ill rdfs:subClassOf :Unwell . :Unwell rdfs:subClassOf :Ill ."
+    )
+    for claim, expected in (("Unwell", DAN_ILL), ("Patient and Ill", DAN_ILL)):
+        assert type_probability(onto, NETWORK, "dan", claim).probability == pytest.approx(expected)
+
+
+def test_probable_axioms_and_a_network_add_no_second_header():
+    onto = ontology("<urn:ward> a owl:Ontology . :a a :Ill .")
+    apart = state_axiom(wb.Ontology.from_triples([]), "Ill SubClassOf Tall", 0.9)
+    both = wb.embed_network(onto.edit(add=apart.triples()), NETWORK)
+    for made in (onto.edit(add=apart.triples()), both):
+        assert made.subjects(RDF.type, OWL.Ontology) == ["urn:ward"]

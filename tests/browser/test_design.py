@@ -3,6 +3,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import workbench as wb
+from tests.bridge.clinic import patients
 
 
 def add_node(app, name, kind="Named states"):
@@ -79,3 +80,20 @@ def test_a_suggestion_is_reviewed_before_it_is_applied_and_saved(app):
     app.click("Cross-validate")
     expect(page.get_by_text("the network got **ill** right")).to_be_visible()
     expect(page.get_by_text("tables, cuts and arcs were fitted again")).to_be_visible()
+
+
+def test_what_silence_means_is_asked_and_kept(app):
+    onto = patients(denied=40)
+    network = wb.bind_network(onto, ["Ill", "Smoker"], target="Ill", population="Patient")
+    page = app.open("learn", ontology=onto, network=network)
+    expect(page.get_by_text("Its share is 22% if those are “no”")).to_be_visible()
+    page.get_by_role("radiogroup", name="Where Ill is not stated").get_by_text(
+        "No", exact=True
+    ).click()
+    expect(page.get_by_text("Ill is not stated of 116 cases")).to_be_visible()
+    app.go("Design")
+    app.node("Ill").click()
+    choice = page.get_by_role("radiogroup", name="Where Ill is not stated")
+    choice.get_by_text("Unknown").click()
+    app.settle()
+    assert app.project.network.nodes["Ill"].binding.unstated == "unknown"

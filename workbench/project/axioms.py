@@ -11,6 +11,7 @@ from workbench.bayes.editing import add_arc, add_node
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.features.classes import InClass
 from workbench.bridge.binding.naming import distinguished
+from workbench.bridge.binding.unstated import with_reading
 from workbench.bridge.probable_statements import state_axiom
 from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
@@ -92,7 +93,9 @@ def with_axiom_arcs(onto: Ontology, network: Network | None, row: pd.Series) -> 
     for slots in PATTERNS[row.pattern].arcs:
         *path, kind = (row.terms[SLOTS.index(slot)] for slot in slots)
         node = InClass.suggest(onto, kind, tuple(path))
-        same = [old for old in network.nodes.values() if old.binding == node.binding]
+        same = [
+            old for old in network.nodes.values() if with_reading(old, None).binding == node.binding
+        ]
         node = same[0] if same else distinguished(onto, node, network.nodes)
         network = network if same else add_node(network, node).network
         names.append(node.name)

@@ -43,8 +43,9 @@ from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rule_text import Wording
 from workbench.reasoning.degrees.rules import graded_axioms
-from workbench.reasoning.degrees.values import Sample
 from workbench.reasoning.degrees.world import DIGITS, World
+
+_INCLUSIONS = ax.SubClassOf, ax.EquivalentClasses, ax.Domain, ax.Range
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -236,12 +237,13 @@ class Reasoner(Result):
         """
         links = self._links(role)
         i, subjects = self._places(links.row)
-        elements, places = np.unique(links.column[i], return_inverse=True)
-        terms = self.ontology.terms[elements]
+        with self._world() as world:
+            elements, sample = world.sample(self._role(role))
+        places = elements.searchsorted(links.column[i])
         columns = {
             "individual": subjects,
-            "value": terms[places],
-            "number": Sample(terms).numbers[places],
+            "value": self.ontology.terms[links.column[i]],
+            "number": sample.numbers[places],
             "degree": links.degree[i].round(DIGITS),
         }
         return pd.DataFrame(columns)
@@ -282,9 +284,11 @@ class Reasoner(Result):
         with self._world() as world:
             text = Wording(world).axiom
         for axiom, degree in graded_axioms(self.ontology):
-            if degree < 1 and self._logic.strict and isinstance(axiom, ax.SubClassOf):
+            if degree < 1 and self._logic.strict and isinstance(axiom, _INCLUSIONS):
                 reason = f"In {self.logic.title()} logic it holds in full, not to {degree:g}."
                 rows.append((text(axiom), "partial", reason))
+            elif degree < 1 and isinstance(axiom, ax.DisjointClasses):
+                rows.append((text(axiom), "partial", f"It holds in full, not to {degree:g}."))
             elif isinstance(axiom, ax.HasKey):
                 rows.append((text(axiom), "none", "Keys are not applied."))
             elif reasons := dict.fromkeys(_left_undone(axiom)):
@@ -313,11 +317,14 @@ class Reasoner(Result):
             raise UnknownName("individual", individual)
         return int(representatives(self.ontology)[number])
 
+    def _role(self, role: Property) -> Property:
+        if isinstance(role, Inverse):
+            return role
+        return resolve(self.ontology, role, "object_properties", "data_properties")
+
     def _links(self, role: Property) -> Facts:
-        if not isinstance(role, Inverse):
-            role = resolve(self.ontology, role, "object_properties", "data_properties")
         with self._world() as world:
-            return world.links.of(role)
+            return world.links.of(self._role(role))
 
     def _places(self, elements: Ints) -> tuple[Ints, Ints]:
         """For each individual that one of the elements stands for, the place of both."""
@@ -402,3 +409,10 @@ def case_reasoner(onto: Ontology) -> Reasoner:
     functional = onto.ids(list(properties_that_are(onto, "Functional")))
     restricted = np.intersect1d(entities(onto).data_properties, onto.pairs(OWL.onProperty)[1])
     return reasoner_for(onto) if np.isin(restricted, functional).all() else _CaseReasoner(onto)
+
+
+def lower_bounds(reasoner: Reasoner, expressions: list[Expression]) -> list[Degrees]:
+    """``Reasoner.lower`` for several expressions, which share one round of reasoning."""
+    with reasoner._world() as world:
+        nodes = world.nodes(expressions)
+        return [world.facts.degrees(node, reasoner._elements).round(DIGITS) for node in nodes]

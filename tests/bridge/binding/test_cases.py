@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.bridge.clinic import CLINIC, SCHEMA
+from tests.bridge.clinic import CLINIC, SCHEMA, patients
+from tests.fuzzy.writing import graded
 from tests.turtle import EX, ontology
 from workbench.bridge.binding.building import bind_by_name, bind_network, rebind_network
 from workbench.bridge.binding.cases import individual_evidence
@@ -124,3 +125,25 @@ def test_a_class_that_is_only_ever_affirmed_is_not_learned_as_certain():
     assert learned.nodes["Ill"].cpt[0] == pytest.approx(2 / 3)
     kept_open = wb.case_table(onto, net, closed_world=False)
     assert "No row says no to 'Ill'" in wb.learn(net, kept_open).summary
+
+
+def test_an_individual_with_two_names_is_one_case():
+    onto = ontology(":a a :P, :Ill ; owl:sameAs :alias . :b a :P .")
+    assert wb.case_table(onto, bind_network(onto, "Ill", population="P")).index.tolist() == [
+        "a",
+        "b",
+    ]
+
+
+def test_a_case_that_contradicts_itself_is_missing_and_named():
+    onto = patients(":p0 a [ owl:complementOf :Ill ] .")
+    network = bind_network(onto, "Ill", population="Patient")
+    cases = wb.case_table(onto, network)
+    assert cases.index[cases.Ill.isna()].tolist() == ["p0"]
+    assert "missing, for 1 case: 'p0'" in wb.learn(network, cases).summary
+
+
+def test_a_value_that_is_stated_to_a_degree_keeps_it():
+    onto = ontology(":b :smokes false ." + graded(":a", ":smokes", "true", 0.75))
+    cases = wb.case_table(onto, bind_network(onto, "smokes"))
+    assert cases.smokes.tolist() == [{"yes": 0.75, "no": 0.25}, "no"]

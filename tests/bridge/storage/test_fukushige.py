@@ -6,6 +6,7 @@ import pytest
 
 import workbench as wb
 from tests.turtle import ontology
+from workbench.bayes.model.origin import learned_nodes
 from workbench.bridge.storage.extraction import merge_networks
 from workbench.bridge.storage.vocabulary import UOFBN
 from workbench.core.errors import InvalidNetwork, UnreadableFile
@@ -137,7 +138,9 @@ def test_gaps_are_listed_and_learning_fills_only_them():
     headache = random.random(20_000) < np.where(tumor, 0.8, 0.25)
     cases = pd.DataFrame({"tumor": tumor, "headache": headache}).astype(str)
     cases.loc[::2, "tumor"] = None
-    table = merged.fill_gaps(cases).cpt_table("headache")["True"]
+    filled = merged.fill_gaps(cases)
+    assert set(learned_nodes(filled)) == {"headache", "coma"}
+    table = filled.cpt_table("headache")["True"]
     assert table["True"] == 0.8
     assert table["False"] == pytest.approx(0.25, abs=0.015)
 

@@ -169,7 +169,10 @@ def rebind_network(
             "that they are bound to, and try again."
         )
     nodes = [replace(node, binding=bindings.get(name)) for name, node in network.nodes.items()]
-    return network.replace(nodes, population=pairs.get(network.population or ""))
+    moved = network.replace(nodes, population=pairs.get(network.population or ""))
+    if onto is not None and network.population and not moved.population:
+        return moved.replace(population=implied_population(onto, observable(moved)))
+    return moved
 
 
 def bound_node(onto: Ontology, name: str, *, path: Sequence[str] = ()) -> Node:

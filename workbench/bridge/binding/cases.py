@@ -18,6 +18,7 @@ from workbench.bridge.binding.population import (
 )
 from workbench.bridge.binding.unstated import read_column, reading_of, statements, with_reading
 from workbench.core.arguments import checked
+from workbench.core.errors import listing
 from workbench.core.sparse import Mask
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
@@ -93,8 +94,8 @@ class Cases:
     def table(self) -> pd.DataFrame:
         cells = {name: column.cells[self.rows] for name, column in self.columns.items()}
         table = pd.DataFrame(cells, self.index).infer_objects()
-        remarks = [*self._remarks(table), *dict(self._questions(pressing=False)).values()]
-        questions = dict(self._questions(pressing=True))
+        remarks = [*self._remarks(table), *self._questions(pressing=False).values()]
+        questions = self._questions(pressing=True)
         table.attrs["closed"] = list(self.assumed)
         table.attrs[REASONING] = Reasoning(remarks, questions, self._consequences)
         return table
@@ -126,7 +127,7 @@ class Cases:
         """
         if name not in self.columns:
             return pd.isna(individual_names(self.onto))
-        cells, assumed = self.columns[name]
+        cells, assumed, _ = self.columns[name]
         return pd.notna(cells) & (~assumed | bool(self.overruled))
 
     def _hidden(self, names: frozenset[str]) -> dict[str, Mask]:
@@ -146,21 +147,24 @@ class Cases:
             )
         for name, column in self.columns.items():
             cells = column.cells[self.rows]
-            if len(cells) > 1 and cells[0] == cells[0] and (cells == cells[0]).all():
+            if len(torn := self.index[column.torn[self.rows]]):
+                yield (
+                    f"{self.nodes[name].title} is in all of its states at once, and so missing, "
+                    f"for {counted(len(torn), 'case')}: {listing(torn)}."
+                )
+            if len(cells) > 1 and cells[0] == cells[1] and (cells == cells[0]).all():
                 yield f"{self.nodes[name].title} is the same in every case: {table[name].iloc[0]}."
 
-    def _questions(self, pressing: bool) -> Iterator[tuple[str, str]]:
+    def _questions(self, pressing: bool) -> dict[str, str]:
         """The open choices that would change what is learned, or else those that hardly would."""
-        for name, node in self.nodes.items():
-            if self.readings[name] is None:
-                said = statements(self.onto, node, self.rows)
-                if all(said) and said.matters == pressing:
-                    yield (
-                        name,
-                        (
-                            f"{node.title} holds of {counted(said.yes, 'case')}, is ruled out for "
-                            f"{said.no:,}, and is not stated of {said.unstated:,}. Its share is "
-                            f"{said.shares[0]:.0%} if those are “no”, and about {said.shares[1]:.0%} "
-                            f"if they are unknown{'' if pressing else ', as was assumed'}."
-                        ),
-                    )
+        asked = {}
+        for name in (name for name, reading in self.readings.items() if reading is None):
+            said = statements(self.onto, self.nodes[name], self.rows)
+            if all(said) and said.matters == pressing:
+                asked[name] = (
+                    f"{self.nodes[name].title} holds of {counted(said.yes, 'case')}, is ruled out "
+                    f"for {said.no:,}, and is not stated of {said.unstated:,}. Its share is "
+                    f"{said.shares[0]:.0%} if those are “no”, and about {said.shares[1]:.0%} if "
+                    f"they are unknown{'' if pressing else ', as was assumed'}."
+                )
+        return asked

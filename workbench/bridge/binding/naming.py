@@ -61,5 +61,9 @@ def comparable(value: str) -> Key:
 
 
 def _lower(word: str) -> str:
-    """Acronyms keep their capitals."""
+    """Acronyms keep their capitals, also within a word.
+
+    >>> [_lower(word) for word in ("Cotes", "DOr", "ECG")]
+    ['cotes', 'DOr', 'ECG']
+    """
     return word if sum(map(str.isupper, word)) > 1 or word.isupper() else word.lower()

@@ -15,19 +15,24 @@ from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import is_blank, local_name
+from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.reasoner import case_reasoner
 
 Positions = NDArray[np.intp]
 
 
 def case_positions(onto: Ontology, network: Network) -> Positions:
-    """Where the cases stand in ``entities(onto).individuals``, in order of their names."""
+    """Where the cases stand in ``entities(onto).individuals``, in order of their names.
+
+    An individual with several names is one case, under the first.
+    """
     if network.population and network.population in class_hierarchy(onto).position:
         members = case_reasoner(onto).lower(network.population) > 0
     else:
         members = with_findings(onto, observable(network))
     rows = np.flatnonzero(members)
-    return rows[pd.Index(individual_names(onto)[rows], dtype="str").argsort()]
+    rows = rows[pd.Index(individual_names(onto)[rows], dtype="str").argsort()]
+    return rows[~pd.Index(representatives(onto)[entities(onto).individuals[rows]]).duplicated()]
 
 
 def with_findings(onto: Ontology, nodes: Iterable[Node]) -> Mask:
@@ -69,7 +74,10 @@ def individual_term(onto: Ontology, name: str) -> str:
 def individual_names(onto: Ontology) -> NDArray[np.object_]:
     """Each individual's local name, or its IRI where the local name is not its own."""
     terms = onto.terms[entities(onto).individuals]
-    names = np.array([term if is_blank(term) else local_name(term) for term in terms], object)
+    texts = pd.Series(terms, dtype="str")
+    names = texts.str.replace(r"^[^#]*#", "", regex=True).to_numpy(object)
+    plain = texts.str.fullmatch(r"[^#]*#[^#%/]+").to_numpy(bool)
+    names[~plain] = [term if is_blank(term) else local_name(term) for term in terms[~plain]]
     return np.where(pd.Index(names).duplicated(keep=False), terms, names)
 
 

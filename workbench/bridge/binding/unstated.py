@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from workbench.bayes.model.binding import Unstated
@@ -19,6 +18,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import Mask
 from workbench.fuzzy.concepts import bases
 from workbench.fuzzy.labels import fuzzy_layer
+from workbench.ontology.entities import entities
 from workbench.ontology.expressions import (
     And,
     Expression,
@@ -28,7 +28,7 @@ from workbench.ontology.expressions import (
     children,
     is_data_property,
 )
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_question
 from workbench.reasoning.reasoner import case_reasoner
 
 _RARE = 0.1
@@ -72,27 +72,33 @@ class Statements(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A node's cells for all individuals, and which of them rest on "not stated means no"."""
+    """A node's cells for all individuals, and which of them rest on "not stated means no".
+
+    ``torn`` marks those that are missing because the ontology puts them in every state.
+    """
 
     cells: NDArray[Any]
     assumed: Mask
+    torn: Mask
 
 
 def read_column(onto: Ontology, node: Node, reading: Unstated | None) -> Column:
     """A case that lacks a measurement on which the class rests stays open in either reading."""
-    known = observe(onto, node).cells
+    known, positive = observe(onto, node)
+    blank = known != known
+    torn = positive & blank & (not node.fuzzy)
     if reading != "no" or (concept := _claim(onto, node)) is None:
-        return Column(known, np.zeros(len(known), bool))
+        return Column(known, np.zeros(len(known), bool), torn)
     closed = observe(onto, node, True).cells
-    assumed = differing(known, closed)
+    assumed = differing(known, closed) & ~torn
     for role in _grounds(onto, concept)[0]:
-        assumed &= np.isin(np.arange(len(known)), case_reasoner(onto).values(role).individual)
-    return Column(np.where(assumed, closed, known), assumed)
+        assumed &= _measured(onto, role)
+    return Column(np.where(assumed, closed, known), assumed, torn)
 
 
 def differing(first: NDArray[Any], second: NDArray[Any]) -> Mask:
     """Where two columns of cells are not the same."""
-    return (first != second) & ~(pd.isna(first) & pd.isna(second))
+    return (first != second) & ((first == first) | (second == second))
 
 
 def statements(onto: Ontology, node: Node, rows: Positions) -> Statements:
@@ -206,6 +212,14 @@ def _count(onto: Ontology, concept: Expression, rows: Positions) -> Statements:
     return Statements(int(yes.sum()), int(no.sum()), int((~yes & ~no).sum()))
 
 
+@per_question
+def _measured(onto: Ontology, role: str) -> Mask:
+    """Who has a value of a data property."""
+    found = np.zeros(len(entities(onto).individuals), bool)
+    found[case_reasoner(onto).values(role).individual] = True
+    return found
+
+
 def _grounds(onto: Ontology, concept: Expression) -> tuple[set[str], list[Expression]]:
     """The data properties in use by which a class is defined, and its definitions' other parts."""
     measurements, others, parts = set(), [], [concept]
@@ -217,7 +231,7 @@ def _grounds(onto: Ontology, concept: Expression) -> tuple[set[str], list[Expres
         elif isinstance(part, str):
             inner = [*definitions(onto, part), *(bases(labelled[part]) if part in labelled else ())]
         if isinstance(part, Restriction) and is_data_property(onto, part.property):
-            if len(case_reasoner(onto).values(part.property)):
+            if _measured(onto, str(part.property)).any():
                 measurements.add(str(part.property))
         elif not inner:
             others.append(part)

@@ -52,7 +52,7 @@ def restate(onto: Ontology, stale: Callable[[str], bool], triples: Iterable[Trip
     predicates = body.terms[np.unique(body.p)]
     used = [name for name, base in VOCABULARIES.items() if any(p in base for p in predicates)]
     declared = [triple for name in used for triple in declarations(name)]
-    if used and not body.subjects(RDF.type, OWL.Ontology):
+    if body.subjects(RDF.type, UOFBN.Network) and not body.subjects(RDF.type, OWL.Ontology):
         declared.append((_HEADER, RDF.type, OWL.Ontology))
     prefixes = {name: str(VOCABULARIES[name]) for name in used}
     prefixes |= {prefix: base for prefix, base in onto.prefixes.items() if not goes(base)}

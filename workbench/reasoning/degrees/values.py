@@ -46,6 +46,7 @@ for _name, _bits in {"byte": 8, "short": 16, "int": 32, "long": 64}.items():
     _INTEGERS[XSD[_name]] = -(2.0 ** (_bits - 1)), 2.0 ** (_bits - 1) - 1
     _INTEGERS[XSD[f"unsigned{_name.title()}"]] = 0, 2.0**_bits - 1
 _NUMBERS = _REALS | _INTEGERS.keys()
+_DECIMAL = r'^"(?P<digits>-?[0-9]+(?:\.[0-9]+)?)"'
 _TEXTS = {XSD.string, RDF.PlainLiteral, RDF.langString}
 _ORDERS = {
     XSD.minInclusive: np.greater_equal,
@@ -78,7 +79,13 @@ class Sample:
 
     @cached_property
     def numbers(self) -> Degrees:
-        return np.fromiter(map(number, self.terms), float, len(self.terms))
+        """Plain decimals are read all at once, and anything else one by one."""
+        terms = pa.array(self.terms, pa.large_string())
+        digits = pc.struct_field(pc.extract_regex(terms, _DECIMAL), "digits")
+        numbers = np.array(digits.cast(pa.float64()).fill_null(np.nan))
+        others = np.flatnonzero(np.isnan(numbers))
+        numbers[others] = [number(self.terms[place]) for place in others]
+        return numbers
 
     @cached_property
     def texts(self) -> pa.Array:

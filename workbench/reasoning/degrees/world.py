@@ -73,9 +73,13 @@ class World:
 
     def node(self, expression: Expression) -> int:
         """The node of an expression, with all its facts in place."""
-        node = self.compiler.want(self.compiler.normal(expression))
+        return self.nodes([expression])[0]
+
+    def nodes(self, expressions: Sequence[Expression]) -> list[int]:
+        """As :meth:`node`, for many in one round of reasoning."""
+        nodes = [self.compiler.want(self.compiler.normal(each)) for each in expressions]
         self._update([])
-        return node
+        return nodes
 
     def above(self, expressions: list[Expression]) -> Ledger:
         """Node by expression: the degree to which each expression falls under each node."""

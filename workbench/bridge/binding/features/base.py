@@ -29,7 +29,7 @@ from workbench.ontology.terms import (
     literal,
     local_name,
 )
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.reasoner import case_reasoner, lower_bounds
 
 Path = tuple[str, ...]
 Mask = NDArray[np.bool_]
@@ -189,9 +189,10 @@ class Feature:
     def degrees(self, onto: Ontology, negated: bool = False) -> Floats:
         """Individual by state: the entailed degree in the state's class, or in its complement."""
         found = np.zeros((len(entities(onto).individuals), len(self.values)))
-        for place, concept in enumerate(self.concepts(onto)):
-            if concept is not None:
-                found[:, place] = case_reasoner(onto).lower(Not(concept) if negated else concept)
+        known = {place: concept for place, concept in enumerate(self.concepts(onto)) if concept}
+        asked = [Not(concept) if negated else concept for concept in known.values()]
+        for place, lower in zip(known, lower_bounds(case_reasoner(onto), asked), strict=True):
+            found[:, place] = lower
         return found
 
     def cells(self, weights: Floats) -> NDArray[np.object_]:

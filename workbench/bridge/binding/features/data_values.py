@@ -114,11 +114,13 @@ class DataValue(Feature):
                 cells[case] = self._one_cell(group.tolist())
         if self.node.fuzzy and pd.isna(cells).any():
             cells = self._with_terms(onto, cells)
+        if (values.degree < 1).any():
+            cells = self._weakened(cells, values.groupby("individual").degree.max())
         return Observed(cells, pd.notna(cells))
 
     def _reached(self, onto: Ontology) -> pd.DataFrame:
         reasoner = case_reasoner(onto)
-        values = reasoner.values(self.entity)[["individual", "value", "number"]]
+        values = reasoner.values(self.entity)
         for step in reversed(self.path):
             starts, ends = reasoner.links(step).nonzero()
             links = pd.DataFrame({"individual": starts, "end": ends})
@@ -149,6 +151,18 @@ class DataValue(Feature):
             else:
                 return reading
         return self.cells(weights[None])[0] if weights.any() else readings[0]
+
+    def _weakened(self, cells: NDArray[Any], degrees: pd.Series) -> NDArray[Any]:
+        """A value that is stated only to a degree leaves the rest of that to the other states."""
+        cells, states = cells.astype(object), self.node.states
+        for case, degree in degrees[degrees < 1].items():
+            if isinstance(cell := cells[case], float):
+                weights = self.node.degrees([cell]) if cell == cell else None
+            else:
+                weights = np.array([states]) == cell if cell in states else None
+            if weights is not None:
+                cells[case] = self.cells(weights * degree + (1 - weights) * (1 - degree))[0]
+        return cells
 
     def _with_terms(self, onto: Ontology, cells: NDArray[Any]) -> NDArray[Any]:
         """Fill in those of whom only a term is known: elderly, say, without an age."""
