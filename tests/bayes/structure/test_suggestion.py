@@ -11,8 +11,9 @@ from benchmarks.inputs.networks import published, sample
 from tests.shared_data import shared
 from workbench.bayes import editing
 from workbench.bayes.model import origin
+from workbench.bayes.structure.refitting import refit
 from workbench.bayes.structure.search import STRUCTURES
-from workbench.bayes.structure.suggestion import ColumnsLeftOut, refit, suggest_states
+from workbench.bayes.structure.suggestion import ColumnsLeftOut, suggest_states
 
 
 def clinic(rows=400, seed=0):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import measurements
 from workbench.bayes.columns.sources import WEIGHT
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.node import altered
 from workbench.core.errors import listing
 from workbench.tables.cells import number_text
 from workbench.tables.columns import MOST_CODES
@@ -99,7 +99,7 @@ def sketches(
     """For each of some nodes, enough of a part's numbers for :func:`spread` to judge them."""
     found = {}
     if fixes:  # What the nodes saw before must not hide a value now.
-        network = network.with_nodes(*(replace(network.nodes[name], seen=None) for name in names))
+        network = network.with_nodes(*(altered(network.nodes[name], seen=None) for name in names))
     for name, numbers in measurements(network, frame, fixes, names).items():
         if WEIGHT in frame:
             numbers = numbers.repeat(frame[WEIGHT].to_numpy().round().clip(1, _ENOUGH).astype(int))
@@ -121,5 +121,5 @@ def with_ranges(network: Network, parts: Iterable[Mapping[str, Floats]]) -> Netw
         node = network.nodes[name]
         if (span := spread(np.concatenate(pieces)).span) and span != node.seen:
             before = node.seen if node.frozen and node.seen else span
-            changed.append(replace(node, seen=(min(span[0], before[0]), max(span[1], before[1]))))
+            changed.append(altered(node, seen=(min(span[0], before[0]), max(span[1], before[1]))))
     return network.with_nodes(*changed) if changed else network

@@ -32,7 +32,7 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
-from workbench.bayes.structure.suggestion import data_cuts, pruned_nodes, refit, with_pruned
+from workbench.bayes.structure.refitting import data_cuts, pruned_nodes, refit, with_pruned
 from workbench.core import statistics
 from workbench.core.arguments import Amount, Between, Count, Name, Numbers, Whole, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
@@ -217,8 +217,8 @@ def cross_validate(
     (match := match_columns(network, frame, fixes)).check()
     states, sizes = state_weights(network, frame, fixes), weights_of(frame)
     truth = state_codes(states.get(goal.name, np.zeros((len(frame), 1))))
-    groups = repeated_id(frame) if groups is None else None if groups is False else groups
-    fold_of = _deal(goal, truth, _owners(frame, groups), folds, seed)
+    grouping = repeated_id(frame) if groups is None else None if groups is False else groups
+    fold_of = _deal(goal, truth, _owners(frame, grouping), folds, seed)
     folds = int(fold_of.max()) + 1
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     fit = partial(
@@ -265,7 +265,7 @@ def cross_validate(
             name for name in pruned_nodes(network) if name not in map(str.strip, map(str, frame))
         ),
         sizes[tested] if WEIGHT in frame else None,
-        None if groups is None else str(groups),
+        None if grouping is None else str(grouping),
     )
 
 

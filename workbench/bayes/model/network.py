@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
 from enum import Enum
 from functools import cached_property
 from graphlib import TopologicalSorter
@@ -16,7 +16,7 @@ import pandas as pd
 
 from workbench.bayes.model.diagram import Distributions, draw_nodes
 from workbench.bayes.model.faults import has_parents_first, network_faults
-from workbench.bayes.model.node import EXACT, Floats, Node
+from workbench.bayes.model.node import EXACT, Floats, Node, altered
 from workbench.bayes.model.positions import completed
 from workbench.core.arguments import Numbers, checked
 from workbench.core.errors import (
@@ -130,6 +130,10 @@ class Network(Result):
         new = changes(
             name=name, objective=objective, target=target, population=population, origin=origin
         )
+        if nodes is None and "target" not in new:  # Nothing that could be at fault has changed.
+            twin = object.__new__(Network)
+            vars(twin).update(self.details | new, nodes=self.nodes)
+            return twin
         return Network(self.nodes.values() if nodes is None else nodes, **self.details | new)
 
     def with_nodes(self, *nodes: Node) -> Network:
@@ -138,7 +142,7 @@ class Network(Result):
 
     def with_tables(self, tables: Mapping[str, Numbers]) -> Network:
         """Returns a copy with new ``tables``: by a node's name, what its ``cpt`` should be."""
-        return self.with_nodes(*(replace(self.node(name), cpt=cpt) for name, cpt in tables.items()))
+        return self.with_nodes(*(altered(self.node(name), cpt=cpt) for name, cpt in tables.items()))
 
     def node(self, name: str) -> Node:
         """Returns the node with this ``name`` or, failing that, this label or bound entity."""
@@ -279,4 +283,4 @@ def _with_table(node: Node, sizes: Mapping[str, int]) -> Node:
         return node
     cpt = node.cpt.reshape(shape) if node.cpt.size else np.ones(shape)
     sums = cpt.sum(axis=-1, keepdims=True)
-    return replace(node, cpt=np.where(abs(sums - 1) > EXACT, cpt / sums, cpt))
+    return altered(node, cpt=np.where(abs(sums - 1) > EXACT, cpt / sums, cpt))

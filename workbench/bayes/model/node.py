@@ -185,3 +185,13 @@ def node_as_given(fields: dict[str, Any], *, rows_sum_to_one: bool) -> Node:
         own["drift"] = 0.0
     object.__setattr__(node, "__dict__", own)
     return node
+
+
+def altered(node: Node, **values: object) -> Node:
+    """A copy with some fields replaced. Nothing is checked or converted but the table."""
+    if "cpt" in values:
+        values["cpt"] = table = np.array(values["cpt"], float, order="C")
+        table.flags.writeable = False
+    twin, own = object.__new__(Node), vars(node)
+    vars(twin).update({name: own[name] for name in Node.__dataclass_fields__}, **values)
+    return twin

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.node import altered
 
 Arc = tuple[str, str]
 
@@ -123,9 +124,10 @@ def learned_nodes(network: Network) -> tuple[str, ...]:
 
 def mark_learned(given: Network, fitted: Network, names: Iterable[str]) -> Network:
     """Note that these tables of ``fitted`` came from data, and keep the priors of ``given``."""
+    has_priors = any(node.prior_strength for node in given.nodes.values())
     priors = {
         name: node.cpt.ravel().tolist()
-        for name, node in unlearned(given).nodes.items()
+        for name, node in (unlearned(given) if has_priors else given).nodes.items()
         if node.prior_strength > 0
     }
     marks = {
@@ -146,8 +148,8 @@ def unlearned(network: Network) -> Network:
     nodes = []
     for name in learned_nodes(network):
         node, prior = network.nodes[name], marks[name]["prior"] or []
-        strength = node.prior_strength if prior else 0
-        nodes.append(replace(node, cpt=np.array(prior), prior_strength=strength, frozen=False))
+        strength = node.prior_strength if prior else 0.0
+        nodes.append(altered(node, cpt=prior, prior_strength=strength, frozen=False))
     return _with_entry(network.with_nodes(*nodes), "learned", None)
 
 
