@@ -15,7 +15,6 @@ panels = {
 }
 title, tab = state.tab_in_view(list(panels))
 with tab:
-    state.show_refusal()
     panels[title](net)
 
 widgets.python_lines(

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.arguments import Numbers, Share, checked
 from workbench.core.errors import UnknownName, WorkbenchError
+
+_TYPED_ROUNDING = 1e-5  # What a row that was copied with six digits can be off by.
 
 
 @checked
@@ -59,19 +61,35 @@ def rebalance(table: Numbers, locked: Numbers) -> Floats:
     return np.where(held, table, shares * np.maximum(1 - taken, 0))
 
 
-def rebalance_typed(
-    table: ArrayLike, typed: ArrayLike, locked: ArrayLike = False, earlier: ArrayLike = False
-) -> Floats:
-    """Rebalance around the cells just ``typed``, holding those typed ``earlier`` where possible.
+def type_into(
+    table: Floats, cells: Mapping[tuple[int, int], float], locked: ArrayLike, earlier: ArrayLike
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """A table with ``cells`` entered by row and state, and the rest of their rows making room.
 
-    >>> rebalance_typed([0.2, 0.3, 0.4], [0, 1, 0], earlier=[1, 0, 0]).tolist()
-    [0.2, 0.3, 0.5]
+    ``locked`` states stay. So do cells typed ``earlier``, while their row can hold them. Also gives
+    the next ``earlier``, in which a row that was typed to its end starts afresh.
+
+    >>> table, earlier = type_into(np.array([0.5, 0.25, 0.25]), {(0, 0): 0.25}, False, False)
+    >>> type_into(table, {(0, 1): 0.25}, False, earlier)[0].tolist()
+    [0.25, 0.25, 0.5]
     """
-    rows = np.asarray(table, float)
-    held = np.logical_or(typed, locked)
+    rows = table.reshape(-1, table.shape[-1]).copy()
+    typed = np.zeros(rows.shape, bool)
+    for place, probability in cells.items():
+        rows[place], typed[place] = probability, True
+    held, sums = np.logical_or(typed, locked), rows.sum(axis=-1)
+    rounded = held.all(axis=-1) & (abs(sums - 1) < _TYPED_ROUNDING)
+    rows[rounded] /= sums[rounded, None]
+    taken = (rows * held).sum(axis=-1)
+    for row in np.flatnonzero((taken > 1 + 1e-9) | (held.all(axis=-1) & (taken < 1 - 1e-9))):
+        raise WorkbenchError(
+            f"What is typed or locked in row {row + 1} sums to {taken[row]:.6g}, not 1. Change a "
+            "number, or enter the row as weights to have it scaled."
+        )
     wider = np.logical_or(held, earlier)
     room = ((rows * wider).sum(axis=-1) <= 1 + 1e-9) & ~wider.all(axis=-1)
-    return rebalance(rows, np.where(room[..., None], wider, held))
+    held = np.where(room[:, None], wider, held)
+    return rebalance(rows, held).reshape(table.shape), held & ~wider.all(axis=-1)[:, None]
 
 
 @checked

@@ -22,6 +22,9 @@ _STYLE = """<style>
 [data-testid="stHeader"] { background: none; pointer-events: none; }
 [data-testid="stHeader"] button { pointer-events: auto; }
 .st-key-history button { padding-inline: 0.3rem; }
+@media (max-width: 1180px) {
+  .st-key-picture-and-panel > * > * > [data-testid="stColumn"] { min-width: 100%; }
+}
 </style>"""
 
 

@@ -1,12 +1,12 @@
 """Proposing fuzzy states for a column of numbers, and adjusting them against its histogram."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 from numpy.typing import ArrayLike
 
@@ -24,6 +24,9 @@ from workbench.fuzzy.partitions import (
 )
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ui import widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.grid import Column, Place, Rows, grid, with_cells
+from workbench.ui.controls.numbers import Scale, slider_scale, typed_number
 from workbench.ui.text import md
 
 _METHODS = {
@@ -31,145 +34,159 @@ _METHODS = {
     "quantiles": "Equal numbers of cases",
     "even": "Even steps",
 }
+_COUNTS = {count: str(count) for count in range(2, 10)}
+_COLUMNS = [
+    Column("State", str.strip, optional=True),
+    Column("Shape", options=list(SHAPES), optional=True),
+    *(Column(letter, typed_number, optional=True) for letter in "abcd"),
+]
+
+
+def _row(name: str, curve: Membership) -> list[Any]:
+    return [name, curve.shape, *curve.parameters, *[None] * (4 - len(curve.parameters))]
 
 
 @dataclass
-class _Draft:
-    """The states that the widgets started from, and what the user has made of them since."""
+class Draft:
+    """States being edited, as ``rows`` of the table of curves, which may be unfinished.
 
-    start: Partition
-    latest: Partition
-    turn: int = 0
+    ``origins`` holds the ``given`` state that each row continues. ``drawn`` are the states when
+    they were last valid, and ``scale`` the ends of the sliders.
+    """
 
-    def restart(self, states: Partition | None = None) -> None:
-        self.start = self.latest = states or self.latest
-        self.turn += 1
+    given: Partition
+    drawn: Partition
+    rows: Rows = field(default_factory=list)
+    origins: list[str | None] = field(default_factory=list)
+    scale: Scale | None = None
+
+    def start_from(self, states: Partition) -> None:
+        self.origins = [name if name in self.given else None for name in states]
+        self.reshape(states)
+
+    def reshape(self, states: Partition) -> None:
+        self.rows = [_row(name, curve) for name, curve in states.items()]
+
+    def enter(self, cells: dict[Place, Any]) -> None:
+        """A row whose name is emptied is left out, and continues no state from then on."""
+        self.rows = with_cells(self.rows, cells, len(_COLUMNS))
+        self.origins = [row[0] and was for row, was in zip_longest(self.rows, self.origins)]
+
+    def _named(self) -> list[tuple[list[Any], str | None]]:
+        return [(row, was) for row, was in zip(self.rows, self.origins, strict=True) if row[0]]
+
+    @property
+    def was(self) -> list[str | None]:
+        """The former name of each of the states."""
+        return [was for _, was in self._named()]
+
+    def states(self) -> Partition:
+        """The states as they stand, or an error. One that is renamed or reshaped keeps its IRI."""
+        edited: Partition = {}
+        for row, was in self._named():
+            if row[0] in edited:
+                raise WorkbenchError("Give each state a name of its own.")
+            edited[row[0]] = _curve(row, self.given.get(was or ""))
+        if not edited:
+            raise WorkbenchError("Add a state, or propose some.")
+        return edited
+
+
+def _curve(row: list[Any], old: Membership | None) -> Membership:
+    name, shape, *numbers = row
+    if old and row == _row(name, old):
+        return old
+    if not shape or None in (numbers := numbers[: len(SHAPES[shape])]):
+        raise WorkbenchError(f"{name} needs a shape, and the numbers for that shape.")
+    try:
+        curve = Membership(shape, tuple(numbers), None, old.modifiers if old else ())
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{name}: {error.cause}") from error
+    return in_place_of({name: old or curve}, {name: curve})[name]
 
 
 def partition_editor(
     key: str, states: Partition | None, values: ArrayLike, *, quantity: str = ""
-) -> Partition | None:
-    """The states as the user has edited them, or None while they are not valid.
-
-    Without ``states`` it starts from a proposal. A new ``key`` starts afresh. A state that is
-    reshaped keeps its IRI.
-    """
+) -> Draft:
+    """Edit ``states``, or without them a proposal. The draft lasts until other states are given."""
     numbers = np.asarray(values, float)
     known = numbers[np.isfinite(numbers)]
-    if key not in st.session_state:
+    draft: Draft | None = st.session_state.get(key)
+    if draft is None or draft.given != (states or {}):
         first = states or propose_partition(known if len(known) else [0, 1, 2])
-        st.session_state[key] = _Draft(first, first)
-    draft: _Draft = st.session_state[key]
-    if not any(str(held).startswith(f"{key}:{draft.turn}:") for held in st.session_state):
-        draft.restart()  # Streamlit forgets widgets while another tab or page is shown.
-    picture = st.container()
+        draft = st.session_state[key] = Draft(states or {}, first)
+        draft.start_from(first)
+    try:
+        draft.drawn, fault = draft.states(), None
+    except WorkbenchError as error:
+        fault = error
+    widgets.chart(plot_memberships(draft.drawn, values=known, quantity=quantity), f"{key}:plot")
+    ramps = None if fault or len(draft.rows) > len(draft.drawn) else ramps_of(draft.drawn)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(known):
             _proposal(key, draft, numbers)
-        ramps = ramps_of(draft.start)
-        by_curve = not ramps or st.toggle(
-            "Edit each curve", key=f"{key}:curves", on_change=draft.restart
-        )
-    edited = None
-    with widgets.problems_shown():
-        stem = f"{key}:{draft.turn}"
+        by_curve = not ramps or fields.drafted(f"{key}:curves", False)
+        _, keep, own = fields.draft(f"{key}:curves", False)
+        keep(by_curve)  # Finishing a row must not swap the table for sliders under the hand.
+        fields.toggle("Edit each curve", by_curve, keep, own, disabled=not ramps)
+    with st.container():
         if ramps and not by_curve:
-            edited = _by_ramps(stem, draft.start, ramps, known)
+            _names(key, draft)
+            _ramps(key, draft, ramps, known)
         else:
-            edited = _by_curves(stem, draft.start)
-        draft.latest = edited
-    with picture:
-        widgets.chart(
-            plot_memberships(draft.latest, values=known, quantity=quantity), f"{key}:plot"
-        )
-    return edited
+            st.caption(
+                "Shoulders use a and b, a triangle a to c, and a trapezoid a to d. "
+                "A row without a name is left out."
+            )
+            grid("Curves", _COLUMNS, draft.rows, draft.enter, f"{key}:table", growing=True)
+        if fault:
+            widgets.show_error(fault)
+    return draft
 
 
-def _proposal(key: str, draft: _Draft, numbers: np.ndarray) -> None:
-    count = st.number_input(
-        "States", 2, 9, min(max(len(draft.start), 2), 9), key=f"{key}:n", width=130
-    )
-    method = widgets.choose("Placed by", _METHODS, key=f"{key}:method", width=230)
-    if st.button("Propose", key=f"{key}:propose", icon=":material/auto_fix_high:"):
-        with widgets.problems_shown():
-            new, old = propose_partition(numbers, count, method), draft.latest
-            if len(new) == len(old):
-                new = in_place_of(old, dict(zip(old, new.values(), strict=True)))
-            draft.restart(new)
+def _proposal(key: str, draft: Draft, numbers: np.ndarray) -> None:
+    count, method = (f"{key}:n", min(max(len(draft.drawn), 2), 9)), (f"{key}:method", "c-means")
+    fields.choice("States", _COUNTS, *fields.draft(*count), width=100)
+    fields.choice("Placed by", _METHODS, *fields.draft(*method), width=220)
+
+    def propose() -> None:
+        new = propose_partition(numbers, fields.drafted(*count), fields.drafted(*method))
+        if len(new) == len(draft.rows) == len(draft.drawn):
+            draft.reshape(dict(zip(draft.drawn, new.values(), strict=True)))
+        else:
+            draft.start_from(new)
+
+    widgets.action("Propose", propose, f"{key}:propose", icon=":material/auto_fix_high:")
 
 
-def _by_ramps(key: str, start: Partition, ramps: list[Ramp], values: np.ndarray) -> Partition:
-    columns = st.columns(len(start))
-    names = [
-        column.text_input(f"State {place + 1}", name, key=f"{key}:name:{place}").strip()
-        for place, (column, name) in enumerate(zip(columns, start, strict=True))
-    ]
-    ends = list(extent(list(start.values())))
+def _names(key: str, draft: Draft) -> None:
+    def rename(place: int, name: str) -> None:
+        if not name or name in (row[0] for row in draft.rows):
+            raise WorkbenchError("Give each state a name of its own.")
+        draft.enter({(place, 0): name})
+
+    for place, (column, row) in enumerate(zip(st.columns(len(draft.rows)), draft.rows, strict=True)):
+        with column:
+            fields.text(f"State {place + 1}", row[0], partial(rename, place), f"{key}:name:{place}")
+
+
+def _ramps(key: str, draft: Draft, ramps: list[Ramp], values: np.ndarray) -> None:
+    """A slider is another widget once its ends move, so they only ever move outwards."""
+    ends = list(extent(list(draft.drawn.values())))
     if len(values):
         ends += np.quantile(values, [0.005, 0.995]).tolist()
-    digits = 2 - math.floor(math.log10(max(ends) - min(ends)))
-    step = 10.0**-digits
-    low = min(*ends, round(math.floor(min(ends) / step) * step, digits))
-    high = max(*ends, round(math.ceil(max(ends) / step) * step, digits))
-    keys = [f"{key}:ramp:{place}" for place in range(len(ramps))]
+    if draft.scale is None or not draft.scale[0] <= ramps[0][0] <= ramps[-1][1] <= draft.scale[1]:
+        draft.scale = slider_scale(min(ends), max(ends))
+    low, high, step, form = draft.scale
 
-    def push_aside(moved: int) -> None:
-        placed = make_room([st.session_state[each] for each in keys], moved, step)
-        for each, ramp in zip(keys, placed, strict=True):
-            st.session_state[each] = tuple(np.clip(ramp, low, high).round(digits + 9).tolist())
+    def move(place: int, ramp: Ramp) -> None:
+        states = draft.states()
+        wanted = [ramp if at == place else own for at, own in enumerate(ramps_of(states) or ())]
+        placed = np.round(make_room(wanted, place, step), 9 - round(math.log10(step))).tolist()
+        draft.reshape(from_ramps(list(map(tuple, placed)), list(states)))
 
-    chosen = []
-    for place, (lower, higher) in enumerate(pairwise(names)):
-        st.session_state.setdefault(keys[place], ramps[place])
-        moved: Any = st.slider(
-            f"{md(lower)} turns into {md(higher)}",
-            low,
-            high,
-            None,
-            step,
-            f"%.{max(digits, 0)}f",
-            key=keys[place],
-            on_change=push_aside,
-            args=(place,),
-        )
-        chosen.append(tuple(moved))
-    if chosen == ramps and names == list(start):
-        return start
-    return in_place_of(start, from_ramps(chosen, names))
-
-
-def _by_curves(key: str, start: Partition) -> Partition:
-    rows = [
-        {"State": name, "Shape": curve.shape, **dict(zip_longest("abcd", curve.parameters))}
-        for name, curve in start.items()
-    ]
-    st.caption("Shoulders use a and b, a triangle a to c, and a trapezoid a to d.")
-    table = st.data_editor(
-        pd.DataFrame(rows).astype(dict.fromkeys("abcd", float)),
-        key=f"{key}:table",
-        num_rows="dynamic",
-        hide_index=True,
-        column_config={
-            "State": st.column_config.TextColumn(required=True),
-            "Shape": st.column_config.SelectboxColumn(options=list(SHAPES), required=True),
-        },
-    )
-    before = dict(enumerate(start.values()))
-    edited: Partition = {}
-    for place, row in table.iterrows():
-        name, old = str(row["State"]).strip(), before.get(place)
-        if not name or name in edited:
-            raise WorkbenchError("Give each state a name of its own.")
-        try:
-            curve = Membership(
-                row["Shape"],
-                tuple(row[list(SHAPES.get(row["Shape"], ""))].astype(float)),
-                old.range if old else None,
-                old.modifiers if old else (),
-            )
-        except WorkbenchError as error:
-            raise WorkbenchError(f"{name}: {error}") from error
-        edited |= in_place_of({name: old or curve}, {name: curve})
-    if not edited:
-        raise WorkbenchError("Add a state, or propose some.")
-    return edited
+    for place, (lower, higher) in enumerate(pairwise(draft.drawn)):
+        ramp = float(ramps[place][0]), float(ramps[place][1])
+        keywords = fields.bound(f"{key}:ramp:{place}", ramp, partial(move, place))
+        label = f"{md(lower)} turns into {md(higher)}"
+        st.slider(label, low, high, ramp, step, form, **keywords)

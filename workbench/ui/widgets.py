@@ -81,6 +81,12 @@ def progress_bar() -> Iterator[Progress]:
         slot.empty()
 
 
+def picture_and_panel() -> list[DeltaGenerator]:
+    """A wide column for a drawing, and a narrow one that goes below it in a small window."""
+    with st.container(key="picture-and-panel"):
+        return st.columns([7, 3])
+
+
 def open_tab(titles: Sequence[str], key: str) -> tuple[str, DeltaGenerator]:
     """Tabs of which only the one in view is filled: gives its title and its container."""
     tabs = st.tabs(titles, key=key, on_change="rerun")
@@ -156,6 +162,11 @@ def setting(part: str, name: str) -> dict[str, Any]:
     """The keywords that make a widget a field for one name in a part of the project."""
     stored = session.project().get(part, {}).get(name)
     return fields.bound(f"{part}:{name}", stored, lambda new: session.update(part, {name: new}))
+
+
+def lasting(key: str) -> dict[str, Any]:
+    """The keywords that keep a widget's choice of view while other tabs and pages are shown."""
+    return {"key": key, "persist_state": "session"}
 
 
 def offer_example(name: str, label: str, key: str | None = None) -> None:

@@ -121,6 +121,14 @@ def number(
     _typed(st.text_input, label, _field(key, value), shown_number(value), entered, save, **looks)
 
 
+def toggle(label: str, value: bool, save: Save, key: str, **looks: Any) -> None:
+    st.toggle(label, value, **bound(key, value, save), **looks)
+
+
+def checkbox(label: str, value: bool, save: Save, key: str, **looks: Any) -> None:
+    st.checkbox(label, value, **bound(key, value, save), **looks)
+
+
 def choose(label: str, titles: Mapping[Any, str], current: object = ..., **looks: Any) -> Any:
     """A select box of values, each shown by its title, that picks the title that was typed.
 

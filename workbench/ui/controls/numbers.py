@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
 from workbench.tables.cells import NUMBER
@@ -53,6 +54,28 @@ def typed_probability(text: str) -> float:
         hint = f" For {number:g} in 100, type {number:g}%." * (number <= 100 and "%" not in text)
         raise WorkbenchError(f"“{text.strip()}” is more than a probability can be.{hint}")
     return number
+
+
+class Scale(NamedTuple):
+    """What a slider needs, with ``form`` as its format."""
+
+    low: float
+    high: float
+    step: float
+    form: str
+
+
+def slider_scale(least: float, most: float) -> Scale:
+    """Round ends that take in these two, with some hundreds of steps between them.
+
+    >>> slider_scale(0.93, 15.02)
+    Scale(low=0.9, high=15.1, step=0.1, form='%.1f')
+    """
+    digits = 2 - math.floor(math.log10(most - least))
+    step = 10.0**-digits
+    low = min(least, round(math.floor(least / step) * step, digits))
+    high = max(most, round(math.ceil(most / step) * step, digits))
+    return Scale(float(low), float(high), step, f"%.{max(digits, 0)}f")
 
 
 def shown_number(number: float | None, digits: int = 12) -> str:

@@ -1,6 +1,6 @@
 """Editing on the graph: add, link, select, and look at a neighbourhood."""
 
-from typing import Any
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -9,14 +9,17 @@ from workbench.bayes.model.network import Network, Node, draw_network, neighbour
 from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.partitions import propose_partition
 from workbench.ui import widgets
+from workbench.ui.controls import actions, fields
+from workbench.ui.controls.numbers import typed_number
 from workbench.ui.design import state
 from workbench.ui.design.inspector import inspector
-from workbench.ui.design.states_editor import states_editor
+from workbench.ui.design.states_editor import states_editor, typed_states
 from workbench.ui.design.table_editor import table_editor
 from workbench.ui.graph_view import GraphEvent, graph_view
 
 _CRISP, _FUZZY, _LATENT = _KINDS = "Named states", "Measurement", "Latent"
 _DRAWN_WHOLE = 60
+_ADDED, _REFUSAL = "design:added", "design:refusal"
 _STARTS = {
     "Start from the ontology": state.ONTOLOGY_TAB,
     "Start from a table": state.TABLE_TAB,
@@ -32,7 +35,7 @@ def canvas(net: Network) -> None:
             for label, start in _STARTS.items():
                 st.button(label, on_click=state.open_tab, args=(start,))
         return
-    left, right = st.columns([7, 3])
+    left, right = widgets.picture_and_panel()
     with right, st.container(border=True):
         inspector(net)
     with left:
@@ -46,17 +49,17 @@ def canvas(net: Network) -> None:
 
 def _toolbar(net: Network) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        with st.popover("New node", icon=":material/add:", key=state.key("new")):
-            _new_node()
+        key = f"design:new {st.session_state.get(_ADDED, 0)}"  # A success closes and empties it.
+        with st.popover("New node", icon=":material/add:", key=key):
+            _new_node(key)
         if not net.nodes:
             return
-        chosen = state.selection()
-        widgets.choose(
+        fields.choice(
             "Find a node",
             widgets.node_titles(net),
-            chosen,
-            key=state.key(f"find:{chosen}"),
-            on_change=lambda: state.select(state.value(f"find:{chosen}")),
+            state.selection(),
+            state.select,
+            "design:find",
             placeholder="Find a node",
             label_visibility="collapsed",
             width=220,
@@ -89,39 +92,47 @@ def _on_event(event: GraphEvent) -> None:
         state.select((event.node, event.other) if event.kind == "edge" else event.node or None)
 
 
-def _new_node() -> None:
+def _new_node(key: str) -> None:
     kind = st.segmented_control(
         "Kind",
         _KINDS,
         default=_CRISP,
         required=True,
-        key=state.key("kind"),
+        key=f"{key}:kind",
         help="A measurement is a number with fuzzy states. A latent node is never observed.",
     )
-    with st.form(state.key("form"), border=False):
-        st.text_input("Name", key=state.key("new name"))
+    with st.form(f"{key}:form", border=False):
+        st.text_input("Name", key=f"{key}:name")
         if kind == _FUZZY:
             with st.container(horizontal=True):
-                st.number_input("Clearly low at", value=0.0, format="%g", key=state.key("low"))
-                st.number_input("Clearly high at", value=100.0, format="%g", key=state.key("high"))
+                st.text_input("Clearly low at", "0", key=f"{key}:low")
+                st.text_input("Clearly high at", "100", key=f"{key}:high")
         else:
-            st.text_area("States, one on each line", "yes\nno", key=state.key("new states"))
-        st.form_submit_button("Add", type="primary", on_click=_add, args=(kind,))
+            st.text_area("States, on lines or with commas", "yes\nno", key=f"{key}:states")
+        st.form_submit_button(
+            "Add", type="primary", key=actions.once("add node"), on_click=_add, args=(key, kind)
+        )
+    if refusal := st.session_state.pop(_REFUSAL, None):
+        widgets.show_error(refusal)
 
 
-def _add(kind: str) -> None:
-    name = state.value("new name").strip()
+def _add(key: str, kind: str) -> None:
+    try:
+        node = _typed_node(kind, lambda name: st.session_state[f"{key}:{name}"])
+        state.save(editing.add_node(state.network(), node))
+    except WorkbenchError as error:
+        st.session_state[_REFUSAL] = error
+        return
+    state.select(node.name)
+    st.session_state[_ADDED] = st.session_state.get(_ADDED, 0) + 1
 
-    def make(net: Network) -> editing.Edit:
-        fields: dict[str, Any] = {"latent": kind == _LATENT}
-        if kind == _FUZZY:
-            if state.value("low") >= state.value("high"):
-                raise WorkbenchError("The clearly low value must lie below the clearly high one.")
-            partition = propose_partition([state.value("low"), state.value("high")], 3, "even")
-            states, fields["memberships"] = tuple(partition), tuple(partition.values())
-        else:
-            states = tuple(filter(None, map(str.strip, state.value("new states").splitlines())))
-        return editing.add_node(net, Node(name, states, **fields))
 
-    if state.change(make):
-        state.select(name)
+def _typed_node(kind: str, typed: Callable[[str], str]) -> Node:
+    name = typed("name").strip()
+    if kind != _FUZZY:
+        return Node(name, typed_states(typed("states")), latent=kind == _LATENT)
+    low, high = typed_number(typed("low")), typed_number(typed("high"))
+    if low >= high:
+        raise WorkbenchError("The clearly low value must lie below the clearly high one.")
+    partition = propose_partition([low, high], 3, "even")
+    return Node(name, tuple(partition), memberships=tuple(partition.values()))

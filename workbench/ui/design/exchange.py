@@ -10,35 +10,31 @@ from workbench.bayes.model.network import Network
 from workbench.bridge.binding.building import bind_by_name
 from workbench.bridge.storage.writing import embed_network
 from workbench.core.files import Source, file_name
+from workbench.core.reading import notes_of, with_notes
 from workbench.ontology.files import writing
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.design import state
+from workbench.ui.files.ontology_download import ontology_download
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.text import md
 
 
 def exchange(net: Network) -> None:
-    onto = session.project().ontology
     opening, inside, alone = st.columns(3, border=True)
     with opening:
         st.subheader("Open a network", anchor=False)
         hint = ", ".join(formats.FORMATS.values())
-        for source in widgets.choose_files("Network file", "design:file", hint=hint):
-            if state.change(partial(_opened, source, onto)):
-                state.open_tab(state.GRAPH_TAB)
-            st.rerun()
+        widgets.upload("Network file", "design:file", _open, hint=hint)
+        show_reading(net)
     if not net.nodes:
         return
     with inside:
         st.subheader("Save in the ontology", anchor=False)
-        st.caption("Everything is kept: fuzzy states, bindings, tables and every original triple.")
-        ending = widgets.choose("Ontology format", writing.FORMATS)
-        around = Ontology.from_triples([]) if onto is None else onto
-        enriched, name = partial(embed_network, around, net), (onto and onto.name) or net.name
-        widgets.download_ontology("Ontology with the network", enriched, name, ending)
+        ontology_download("design")
     with alone, widgets.problems_shown():
         st.subheader("Save for another program", anchor=False)
-        suffix = widgets.choose("Network format", formats.FORMATS)
+        suffix = widgets.choose("Network format", formats.FORMATS, **widgets.lasting("network format"))
         widgets.download(
             "Network file", lambda: formats.network_bytes(net, suffix), net.name, suffix
         )
@@ -46,7 +42,11 @@ def exchange(net: Network) -> None:
             st.caption("\n".join(f"- {md(sentence)}" for sentence in lost))
 
 
-def _opened(source: Source, onto: Ontology | None, replaced: Network) -> Edit:
-    net = formats.load_network(source)
-    net = net.replace(objective=net.objective or replaced.objective)
-    return Edit(net if onto is None else bind_by_name(onto, net), f"Opened {file_name(source)}")
+def _open(source: Source) -> None:
+    loaded, onto = formats.load_network(source), session.project().ontology
+    net = loaded.replace(objective=loaded.objective or state.network().objective)
+    net = with_notes(net if onto is None else bind_by_name(onto, net), notes_of(loaded))
+    session.edit(f"Opened {file_name(source)}", network=net)
+    session.notify(f"Opened {file_name(source)}: {net.summary}.")
+    if not notes_of(loaded):  # Otherwise the report of the reading stays in view.
+        state.open_tab(state.GRAPH_TAB)

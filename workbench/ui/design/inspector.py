@@ -8,7 +8,9 @@ import streamlit as st
 
 from workbench.bayes import editing
 from workbench.bayes.model.network import Network, Node
+from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.design import state
 from workbench.ui.design.from_ontology import binding_choice
 from workbench.ui.text import md
@@ -49,60 +51,53 @@ def _arc(net: Network, parent: str, child: str) -> None:
 
 
 def _node(net: Network, node: Node) -> None:
-    def field(name: str) -> dict[str, Any]:
-        def save() -> None:
-            new = {name: state.value(f"{name}:{node.name}")}
-            state.change(lambda n: editing.change_node(n, node.name, **new))
+    def detail(name: str) -> tuple[Any, fields.Save, str]:
+        def save(value: object) -> None:
+            state.change_node(node, **{name: value})
 
-        return {"key": state.key(f"{name}:{node.name}"), "on_change": save}
+        return getattr(node, name), save, state.key(node, name)
 
-    st.text_input(
-        "Node", node.title, key=state.key(f"title:{node.name}"), on_change=_rename, args=(node,)
-    )
-    others = [name for name in net.nodes if name != node.name]
-    st.multiselect(
+    fields.text("Node", node.title, partial(_rename, node), state.key(node, "title"))
+    fields.choices(
         "Depends on",
-        others,
+        widgets.node_titles(net, (name for name in net.nodes if name != node.name)),
         node.parents,
-        lambda name: net.nodes[name].title,
-        key=state.key(f"parents:{node.name}"),
-        on_change=_set_parents,
-        args=(node,),
+        partial(_set_parents, node),
+        state.key(node, "parents"),
         placeholder="Nothing",
         wrap=True,
     )
-    st.text_input("Description", node.comment, **field("comment"))
+    fields.text("Description", *detail("comment"))
     if node.fuzzy:
-        st.text_input("Unit", node.unit, **field("unit"))
-    st.checkbox("Latent: never observed", node.latent, **field("latent"))
+        fields.text("Unit", *detail("unit"))
+    fields.checkbox("Latent: never observed", *detail("latent"))
     if (onto := session.project().ontology) is not None:
         binding_choice(onto, node)
     state.button(
-        "Remove node", partial(editing.remove_node, name=node.name), icon=":material/delete:"
+        "Remove node",
+        lambda net: editing.remove_node(net, state.latest(node).name),
+        icon=":material/delete:",
     )
 
 
-def _rename(node: Node) -> None:
+def _rename(drawn: Node, title: str) -> None:
     """A node that has a label keeps its name, by which programs and files know it."""
-    title = state.value(f"title:{node.name}").strip()
+    node, net = state.latest(drawn), state.network()
+    if not title:
+        raise WorkbenchError("A node needs a name.")
+    if any(title in (other.name, other.title) for other in net.nodes.values() if other != node):
+        raise WorkbenchError(f"Another node is called {title!r}. Choose another name.")
     if node.label:
-        state.change(lambda net: editing.change_node(net, node.name, label=title))
-    elif state.change(
-        lambda net: editing.rename_node(net, node.name, title),
-    ):
-        state.select(title)
+        state.change_node(node, label=title)
+    else:
+        state.save(editing.rename_node(net, node.name, title))
+        state.renamed(node.name, title)
 
 
-def _set_parents(node: Node) -> None:
-    wanted = state.value(f"parents:{node.name}")
-
-    def make(net: Network) -> editing.Edit:
-        edit = editing.Edit(net, "")
-        for parent in {*wanted} ^ {*node.parents}:
-            step = editing.add_arc if parent in wanted else editing.remove_arc
-            done = step(edit.network, parent, node.name)
-            edit = replace(done, reset=done.reset or edit.reset)
-        return edit
-
-    if not state.change(make):
-        st.session_state[state.key(f"parents:{node.name}")] = list(node.parents)
+def _set_parents(drawn: Node, wanted: list[str]) -> None:
+    node, edit = state.latest(drawn), editing.Edit(state.network(), "")
+    for parent in [name for name in (*node.parents, *wanted) if name in {*wanted} ^ {*node.parents}]:
+        step = editing.add_arc if parent in wanted else editing.remove_arc
+        done = step(edit.network, parent, node.name)
+        edit = replace(done, reset=done.reset or edit.reset)
+    state.save(edit)

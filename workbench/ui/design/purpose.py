@@ -1,6 +1,6 @@
 """What the network is for: the objective, the node that it asks about, and whose cases count."""
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
@@ -8,17 +8,19 @@ from workbench.bayes.editing import Edit
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.candidates import populations
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.design import state
 
 
 def purpose(net: Network) -> None:
     onto = session.project().ontology
     with st.container(horizontal=True):
-        st.text_input(
+        fields.text(
             "Objective",
             net.objective,
+            partial(_save, "objective"),
+            "design:objective",
             placeholder="What should the network tell you?",
-            **_saving("objective"),
         )
         if onto is not None:
             found = session.cached(populations)(onto)
@@ -29,12 +31,9 @@ def purpose(net: Network) -> None:
 
 def _choice(label: str, detail: str, current: str | None, names: dict[str, str]) -> None:
     names = {current: current, **names} if current and current not in names else names
-    widgets.choose(label, names, current, placeholder="Not chosen", width=240, **_saving(detail))
+    save, key = partial(_save, detail), f"design:{detail}"
+    fields.choice(label, names, current, save, key, placeholder="Not chosen", width=220)
 
 
-def _saving(detail: str) -> dict[str, Any]:
-    def save() -> None:
-        new = {detail: state.value(detail)}
-        state.change(lambda net: Edit(net.replace(**new), f"Changed the {detail}"))
-
-    return {"key": state.key(detail), "on_change": save}
+def _save(detail: str, value: object) -> None:
+    state.save(Edit(state.network().replace(**{detail: value}), f"Changed the {detail}"))

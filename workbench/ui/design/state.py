@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from workbench.bayes import editing
 from workbench.bayes.editing import Edit
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
 
@@ -19,25 +20,40 @@ GRAPH_TAB, ONTOLOGY_TAB, TABLE_TAB, FILES_TAB = (
 )
 Selection = str | tuple[str, str] | None
 
+_RENAMINGS = "design:renamings"
+
 
 def network() -> Network:
     saved = session.project().network
     return Network(name=session.project().name) if saved is None else saved
 
 
-def key(name: str) -> str:
-    """A key for a widget that mirrors the network, so that it follows undo and other tabs."""
-    return f"design:{name}:{session.project().version('network')}"
+def key(node: Node, name: str) -> str:
+    """The key of one of a node's fields. It outlasts a renaming, so that typing can go on."""
+    return f"design:node {list(network().nodes).index(node.name)}:{name}"
 
 
-def value(name: str) -> Any:
-    """In a callback, what the widget with ``key(name)`` holds."""
-    return st.session_state[key(name)]
+def renamed(old: str, new: str) -> None:
+    st.session_state.setdefault(_RENAMINGS, []).append({old: new, new: old})
+
+
+def _now_called(name: str) -> str:
+    """A name, followed through renamings and their undoing until it is a node's."""
+    nodes, renamings = network().nodes, st.session_state.get(_RENAMINGS, [])
+    for renaming in [*renamings, *reversed(renamings)]:
+        name = name if name in nodes else renaming.get(name, name)
+    return name
+
+
+def latest(node: Node) -> Node:
+    """For a callback: the node as it is now, since other edits may have followed its drawing."""
+    return network().node(_now_called(node.name))
 
 
 def selection() -> Selection:
     """The selected node or arc, if it is still there."""
     chosen, net = st.session_state.get("design:selection"), network()
+    chosen = _now_called(chosen) if isinstance(chosen, str) else chosen
     return chosen if chosen in net.nodes or chosen in net.arcs else None
 
 
@@ -55,37 +71,24 @@ def tab_in_view(titles: list[str]) -> tuple[str, DeltaGenerator]:
     return widgets.open_tab(titles, "design:tab")
 
 
-def change(
-    make: Callable[[Network], Edit], parts: Callable[[Network], dict[str, Any]] | None = None
-) -> bool:
-    """Save an edit, with any other ``parts`` that follow from it, or keep its refusal to show."""
-    try:
-        edit = make(network())
-        others = parts(edit.network) if parts else {}
-        session.edit(edit.action, network=edit, **others)
-    except WorkbenchError as error:
-        st.session_state["design:refusal"] = error
-        return False
+def save(edit: Edit, **parts: Any) -> None:
+    """Make an edit of :func:`network` one step, with any other ``parts`` that follow from it."""
+    session.edit(edit.action, network=edit, **parts)
     if edit.reset or edit.adjusted:
         session.notify(edit.summary)
-    return True
 
 
-def button(
-    label: str,
-    make: Callable[[Network], Edit],
-    parts: Callable[[Network], dict[str, Any]] | None = None,
-    **looks: Any,
-) -> None:
-    """A button that makes a change and then shows the graph."""
-    if st.button(label, **looks):
-        if change(make, parts):
-            open_tab(GRAPH_TAB)
-        st.rerun()
+def change(make: Callable[[Network], Edit]) -> None:
+    """The same for an edit that has no control beside which a refusal could stand."""
+    try:
+        save(make(network()))
+    except WorkbenchError as error:
+        session.notify(error.cause)
 
 
-def show_refusal() -> None:
-    """In a container of its own, so that what follows keeps its place and its zoom."""
-    with st.container():
-        if error := st.session_state.pop("design:refusal", None):
-            widgets.show_error(error)
+def change_node(node: Node, **details: Any) -> None:
+    save(editing.change_node(network(), latest(node).name, **details))
+
+
+def button(label: str, make: Callable[[Network], Edit], **looks: Any) -> None:
+    widgets.action(label, lambda: save(make(network())), **looks)

@@ -1,20 +1,25 @@
 """The selected node's probabilities, and how firmly they hold in learning."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
 from workbench.bayes import editing
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Floats, Network, Node
-from workbench.bayes.table_editing import noisy_or, normalise, rebalance_typed
+from workbench.bayes.model.network import Network, Node
+from workbench.bayes.table_editing import noisy_or, normalise, type_into
+from workbench.core.errors import WorkbenchError
+from workbench.ui import session
+from workbench.ui.controls import fields
+from workbench.ui.controls.grid import Column, Place, Rows, draft_grid, grid
+from workbench.ui.controls.numbers import typed_number, typed_probability, typed_weight
 from workbench.ui.design import state
 from workbench.ui.text import md
 
 _MOST_CELLS = 200_000
-_USUAL_STRENGTH = 10.0
+_USUAL_STRENGTH, _USUAL_LEAK = 10.0, 0.01
 _REPLACE, _PRIOR, _FROZEN = _USES = "Replace it", "Use it as a prior", "Keep it frozen"
 
 
@@ -30,127 +35,107 @@ def table_editor(net: Network, node: Node) -> None:
         modes,
         default="Probabilities",
         required=True,
-        key=state.key(f"as:{node.name}"),
+        key=state.key(node, "as"),
         label_visibility="collapsed",
     )
-    modes[mode or "Probabilities"](net, node)
+    with st.container():
+        modes[mode or "Probabilities"](net, node)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _use_in_learning(node)
     if node.name in origin.learned_nodes(net):
         st.caption("This table was learned from cases.")
 
 
-def _grid(net: Network, node: Node, name: str, most: float | None, **options: Any) -> Floats:
-    """Columns go by number, since a parent and a state may share a name."""
+def _laid_out(net: Network, node: Node, read: Callable[[str], float]) -> tuple[list[Column], Rows]:
+    """A column for each parent, and then one for each state."""
     table = net.cpt_table(node.name)
-    columns = {f"p{i}": table.index.get_level_values(i) for i in range(len(node.parents))}
-    config = {
-        column: st.column_config.TextColumn(f"If {net.nodes[parent].title} is", disabled=True)
-        for column, parent in zip(columns, node.parents, strict=True)
-    }
-    own = {str(i): table.iloc[:, i].to_numpy() for i in range(len(node.states))}
-    for column, label in zip(own, node.states, strict=True):
-        config[column] = st.column_config.NumberColumn(
-            label, min_value=0.0, max_value=most, format="%.3f", required=True
-        )
-    edited = st.data_editor(
-        pd.DataFrame({**columns, **own}),
-        column_config=config,
-        hide_index=True,
-        key=state.key(name),
-        **options,
-    )
-    return edited[list(own)].to_numpy(float)
+    columns = [Column(f"If {net.nodes[parent].title} is") for parent in node.parents]
+    given = [table.index.get_level_values(place) for place in range(len(node.parents))]
+    rows = zip(*given, *table.to_numpy().T.tolist(), strict=True)
+    return columns + [Column(own, read) for own in node.states], list(map(list, rows))
+
+
+def _set_table(node: Node, table: Any) -> editing.Edit:
+    return editing.set_table(state.network(), state.latest(node).name, table)
 
 
 def _probabilities(net: Network, node: Node) -> None:
-    name, lock = f"cpt:{node.name}", f"design:locked:{node.name}:{node.states}"
-    memory = f"design:typed:{node.name}:{node.cpt.shape}"
+    key = state.key(node, f"table {node.cpt.shape}")
+    lock = state.key(node, f"locked {node.states}")
 
-    def save() -> None:
-        table = node.cpt.reshape(-1, len(node.states)).copy()
-        typed = np.zeros(table.shape, bool)
-        for row, cells in state.value(name)["edited_rows"].items():
-            for column, number in cells.items():
-                table[int(row), int(column)], typed[int(row), int(column)] = number or 0, True
-        locked = np.isin(node.states, st.session_state.get(lock, []))
-        earlier = st.session_state.get(memory, False)
-        if state.change(
-            lambda n: editing.set_table(
-                n, node.name, rebalance_typed(table, typed, locked, earlier)
-            )
-        ):
-            st.session_state[memory] = typed | earlier
+    def save(cells: dict[Place, float]) -> None:
+        now = state.latest(node)
+        if now.cpt.shape != node.cpt.shape:
+            raise WorkbenchError("The table has other rows or columns by now. Type it again.")
+        held, left_as = st.session_state.get(f"{key}:typed", (False, None))
+        table, held = type_into(
+            now.cpt,
+            {(row, column - len(node.parents)): p for (row, column), p in cells.items()},
+            [own in (st.session_state.get(lock) or ()) for own in node.states],
+            held if left_as == now.cpt.round(9).tolist() else False,
+        )
+        state.save(_set_table(node, table))
+        st.session_state[f"{key}:typed"] = held, table.round(9).tolist()
 
-    st.caption("Type a probability, and the rest of its row makes room. What you typed stays put.")
-    _grid(net, node, name, 1.0, on_change=save)
+    st.caption(
+        "Type 0.3, 30% or 3/10, or paste from a spreadsheet. The rest of the row makes room."
+    )
+    grid("Probabilities", *_laid_out(net, node, typed_probability), save, key)
     if len(node.states) > 2:
         st.pills("Also lock", node.states, selection_mode="multi", format_func=md, key=lock)
 
 
 def _weights(net: Network, node: Node) -> None:
     st.caption("Type or paste counts, percentages or odds. Each row is then scaled to sum to 1.")
-    weights = _grid(net, node, f"weights:{node.name}", None)
+    columns, rows = _laid_out(net, node, typed_weight)
+    sheet = draft_grid("Weights", columns, rows, state.key(node, "weights"))
     state.button(
         "Normalise and save",
-        lambda n: editing.set_table(n, node.name, normalise(weights)),
+        lambda _: _set_table(node, normalise([row[len(node.parents) :] for row in sheet.rows])),
         type="primary",
     )
 
 
 def _noisy_or(net: Network, node: Node) -> None:
     st.caption("For causes that act independently: give the chance that each alone has the effect.")
+    effect, leak = state.key(node, f"effect {node.states}"), state.key(node, "leak")
     with st.container(horizontal=True):
-        present = st.selectbox("The effect is", node.states, key=f"design:effect:{node.name}")
-        leak = st.number_input(
-            "Chance with no cause", 0.0, 1.0, 0.01, key=f"design:leak:{node.name}"
-        )
+        fields.choice("The effect is", node.states, *fields.draft(effect, node.states[0]))
+        fields.number("Chance with no cause", *fields.draft(leak, _USUAL_LEAK), typed_probability)
     pairs = [(parent, own) for parent in node.parents for own in net.nodes[parent].states]
-    labels = [f"{net.nodes[parent].title} = {own}" for parent, own in pairs]
-    chances = st.data_editor(
-        pd.DataFrame({"Cause": labels, "Chance": 0.0}),
-        column_config={"Chance": st.column_config.NumberColumn(min_value=0.0, max_value=1.0)},
-        disabled=["Cause"],
-        hide_index=True,
-        key=f"design:causes:{node.name}:{pairs}",
-    )["Chance"].fillna(0)
-    causes: dict[str, dict[str, float]] = {parent: {} for parent in node.parents}
-    for (parent, own), chance in zip(pairs, chances, strict=True):
-        causes[parent][own] = chance
+    sheet = draft_grid(
+        "Causes",
+        [Column("Cause"), Column("Chance", typed_probability)],
+        [[f"{net.nodes[parent].title} = {own}", 0.0] for parent, own in pairs],
+        state.key(node, "causes"),
+    )
 
     def make(net: Network) -> editing.Edit:
-        table = noisy_or(net, node.name, causes, leak=leak, present=present)
-        return editing.set_table(net, node.name, table)
+        if not any(chance for _, chance in sheet.rows):
+            raise WorkbenchError("Give at least one cause a chance.")
+        causes: dict[str, dict[str, float]] = {parent: {} for parent in node.parents}
+        for (parent, own), (_, chance) in zip(pairs, sheet.rows, strict=True):
+            causes[parent][own] = chance
+        chosen = {"leak": fields.drafted(leak, _USUAL_LEAK), "present": fields.drafted(effect)}
+        return _set_table(node, noisy_or(net, state.latest(node).name, causes, **chosen))
 
-    state.button("Fill the table", make, type="primary", disabled=not chances.any())
+    state.button("Fill the table", make, type="primary")
 
 
 def _use_in_learning(node: Node) -> None:
-    def save(**fields: Any) -> None:
-        state.change(lambda n: editing.change_node(n, node.name, **fields))
-
-    def save_use() -> None:
-        use = state.value(f"use:{node.name}")
+    def save(use: str) -> None:
         strength = _USUAL_STRENGTH if use == _PRIOR else 0
-        save(frozen=use == _FROZEN, prior_strength=strength)
+        state.change_node(node, frozen=use == _FROZEN, prior_strength=strength)
 
     use = _FROZEN if node.frozen else _PRIOR if node.prior_strength else _REPLACE
-    st.radio(
-        "When learning from cases",
-        _USES,
-        _USES.index(use),
-        key=state.key(f"use:{node.name}"),
-        on_change=save_use,
-        horizontal=True,
-    )
+    keywords = fields.bound(state.key(node, "use"), use, save)
+    st.radio("When learning from cases", _USES, _USES.index(use), horizontal=True, **keywords)
     if use == _PRIOR:
-        st.number_input(
+        fields.number(
             "Each row counts as this many cases",
-            0.0,
-            value=node.prior_strength,
-            step=5.0,
+            node.prior_strength,
+            lambda strength: state.change_node(node, prior_strength=strength),
+            state.key(node, "strength"),
+            partial(typed_number, least=0),
             width=240,
-            format="%g",
-            key=state.key(f"strength:{node.name}"),
-            on_change=lambda: save(prior_strength=state.value(f"strength:{node.name}")),
         )
