@@ -1,13 +1,15 @@
 """Learn: fill in the tables from cases, and see how far they can be trusted."""
 
+from functools import partial
+
 import streamlit as st
 
 from workbench.bayes.columns import match_columns
 from workbench.bayes.model import origin
 from workbench.core.errors import WorkbenchError
-from workbench.project.learning import project_cases
+from workbench.project.learning import misfit, project_cases
 from workbench.ui import session, widgets
-from workbench.ui.learn import checks, matching, running, settings, validating
+from workbench.ui.learn import checks, matching, outcome, running, settings, validating
 from workbench.ui.table_input import table_input
 from workbench.ui.text import md
 
@@ -16,32 +18,35 @@ running.keep_if_stopped()
 project = session.project()
 if not (net := project.network):
     widgets.nothing_yet("This project has no network yet.", "design", "Design a network")
+if unbound := misfit(project):
+    st.warning(md(unbound), icon=":material/warning:")
 if (cases := project_cases(project)) is None:
     st.info("There are no cases yet. Load a table, or bind nodes to an ontology with individuals.")
     table_input()
     st.stop()
 try:
-    match = session.cached(match_columns)(net, cases.table, cases.fixes)
+    weights = cases.options.get("weights")
+    match = session.cached(match_columns)(net, cases.table, cases.fixes, weights=weights)
 except WorkbenchError as error:
-    widgets.show_error(error)
-    st.button("Forget my fixes", on_click=settings.forget_fixes, args=(cases,))
-    table_input()
+    widgets.show_error(error, "learn", fixes=partial(settings.fix, cases))
+    widgets.action("Forget my fixes", partial(settings.forget_fixes, cases))
+    matching.source_choice(net, cases)
     st.stop()
 
-with st.container():
-    st.markdown(matching.headline(cases, match))
-    if about := project.get("about"):
-        st.caption(md(about))
-    matching.problems(cases, match)
 running.controls(net, cases, match)
 running.recall(net, cases)
-
 job = running.job(net, cases)
 with st.container():
+    matching.problems(cases, match)
     if (found := job.result) is not None:
         job.mark_if_outdated()
         if not job.changed:
             st.success(md(f"{found.fit.summary} {found.summary}"), icon=":material/task_alt:")
+outcome.outcome(net, None if found is None else found.fit)
+with st.container(gap="xsmall"):
+    st.markdown(matching.headline(cases, match))
+    if about := project.get("about"):
+        st.caption(md(about))
 
 titles = ["Checks", "Cross-validation", "Cases"]
 st.session_state.setdefault("learn:tab", titles[0 if found else -1])

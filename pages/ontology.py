@@ -6,6 +6,7 @@ from workbench.core.words import counted
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.entities import entities
 from workbench.ui import session, widgets
+from workbench.ui.files.ontology_download import ontology_download
 from workbench.ui.ontology import asking, browsing, checks, files, fuzzy_terms, querying
 from workbench.ui.text import md
 
@@ -35,7 +36,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Open", icon=":material/folder_open:"):
         files.open_panel()
     with st.popover("Download", icon=":material/download:"):
-        files.download_buttons(onto)
+        ontology_download()
 if problems := len(onto.problems):
     said = counted(problems, "thing in the files was", "things in the files were")
     st.warning(f"{said} skipped or repaired. See **Checks**.", icon=":material/warning:")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.ui import session, widgets
 from workbench.ui.what_if import analyses, board, findings, scenarios, scoring
-from workbench.ui.what_if.state import BEHIND, current, presenting
+from workbench.ui.what_if.state import BEHIND, REMEDIES, current, presenting, with_outcome
 
 project = session.project()
 if not project.network:
@@ -17,7 +17,7 @@ findings.settle_focus(question)
 board.top_row(question)
 banner = st.empty()
 
-graph, side = st.columns([7, 3])
+graph, side = widgets.picture_and_panel()
 with graph:
     board.board(banner)
     findings.findings_list(question)
@@ -37,8 +37,8 @@ panels = {
 if not presenting():
     panels |= {"Sensitivity": analyses.sensitivity, "Methods": analyses.methods}
 title, tab = widgets.open_tab(list(panels), "what_if:tab")
-with tab, widgets.problems_shown():
-    panels[title](question)
+with tab, widgets.problems_shown("what_if:panel", **REMEDIES):
+    panels[title](with_outcome(question))
 
 if not presenting():
     widgets.python_lines(

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
-from workbench.ui.controls.actions import remedy_buttons
+from workbench.ui.controls.actions import offer_remedies
 from workbench.ui.text import md
 
 _PENDING = "failure"
@@ -25,11 +24,9 @@ def show_error(error: object, key: str = "", **ways: Callable[[Any], object]) ->
     """
     if not isinstance(error, WorkbenchError):
         error = WorkbenchError(error)
-    offered = [remedy for remedy in error.remedies if remedy.keyword in ways]
     with st.container(gap="xsmall"):
         st.error(md(error.cause), icon=":material/error:")
-        if offered:
-            remedy_buttons({r.label: partial(ways[r.keyword], r.value) for r in offered}, key)
+        offer_remedies(error, key, ways)
 
 
 @contextmanager

@@ -165,7 +165,9 @@ def _names(key: str, draft: Draft) -> None:
             raise WorkbenchError("Give each state a name of its own.")
         draft.enter({(place, 0): name})
 
-    for place, (column, row) in enumerate(zip(st.columns(len(draft.rows)), draft.rows, strict=True)):
+    for place, (column, row) in enumerate(
+        zip(st.columns(len(draft.rows)), draft.rows, strict=True)
+    ):
         with column:
             fields.text(f"State {place + 1}", row[0], partial(rename, place), f"{key}:name:{place}")
 

@@ -1,7 +1,11 @@
-"""Loading the project's table of cases, with a remedy for a file that is not read as meant."""
+"""Loading a table, with a remedy for a file that is not read as meant."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
@@ -9,72 +13,113 @@ from workbench.core.files import Source, file_name
 from workbench.core.words import counted
 from workbench.tables import StrayValues, load_table
 from workbench.ui import session, widgets
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.text import md
 
-_FILE, _FAULT, _OPTIONS = "table:file", "table:fault", "table:options"
+Use = Callable[[pd.DataFrame, str, bool], None]
+"""Gets a table, the name of its file, and whether that same file was in use already."""
+
 _HEADERS = {None: "Decide for me", True: "Names of the columns", False: "A case like the others"}
 _DECIMALS = {None: "Decide for me", ".": "Point (1.5)", ",": "Comma (1,5)"}
+_HINT = "CSV, Excel, Parquet, ARFF, SPSS, Stata or SAS, with a row for each case."
+_PROJECT_TABLE = "table"
+
+
+@dataclass
+class _Reading:
+    """The file that was chosen last, which can be read again with other ``options``."""
+
+    source: Source
+    use: Use
+    options: dict[str, Any] = field(default_factory=dict)
+    fault: WorkbenchError | None = None
+    used: bool = False
+
+    def read(self, **changes: Any) -> None:
+        self.options |= changes
+        try:
+            table = load_table(self.source, **self.options)
+        except WorkbenchError as error:
+            self.fault = error
+            return
+        self.use(table, file_name(self.source), self.used)
+        self.fault, self.used = None, True
+
+    def mend(self, keyword: str, value: object) -> None:
+        self.read(**{keyword: value})
+
+
+def table_file(label: str, key: str, use: Use, in_view: str, **options: Any) -> None:
+    """An upload box for a table. ``options`` are those of ``load_table``."""
+
+    def take(source: Source) -> None:
+        st.session_state[f"{key}:reading"] = reading = _Reading(source, use, options)
+        reading.read()
+
+    widgets.upload(label, key, take, in_view=in_view, hint=_HINT)
+    reading: _Reading | None = st.session_state.get(f"{key}:reading")
+    with st.container():
+        if reading and reading.fault:
+            _fault(reading, reading.fault, key)
+        if reading and (reading.fault or file_name(reading.source) == in_view):
+            _reading_options(reading, key)
 
 
 def table_input(*, folded: bool = False) -> None:
-    """An upload box, folded away once the project has a table."""
-    project, fault = session.project(), st.session_state.get(_FAULT)
-    table, title = project.table, "Load a table of cases"
+    """The project's table of cases. The box is folded away once there is one."""
+    project, reading = session.project(), st.session_state.get(f"{_PROJECT_TABLE}:reading")
+    table, title, name = project.table, "Load a table of cases", ""
     if table is not None:
-        name = md(project.get("table_name", "Table"))
-        title = f"{name}: {counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
-    with st.expander(
-        title, expanded=bool(fault) or (table is None and not folded), icon=":material/table:"
-    ):
-        hint = "CSV, TSV, Excel or Parquet, with a row for each case."
-        for source in widgets.choose_files("Table of cases", "table:upload", hint=hint):
-            st.session_state[_FILE], st.session_state[_OPTIONS] = source, {}
-            _read()
-            st.rerun()
-        if isinstance(fault, StrayValues):
-            _stray_values(fault)
-        elif fault:
-            widgets.show_error(fault)
-        if _FILE in st.session_state:
-            _reading_options()
-        if table is not None:
-            st.dataframe(table[:5].rename(columns=str), hide_index=True)
+        name = project.get("table_name", "Table")
+        title = f"{md(name)}: {counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
+    wanted = bool(reading and reading.fault) or (table is None and not folded)
+    with st.container():
+        with st.expander(title, expanded=wanted, icon=":material/table:"):
+            table_file("Table of cases", _PROJECT_TABLE, _keep, name)
+            if table is not None:
+                st.dataframe(table[:5].rename(columns=str), hide_index=True)
+        show_reading(table)
 
 
-def _read(**changes: Any) -> None:
-    source: Source = st.session_state[_FILE]
-    project, options = session.project(), st.session_state[_OPTIONS]
-    options.update(changes)
-    try:
-        table = load_table(source, **options)
-    except WorkbenchError as error:
-        st.session_state[_FAULT] = error
+def _keep(table: pd.DataFrame, name: str, again: bool) -> None:
+    learning = {**session.project().get("learning", {}), "source": "table"}
+    save, note = (session.revise, f"Read {name} again") if again else (session.edit, f"Load {name}")
+    save(note, table=table, table_name=name, learning=learning)
+
+
+def _fault(reading: _Reading, fault: WorkbenchError, key: str) -> None:
+    if not isinstance(fault, StrayValues):
+        ways = {way.keyword: partial(reading.mend, way.keyword) for way in fault.remedies}
+        widgets.show_error(fault, key, **ways)
         return
-    st.session_state.pop(_FAULT, None)
-    name, learning = file_name(source), {**project.get("learning", {}), "source": "table"}
-    project.save(f"Loaded {name}", table=table, table_name=name, learning=learning)
-
-
-def _stray_values(fault: StrayValues) -> None:
-    st.warning("These cells hold words in columns of numbers. The table is not loaded yet.")
+    words, columns = (list(fault.cells[name].unique()) for name in ("value", "column"))
+    widgets.remedy(
+        f"{file_name(reading.source)} is not loaded yet: these cells hold words in columns of "
+        "numbers.",
+        {
+            "Treat them as missing": partial(reading.read, missing=words),
+            "Keep them, to sort out before learning": partial(reading.read, text=columns),
+        },
+        key,
+    )
     st.dataframe(fault.cells, hide_index=True)
-    remedies = {
-        "Treat them as missing": {"missing": list(fault.cells["value"].unique())},
-        "Keep them, to sort out before learning": {"text": list(fault.cells["column"].unique())},
-    }
-    with st.container(horizontal=True):
-        for label, remedy in remedies.items():
-            st.button(label, on_click=_read, kwargs=remedy)
 
 
-def _reading_options() -> None:
-    with st.popover("Not read as you meant?"), st.form("table:form", border=False):
-        options = {
-            "header": widgets.choose("The first row holds", _HEADERS),
-            "columns": st.text_area("Column names, one on each line").strip().splitlines() or None,
-            "decimal": widgets.choose("Decimal mark", _DECIMALS),
-            "sheet": st.text_input("Sheet of the workbook").strip() or None,
-        }
-        if st.form_submit_button("Read it again"):
-            _read(**options)
-            st.rerun()
+def _reading_options(reading: _Reading, key: str) -> None:
+    def typed(name: str) -> Any:
+        return st.session_state[f"{key}:{name}"]
+
+    def read_again() -> None:
+        reading.read(
+            header=typed("header"),
+            columns=typed("columns").strip().splitlines() or None,
+            decimal=typed("decimal"),
+            sheet=typed("sheet").strip() or None,
+        )
+
+    with st.popover("Not read as you meant?"), st.form(f"{key}:form", border=False):
+        widgets.choose("The first row holds", _HEADERS, key=f"{key}:header")
+        st.text_area("Column names, one on each line", key=f"{key}:columns")
+        widgets.choose("Decimal mark", _DECIMALS, key=f"{key}:decimal")
+        st.text_input("Sheet of the workbook", key=f"{key}:sheet")
+        st.form_submit_button(f"Read {md(file_name(reading.source))} again", on_click=read_again)

@@ -24,6 +24,7 @@ def compare_methods(
     evidence: Evidence | None,
     target: Name,
     *,
+    state: Name | None = None,
     method: str = "virtual",
     interventions: Evidence | None = None,
     approximate: bool = False,
@@ -33,6 +34,7 @@ def compare_methods(
 
     ``network``, ``evidence``: what is asked, and the findings, as in ``wb.query``.
     ``target``: the node that the question is about.
+    ``state``: the one that the summary speaks of; by default the one that varies most.
     ``method`` changes nothing, and is taken so that one set of keywords suits every analysis.
     ``interventions``, ``approximate`` and ``samples`` are as in ``wb.query``.
 
@@ -47,7 +49,9 @@ def compare_methods(
     """
     Outcome(Question(network, evidence, "virtual", interventions, approximate), target)
     scenarios = [Scenario(name, evidence or {}, interventions or {}, name) for name in METHODS]
-    return _compare(network, scenarios, target, "method", Method(method, approximate, samples))
+    return _compare(
+        network, scenarios, target, state, "method", Method(method, approximate, samples)
+    )
 
 
 @checked
@@ -56,6 +60,7 @@ def compare_scenarios(
     scenarios: Iterable[Scenario],
     target: Name,
     *,
+    state: Name | None = None,
     approximate: bool = False,
     samples: Count | None = None,
 ) -> Analysis:
@@ -64,6 +69,7 @@ def compare_scenarios(
     ``network``: what is asked.
     ``scenarios``: a list of ``wb.Scenario``.
     ``target``: the node that the question is about.
+    ``state``: the one that the summary speaks of; by default the one that varies most.
     ``approximate`` and ``samples`` are as in ``wb.query``.
 
     Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` of
@@ -77,11 +83,16 @@ def compare_scenarios(
     [0.094, 0.425]
     """
     effort = Method(approximate=approximate, samples=samples)
-    return _compare(network, list(scenarios), target, "scenario", effort)
+    return _compare(network, list(scenarios), target, state, "scenario", effort)
 
 
 def _compare(
-    network: Network, scenarios: Sequence[Scenario], target: str, kind: str, effort: Method
+    network: Network,
+    scenarios: Sequence[Scenario],
+    target: str,
+    asked: str | None,
+    kind: str,
+    effort: Method,
 ) -> Analysis:
     node, rows, label = network.node(target), [], ""
     beliefs = np.full((len(scenarios), len(node.states)), np.nan)
@@ -100,6 +111,7 @@ def _compare(
         return Analysis(table, f"No {kind} has an answer.", label, plots.plot_comparison)
     ranges = np.ptp(beliefs[answered], axis=0).round(12)
     state = ranges.argmax() if ranges.any() else beliefs[answered[0]].argmax()
+    state = state if asked is None else node.index(asked)
     ranked = answered[np.argsort(beliefs[answered, state], kind="stable")]
     low, high = (f"{chance(beliefs[i, state])} ({scenarios[i].name})" for i in ranked[[0, -1]])
     extent = f"runs from {low} to {high}"

@@ -21,7 +21,7 @@ from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.soft import fit_shares
 from workbench.bayes.model.network import Floats
-from workbench.core.errors import TooLarge, UnknownName
+from workbench.core.errors import Remedy, TooLarge, UnknownName
 
 _MIXED_CELLS = 2**23
 
@@ -72,8 +72,11 @@ class Method:
         if self.samples is None and most > limits.COMBINATIONS:
             raise TooLarge(
                 f"The distribution method would average over {most:.3g} combinations of states, "
-                f"and workbench.limits.COMBINATIONS allows {limits.COMBINATIONS:,}. Use the "
-                "virtual or the soft method, or accept an estimate with samples=1000."
+                f"and workbench.limits.COMBINATIONS allows {limits.COMBINATIONS:,}."
+            ).offering(
+                Remedy("Use the virtual method", "method", "virtual"),
+                Remedy("Use the soft method", "method", "soft"),
+                Remedy("Accept an estimate", "samples", 1000),
             )
         return expand(model, cases, self.samples or limits.COMBINATIONS, fully=True)
 

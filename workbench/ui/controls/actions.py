@@ -1,6 +1,7 @@
 """Buttons that act once, and messages that carry their own remedy."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -49,10 +50,18 @@ def remedy(message: str, ways: Mapping[str, Callable[[], object]], key: str) -> 
     """A warning in plain text, with a button for each way out of it."""
     with st.container(gap="xsmall"):
         st.warning(md(message), icon=":material/warning:")
-        remedy_buttons(ways, key)
+        _buttons(ways, key)
 
 
-def remedy_buttons(ways: Mapping[str, Callable[[], object]], key: str) -> None:
+def offer_remedies(
+    error: WorkbenchError, key: str, ways: Mapping[str, Callable[[Any], object]]
+) -> None:
+    """A button for each of the error's remedies whose keyword has a way, which gets its value."""
+    if offered := [remedy for remedy in error.remedies if remedy.keyword in ways]:
+        _buttons({r.label: partial(ways[r.keyword], r.value) for r in offered}, key)
+
+
+def _buttons(ways: Mapping[str, Callable[[], object]], key: str) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for label, do in ways.items():
             action(md(label), do, f"{key}:{label}")

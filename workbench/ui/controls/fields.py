@@ -11,6 +11,7 @@ refuses it by raising a ``WorkbenchError``.
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -18,6 +19,7 @@ import streamlit as st
 
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session
+from workbench.ui.controls.actions import offer_remedies
 from workbench.ui.controls.numbers import shown_number, typed_number
 from workbench.ui.text import md
 
@@ -33,7 +35,7 @@ class _Field:
     name: str
     value: object
     turn: int = 0
-    refusal: str = ""
+    refusal: WorkbenchError | None = None
 
     @property
     def key(self) -> str:
@@ -45,7 +47,7 @@ def _field(name: str, value: object) -> _Field:
     if field.value != value:
         field.value, field.turn = value, field.turn + 1
     if field.key not in st.session_state:
-        field.refusal = ""
+        field.refusal = None
     return field
 
 
@@ -71,24 +73,33 @@ def _typed(
     shown: str,
     read: Callable[[str], object],
     save: Save,
+    ways: Mapping[str, Save] | None = None,
     **looks: Any,
 ) -> None:
-    """What is refused stays in the box to be mended, above the reason."""
+    """What is refused stays in the box, above the reason and the remedies that ``ways`` apply."""
     own = field.key
 
     def changed() -> None:
-        before, field.refusal = field.value, ""
+        before, field.refusal = field.value, None
         try:
             field.value = entered = read(st.session_state[own])
             if entered != before:
                 save(entered)
         except WorkbenchError as error:
-            field.value, field.refusal = before, error.cause
+            field.value, field.refusal = before, error
+
+    def mend(way: Save, value: object) -> None:
+        way(value)
+        changed()
 
     with st.container(width=looks.pop("width", "stretch"), gap="xxsmall"):
         widget(label, shown, key=own, on_change=changed, **looks)
         if field.refusal:
-            st.markdown(f":red[:material/error: Not saved.] {md(field.refusal)}")
+            st.markdown(f":red[:material/error: Not saved.] {md(field.refusal.cause)}")
+            if ways:
+                offer_remedies(
+                    field.refusal, own, {k: partial(mend, way) for k, way in ways.items()}
+                )
 
 
 def text(label: str, value: str, save: Save, key: str, **looks: Any) -> None:

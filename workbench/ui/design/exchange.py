@@ -1,18 +1,12 @@
 """Network files in and out, and the ontology with the network inside it."""
 
-from functools import partial
-
 import streamlit as st
 
 from workbench.bayes import formats
-from workbench.bayes.editing import Edit
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.building import bind_by_name
-from workbench.bridge.storage.writing import embed_network
 from workbench.core.files import Source, file_name
 from workbench.core.reading import notes_of, with_notes
-from workbench.ontology.files import writing
-from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.design import state
 from workbench.ui.files.ontology_download import ontology_download
@@ -31,10 +25,12 @@ def exchange(net: Network) -> None:
         return
     with inside:
         st.subheader("Save in the ontology", anchor=False)
-        ontology_download("design")
+        ontology_download()
     with alone, widgets.problems_shown():
         st.subheader("Save for another program", anchor=False)
-        suffix = widgets.choose("Network format", formats.FORMATS, **widgets.lasting("network format"))
+        suffix = widgets.choose(
+            "Network format", formats.FORMATS, **widgets.lasting("network format")
+        )
         widgets.download(
             "Network file", lambda: formats.network_bytes(net, suffix), net.name, suffix
         )

@@ -1,8 +1,11 @@
 """Picking the classes, properties and roles of the ontology that are probabilistic."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from workbench.bayes import editing
@@ -19,108 +22,132 @@ from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.design import state
 from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 
 _MOST_LISTED = 5000
+_DRAFTS = "design:candidates:"
+_PICKED, _PATH, _END, _TARGET, _ROLES, _LINKED = (
+    _DRAFTS + name for name in ("picked", "path", "end", "target", "roles", "linked")
+)
 
 
 def from_ontology(net: Network) -> None:
     if (onto := session.project().ontology) is None:
         widgets.no_ontology_yet()
-    candidates = session.cached(candidate_nodes)(onto, net.population)
-    taken = {with_reading(node, None).binding for node in net.nodes.values()}
-    offered = {
-        name: node
-        for name, node in candidates.nodes.items()
-        if with_reading(node, None).binding not in taken
-    }
+    candidates, offered = session.cached(candidate_nodes)(onto, net.population), _offered(onto, net)
     kind = md(label(onto, candidates.population)) if candidates.population else "the cases"
-    remedy = "Choose another class of cases above to see other candidates."
-    if offered:
-        st.caption(f"What the ontology can say about **{kind}**. {remedy}")
-    else:
-        st.info(f"The ontology has nothing more to say about **{kind}**. {remedy}")
+    said = "What the ontology can say" if offered else "The ontology has nothing more to say"
+    # The button comes before the choices, which grow as they are made.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.action("Add to the network", partial(_add, onto), type="primary")
+        st.caption(f"{said} about **{kind}**. Choose another class of cases above to see others.")
     choices, preview = st.columns([2, 3])
     with choices:
-        picked = st.multiselect(
+        fields.choices(
             "Classes and properties that are probabilistic",
-            offered,
-            format_func=lambda name: offered[name].title,
-            key=state.key(f"picked:{candidates.population}"),
+            {name: node.title for name, node in offered.items()},
+            *fields.draft(_PICKED, []),
             placeholder="Choose from the list below",
             wrap=True,
         )
-        nodes = dict(net.nodes)
-        for node in [*(offered[name] for name in picked), *_by_path(onto)]:
-            node = distinguished(onto, node, nodes)
-            nodes[node.name] = node
-        new = [node for name, node in nodes.items() if name not in net.nodes]
-        target, arcs = _arcs(onto, net, nodes)
-        edit = editing.extend(net, new, arcs)
-        grown = edit.network.replace(target=target, population=candidates.population)
-        state.button(
-            "Add to the network",
-            lambda _: editing.Edit(decided(onto, grown), edit.action),
-            type="primary",
-            disabled=not new and grown.arcs == net.arcs,
-        )
-    with preview:
-        if grown.nodes:
+        _path_choice(onto)
+        with widgets.problems_shown():
+            _arc_choices(onto, net, _nodes(onto, net))
+    with preview, suppress(WorkbenchError):
+        if (grown := _grown(onto, net).network).nodes:
             graph_view(draw_network(grown), "design:preview", height=380)
             st.caption("A preview. Nothing changes until you add it.")
-    table = candidates.table[candidates.table["node"].isin(offered)].drop(columns="node")
-    headers = ["Candidate", "Kind", "States", "States come from", "Cases with a value", "Path"]
     if offered:
-        st.dataframe(table.set_axis(headers, axis=1), hide_index=True)
+        _candidates_table(candidates.table[candidates.table["node"].isin(offered)])
     if not candidates.complete:
         st.caption("These are the first candidates. Reach any other through a property path.")
 
 
-def _arcs(
-    onto: Ontology, net: Network, nodes: Mapping[str, Node]
-) -> tuple[str | None, list[tuple[str, str]]]:
-    """The target, and the arcs from the marked roles and from the target."""
-    target = net.target or widgets.choose(
-        "The question is about",
-        {name: node.title for name, node in nodes.items()},
-        None,
-        key=state.key("question"),
-        placeholder="Choose the target",
-    )
+def _candidates_table(table: pd.DataFrame) -> None:
+    headers = ["Candidate", "Kind", "States", "States come from", "Cases with a value", "Path"]
+    st.dataframe(table.drop(columns="node").set_axis(headers, axis=1), hide_index=True)
+
+
+def _offered(onto: Ontology, net: Network) -> dict[str, Node]:
+    candidates = session.cached(candidate_nodes)(onto, net.population)
+    taken = {with_reading(node, None).binding for node in net.nodes.values()}
+    return {
+        name: node
+        for name, node in candidates.nodes.items()
+        if with_reading(node, None).binding not in taken
+    }
+
+
+def _nodes(onto: Ontology, net: Network) -> dict[str, Node]:
+    """The network's nodes and the chosen ones."""
+    offered, nodes = _offered(onto, net), dict(net.nodes)
+    chosen = [offered[name] for name in fields.drafted(_PICKED, []) if name in offered]
+    if (end := fields.drafted(_END)) and end in _bindable(onto):
+        chosen.append(bound_node(onto, end, path=fields.drafted(_PATH, [])))
+    for node in chosen:
+        node = distinguished(onto, node, nodes)
+        nodes[node.name] = node
+    return nodes
+
+
+def _roles(onto: Ontology, nodes: Mapping[str, Node]) -> dict[str, str]:
     found = session.cached(linking_roles)(onto, list(nodes.values()))
-    names = {role: f"{title} ({counted(count, 'arc')})" for role, title, count in found.to_numpy()}
-    roles = names and st.multiselect(
-        "Roles that are probabilistic",
-        names,
-        format_func=names.__getitem__,
-        key=state.key("roles"),
-        help="Each role adds arcs from what it starts at to what it leads to.",
-    )
+    return {role: f"{title} ({counted(count, 'arc')})" for role, title, count in found.to_numpy()}
+
+
+def _grown(onto: Ontology, net: Network) -> editing.Edit:
+    """With the chosen nodes, and the arcs from the marked roles and from the target."""
+    nodes, asked = _nodes(onto, net), fields.drafted(_TARGET)
+    target = net.target or (asked if asked in nodes else None)
+    roles = [role for role in fields.drafted(_ROLES, []) if role in _roles(onto, nodes)]
     arcs = role_arcs(onto, nodes.values(), roles)
-    if target and st.checkbox("Link the target to each new node that has no arc", True):
+    if target and fields.drafted(_LINKED, True):
         settled = {target, *net.nodes, *(end for arc in arcs for end in arc)}
         arcs += [(target, name) for name in nodes if name not in settled]
-    return target, arcs
+    edit = editing.extend(
+        net, [node for name, node in nodes.items() if name not in net.nodes], arcs
+    )
+    population = session.cached(candidate_nodes)(onto, net.population).population
+    return replace(edit, network=edit.network.replace(target=target, population=population))
 
 
-def _by_path(onto: Ontology) -> list[Node]:
-    with st.expander("Through a property path", key="design:by path", on_change="rerun") as panel:
-        if not (panel.open or st.session_state.get(state.key("end"))):
-            return []
-        steps, ends = _labels(onto, "object_properties"), _bindable(onto)
-        path = st.multiselect(
-            "From a case, follow in turn",
-            steps,
-            format_func=steps.__getitem__,
-            key=state.key("path"),
+def _add(onto: Ontology) -> None:
+    edit = _grown(onto, net := state.network())
+    if (len(edit.network), edit.network.arcs) == (len(net), net.arcs):
+        raise WorkbenchError("Choose something to add first.")
+    state.save(replace(edit, network=decided(onto, edit.network)))
+    fields.forget(_DRAFTS)
+    state.open_tab(state.GRAPH_TAB)
+
+
+def _arc_choices(onto: Ontology, net: Network, nodes: Mapping[str, Node]) -> None:
+    if not net.target:
+        titles = {name: node.title for name, node in nodes.items()}
+        hint = "Choose the target"
+        fields.choice(
+            "The question is about", titles, *fields.draft(_TARGET, None), placeholder=hint
         )
-        end = widgets.choose("Then read", ends, None, key=state.key("end"))
-        with widgets.problems_shown():
-            return [bound_node(onto, end, path=path)] if end else []
-    return []
+    fields.checkbox(
+        "Link the target to each new node that has no arc", *fields.draft(_LINKED, True)
+    )
+    if roles := _roles(onto, nodes):
+        meaning = "Each role adds arcs from what it starts at to what it leads to."
+        fields.choices(
+            "Roles that are probabilistic", roles, *fields.draft(_ROLES, []), help=meaning
+        )
+
+
+def _path_choice(onto: Ontology) -> None:
+    def choices() -> None:
+        steps = _labels(onto, "object_properties")
+        fields.choices("From a case, follow in turn", steps, *fields.draft(_PATH, []))
+        fields.choice("Then read", {None: "Nothing", **_bindable(onto)}, *fields.draft(_END, None))
+
+    widgets.folded("Through a property path", choices, key="design:by path")
 
 
 def binding_choice(onto: Ontology, node: Node) -> None:
@@ -129,24 +156,19 @@ def binding_choice(onto: Ontology, node: Node) -> None:
     if bound:
         names = {**names, bound.entity: feature_of(node).title(onto)}
 
-    def save() -> None:
-        iri = state.value(f"binding:{node.name}")
-
-        def make(net: Network) -> editing.Edit:
-            binding = iri and bind_states(onto, replace(node, binding=None), iri).binding
-            if iri and not binding:
-                raise WorkbenchError(
-                    f"The states of {node.title} do not fit {names[iri]}. Name them after its "
-                    "values or subclasses, or add it as a new node from the ontology."
-                )
-            edit = editing.change_node(net, node.name, binding=binding)
-            return replace(edit, network=decided(onto, edit.network))
-
-        state.change(make)
+    def save(iri: str | None) -> None:
+        now = state.latest(node)
+        binding = iri and bind_states(onto, replace(now, binding=None), iri).binding
+        if iri and not binding:
+            raise WorkbenchError(
+                f"The states of {now.title} do not fit {names[iri]}. Name them after its "
+                "values or subclasses, or add it as a new node from the ontology."
+            )
+        edit = editing.change_node(state.network(), now.name, binding=binding)
+        state.save(replace(edit, network=decided(onto, edit.network)))
 
     titles = dict([(None, "Not bound"), *names.items()])
-    key = state.key(f"binding:{node.name}")
-    widgets.choose("In the ontology", titles, bound and bound.entity, key=key, on_change=save)
+    fields.choice("In the ontology", titles, bound and bound.entity, save, state.key(node, "bound"))
     if bound and bound.can_be_absent:
         unstated_choice(onto, node)
 

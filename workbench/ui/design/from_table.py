@@ -11,13 +11,17 @@ from workbench.bayes.model.network import Network, draw_network
 from workbench.bayes.structure.search import STRUCTURES
 from workbench.bayes.structure.suggestion import Suggestion, review_table
 from workbench.core.errors import WorkbenchError
-from workbench.project.learning import TABLE, with_fix
+from workbench.project.learning import TABLE, with_fix, with_zeros, zero_columns
 from workbench.tables.columns import KINDS
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.grid import Column, Place, Sheet, draft_grid, grid
 from workbench.ui.design import state
 from workbench.ui.graph_view import graph_view
 from workbench.ui.table_input import table_input
 from workbench.ui.text import md
+
+_RULES = "required", "forbidden"
 
 
 def from_table(net: Network) -> None:
@@ -25,110 +29,104 @@ def from_table(net: Network) -> None:
     if (table := session.project().table) is None:
         return
     names = [str(column) for column in table]
-    choices, preview = st.columns([2, 3])
-    with choices:
-        target = st.selectbox(
-            "Column to predict",
-            names,
-            names.index(net.target) if net.target in names else None,
-            placeholder="None: only describe the table",
-            **_kept("target"),
-        )
-        zeros = st.multiselect(
-            "Columns in which 0 means missing",
-            names,
-            placeholder="None",
-            wrap=True,
-            **_kept("zeros"),
-        )
-        options = _expert_options(names)
-    kinds = st.session_state.setdefault(_kept("kinds")["key"], {})
-    try:
-        suggestion = _suggest(table, target, zeros, kinds=kinds, **options)
-    except WorkbenchError as error:
-        widgets.show_error(error)
-        if kinds:
-            st.button("Take back my changes of kind", on_click=kinds.clear)
-        return
-    with choices:
-        st.markdown(md(suggestion.summary))
-        _apply_button(suggestion, zeros)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.action("Use this network", _use, type="primary")
         if net.nodes:
             st.caption("It takes the place of the present network, which Undo brings back.")
+    choices, preview = st.columns([2, 3])
+    with choices:
+        nothing = "None: only describe the table"
+        fields.choice("Column to predict", names, *_draft("target"), placeholder=nothing)
+        fields.choices(
+            "Columns in which 0 means missing",
+            names,
+            zero_columns(session.project()),
+            _save_zeros,
+            "design:zeros",
+            placeholder="None",
+            wrap=True,
+        )
+        _expert_options(names)
+    try:
+        suggestion = _suggestion()
+    except WorkbenchError as error:
+        widgets.show_error(error)
+        kinds, keep, _ = _draft("kinds")
+        if kinds:
+            widgets.action("Take back my changes of kind", lambda: keep({}))
+        return
+    choices.markdown(md(suggestion.summary))
     with preview:
         graph_view(draw_network(suggestion.network), "design:offer", height=400)
-    _review(suggestion, kinds)
+    _review(suggestion)
 
 
-def _kept(name: str) -> dict[str, Any]:
-    """Choices last while the table does, also across tabs and pages."""
-    key = f"design:suggest:{name}:{session.project().version(TABLE)}"
-    return {"key": key, "persist_state": "session"}
+def _key(name: str) -> str:
+    """Choices last while the table does."""
+    return f"design:suggest:{name}:{session.project().version(TABLE)}"
+
+
+def _draft(name: str) -> tuple[Any, fields.Save, str]:
+    target = state.network().target
+    defaults = {
+        "target": target if target in map(str, session.project().get(TABLE)) else None,
+        "structure": next(iter(STRUCTURES)),
+        "max_states": 5,
+        "kinds": {},
+    }
+    return fields.draft(_key(name), defaults[name])
+
+
+def _save_zeros(columns: list[str]) -> None:
+    session.edit("Say where 0 means missing", learning=with_zeros(session.project(), columns))
+
+
+def _expert_options(names: list[str]) -> None:
+    with st.expander("Arcs and states"):
+        fields.choice("Arcs", STRUCTURES, *_draft("structure"))
+        most, keep, key = _draft("max_states")
+        st.slider(
+            "Most fuzzy states for a measurement", 2, 9, most, **fields.bound(key, most, keep)
+        )
+        columns = [Column(end, options=names, optional=True) for end in ("From", "To")]
+        columns.append(Column("Rule", options=_RULES, optional=True))
+        draft_grid("Rules for arcs", columns, [], _key("rules"), growing=True)
+        st.caption("A rule counts once its row is complete.")
+
+
+def _suggestion() -> Suggestion:
+    """For the choices as they are now."""
+    project, rules = session.project(), Sheet.at(_key("rules"), []).rows
+    options = {name: _draft(name)[0] for name in ("target", "structure", "max_states", "kinds")}
+    arcs = {rule: [(a, b) for a, b, own in rules if a and b and own == rule] for rule in _RULES}
+    return _suggest(project.get(TABLE), zero_columns(project), **options, **arcs)
 
 
 @session.cached
-def _suggest(
-    table: pd.DataFrame, target: str | None, zeros: list[str], **options: Any
-) -> Suggestion:
+def _suggest(table: pd.DataFrame, zeros: list[str], **options: Any) -> Suggestion:
     blanked = table.rename(columns=str).replace({name: [0, "0"] for name in zeros}, math.nan)
-    return review_table(blanked if zeros else table, target, **options)
+    return review_table(blanked if zeros else table, **options)
 
 
-def _expert_options(names: list[str]) -> dict[str, Any]:
-    with st.expander("Arcs and states"):
-        structure = widgets.choose("Arcs", STRUCTURES, **_kept("structure"))
-        most = st.slider("Most fuzzy states for a measurement", 2, 9, 5, **_kept("states"))
-        column = st.column_config.SelectboxColumn
-        rules = st.data_editor(
-            pd.DataFrame(columns=["From", "To", "Rule"], dtype=str),
-            column_config={
-                "From": column(options=names),
-                "To": column(options=names),
-                "Rule": column(options=["required", "forbidden"], default="required"),
-            },
-            num_rows="dynamic",
-            hide_index=True,
-            key=_kept("rules")["key"],
-        ).dropna()
-    arcs = {
-        rule: [(parent, child) for parent, child, own in rules.to_numpy() if own == rule]
-        for rule in ("required", "forbidden")
-    }
-    return {"structure": structure, "max_states": most, **arcs}
+def _review(suggestion: Suggestion) -> None:
+    table = suggestion.table[["column", "kind", "states", "parents", "note"]]
+
+    def save(cells: dict[Place, str]) -> None:
+        kinds, keep, _ = _draft("kinds")
+        keep(kinds | {table["column"].iloc[row]: kind for (row, _), kind in cells.items()})
+
+    columns = [Column("Column"), Column("Read as", options=list(KINDS))]
+    columns += map(Column, ("States", "Depends on", "Note"))
+    grid("Columns", columns, table.to_numpy().tolist(), save, _key("review"))
 
 
-def _review(suggestion: Suggestion, kinds: dict[str, str]) -> None:
-    table, key = suggestion.table, f"design:review:{suggestion.network.fingerprint}:{kinds}"
-
-    def keep() -> None:
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            kinds[table["column"].iloc[int(row)]] = cells["kind"]
-
-    st.data_editor(
-        table,
-        column_config={
-            "column": "Column",
-            "kind": st.column_config.SelectboxColumn("Read as", options=KINDS, required=True),
-            "states": "States",
-            "parents": "Depends on",
-            "note": st.column_config.TextColumn("Note", width="large"),
-        },
-        disabled=["column", "states", "parents", "note"],
-        hide_index=True,
-        key=key,
-        on_change=keep,
-    )
-
-
-def _apply_button(suggestion: Suggestion, zeros: list[str]) -> None:
-    def make(net: Network) -> Edit:
-        suggested = suggestion.network.replace(name=net.name, objective=net.objective)
-        return Edit(suggested, "Suggested a network from the table")
-
-    def parts(net: Network) -> dict[str, Any]:
-        settings = {**session.project().get("learning", {}), "source": TABLE}
-        columns = {name: name if name in net.nodes else None for name in suggestion.columns}
-        settings = with_fix(settings, TABLE, "columns", columns)
-        return {"learning": with_fix(settings, TABLE, "values", {n: {"0": None} for n in zeros})}
-
-    state.button("Use this network", make, parts, type="primary")
+def _use() -> None:
+    project, old, suggestion = session.project(), state.network(), _suggestion()
+    net = suggestion.network.replace(name=old.name, objective=old.objective)
+    columns = {name: name if name in net.nodes else None for name in suggestion.columns}
+    settings = with_fix({**project.get("learning", {}), "source": TABLE}, TABLE, "columns", columns)
+    known = settings["fixes"][TABLE].get("values", {})
+    zeros = {name: {**known.get(name, {}), "0": None} for name in zero_columns(project)}
+    edit = Edit(net, "Suggested a network from the table")
+    state.save(edit, learning=with_fix(settings, TABLE, "values", zeros))
+    state.open_tab(state.GRAPH_TAB)

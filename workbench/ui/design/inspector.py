@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes import editing
+from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
@@ -48,6 +49,16 @@ def _arc(net: Network, parent: str, child: str) -> None:
     with st.container(horizontal=True):
         for label, edit in actions.items():
             state.button(label, partial(edit, parent=parent, child=child))
+    if origin.recipe(net):
+        fields.checkbox(
+            "A cause, not only an association",
+            (parent, child) not in origin.associations(net),
+            lambda on: state.save(
+                editing.mark_causal(state.network(), [(parent, child)], causal=on)
+            ),
+            f"design:causal:{parent}:{child}",
+            help="Cases cannot show which way an arc runs. An intervention follows only causes.",
+        )
 
 
 def _node(net: Network, node: Node) -> None:
@@ -96,7 +107,9 @@ def _rename(drawn: Node, title: str) -> None:
 
 def _set_parents(drawn: Node, wanted: list[str]) -> None:
     node, edit = state.latest(drawn), editing.Edit(state.network(), "")
-    for parent in [name for name in (*node.parents, *wanted) if name in {*wanted} ^ {*node.parents}]:
+    for parent in [
+        name for name in (*node.parents, *wanted) if name in {*wanted} ^ {*node.parents}
+    ]:
         step = editing.add_arc if parent in wanted else editing.remove_arc
         done = step(edit.network, parent, node.name)
         edit = replace(done, reset=done.reset or edit.reset)

@@ -12,7 +12,6 @@ from workbench.bayes import editing
 from workbench.bayes.columns.observations import measurements
 from workbench.bayes.model.network import Network, Node
 from workbench.bayes.structure.suggestion import suggest_states
-from workbench.core.errors import WorkbenchError
 from workbench.project.learning import project_cases
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields

@@ -11,7 +11,6 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
 from workbench.bayes.table_editing import noisy_or, normalise, type_into
 from workbench.core.errors import WorkbenchError
-from workbench.ui import session
 from workbench.ui.controls import fields
 from workbench.ui.controls.grid import Column, Place, Rows, draft_grid, grid
 from workbench.ui.controls.numbers import typed_number, typed_probability, typed_weight

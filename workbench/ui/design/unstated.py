@@ -7,6 +7,7 @@ from workbench.bayes.model.network import Node
 from workbench.bridge.binding.population import case_positions
 from workbench.bridge.binding.unstated import reading_of, set_unstated, statements
 from workbench.ontology.store import Ontology
+from workbench.ui.controls import fields
 from workbench.ui.design import state
 from workbench.ui.text import md
 
@@ -15,12 +16,13 @@ _READINGS = {"no": "No", "unknown": "Unknown"}
 
 def unstated_choice(onto: Ontology, node: Node) -> None:
     """Nothing is selected while neither the user nor the cases have settled it."""
-    rows, name = case_positions(onto, state.network()), f"unstated:{node.name}"
+    rows = case_positions(onto, state.network())
     reading, said = reading_of(onto, node, rows), statements(onto, node, rows)
 
-    def save() -> None:
-        choice, action = {node.name: state.value(name)}, f"Chose what silence on {node.title} means"
-        state.change(lambda net: Edit(set_unstated(net, choice), action))
+    def save(choice: str) -> None:
+        now = state.latest(node)
+        net = set_unstated(state.network(), {now.name: choice})
+        state.save(Edit(net, f"Chose what silence on {now.title} means"))
 
     st.radio(
         f"Where {md(node.title)} is not stated, it is",
@@ -28,8 +30,7 @@ def unstated_choice(onto: Ontology, node: Node) -> None:
         reading and list(_READINGS).index(reading),
         _READINGS.__getitem__,
         horizontal=True,
-        key=state.key(name),
-        on_change=save,
+        **fields.bound(state.key(node, "unstated"), reading, save),
         help="Choose *No* if only what holds was written down, and *Unknown* if the others were "
         "not examined. Learning and every question follow this choice.",
     )

@@ -1,5 +1,7 @@
 """The diagnostics of a fit: each in a sentence, with its figures behind a fold."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -54,20 +56,17 @@ def _show(found: Diagnostics, table: pd.DataFrame) -> None:
 
 
 def _convergence(found: Diagnostics) -> None:
-    widgets.chart(plots.plot_convergence(found.fit.restarts), "learn:convergence")
     _show(found, found.starts.assign(restart=found.starts["restart"] + 1))
 
 
 def _support(found: Diagnostics) -> None:
     nodes, rows = found.fit.network.nodes, found.rows
     weak = rows["status"].isin(["thin", "unseen"]).groupby(rows["node"], sort=False).sum()
-    name = st.selectbox(
-        "Table of",
-        weak.sort_values(ascending=False, kind="stable").index,
-        format_func=lambda own: (
-            nodes[own].title + f" ({weak[own]} thin or unseen)" * bool(weak[own])
-        ),
-    )
+    titles = {
+        name: nodes[str(name)].title + f" ({count} thin or unseen)" * bool(count)
+        for name, count in weak.sort_values(ascending=False, kind="stable").items()
+    }
+    name = widgets.choose("Intervals of", titles)
     cells = found.intervals[found.intervals["node"] == name]
     widgets.chart(plots.plot_intervals(cells), "learn:intervals")
     st.caption(
@@ -102,15 +101,12 @@ def _dependence(found: Diagnostics) -> None:
     with st.container(horizontal=True):
         for parent, child in found.dependence[["parent", "child"]][:_LINKS_OFFERED].to_numpy():
             label = md(f"Link {nodes[parent].title} → {nodes[child].title}")
-            st.button(
-                label, key=f"learn:link:{parent}:{child}", on_click=_link, args=(parent, child)
-            )
+            widgets.action(label, partial(_link, parent, child), f"learn:link:{parent}:{child}")
 
 
 def _link(parent: str, child: str) -> None:
-    project = session.project()
-    edit = editing.add_arc(project.get("network"), parent, child)
-    project.save(edit.action, network=edit.network)
+    edit = editing.add_arc(session.project().get("network"), parent, child)
+    session.edit(edit.action, network=edit)
     session.notify(f"{edit.summary} Learn again to fill in the larger table.")
 
 

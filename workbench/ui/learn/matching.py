@@ -1,5 +1,8 @@
 """The cases before learning: where they come from, how they fit the nodes, and what is missing."""
 
+from functools import partial
+
+import pandas as pd
 import streamlit as st
 
 from workbench.bayes.columns import ColumnMatch, missing_cells
@@ -8,10 +11,13 @@ from workbench.bayes.columns.reasoned import questions, remarks
 from workbench.bayes.diagnostics.plots import plot_missingness
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.unstated import silent_nodes
-from workbench.core.errors import listing
+from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import counted
 from workbench.project.learning import ONTOLOGY, TABLE, Cases, sources
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.grid import Column, Place, grid
+from workbench.ui.design.remedies import widen_ranges
 from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.learn import settings
 from workbench.ui.table_input import table_input
@@ -20,26 +26,44 @@ from workbench.ui.text import md
 _SOURCES = {ONTOLOGY: "The ontology's individuals", TABLE: "The table"}
 _VALUES_OFFERED = 8
 _MISSING = -1
+_NODE, _VALUE = "learn:node in hand", "learn:value in hand"
 
 
 def source_choice(net: Network, cases: Cases) -> None:
     if len(offered := sources(session.project(), net)) > 1:
+        save, key = settings.saving("source")
         st.segmented_control(
             "Learn from",
             offered,
             default=cases.source,
             required=True,
             format_func=_SOURCES.__getitem__,
-            **settings.saving("source"),
+            **fields.bound(key, cases.source, save),
         )
     if cases.source == ONTOLOGY:
         _unstated_choices([n for n in silent_nodes(net) if n.name not in questions(cases.table)])
+    else:
+        _weights_choice(cases)
     table_input(folded=True)
 
 
 def _unstated_choices(nodes: list[Node]) -> None:
     for node in nodes:
         unstated_choice(session.project().get(ONTOLOGY), node)
+
+
+def _weights_choice(cases: Cases) -> None:
+    columns = {
+        str(name): f"as many cases as {name} says" for name in cases.table.select_dtypes("number")
+    }
+    fields.choice(
+        "Each row counts as",
+        {None: "one case", **columns},
+        cases.options.get("weights"),
+        partial(settings.set_option, "Each row counts as", "weights"),
+        "learn:weights",
+        width=360,
+    )
 
 
 def headline(cases: Cases, match: ColumnMatch) -> str:
@@ -62,12 +86,12 @@ def problems(cases: Cases, match: ColumnMatch) -> None:
     if absent := [
         n.title for n in net.nodes.values() if n.name not in match.columns and not n.latent
     ]:
-        advice = "Choose one under Cases, or it is learned as a latent node."
+        advice = "Choose one under Cases. Otherwise a table that is filled in is kept as it is."
         st.warning(md(f"No column stands for {listing(absent)}. {advice}"))
     for name, found in match.problems.groupby("node", sort=False):
         node, kinds = net.nodes[str(name)], list(found["problem"].unique())
         fate = (
-            "Left alone, they are used as they are"
+            "Left alone, they count as missing"
             if kinds == [OUT_OF_RANGE]
             else "Say what they mean before learning"
         )
@@ -78,35 +102,41 @@ def problems(cases: Cases, match: ColumnMatch) -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 for row in found[found["value"] != OTHER_VALUES][:_VALUES_OFFERED].itertuples():
                     _value_choice(cases, node, row.value, row.count, row.suggestion)
-                dropped = [*cases.fixes["missing"].get(node.name, []), *kinds]
-                st.button(
-                    "Treat all as missing",
-                    key=f"learn:drop:{name}",
-                    on_click=settings.fix,
-                    args=(cases, "missing", {name: dropped}),
-                )
+                dropped = {"missing": {name: kinds}}
+                note = f"Treat the odd values of {node.title} as missing"
+                drop = partial(settings.fix, cases, dropped, note)
+                widgets.action("Treat all as missing", drop, f"learn:drop:{name}")
+                if OUT_OF_RANGE in kinds:
+                    widen = partial(_take_in, node, cases.table[match.columns[node.name]])
+                    widgets.action("Widen the range to use them", widen, f"learn:range:{name}")
+
+
+def _take_in(node: Node, column: pd.Series) -> None:
+    ends = [
+        *pd.to_numeric(column, errors="coerce").dropna().agg(["min", "max"]),
+        *(node.plausible or ()),
+    ]
+    widen_ranges({node.name: (min(ends), max(ends))})
 
 
 def _value_choice(cases: Cases, node: Node, text: str, count: int, suggestion: object) -> None:
-    name = f"value:{node.name}:{text}"
-
-    def save() -> None:
-        place = settings.value(name)
+    def save(place: int) -> None:
         _map_value(cases, node.name, text, None if place == _MISSING else node.states[place])
 
-    widgets.choose(
+    fields.choice(
         md(f"“{text}” ({count:,}×) means"),
         {_MISSING: "(missing)", **dict(enumerate(node.states))},
         None,
+        save,
+        f"learn:value:{node.name}:{text}",
         placeholder=f"Perhaps {suggestion}" if isinstance(suggestion, str) else "Choose",
-        key=settings.key(name),
-        on_change=save,
         width=190,
     )
 
 
 def _map_value(cases: Cases, node: str, text: str, meaning: str | None) -> None:
-    settings.fix(cases, "values", {node: {**cases.fixes["values"].get(node, {}), text: meaning}})
+    note = f"Read “{text}” as {meaning or 'missing'}"
+    settings.fix(cases, {"values": {node: {text: meaning}}}, note)
 
 
 def details(cases: Cases, match: ColumnMatch) -> None:
@@ -126,53 +156,63 @@ def details(cases: Cases, match: ColumnMatch) -> None:
         st.subheader("Values", anchor=False)
         _values(cases, match)
     if any(cases.fixes.values()):
-        st.button("Forget my fixes", on_click=settings.forget_fixes, args=(cases,))
+        widgets.action("Forget my fixes", partial(settings.forget_fixes, cases))
 
 
 def _columns(cases: Cases, match: ColumnMatch) -> None:
     net, table = match.network, match.table
 
-    def save() -> None:
+    def save(cells: dict[Place, str | None]) -> None:
         changes: dict[str, str | None] = {}
-        for row, cells in settings.value("columns")["edited_rows"].items():
-            name = table["node"].iloc[int(row)]
-            changes |= {at: None for at, node in cases.fixes["columns"].items() if node == name}
-            if name in match.columns:
-                changes.setdefault(str(match.columns[name]), None)
-            if cells["column"] is not None:
-                changes[cells["column"]] = name
-        settings.fix(cases, "columns", changes)
+        for (row, _), column in cells.items():
+            name, chosen = table["node"].iloc[row], settings.fixes_now(cases, "columns")
+            before = [at for at, node in chosen.items() if node == name]
+            if name in match.columns and str(match.columns[name]) not in chosen:
+                before.append(str(match.columns[name]))
+            changes = dict.fromkeys(before) | changes | ({column: name} if column else {})
+        settings.fix(cases, {"columns": changes}, "Choose another column")
 
-    columns = [str(column) for column in cases.table]
-    headers = {name: name.replace("_", " ").capitalize() for name in table}
-    st.data_editor(
-        table.assign(node=[node.title for node in net.nodes.values()]),
-        column_config={
-            **headers,
-            "column": st.column_config.SelectboxColumn("Column", options=columns),
-        },
-        disabled=[name for name in table if name != "column"],
-        hide_index=True,
-        key=settings.key("columns"),
-        on_change=save,
-    )
-    unused = f" Not used: {listing(match.unused)}." if match.unused else ""
-    st.caption(md(f"Double-click in “Column” to choose another.{unused}"))
+    offered = Column("Column", options=[str(column) for column in cases.table], optional=True)
+    columns = [
+        offered if n == "column" else Column(n.replace("_", " ").capitalize()) for n in table
+    ]
+    shown = table.assign(node=[node.title for node in net.nodes.values()]).astype(object)
+    rows = shown.where(shown.notna(), None).to_numpy().tolist()
+    grid("Columns of the nodes", columns, rows, save, "learn:columns")
+    if match.unused:
+        st.caption(md(f"Not used: {listing(match.unused)}."))
 
 
 def _values(cases: Cases, match: ColumnMatch) -> None:
-    nodes = match.network.nodes
+    titles = widgets.node_titles(match.network, match.columns)
+
+    def in_hand() -> str:
+        chosen = fields.drafted(_NODE)
+        return chosen if chosen in titles else next(iter(titles))
+
+    def mark() -> None:
+        if not (text := fields.drafted(_VALUE, "")):
+            raise WorkbenchError("Type the value first.")
+        _map_value(cases, in_hand(), text, None)
+        fields.forget(_VALUE)
+
+    name = in_hand()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("In", match.columns, 0, lambda own: nodes[own].title, width=240)
-        text = st.text_input("the value", placeholder="such as 0 or -9", width=160).strip()
-        st.button(
-            "means missing", disabled=not text, on_click=_map_value, args=(cases, name, text, None)
+        fields.choice("In", titles, name, *fields.draft(_NODE, None)[1:], width=240)
+        fields.text(
+            "the value", *fields.draft(_VALUE, ""), placeholder="such as 0 or -9", width=160
         )
+        widgets.action("means missing", mark)
+    with st.container(horizontal=True, gap="xsmall"):
+        for value, meaning in cases.fixes["values"].get(name, {}).items():
+            widgets.action(
+                md(f"{value} means {meaning or 'missing'}"),
+                partial(settings.forget_value, cases, name, value),
+                f"learn:forget:{name}:{value}",
+                icon=":material/close:",
+                help="Remove this fix",
+            )
     read = match.values[match.values["node"] == name].drop(columns="node")
-    fixed = cases.fixes["values"].get(name, {})
-    if fixed:
-        fixes = (f"{value} means {meaning or 'missing'}" for value, meaning in fixed.items())
-        st.caption(md(f"Your fixes: {'; '.join(fixes)}."))
     if len(read):
         shown = read.fillna({"state": "(missing)"}).set_axis(
             ["Written", "Read as", "Cells"], axis=1

@@ -2,6 +2,7 @@
 
 import inspect
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,43 +15,49 @@ from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
-from workbench.project.learning import Cases
+from workbench.project.learning import Cases, learning_inputs
 from workbench.ui import session, widgets
+from workbench.ui.controls import actions, fields
+from workbench.ui.controls.interruptions import uninterrupted
+from workbench.ui.controls.numbers import typed_number
 from workbench.ui.learn import settings
 
-_UNFINISHED = "learn:unfinished"
+_WANTED, _UNFINISHED = "learn:wanted", "learn:unfinished"
 _QUICK_CELLS = 20_000_000
 
 
 def job(net: Network, cases: Cases) -> session.Job[Diagnostics]:
-    return session.Job(
-        "learn", network=net, cases=[cases.table, cases.fixes], settings=cases.options
-    )
+    return session.Job("learn", **learning_inputs(net, cases))
 
 
 def keep_if_stopped() -> None:
     """A click ends a run of the page, and with it the learning; its tables so far are kept."""
-    if unfinished := st.session_state.pop(_UNFINISHED, None):
-        fit, cases = unfinished
-        if fit.initial == session.project().network:
-            _keep(fit, cases)
-            st.toast("Stopped. The tables so far are kept; Undo takes them back.")
+    with uninterrupted():
+        fit, cases = st.session_state.pop(_UNFINISHED, (None, None))
+        if fit is None or fit.initial != session.project().network:
+            return
+        _keep(fit, cases)
+        session.notify("Stopped. The tables so far are kept; Undo takes them back.")
+    st.rerun()
 
 
 def controls(net: Network, cases: Cases, match: ColumnMatch) -> None:
     again = bool(origin.learned_nodes(net))
     with st.container(horizontal=True):
-        started = st.button(
+        st.button(
             "Learn again" if again else "Learn the tables",
+            key=actions.once("learn"),
+            on_click=st.session_state.update,
+            args=({_WANTED: True},),
             type="primary",
             icon=":material/play_arrow:",
             disabled=not (match.ready and match.columns),
         )
         stop = st.empty()
-        with st.popover("Settings", icon=":material/settings:"):
+        with st.popover("Settings", key="learn:settings", icon=":material/settings:"):
             _options(cases)
     with st.container():
-        if started:
+        if st.session_state.pop(_WANTED, False):
             stop.button("Stop here", icon=":material/stop:")
             with widgets.problems_shown():
                 _learn(net, cases)
@@ -67,11 +74,12 @@ def _learn(net: Network, cases: Cases) -> None:
         except WorkbenchError:
             st.session_state.pop(_UNFINISHED, None)
             raise
-    _keep(*st.session_state.pop(_UNFINISHED))
+    with uninterrupted():
+        _keep(*st.session_state.pop(_UNFINISHED))
 
 
 def _keep(fit: Fit, cases: Cases) -> None:
-    session.project().save("Learned the tables", network=fit.network)
+    session.edit("Learned the tables", network=fit.network)
     job(fit.network, cases).keep(diagnose(fit, cases.table, fixes=cases.fixes))
     if st.session_state.get("learn:tab") != "Cross-validation":
         st.session_state["learn:tab"] = "Checks"
@@ -91,19 +99,19 @@ def recall(net: Network, cases: Cases) -> None:
 def _options(cases: Cases) -> None:
     defaults = inspect.signature(learning_steps).parameters
 
-    def number(label: str, name: str, least: float, **looks: Any) -> None:
-        def save() -> None:
-            chosen = {**cases.options, name: settings.value(name)}
-            options = {key: value for key, value in chosen.items() if value is not None}
-            session.update("learning", {"options": options})
-
-        current = cases.options.get(name, defaults[name].default)
-        st.number_input(
-            label, least, value=current, key=settings.key(name), on_change=save, **looks
+    def number(label: str, name: str, least: int, whole: bool = False, **looks: Any) -> None:
+        fields.number(
+            label,
+            cases.options.get(name, defaults[name].default),
+            partial(settings.set_option, label, name),
+            f"learn:option:{name}",
+            partial(typed_number, least=least, whole=whole),
+            optional=True,
+            **looks,
         )
 
-    number("Smoothing", "smoothing", 0.0, step=0.5, help="Imaginary cases added to every cell.")
-    number("Most iterations", "max_iterations", 1, step=50)
-    number("Tolerance", "tolerance", 0.0, step=1e-6, format="%g", help="Stop at a smaller gain.")
-    number("Starts", "restarts", 1, placeholder="1, or 5 with latent nodes")
-    number("Seed", "seed", 0)
+    number("Smoothing", "smoothing", 0, help="Imaginary cases added to every cell.")
+    number("Most iterations", "max_iterations", 1, whole=True)
+    number("Tolerance", "tolerance", 0, help="Stop at a smaller gain.")
+    number("Starts", "restarts", 1, whole=True, placeholder="1, or 5 with latent nodes")
+    number("Seed", "seed", 0, whole=True)

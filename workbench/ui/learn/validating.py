@@ -1,5 +1,7 @@
 """Cross-validation from the page."""
 
+from functools import partial
+
 import streamlit as st
 
 from workbench.bayes import validation_plots
@@ -10,6 +12,8 @@ from workbench.bayes.model.network import Network
 from workbench.core.errors import listing
 from workbench.project.learning import Cases
 from workbench.ui import session, widgets
+from workbench.ui.controls import actions, fields
+from workbench.ui.controls.numbers import typed_number
 from workbench.ui.learn import settings
 from workbench.ui.text import md
 
@@ -28,13 +32,18 @@ _SCORES = {
 
 def validation(net: Network, cases: Cases, match: ColumnMatch) -> None:
     names, stored = widgets.node_titles(net, match.columns), settings.stored()
-    wanted = next((name for name in (stored.get("target"), net.target) if name in names), None)
+    target = next((name for name in (stored.get("target"), net.target) if name in names), None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        target = widgets.choose("Predict", names, wanted, width=260, **settings.saving("target"))
-        folds = st.number_input(
-            "Folds", 2, 100, stored.get("folds", 10), width=130, **settings.saving("folds")
+        folds = stored.get("folds", 10)
+        fields.choice("Predict", names, target, *settings.saving("target"), width=260)
+        read = partial(typed_number, least=2, most=100, whole=True)
+        fields.number("Folds", folds, *settings.saving("folds"), read, width=130)
+        started = st.button(
+            "Cross-validate",
+            key=actions.once("cross-validate"),
+            type="primary",
+            disabled=not (target and match.ready),
         )
-        started = st.button("Cross-validate", type="primary", disabled=not (target and match.ready))
         stop = st.empty()
     job: session.Job[Validation] = session.Job(
         "cross-validate",
@@ -69,8 +78,8 @@ def _result(result: Validation) -> None:
     st.dataframe(table.assign(model=names), column_config={**config, "model": ""}, hide_index=True)
     refitted = listing(result.refitted).replace("'", "")
     st.caption(f"The {refitted} were fitted again inside each fold.")
-    states = result.target.states
-    state = st.selectbox("Curves for", states, states.index(result.rarest_state), width=260)
+    states = {state: state for state in result.target.states}
+    state = widgets.choose("Curves for", states, result.rarest_state, width=260)
     figures = {
         "Right and wrong answers": validation_plots.plot_confusion(result.confusion()),
         "ROC: higher is better": validation_plots.plot_roc(result.roc(state)),

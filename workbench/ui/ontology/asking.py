@@ -1,14 +1,17 @@
 """Ranked retrieval, with the reasons for each answer."""
 
+from functools import partial
+
 import streamlit as st
 
 from workbench.fuzzy.labels import LOGICS, fuzzy_layer
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import write_expression, write_name
-from workbench.reasoning.questions import example_question, question, telling_classes
+from workbench.reasoning.questions import example_question, fuzzy_terms, question, telling_classes
 from workbench.reasoning.reasoner import Reasoner
-from workbench.ui import widgets
+from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.ontology import choices
 from workbench.ui.text import md
 
@@ -24,10 +27,12 @@ def ask_panel(onto: Ontology) -> list[str]:
     classes, text = _inputs(onto, reasoner)
     with widgets.problems_shown():
         if (concept := question(onto, classes, text)) is None:
-            st.info("Choose one or more classes, or write an expression.")
+            st.info("Choose classes or fuzzy terms, or write an expression.")
             return []
         found = reasoner.instances(concept)
         st.markdown(f"**{md(found.summary)}**")
+        if not len(found):
+            _offer_less(classes, text)
         if len(found):
             left, right = st.columns([2, 3], gap="medium")
             with left:
@@ -54,32 +59,43 @@ def ask_panel(onto: Ontology) -> list[str]:
 
 
 def _inputs(onto: Ontology, reasoner: Reasoner) -> tuple[list[str], str]:
-    options = telling_classes(reasoner)
-    wanted = choices.chosen("classes", options[:1])
+    terms = {key: term.title for key, term in fuzzy_terms(onto).items()}
+    classes = {
+        iri: write_name(onto, iri, "classes", labels=True).strip("'")
+        for iri in telling_classes(reasoner)
+    }
     left, right = st.columns([3, 1], vertical_alignment="bottom")
-    classes = left.multiselect(
-        "Who is all of these?",
-        options,
-        [iri for iri in wanted if iri in options],
-        format_func=lambda iri: write_name(onto, iri, "classes", labels=True).strip("'"),
-        placeholder="Choose classes",
-        **choices.saving("classes"),
-    )
+    with left:
+        chosen = fields.choices(
+            "Who is all of these?",
+            classes | terms,
+            *choices.field("classes", list(classes)[:1]),
+            placeholder="Choose classes or fuzzy terms",
+        )
     declared = fuzzy_layer(onto).logic
-    right.selectbox(
-        "Logic",
-        LOGICS,
-        LOGICS.index(reasoner.logic),
-        format_func=_LOGICS.__getitem__,
-        help="With Zadeh, *and* takes the lower degree. With Łukasiewicz, shortfalls add up. "
-        f"The ontology declares {_LOGICS.get(declared or '', 'none')}.",
-        **choices.saving("logic"),
-    )
-    text = st.text_input(
+    with right:
+        fields.choice(
+            "Logic",
+            {logic: _LOGICS[logic] for logic in LOGICS},
+            reasoner.logic,
+            *choices.field("logic")[1:],
+            help="With Zadeh, *and* takes the lower degree. With Łukasiewicz, shortfalls add up. "
+            f"The ontology declares {_LOGICS.get(declared or '', 'none')}.",
+        )
+    text, save, key = choices.field("expression", "")
+    fields.text(
         "And also, in Manchester syntax",
-        choices.chosen("expression", ""),
+        text,
+        save,
+        key,
         placeholder=example_question(onto),
         help="Join names or labels with and, or, not, some, only, value, min, max and exactly.",
-        **choices.saving("expression"),
     )
-    return classes, text
+    return chosen, text
+
+
+def _offer_less(classes: list[str], text: str) -> None:
+    """The page opens with a class chosen, which is easily overlooked when one adds to it."""
+    if len(classes) + bool(text) > 1:
+        alone = partial(session.remember, choices.PART, {"classes": [] if text else classes[-1:]})
+        widgets.action("Ask about the last part alone", alone)

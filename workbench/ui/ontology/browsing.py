@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from workbench.core.words import counted
 from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.plots import plot_memberships
 from workbench.fuzzy.states import property_states, stated_numbers
@@ -10,6 +11,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.outline import Branch, outline, search
 from workbench.ontology.store import Ontology
+from workbench.reasoning.questions import fuzzy_terms
 from workbench.ui import session, widgets
 from workbench.ui.ontology import choices
 from workbench.ui.text import md
@@ -39,7 +41,7 @@ def browse_panel(onto: Ontology) -> list[str]:
     with left:
         text = st.text_input(
             "Search",
-            key="ontology:search",
+            **widgets.lasting("ontology:search"),
             placeholder="Search classes, properties and individuals",
             icon=":material/search:",
             label_visibility="collapsed",
@@ -112,6 +114,11 @@ def _details(onto: Ontology, iri: str) -> None:
     st.caption(f"{', '.join(_KINDS[kind][0] for kind in kinds)} · {md(iri)}")
     if iri in fuzzy_datatypes(onto):
         widgets.chart(plot_memberships({name: fuzzy_datatypes(onto)[iri]}))
+        for title, concept in fuzzy_terms(onto).values():
+            if concept.filler == iri:
+                found = choices.reasoner(onto).instances(concept)
+                st.caption(f"**{md(title)}**: {counted(len(found), 'individual')}")
+                choices.ranking(onto, found.table, height=min(38 + 35 * len(found), 250))
     if "data_properties" in kinds:
         states, values = property_states(onto, iri), session.cached(stated_numbers)(onto, iri)
         if states or len(values):

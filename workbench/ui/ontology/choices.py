@@ -9,6 +9,7 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.reasoning.reasoner import Reasoner, reasoner_for
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 
 PART = "ontology_page"
 SHOWN_ROWS = 1000
@@ -18,9 +19,9 @@ def chosen(name: str, default: Any = None) -> Any:
     return session.project().get(PART, {}).get(name, default)
 
 
-def saving(name: str) -> dict[str, Any]:
-    """The arguments that make a widget keep its value in the project."""
-    return widgets.setting(PART, name)
+def field(name: str, default: Any = None) -> tuple[Any, fields.Save, str]:
+    """The value, ``save`` and key of a field that the project remembers. It makes no step."""
+    return chosen(name, default), lambda new: session.remember(PART, {name: new}), f"{PART}:{name}"
 
 
 def reasoner(onto: Ontology) -> Reasoner:

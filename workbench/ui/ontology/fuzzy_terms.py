@@ -14,6 +14,7 @@ from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.partition_editor import partition_editor
 from workbench.ui.text import md
 
@@ -23,31 +24,33 @@ def terms_panel(onto: Ontology) -> list[str]:
     if not (options := numeric_properties(onto)):
         st.info("No property of this ontology has numbers as values, so none can be made fuzzy.")
         return []
-    project = session.project()
     titles = {option: label(onto, option) for option in options}
-    iri = widgets.choose("Numeric property", titles, key="ontology:property")
+    iri = widgets.choose("Numeric property", titles, **widgets.lasting("ontology:property"))
     name, states = titles[iri], property_states(onto, iri)
     values = session.cached(stated_numbers)(onto, iri)
     if states:
         st.caption(f"{md(name)} has {len(states)} fuzzy states and {len(values):,} values.")
     else:
         st.info(f"{md(name)} is crisp. These states are proposed from its {len(values):,} values.")
-    key = f"ontology:states:{project.version('ontology')}:{iri}"
-    edited = partition_editor(key, states, values, quantity=name)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        unchanged = edited is None or edited == states
-        save = st.button("Save in the ontology", type="primary", disabled=unchanged)
-        functional = iri not in properties_that_are(onto, "Functional") and st.checkbox(
-            "Also state that an individual has one value",
-            has_single_values(onto, iri),
-            key=f"{key}:functional",
-            help="Then a measurement also tells how far its individual is *not* in a state.",
-        )
-    if save and edited:
-        fuzzy = make_fuzzy(onto, iri, edited, functional=functional)
+    key = f"ontology:states:{iri}"
+    draft = partition_editor(key, states, values, quantity=name)
+    stated = iri in properties_that_are(onto, "Functional")
+    single = f"{key}:functional", has_single_values(onto, iri)
+
+    def save() -> None:
+        edited, functional = draft.states(), not stated and fields.drafted(*single)
+        fuzzy = make_fuzzy(session.project().get("ontology"), iri, edited, functional=functional)
         session.revise(f"Shape the states of {name}", ontology=fuzzy)
         session.notify(f"Saved the states of {name} as Fuzzy OWL 2.")
         if kept := property_states(fuzzy, iri).keys() - edited.keys():
             session.notify(f"The ontology also keeps its states {listing(sorted(kept))}.")
-        st.rerun()
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        widgets.action("Save in the ontology", save, type="primary")
+        if not stated:
+            fields.checkbox(
+                "Also state that an individual has one value",
+                *fields.draft(*single),
+                help="Then a measurement also tells how far its individual is *not* in a state.",
+            )
     return [f"wb.plot_memberships(wb.property_states(project.ontology, {iri!r}))"]

@@ -5,10 +5,13 @@ import streamlit as st
 from workbench.core.words import counted
 from workbench.ontology.sparql import EXAMPLES, sparql
 from workbench.ontology.store import Ontology
+from workbench.project.enriched import kept_posteriors, with_posteriors
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.ontology import choices
 
 _SHOWN_ROWS = 10_000
+_FIRST = next(iter(EXAMPLES.values()))
 
 
 def sparql_panel(onto: Ontology) -> list[str]:
@@ -20,17 +23,16 @@ def sparql_panel(onto: Ontology) -> list[str]:
         icon=":material/lightbulb:",
         on_click=_use,
     )
-    query = st.text_area(
-        "Query",
-        choices.chosen("query", next(iter(EXAMPLES.values()))),
-        height="content",
-        help="The ontology's prefixes are declared already. A query reaches nothing outside it.",
-        **choices.saving("query"),
-    )
-    job: session.Job = session.Job("sparql", ontology=onto, query=query)
+    query, save, key = choices.field("query", _FIRST)
+    meaning = "The ontology's prefixes are declared already. A query reaches nothing outside it."
+    fields.long_text("Query", query, save, key, height="content", help=meaning)
+    project = session.project()
+    kept = kept_posteriors(project)
+    beside = {"network": project.network, "posteriors": kept} if kept else {}
+    job: session.Job = session.Job("sparql", ontology=onto, query=query, **beside)
     if st.button("Run", type="primary", icon=":material/play_arrow:"):
         with widgets.problems_shown(), st.spinner("Searching…"):
-            job.keep(sparql(onto, query))
+            job.keep(sparql(with_posteriors(project), query))
     if (table := job.result) is not None:
         job.mark_if_outdated()
         cut = f" The first {_SHOWN_ROWS:,} are shown." if len(table) > _SHOWN_ROWS else ""
@@ -39,8 +41,9 @@ def sparql_panel(onto: Ontology) -> list[str]:
         mixed = shown.select_dtypes(include=object, exclude=str).columns
         st.dataframe(shown.astype(dict.fromkeys(mixed, str)), hide_index=True)
         widgets.download_table("All rows", table, f"{onto.name} query")
-    return [f"wb.sparql(project.ontology, {query!r})"]
+    source = "wb.project_ontology(project)" if kept else "project.ontology"
+    return [f"wb.sparql({source}, {query!r})"]
 
 
 def _use() -> None:
-    session.update(choices.PART, {"query": EXAMPLES[st.session_state["ontology:example"]]})
+    session.remember(choices.PART, {"query": EXAMPLES[st.session_state["ontology:example"]]})

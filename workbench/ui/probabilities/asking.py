@@ -7,6 +7,7 @@ from workbench.bayes.model.network import draw_network
 from workbench.bridge.binding.population import individual_titles
 from workbench.bridge.individual_queries import state_probability, type_probability
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.graph_view import graph_view
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md
@@ -16,23 +17,19 @@ _MOST_LISTED = 2000
 
 def panel() -> list[str]:
     onto, network, names = inputs.needed_cases()
-    listed = names[:_MOST_LISTED]
     titles = individual_titles(onto)
     with st.container(horizontal=True):
-        individual = st.selectbox(
-            "Individual",
-            listed,
-            format_func=lambda name: titles.get(name, name),
-            key="probabilities:individual",
-            accept_new_options=len(names) > len(listed),
-        )
-        node, state = inputs.choose_state(network, "probabilities:ask")
-        concept = st.text_input(
+        individual = _individual({name: titles.get(name, name) for name in names})
+        node, state = inputs.choose_state(network, "ask")
+        concept, save, key = inputs.view("class", "")
+        fields.text(
             "Or a class",
-            key="probabilities:class",
+            concept,
+            save,
+            key,
             placeholder="a name or an expression",
             help="For instance `Elderly`, `not Ill` or `hasSymptom value fever`.",
-        ).strip()
+        )
     options = inputs.reading_options()
     task, question = (
         (type_probability, [concept]) if concept else (state_probability, [node, state])
@@ -40,7 +37,7 @@ def panel() -> list[str]:
     with widgets.problems_shown():
         verdict = session.cached(task)(onto, network, individual, *question, **options)
         st.subheader(md(verdict.summary), anchor=False)
-        picture, known = st.columns([2, 1])
+        picture, known = widgets.picture_and_panel()
         with known.container(border=True):
             st.markdown("**What the ontology knows**")
             findings = "\n".join(f"- {md(finding)}" for finding in verdict.findings)
@@ -58,6 +55,18 @@ def panel() -> list[str]:
             graph_view(drawing, "probabilities:individual graph", height=480)
     arguments = ", ".join(map(repr, [individual, *question])) + inputs.keywords(options)
     return [f"wb.{task.__name__}(project.ontology, project.network, {arguments})"]
+
+
+def _individual(titles: dict[str, str]) -> str:
+    """Among very many, a search narrows the list."""
+    if len(titles) > _MOST_LISTED:
+        words, save, key = inputs.view("search", "")
+        fields.text("Search the individuals", words, save, key)
+        found = [name for name, title in titles.items() if words.casefold() in title.casefold()]
+        if not found:
+            st.caption("No name holds that.")
+        titles = {name: titles[name] for name in sorted(found or titles, key=len)[:_MOST_LISTED]}
+    return inputs.remembered("Individual", titles, "individual")
 
 
 def _brief(cell: object) -> str:

@@ -1,12 +1,21 @@
 """What several panels need before they can start."""
 
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.building import bind_by_name
 from workbench.bridge.binding.cases import case_table
 from workbench.ontology.store import Ontology
+from workbench.project.learning import misfit
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.text import md
+
+_VIEW = "probabilities_page"
 
 
 def offer_example() -> None:
@@ -31,12 +40,14 @@ def needed_network() -> Network:
 def needed_cases() -> tuple[Ontology, Network, list[str]]:
     """The ontology, a network that is bound to it, and the names of its cases."""
     onto, network = needed_ontology(), needed_network()
+    if unbound := misfit(session.project()):
+        st.warning(md(unbound), icon=":material/warning:")
     cases = session.cached(case_table)(onto, network)
     if cases.empty:
         bound = session.cached(bind_by_name)(onto, network)
-        if bound != network and st.button("Bind the nodes by their names", type="primary"):
-            session.project().save("Bind nodes by name", network=bound)
-            st.rerun()
+        if bound != network:
+            bind = partial(session.edit, "Bind nodes by name", network=bound)
+            widgets.action("Bind the nodes by their names", bind, type="primary")
         message = (
             "No individual of the ontology is a case of this network: its nodes must stand for "
             "classes or properties that the individuals have."
@@ -47,13 +58,12 @@ def needed_cases() -> tuple[Ontology, Network, list[str]]:
 
 def reading_options() -> dict[str, bool]:
     """The options of the reasoning tasks that the user has switched on."""
-    blind = st.toggle(
-        "Second opinion",
-        True,
-        key="probabilities:blind",
-        help="Leave out what the ontology says about the very thing that you ask, and what "
-        "follows only from that.",
+    blind, save, key = view("blind", True)
+    meaning = (
+        "Leave out what the ontology says about the very thing that you ask, and what follows only "
+        "from that."
     )
+    fields.toggle("Second opinion", blind, save, key, help=meaning)
     return {"blind": True} if blind else {}
 
 
@@ -64,14 +74,26 @@ def keywords(options: dict[str, bool]) -> str:
 def choose_state(network: Network, key: str) -> tuple[str, str]:
     """A node, the target at first, and one of its states."""
     titles = widgets.node_titles(network)
-    name = widgets.choose(
-        "Question", titles, network.target or next(iter(titles)), key=f"{key}:node"
-    )
-    return name, st.selectbox("Answer", network.nodes[name].states, key=f"{key}:state:{name}")
+    name = remembered("Question", titles, f"{key} node", network.target)
+    states = {state: state for state in network.nodes[name].states}
+    return name, remembered("Answer", states, f"{key} state")
+
+
+def view(name: str, default: Any) -> tuple[Any, fields.Save, str]:
+    """The value, ``save`` and key of a field that the project remembers. It makes no step."""
+    value = session.project().get(_VIEW, {}).get(name, default)
+    return value, lambda new: session.remember(_VIEW, {name: new}), f"{_VIEW}:{name}"
+
+
+def remembered(label: str, titles: Mapping[Any, str], name: str, usual: object = ...) -> Any:
+    """Such a choice. While the remembered one is not on offer, it is the usual one or the first."""
+    chosen, save, key = view(name, usual)
+    chosen = next(value for value in (chosen, usual, *titles) if value in titles)
+    fields.choice(label, titles, chosen, save, key)
+    return chosen
 
 
 def use_network(network: Network, note: str, **other_parts: object) -> None:
     """Make this the project's network."""
-    session.project().save(note, network=network, **other_parts)
+    session.edit(note, network=network, **other_parts)
     session.notify(f"The project's network is now {network.summary}.")
-    st.rerun()

@@ -1,7 +1,11 @@
 """Writing every case's posteriors into the ontology, and querying them beside its degrees."""
 
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
+from workbench.bayes.model.network import Network
 from workbench.bridge.probable_statements import (
     degree_and_probability_query,
     graded_classes,
@@ -9,8 +13,11 @@ from workbench.bridge.probable_statements import (
 )
 from workbench.ontology.names import label
 from workbench.ontology.sparql import sparql
+from workbench.project.enriched import POSTERIORS, contents, kept_posteriors
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.probabilities import inputs
+from workbench.ui.text import md
 
 
 def panel() -> list[str]:
@@ -22,41 +29,73 @@ def panel() -> list[str]:
     likely, vague = st.columns(2, border=True)
     with likely:
         with st.container(horizontal=True):
-            node, state = inputs.choose_state(network, "probabilities:write")
-        probability = st.slider("With a probability over", 0.0, 1.0, 0.5, 0.05)
+            node, state = inputs.choose_state(network, "write")
+        probability = _share("With a probability over", 0.5)
     options = inputs.reading_options()
     written = session.cached(write_posteriors)(onto, network, [node], **options)
     with vague:
-        classes = graded_classes(written)
-        fuzzy_class = st.selectbox(
-            "And in the fuzzy class",
-            [*classes, None],
-            format_func=lambda iri: label(onto, iri) if iri else "(any)",
+        classes = {iri: label(onto, iri) for iri in graded_classes(written)}
+        fuzzy_class = inputs.remembered(
+            "And in the fuzzy class", {**classes, None: "(any)"}, "fuzzy"
         )
-        degree = st.slider("To a degree of at least", 0.0, 1.0, 0.7, 0.05, disabled=not fuzzy_class)
+        degree = _share("To a degree of at least", 0.7, disabled=not fuzzy_class)
     answer = st.container()
     with st.expander("The query, to read or change", icon=":material/edit:"):
         generated = degree_and_probability_query(fuzzy_class, degree, node, state, probability)
-        text = st.text_area("SPARQL", generated, height="content")
+        text = _query(generated)
     with answer, widgets.problems_shown():
+        if text != generated:
+            widgets.remedy(
+                "This answers the query that you typed, not the choices above.",
+                {"Follow the choices again": partial(inputs.view("query", None)[1], None)},
+                "probabilities:query",
+            )
         found = session.cached(sparql)(written, text)
         st.subheader(f"{len(found):,} found", anchor=False)
         if "individual" in found:
             found = found.assign(individual=[label(onto, str(term)) for term in found.individual])
         bars = {"degree": widgets.bar_column(form="%.2f"), "probability": widgets.bar_column()}
         st.dataframe(found, hide_index=True, column_config=bars)
-    with st.container(horizontal=True):
-        if st.button(
-            "Keep them in the project's ontology", disabled=written.fingerprint == onto.fingerprint
-        ):
-            session.revise("Write posteriors", ontology=written)
-            session.notify("The posteriors are in the ontology.")
-            st.rerun()
-        widgets.download_ontology(
-            "Download the ontology with them", lambda: written, onto.name, ".ttl"
-        )
+    _keeping(network, node, options)
     arguments = f"[{node!r}]{inputs.keywords(options)}"
     return [
         f"written = wb.write_posteriors(project.ontology, project.network, {arguments})",
         f"wb.sparql(written, {text!r})",
     ]
+
+
+def _share(title: str, usual: float, **looks: Any) -> float:
+    share, save, key = inputs.view(title, usual)
+    st.slider(title, 0.0, 1.0, float(share), 0.05, **fields.bound(key, share, save), **looks)
+    return share
+
+
+def _query(generated: str) -> str:
+    """What was typed stays until the user lets go of it."""
+    typed, save, key = inputs.view("query", None)
+    text = typed or generated
+    fields.long_text(
+        "SPARQL", text, lambda new: save(None if new == generated else new), key, height="content"
+    )
+    return text
+
+
+def _keeping(network: Network, node: str, options: dict[str, bool]) -> None:
+    project = session.project()
+
+    def drop(name: str) -> None:
+        others = {own: kept for own, kept in project.get(POSTERIORS, {}).items() if own != name}
+        session.edit(f"Leave out the posteriors of {titles[name]}", **{POSTERIORS: others})
+
+    titles, kept = widgets.node_titles(network), kept_posteriors(project)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if kept.get(node) != options:
+            note = f"Keep the posteriors of {titles[node]}"
+            keep = partial(session.update, POSTERIORS, {node: options}, note)
+            widgets.action(md(f"{note} in the ontology"), keep, "probabilities:keep")
+        st.caption(f"{md(contents(project))} It is under **Download**.", width="content")
+        for name in kept:
+            title = md(f"Leave out {titles[name]}")
+            widgets.action(
+                title, partial(drop, name), f"probabilities:drop:{name}", type="tertiary"
+            )

@@ -1,5 +1,9 @@
 """Restoring a network from one file, or merging it from several."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from workbench.bayes.model.network import Network, draw_network
@@ -11,31 +15,32 @@ from workbench.bridge.storage.writing import without_network
 from workbench.fuzzy.loading import load_ontology
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.graph_view import graph_view
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md
 
-_FILES = "probabilities:files"
+_FILES, _TAKEN = "probabilities:files", "probabilities:take the ontology"
 
 
 def panel() -> list[str]:
     own = session.project().ontology
     hint = "Ontologies in UOFBN or in Fukushige's terms. Each may hold just a part of the network."
-    with widgets.problems_shown():
-        if chosen := widgets.choose_files("Files with a network", "merge", several=True, hint=hint):
-            st.session_state[_FILES] = [
-                *st.session_state.get(_FILES, []),
-                *map(load_ontology, chosen),
-            ]
-            st.rerun()
-    files = st.session_state.get(_FILES, [])
+    files: list[Ontology] = st.session_state.setdefault(_FILES, [])
+    widgets.upload(
+        "Files with a network",
+        "merge",
+        lambda *chosen: files.extend([load_ontology(source) for source in chosen]),
+        in_view=", ".join(onto.name for onto in files),
+        several=True,
+        hint=hint,
+    )
     sources = [*([own] if own and holds_network(own) else []), *files]
     if not sources:
         st.info("Choose one file to restore its network, or several to merge theirs.")
         return []
-    if files and st.button("Start again", icon=":material/restart_alt:"):
-        del st.session_state[_FILES]
-        st.rerun()
+    if files:
+        widgets.action("Start again", files.clear, icon=":material/restart_alt:")
     with widgets.problems_shown():
         merged = session.cached(merge_networks)(*sources)
         st.subheader(md(merged.summary), anchor=False)
@@ -53,27 +58,28 @@ def _offer(merged: Merged, own: Ontology | None, first: Ontology) -> None:
     if merged.count("disagreement"):
         st.caption("Where sources disagree, the one named first is used.")
 
-    if own is None or (
-        own is not first and st.checkbox(f"Also take the ontology of {md(first.name)}")
-    ):
-        onto = without_network(first)
-    else:
-        onto = own
+    if own is not None and own is not first:
+        fields.checkbox(f"Also take the ontology of {md(first.name)}", *fields.draft(_TAKEN, False))
 
-    def use(chosen: Network) -> None:
-        inputs.use_network(chosen, "Restore a network", ontology=onto)
+    def ontology() -> Ontology:
+        taken = own is not first and fields.drafted(_TAKEN, False)
+        return without_network(first) if own is None or taken else own
+
+    def offer(title: str, make: Callable[[], Network], **looks: Any) -> None:
+        widgets.action(
+            title,
+            lambda: inputs.use_network(make(), "Restore a network", ontology=ontology()),
+            **looks,
+        )
 
     with st.container(horizontal=True):
-        gaps = merged.count("gap")
-        if st.button(
-            "Use it, with even odds in the gaps" if gaps else "Use this network", type="primary"
-        ):
-            use(network)
-        table = session.project().table
-        if gaps and table is not None and st.button("Learn the gaps from the project's table"):
-            use(merged.fill_gaps(table))
-        if gaps:
-            cases = session.cached(case_table)(onto, network)
-            if not cases.empty and st.button(f"Learn the gaps from {len(cases):,} individuals"):
-                use(merged.fill_gaps(cases))
+        gaps, table = merged.count("gap"), session.project().table
+        title = "Use it, with even odds in the gaps" if gaps else "Use this network"
+        offer(title, lambda: network, type="primary")
+        if gaps and table is not None:
+            offer("Learn the gaps from the project's table", partial(merged.fill_gaps, table))
+        if gaps and not (cases := session.cached(case_table)(ontology(), network)).empty:
+            offer(
+                f"Learn the gaps from {len(cases):,} individuals", partial(merged.fill_gaps, cases)
+            )
     graph_view(session.cached(draw_network)(network), "probabilities:merged graph", height=420)

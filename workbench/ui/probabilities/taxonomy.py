@@ -1,15 +1,23 @@
 """A network from the class taxonomy, as BayesOWL makes one."""
 
-import pandas as pd
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
 from workbench.bayes.inference.query import query
 from workbench.bayes.model.network import draw_network
 from workbench.bridge.bayesowl.fitting import taxonomy_network
 from workbench.bridge.bayesowl.targets import load_probabilities
+from workbench.core.files import Source, file_name
+from workbench.core.words import counted
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label
+from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.grid import Column, Place, Rows, grid, with_cells
+from workbench.ui.controls.numbers import typed_probability
 from workbench.ui.graph_view import graph_view
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md
@@ -17,11 +25,16 @@ from workbench.ui.text import md
 _PART = "taxonomy"
 _MOST_LISTED = 2000
 _COUNTS, _STATED = "The counts of individuals", "Probabilities that I state"
+_COLUMNS = [
+    Column("Class", str.strip, optional=True),
+    Column("Given", str.strip, optional=True),
+    Column("Probability", typed_probability, optional=True),
+]
 
 
 def panel() -> list[str]:
     onto, project = inputs.needed_ontology(), session.project()
-    saved, version = project.get(_PART, {}), project.version(_PART)
+    saved = project.get(_PART, {})
     st.markdown(
         "Each class becomes a yes-or-no node, and the network obeys the taxonomy's subclasses, "
         "disjointness, unions and intersections."
@@ -32,14 +45,15 @@ def panel() -> list[str]:
         [*branches, *hierarchy.roots[:_MOST_LISTED], *hierarchy.iris[:_MOST_LISTED]]
     )
     left, right = st.columns(2)
-    left.multiselect(
-        "Branches",
-        offered,
-        branches,
-        lambda iri: label(onto, iri),
-        placeholder="The whole taxonomy",
-        **widgets.setting(_PART, "classes"),
-    )
+    with left:
+        fields.choices(
+            "Branches",
+            {iri: label(onto, iri) for iri in offered},
+            branches,
+            lambda chosen: session.update(_PART, {"classes": chosen}),
+            f"{_PART}:classes",
+            placeholder="The whole taxonomy",
+        )
     basis = right.radio(
         "Fit it to",
         [_COUNTS, _STATED],
@@ -47,12 +61,13 @@ def panel() -> list[str]:
         horizontal=True,
         **widgets.setting(_PART, "basis"),
     )
-    stated = _stated(saved.get("stated", []), version) if basis == _STATED else None
+    if basis == _STATED:
+        _state_probabilities()
+    stated = _stated()
     with widgets.problems_shown():
         fit = session.cached(taxonomy_network)(onto, stated, classes=branches or None)
         st.subheader(md(fit.summary), anchor=False)
-        if st.button("Use this network", type="primary"):
-            inputs.use_network(fit.network, "Translate the taxonomy")
+        widgets.action("Use this network", partial(_use, onto), type="primary")
         drawing = draw_network(fit.network, session.cached(query)(fit.network))
         graph_view(drawing, "probabilities:taxonomy graph")
         with st.expander("Targets and logical relations"):
@@ -64,26 +79,38 @@ def panel() -> list[str]:
     ]
 
 
-def _stated(rows: list[list], version: str) -> dict[str, float]:
-    """Edit the stated probabilities. A row counts once it has a class and a number."""
+def _rows() -> Rows:
+    return session.project().get(_PART, {}).get("stated", [])
+
+
+def _stated() -> dict[str, float] | None:
+    """A row counts once it has a class and a number."""
+    if session.project().get(_PART, {}).get("basis") != _STATED:
+        return None
+    return {f"{event} | {given or ''}": p for event, given, p in _rows() if event and p is not None}
+
+
+def _use(onto: Ontology) -> None:
+    chosen = session.project().get(_PART, {}).get("classes", [])
+    branches = [iri for iri in chosen if iri in class_hierarchy(onto).position]
+    fit = session.cached(taxonomy_network)(onto, _stated(), classes=branches or None)
+    inputs.use_network(fit.network, "Translate the taxonomy")
+
+
+def _state_probabilities() -> None:
+    def save(cells: dict[Place, Any]) -> None:
+        rows = with_cells(_rows(), cells, len(_COLUMNS))
+        session.update(_PART, {"stated": rows}, "State a probability")
+
+    def take(source: Source) -> None:
+        found = load_probabilities(source).items()
+        rows = [[*text.partition(" | ")[::2], probability] for text, probability in found]
+        session.update(_PART, {"stated": [*_rows(), *rows]}, f"Load {file_name(source)}")
+        session.notify(f"Added {counted(len(rows), 'row')} from {file_name(source)}.")
+
     typed, read = st.columns([2, 1])
-    columns = {"Class": "str", "Given": "str", "Probability": float}
-    edited = typed.data_editor(
-        pd.DataFrame(rows, columns=list(columns)).astype(columns),
-        key=f"{_PART}:stated:{version}",
-        num_rows="dynamic",
-        hide_index=True,
-        column_config={
-            "Given": st.column_config.TextColumn(help="Optional, as in `Human, not Male`."),
-            "Probability": st.column_config.NumberColumn(min_value=0.0, max_value=1.0),
-        },
-    )
-    now = edited.astype(object).where(edited.notna(), None).to_numpy().tolist()
-    with read, widgets.problems_shown():
-        for source in widgets.choose_files("A BayesOWL file of probabilities", "bayesowl"):
-            found = load_probabilities(source).items()
-            now += [[*text.partition(" | ")[::2], probability] for text, probability in found]
-    if now != rows:
-        session.update(_PART, {"stated": now})
-        st.rerun()
-    return {f"{event} | {given or ''}": p for event, given, p in rows if event and p is not None}
+    with typed:
+        grid("Stated probabilities", _COLUMNS, _rows(), save, f"{_PART}:stated", growing=True)
+        st.caption("“Given” is optional, as in `Human, not Male`.")
+    with read:
+        widgets.upload("A BayesOWL file of probabilities", "bayesowl", take)

@@ -32,7 +32,7 @@ def _run(analysis: Callable[..., Any], question: WhatIf, *more: object, **named:
 
 
 def why(question: WhatIf) -> None:
-    if question.evidence:
+    if question.evidence or question.scenario.interventions:
         show(_run(contributions, question, question.state))
     else:
         st.caption("Enter findings, and this shows how far each one moves the answer.")
@@ -80,7 +80,7 @@ def methods(question: WhatIf) -> None:
     options = {key: value for key, value in question.options.items() if key != "method"}
     show(
         session.cached(compare_methods)(
-            question.network, question.evidence, question.target, **options
+            question.network, question.evidence, question.target, state=question.state, **options
         )
     )
     for column, (method, meaning) in zip(st.columns(len(METHODS)), METHODS.items(), strict=True):

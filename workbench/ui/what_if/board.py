@@ -6,91 +6,69 @@ from html import escape
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from workbench.bayes.analysis.answer import answer
 from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import query
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import draw_network, neighbourhood
 from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
-from workbench.project.questions import WhatIf, saved_scenarios
+from workbench.project.questions import WhatIf
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
+from workbench.ui.controls.actions import offer_remedies
 from workbench.ui.graph_view import GraphEvent, graph_view
 from workbench.ui.text import md
+from workbench.ui.what_if.scenarios import scenario_choice
 from workbench.ui.what_if.state import (
     BEHIND,
     BOARD,
     FOCUS,
+    REMEDIES,
+    answer_to,
     ask,
-    ask_board_first,
+    asking,
     current,
-    mirror,
     presenting,
 )
 
 _READABLE_NODES = 30
+_BANNER_HEIGHT = 80  # Whatever it says, the states below it stay under the pointer.
 _ANSWER = """<div data-testid="answer" role="status" style="display: flex; gap: 1.2rem;
-align-items: center; min-height: 4.4rem; padding: 0.4rem 1.1rem; border-radius: 8px;
+align-items: center; min-height: 78px; padding: 0 1.1rem; border-radius: 8px;
 background: rgba(47, 127, 193, 0.12)"><b style="font-size: 2.3rem; min-width: 7rem">{}</b>
-<span style="font-size: 1.15rem">{}</span></div>"""
+<span style="font-size: 1.1rem; line-height: 1.35">{}</span></div>"""
 _WITHOUT_SIDEBAR = """<style>
 [data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }
 </style>"""
 
 
 def top_row(question: WhatIf) -> None:
-    nodes, saved = question.network.nodes, saved_scenarios(session.project())
+    network = question.network
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("What if", anchor=False)
         if not presenting():
-            st.selectbox(
-                "Ask about",
-                list(nodes),
-                format_func=lambda name: nodes[name].title,
-                width=180,
-                **mirror(
-                    "target", question.target, lambda n: replace(current(), target=n, state=None)
-                ),
-            )
-            st.selectbox(
-                "Outcome",
-                nodes[question.target].states,
-                index=None,
-                placeholder="The likeliest",
-                width=160,
-                **mirror("state", question.state, lambda state: replace(current(), state=state)),
-            )
-        if saved:
-            shown = next((name for name in saved if saved[name] == question.scenario), None)
-            st.selectbox(
-                "Scenario",
-                list(saved),
-                index=None,
-                placeholder="Choose a saved one",
-                width=220,
-                **mirror(
-                    "scenario",
-                    shown,
-                    lambda name: replace(current(), scenario=saved.get(name, Scenario(""))),
-                ),
-            )
-        st.button(
-            "Clear findings",
-            icon=":material/ink_eraser:",
-            disabled=not (question.evidence or question.scenario.interventions or question.unfit),
-            on_click=ask,
-            args=(replace(question, scenario=Scenario("", method=question.scenario.method)),),
-        )
+            target = asking("target", lambda now, name: replace(now, target=name, state=None))
+            titles = widgets.node_titles(network)
+            fields.choice("Ask about", titles, question.target, *target, width=170)
+            outcome = asking("state", lambda now, state: replace(now, state=state))
+            states = {None: "The likeliest"} | {s: s for s in network.nodes[question.target].states}
+            fields.choice("Outcome", states, question.state, *outcome, width=150)
+        scenario_choice(question)
+        widgets.action("Clear findings", lambda: ask(_cleared), icon=":material/ink_eraser:")
         st.toggle("Present", key="what_if:presenting", help="Hide everything but the essentials.")
     if presenting():
         st.html(_WITHOUT_SIDEBAR)
+
+
+def _cleared(question: WhatIf) -> WhatIf:
+    return replace(question, scenario=Scenario("", method=question.scenario.method))
 
 
 @st.fragment(key=BOARD)
 def board(banner: DeltaGenerator) -> None:
     """The network here, and the answer in ``banner``."""
     question = current()
-    with banner:
+    with banner, st.container(height=_BANNER_HEIGHT, border=False):
         answered = _answer(question)
     _network(question, answered)
 
@@ -98,11 +76,11 @@ def board(banner: DeltaGenerator) -> None:
 def _answer(question: WhatIf) -> bool:
     """Show the answer, or why there is none; say which."""
     try:
-        found = session.cached(answer)(
-            question.network, question.evidence, question.target, question.state, **question.options
-        )
+        found = answer_to(question)
     except WorkbenchError as error:
-        widgets.show_error(error)
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            widgets.show_error(error.cause)
+            offer_remedies(error, "what_if:answer", REMEDIES)
         return False
     st.html(_ANSWER.format(escape(percent(found.probability)), escape(found.summary)))
     return True
@@ -119,7 +97,7 @@ def _network(question: WhatIf, answered: bool) -> None:
         near = neighbourhood(network, [question.target, st.session_state[FOCUS]])
         only = sorted(near | {*scenario.evidence, *scenario.interventions})
     beliefs = baseline = None
-    with widgets.problems_shown():
+    with st.container(), widgets.problems_shown("what_if:bars", **REMEDIES):
         baseline = session.cached(query)(network, None, only, approximate=question.approximate)
         beliefs = query(network, question.evidence, only, **question.options) if answered else None
 
@@ -158,13 +136,14 @@ def _network(question: WhatIf, answered: bool) -> None:
 
 
 def _clicked(event: GraphEvent) -> None:
-    if event.kind not in ("node", "bar"):
-        return
-    st.session_state[FOCUS], question = event.node, current()
-    if event.kind == "node":
-        st.rerun()
-    forced = question.scenario.interventions
-    state = None if {**question.evidence, **forced}.get(event.node) == event.bar else event.bar
-    ask_board_first(
-        (question.force if event.node in forced else question.observe)(event.node, state)
-    )
+    """A node comes in hand. Its state is observed, or set if it was set, or else taken back."""
+
+    def change(question: WhatIf) -> WhatIf:
+        forced = question.scenario.interventions
+        state = None if {**question.evidence, **forced}.get(event.node) == event.bar else event.bar
+        return (question.force if event.node in forced else question.observe)(event.node, state)
+
+    if event.kind in ("node", "bar"):
+        st.session_state.update({FOCUS: event.node, BEHIND: True})
+    if event.kind == "bar":
+        ask(change)

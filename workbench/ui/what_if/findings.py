@@ -1,22 +1,33 @@
 """Entering a finding of any kind, and the list of those entered."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
+from operator import setitem
+from typing import Any
 
 import streamlit as st
 
-from workbench.bayes.inference.evidence import METHODS, Finding, Not, Term, describe, value_span
+from workbench.bayes.inference.evidence import Finding, Not, Term, describe, value_span
 from workbench.bayes.model.network import Node
 from workbench.fuzzy.labels import fuzzy_modifiers
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.names import label
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.ui import session, widgets
+from workbench.ui.controls import actions, fields
+from workbench.ui.controls.numbers import slider_scale
 from workbench.ui.text import md
-from workbench.ui.what_if.state import FOCUS, ask_board_first, current, mirror, presenting
+from workbench.ui.what_if.state import (
+    FOCUS,
+    REMEDIES,
+    ask,
+    asking,
+    current,
+    presenting,
+    with_method,
+)
 
-_BOX = "what_if:focus box"
 METHOD_TITLES = {
     "virtual": "Likelihood (virtual)",
     "distribution": "Averaged (distribution)",
@@ -34,18 +45,14 @@ def settle_focus(question: WhatIf) -> None:
 
 
 def editor(question: WhatIf) -> None:
-    nodes = question.network.nodes
     left, right = st.columns([5, 4], gap="xsmall")
-    node = nodes[st.session_state[FOCUS]]
-    # The box has a key of its own, since a redraw of the board alone would reset the focus.
-    st.session_state[_BOX] = node.name
-    left.selectbox(
-        "Finding on",
-        list(nodes),
-        format_func=lambda name: nodes[name].title,
-        key=_BOX,
-        on_change=lambda: st.session_state.update({FOCUS: st.session_state[_BOX]}),
-    )
+    node = question.network.nodes[st.session_state[FOCUS]]
+    with left:
+        titles, focus = (
+            widgets.node_titles(question.network),
+            partial(setitem, st.session_state, FOCUS),
+        )
+        fields.choice("Finding on", titles, node.name, focus, "what_if:in hand")
     finding = question.evidence.get(node.name)
     kinds = {
         title: draw
@@ -56,9 +63,9 @@ def editor(question: WhatIf) -> None:
         "Intervention" if node.name in question.scenario.interventions else _kind_of(node, finding)
     )
     # The key follows the finding's kind, so that a scenario or a click brings its own editor up.
-    kind = right.selectbox(
-        "Given as", list(kinds), list(kinds).index(now), key=f"kind:{node.name}:{now}"
-    )
+    with right:
+        titles = {title: title for title in kinds}
+        kind = widgets.choose("Given as", titles, now, key=f"kind:{node.name}:{now}")
     kinds[kind](node, finding)
 
 
@@ -75,33 +82,31 @@ def _kind_of(node: Node, finding: Finding) -> str:
 
 def _measured(node: Node, finding: Finding) -> None:
     value = float(finding) if isinstance(finding, int | float) else None
-    low, high = value_span(node)
-    digits = 2 - math.floor(math.log10(high - low))
-    step, low, high = 10.0**-digits, round(low, digits), round(high, digits)
+    low, high, step, form = slider_scale(*value_span(node))
 
-    def observe(number: float | None) -> WhatIf:
-        return current().observe(node.name, number)
+    def observing(name: str) -> tuple[fields.Save, str]:
+        return asking(f"{name}:{node.name}", lambda now, number: now.observe(node.name, number))
 
-    resting = round((low + high) / 2, digits) if value is None else min(max(value, low), high)
-    left, right = st.columns([3, 1], gap="xsmall", vertical_alignment="bottom")
-    left.slider(
-        md(f"Value, in {node.unit}" if node.unit else "Value")
-        if value is not None
-        else "Move to enter a value",
+    title = md(f"Value, in {node.unit}" if node.unit else "Value")
+    resting = round(low + (high - low) / 2 // step * step, 12)
+    save, key = observing("slider")
+    st.slider(
+        "No value yet: move this or type one" if value is None else title,
         low,
         high,
-        step=step,
-        format=f"%.{max(digits, 0)}f",
-        **mirror(f"slider:{node.name}", resting, observe),
+        resting if value is None else min(max(value, low), high),
+        step,
+        form,
+        **fields.bound(key, value, save),
     )
-    right.number_input(
+    fields.number(
         "Exact value",
-        value=None,
-        step=step,
-        format="%g",
-        placeholder="type",
+        value,
+        *observing("number"),
+        optional=True,
+        ways=REMEDIES,
+        placeholder="Type an exact value",
         label_visibility="collapsed",
-        **mirror(f"number:{node.name}", value, observe),
     )
     states = dict(zip(node.states, node.memberships, strict=True))
     widgets.chart(
@@ -111,59 +116,53 @@ def _measured(node: Node, finding: Finding) -> None:
 
 def _state(node: Node, finding: Finding) -> None:
     known = finding if isinstance(finding, str) else None
-    _pills("It is", node, known, lambda state: current().observe(node.name, state))
+    _pills("It is", node, known, lambda now, state: now.observe(node.name, state))
 
 
 def _in_words(node: Node, finding: Finding) -> None:
     onto = session.project().ontology
     hedges = {label(onto, iri): m for iri, m in fuzzy_modifiers(onto).items()} if onto else {}
-    term = finding if isinstance(finding, Term) else Term("")
 
-    def say(state: str | None, hedge: str | None) -> WhatIf:
-        return current().observe(
-            node.name, Term(state, hedges.get(hedge or ""), hedge or "") if state else None
-        )
+    def said(finding: Finding) -> dict[str, str | None]:
+        term = finding if isinstance(finding, Term) else Term("")
+        state = term.state if isinstance(term.state, str) else None
+        return {"state": state or None, "hedge": term.hedge if term.hedge in hedges else None}
 
-    state = term.state if isinstance(term.state, str) and term.state else None
-    hedge = term.hedge if term.hedge in hedges else None
-    _pills("It looks", node, state, lambda picked: say(picked, hedge))
+    def say(part: str, now: WhatIf, picked: str | None) -> WhatIf:
+        state, hedge = (said(now.evidence.get(node.name)) | {part: picked}).values()
+        term = Term(state, hedges.get(hedge or ""), hedge or "") if state else None
+        return now.observe(node.name, term)
+
+    state, hedge = said(finding).values()
+    _pills("It looks", node, state, partial(say, "state"))
     if hedges:
-        change = mirror(f"hedge:{node.name}", hedge, lambda picked: say(state, picked))
-        st.pills("How much", list(hedges), format_func=md, disabled=not state, **change)
+        _pills("How much", node, hedge, partial(say, "hedge"), options=list(hedges))
     else:
         st.caption("An ontology with fuzzy modifiers would add words such as “very” here.")
 
 
 def _weighted(node: Node, finding: Finding) -> None:
-    known = isinstance(finding, Mapping)
-    given = {
-        s: float(finding.get(s, 0)) if isinstance(finding, Mapping) else 1.0 for s in node.states
-    }
+    def given(finding: Finding) -> dict[str, float]:
+        known = finding if isinstance(finding, Mapping) else dict.fromkeys(node.states, 1)
+        return {state: float(known.get(state, 0)) for state in node.states}
 
-    def change(_: float) -> WhatIf:
-        shown = {s: st.session_state[f"what_if:weight:{node.name}:{s}"] for s in node.states}
-        return current().observe(node.name, shown)
+    def change(state: str, now: WhatIf, weight: float) -> WhatIf:
+        return now.observe(node.name, given(now.evidence.get(node.name)) | {state: weight})
 
-    for state, weight in given.items():
-        top = max(1.0, *given.values())
-        st.slider(
-            md(state),
-            0.0,
-            top,
-            step=0.01,
-            **mirror(f"weight:{node.name}:{state}", weight, change),
-        )
-    if known:
+    top = max(1.0, *given(finding).values())
+    for state, weight in given(finding).items():
+        save, key = asking(f"weight:{node.name}:{state}", partial(change, state))
+        st.slider(md(state), 0.0, top, weight, 0.01, **fields.bound(key, weight, save))
+    if isinstance(finding, Mapping):
         method_choice(current())
 
 
 def _ruled_out(node: Node, finding: Finding) -> None:
-    def change(states: list[str]) -> WhatIf:
-        return current().observe(node.name, Not(*states) if states else None)
+    def change(now: WhatIf, states: list[str]) -> WhatIf:
+        return now.observe(node.name, Not(*states) if states else None)
 
     states = list(finding.states) if isinstance(finding, Not) else []
-    keywords = mirror(f"not:{node.name}", states, change)
-    st.pills("It is not", node.states, selection_mode="multi", format_func=md, **keywords)
+    _pills("It is not", node, states, change, selection_mode="multi")
 
 
 def _forced(node: Node, finding: Finding) -> None:
@@ -172,7 +171,7 @@ def _forced(node: Node, finding: Finding) -> None:
         "Set it to",
         node,
         state if isinstance(state, str) else None,
-        lambda s: current().force(node.name, s),
+        lambda now, picked: now.force(node.name, picked),
     )
     st.caption(
         "Setting a node, as a treatment does, moves its effects and says nothing of its causes."
@@ -180,9 +179,11 @@ def _forced(node: Node, finding: Finding) -> None:
 
 
 def _pills(
-    title: str, node: Node, state: str | None, change: Callable[[str | None], WhatIf]
+    title: str, node: Node, value: Any, change: Callable[[WhatIf, Any], WhatIf], **looks: Any
 ) -> None:
-    st.pills(title, node.states, format_func=md, **mirror(f"{title}:{node.name}", state, change))
+    save, key = asking(f"{title}:{node.name}", change)
+    looks = {"options": node.states, **looks, **fields.bound(key, value, save)}
+    st.pills(title, default=value, format_func=md, **looks)
 
 
 _KINDS = {
@@ -196,14 +197,9 @@ _KINDS = {
 
 
 def method_choice(question: WhatIf, place: str = "editor") -> None:
-    def change(method: str) -> WhatIf:
-        return replace(current(), scenario=replace(current().scenario, method=method))
-
-    st.selectbox(
-        "Read weights and memberships as",
-        list(METHODS),
-        format_func=METHOD_TITLES.__getitem__,
-        **mirror(f"method:{place}", question.scenario.method, change),
+    saving = asking(f"method:{place}", with_method)
+    fields.choice(
+        "Read weights and memberships as", METHOD_TITLES, question.scenario.method, *saving
     )
     st.caption(
         "A likelihood shifts what the network expects, so the bars will not equal your weights; "
@@ -219,11 +215,11 @@ def findings_list(question: WhatIf) -> None:
         for name, line in lines.items():
             st.button(
                 md(line),
-                key=f"what_if:retract:{name}",
+                key=actions.once(f"what_if:retract:{name}"),
                 icon=":material/close:",
                 icon_position="right",
                 size="small",
-                on_click=lambda name: ask_board_first(current().observe(name, None)),
+                on_click=lambda name: ask(lambda now: now.observe(name, None)),
                 args=(name,),
             )
     if scenario.comment and scenario in saved_scenarios(session.project()).values():
@@ -239,9 +235,8 @@ def settings(question: WhatIf) -> None:
         return
     with st.popover("Inference", icon=":material/settings:", type="tertiary"):
         method_choice(question, "settings")
-        st.toggle(
+        fields.toggle(
             "Approximate, for networks too large to solve exactly",
-            **mirror(
-                "approximate", question.approximate, lambda on: replace(current(), approximate=on)
-            ),
+            question.approximate,
+            *asking("approximate", lambda now, on: replace(now, approximate=on)),
         )

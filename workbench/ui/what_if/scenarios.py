@@ -1,53 +1,68 @@
-"""Saving, comparing and deleting named scenarios."""
+"""Choosing, saving, comparing and deleting named scenarios."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from workbench.bayes.analysis.comparison import compare_scenarios
+from workbench.bayes.inference.scenario import Scenario
 from workbench.project.questions import WhatIf, delete_scenario, save_scenario, saved_scenarios
 from workbench.ui import session, widgets
+from workbench.ui.controls import fields
 from workbench.ui.text import md
 from workbench.ui.what_if.analyses import show
-from workbench.ui.what_if.state import ask, presenting
+from workbench.ui.what_if.state import asking, current, presenting
+
+_DRAFTS = "what_if:new scenario:"
+_NAME, _COMMENT, _OVERWRITE = (_DRAFTS + name for name in ("name", "comment", "overwrite"))
+
+
+def scenario_choice(question: WhatIf) -> None:
+    if saved := saved_scenarios(session.project()):
+        shown = next((name for name in saved if saved[name] == question.scenario), None)
+        looks = {"placeholder": "Choose a saved one", "width": 200}
+        fields.choice("Scenario", list(saved), shown, *asking("scenario", _chosen), **looks)
+
+
+def _chosen(question: WhatIf, name: str | None) -> WhatIf:
+    saved, now = saved_scenarios(session.project()), question.scenario
+    if (now.evidence or now.interventions) and now not in saved.values():
+        session.notify("Your findings were not saved as a scenario. Undo brings them back.")
+    return replace(question, scenario=saved.get(name or "", Scenario("")))
 
 
 def scenarios(question: WhatIf) -> None:
     project = session.project()
     if not presenting():
-        _save_form(question)
+        _saving()
     saved = list(saved_scenarios(project).values())
     if not saved:
         st.caption("Save the findings under a name, and compare scenarios side by side here.")
         return
     chart, notes = st.columns([3, 2])
     with chart:
-        compare = session.cached(compare_scenarios)
-        show(compare(question.network, saved, question.target, approximate=question.approximate))
+        about = {"state": question.state, "approximate": question.approximate}
+        show(session.cached(compare_scenarios)(question.network, saved, question.target, **about))
     for scenario in saved:
         with notes.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{md(scenario.name)}**  \n{md(scenario.comment)}", width="stretch")
             if not presenting():
-                with st.popover("Delete", type="tertiary", key=f"what_if:delete:{scenario.name}"):
-                    st.button(
-                        f"Delete {md(scenario.name)} for good",
-                        on_click=delete_scenario,
-                        args=(project, scenario.name),
-                    )
+                delete = partial(delete_scenario, project, scenario.name)
+                widgets.action("Delete", delete, f"what_if:delete:{scenario.name}", type="tertiary")
 
 
-def _save_form(question: WhatIf) -> None:
-    with (
-        st.form("what_if:save", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom"),
-    ):
-        name = st.text_input("Name", width=220)
-        comment = st.text_input("Comment")
-        overwrite = st.checkbox("Replace one of that name")
-        submitted = st.form_submit_button("Save scenario", icon=":material/bookmark_add:")
-    if submitted:
-        with widgets.problems_shown():
-            scenario = replace(question.scenario, name=name.strip(), comment=comment.strip())
-            save_scenario(session.project(), scenario, overwrite=overwrite)
-            ask(replace(question, scenario=scenario))
-            st.rerun()
+def _saving() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fields.text("Name", *fields.draft(_NAME, ""), width=220)
+        fields.text("Comment", *fields.draft(_COMMENT, ""))
+        fields.checkbox("Replace one of that name", *fields.draft(_OVERWRITE, False))
+        widgets.action("Save scenario", _save, icon=":material/bookmark_add:")
+
+
+def _save() -> None:
+    question, overwrite = current(), fields.drafted(_OVERWRITE, False)
+    named = {"name": fields.drafted(_NAME, ""), "comment": fields.drafted(_COMMENT, "")}
+    scenario = replace(question.scenario, **named)
+    save_scenario(session.project(), scenario, overwrite=overwrite, question=question)
+    fields.forget(_DRAFTS)
