@@ -15,6 +15,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 WORKBENCH = (sys.executable, "-m", "workbench", "--no-browser", "--port")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
+_COLD_START = 240_000  # Milliseconds: the first page after an install waits for the kernels.
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
     === 'notRunning' && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
 
@@ -71,7 +72,9 @@ def new_tab(browser: Browser, width: int = 1440, height: int = 900, dark: bool =
 
 def visit(page: Page, address: str) -> None:
     page.goto(address)
-    page.locator("[data-testid=stMain] :is(h1, [data-testid=stAlert])").first.wait_for()
+    page.locator("[data-testid=stMain] :is(h1, [data-testid=stAlert])").first.wait_for(
+        timeout=_COLD_START
+    )
     settle(page)
 
 

@@ -8,7 +8,7 @@ from benchmarks.inputs.networks import sample
 from tests.bayes.brute_force import joint, ramps, random_network
 from workbench.bayes import editing
 from workbench.bayes.model import origin
-from workbench.bayes.table_editing import noisy_or, rebalance, rebalance_typed
+from workbench.bayes.table_editing import noisy_or, rebalance, type_into
 
 YES_NO = ("yes", "no")
 NET = wb.Network(
@@ -128,7 +128,7 @@ def test_rebalancing_keeps_locked_cells_and_the_ratios_of_the_rest():
 
 def test_earlier_cells_give_way_when_there_is_no_room():
     assert np.allclose(
-        rebalance_typed([0.6, 0.8, 0.2], [0, 1, 0], earlier=[1, 0, 0]), [0.15, 0.8, 0.05]
+        type_into(np.array([0.6, 0.2, 0.2]), {(0, 1): 0.8}, False, [1, 0, 0])[0], [0.15, 0.8, 0.05]
     )
 
 

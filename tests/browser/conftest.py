@@ -1,5 +1,11 @@
-"""One server and one browser for all browser tests; each test gets its own project and tab."""
+"""One server and one browser for all browser tests; each test gets its own project and tab.
 
+Nothing here waits for the page to rest between actions, since a person does not. A test waits only
+for what a person would look for: a control, a text, or through ``until`` the saved project.
+"""
+
+import time
+from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
@@ -10,6 +16,14 @@ from workbench.examples.example import load_example
 from workbench.project.workspace import Workspace
 
 expect.set_options(timeout=45_000)
+
+_LAGGING = """lag => {
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    setTimeout(() => send.call(this, copy), lag);
+  };
+}"""
 
 
 class App:
@@ -29,27 +43,52 @@ class App:
         self._project.refresh()
         return self._project
 
+    def until(self, holds):
+        """Wait until something holds of the saved project, and give the project."""
+        deadline = time.monotonic() + 45
+        while time.monotonic() < deadline:
+            with suppress(AttributeError, LookupError, TypeError):  # The part is not there yet.
+                if holds(self.project):
+                    break
+            self.page.wait_for_timeout(50)
+        assert holds(self.project)
+        return self._project
+
     def settle(self):
+        """Only before checking that nothing more has happened."""
         driver.settle(self.page)
 
+    def lag(self, seconds=0.6):
+        """From now on the page answers this late, so that the next action meets it unchanged."""
+        self.page.evaluate(_LAGGING, seconds * 1000)
+
     def click(self, name, role="button"):
-        self.settle()
         self.page.get_by_role(role, name=name).first.click()
-        self.settle()
 
     def go(self, title):
         """Follow a link in the sidebar."""
         self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).first.click()
-        self.settle()
+        if title != "Home":
+            expect(self.page.get_by_role("heading", level=1, name=title)).to_be_visible()
 
     def choose(self, label, option):
         """Pick an option in a select box or a multiselect."""
-        self.settle()
         box = self.page.get_by_role("combobox", name=label).first
         box.click()
         box.fill(option)
         self.page.get_by_role("option", name=option).first.click()
-        self.settle()
+
+    def type(self, label, text):
+        """Click a box and type over its text, without Enter."""
+        self.page.get_by_role("textbox", name=label, exact=True).click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(text, delay=15)
+
+    def upload(self, *paths):
+        self.page.locator("input[type=file]").first.set_input_files(paths)
+
+    def cell(self, row, column):
+        return self.page.locator(f"[data-place='{row},{column}']")
 
     def node(self, title):
         return (
@@ -61,7 +100,6 @@ class App:
 
     def link(self, parent, child):
         self.node(parent).drag_to(self.node(child), steps=4)
-        self.settle()
 
     def download(self, name):
         """Click a download button and give the path of the file, under its own name."""

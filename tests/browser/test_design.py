@@ -6,13 +6,15 @@ import workbench as wb
 from tests.bridge.clinic import patients
 
 
-def add_node(app, name, kind="Named states"):
+def add_node(app, name, kind="Named states", states=""):
     app.click("New node")
     app.page.get_by_role("radio", name=kind).click()
-    app.settle()
-    app.page.get_by_role("textbox", name="Name", exact=True).fill(name)
-    app.page.get_by_role("button", name="Add", exact=True).click()
-    app.settle()
+    if states:
+        app.type("States, on lines or with commas", states)
+    elif kind == "Measurement":
+        app.type("Clearly high at", "100,0")
+    app.type("Name", name)
+    app.page.get_by_role("button", name="Add", exact=True).dblclick()
     expect(app.node(name)).to_be_visible()
 
 
@@ -30,15 +32,19 @@ def test_a_network_is_built_from_nothing_learned_and_checked(app, tmp_path):
     cases.to_csv(tmp_path / "clinic.csv", index=False)
 
     page = app.open("design")
-    add_node(app, "flu")
+    add_node(app, "flu", states="yes, no")
     add_node(app, "cough")
     add_node(app, "fever", "Measurement")
     app.link("flu", "fever")
     app.link("fever", "flu")
     expect(page.get_by_text("would close the cycle fever → flu → fever")).to_be_visible()
     app.click("Undo")
-    assert app.project.network.arcs == ()
+    app.until(lambda project: project.network.arcs == ())
     app.click("Redo")
+    assert app.until(lambda project: project.network.arcs).network.nodes["flu"].states == (
+        "yes",
+        "no",
+    )
 
     app.go("Learn")
     page.locator("input[type=file]").set_input_files(tmp_path / "clinic.csv")
@@ -68,11 +74,12 @@ def test_a_suggestion_is_reviewed_before_it_is_applied_and_saved(app):
     expect(page.get_by_text("Left out: 'id'")).to_be_visible()
     assert app.project.network is None
     app.click("Use this network")
-    assert app.project.network.arcs == (("**ill**", "level"),)
+    app.until(lambda project: project.network.arcs == (("**ill**", "level"),))
+    expect(app.page.get_by_role("button", name="New node")).to_be_visible()
 
     app.click("Files", "tab")
     expect(page.get_by_text("fuzzy states of 'level' become crisp")).to_be_visible()
-    enriched = wb.load_ontology(app.download("Ontology with the network"))
+    enriched = wb.load_ontology(app.download("Download as"))
     assert wb.extract_network(enriched) == app.project.network
 
     app.go("Learn")

@@ -12,7 +12,6 @@ def test_stopping_keeps_the_tables_so_far(app):
     page.get_by_role("button", name="Learn the tables").click()
     expect(page.get_by_text("Learning: log-likelihood")).to_be_visible()
     app.page.get_by_role("button", name="Stop here").first.click()  # While it is still running.
-    app.settle()
     expect(page.get_by_text("Learning was stopped after")).to_be_visible()
     assert len(origin.learned_nodes(app.project.network)) == len(net)
     app.click("Undo")

@@ -12,7 +12,7 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
     wb.save_ontology(original, tmp_path / "heart.ttl")
     page = app.open("ontology")
     page.locator("input[type=file]").set_input_files(tmp_path / "heart.ttl")
-    expect(page.get_by_text("fuzzy datatypes")).to_be_visible()
+    expect(page.get_by_text("Fuzzy datatypes:")).to_be_visible()
 
     app.go("Design")
     page.get_by_role("textbox", name="Objective").fill("Who has heart disease?")
@@ -20,8 +20,10 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
     for name in ("Patient", "Age", "Cholesterol", "Peak heart rate"):
         app.choose("Classes and properties", name)
     page.keyboard.press("Escape")
+    expect(app.node("Cholesterol")).to_be_visible()
     app.choose("The question is about", "Patient")
     app.click("Add to the network")
+    expect(page.get_by_role("button", name="New node")).to_be_visible()
     titles = {node.title: name for name, node in app.project.network.nodes.items()}
     rate = next(title for title in titles if "eak heart rate" in title)
     app.link("Age", rate)
@@ -32,9 +34,8 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
 
     app.go("What if")
     app.choose("Finding on", "Age")
-    page.get_by_label("Exact value").fill("61")
+    page.locator(f"[class*='number-{titles['Age']}'] input").fill("61")
     page.keyboard.press("Enter")
-    app.settle()
     net = app.project.network
     assert (net.objective, len(net.arcs)) == ("Who has heart disease?", 4)
     expected = wb.answer(net, {titles["Age"]: 61}, net.target).summary
@@ -42,16 +43,16 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
 
     app.go("In the ontology")
     app.click("Download", "tab")
-    enriched = app.download("Download the ontology with its network")
+    enriched = app.download("Download as")
     assert len(wb.load_ontology(enriched)) > len(original)
 
     app.open("ontology")
     page.locator("input[type=file]").set_input_files(enriched)
-    expect(page.get_by_text("fuzzy datatypes")).to_be_visible()
+    expect(page.get_by_text("Fuzzy datatypes:")).to_be_visible()
     assert app.project.network == net
     assert len(app.project.ontology) == len(original)
     app.go("What if")
     app.choose("Finding on", "Age")
-    page.get_by_label("Exact value").fill("61")
+    page.locator(f"[class*='number-{titles['Age']}'] input").fill("61")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("answer")).to_contain_text(expected)

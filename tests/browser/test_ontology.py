@@ -14,12 +14,15 @@ def test_open_ask_make_fuzzy_and_download(app):
 
     app.click("Fuzzy terms", "tab")
     app.choose("Numeric property", "age")
+    expect(page.get_by_text("age is crisp")).to_be_visible()
     app.choose("Placed by", "Even steps")
     app.click("Propose")
+    expect(page.get_by_test_id("stSliderThumbValue").nth(1)).to_have_text("8.0")
     page.get_by_label("State 1").fill("young")
     page.get_by_role("slider").nth(1).press("ArrowRight")
-    app.settle()
+    expect(page.get_by_test_id("stSliderThumbValue").nth(2)).to_have_text("8.1")
     app.click("Save in the ontology")
+    app.until(lambda project: property_states(project.ontology, "age"))
     young, medium, _ = property_states(app.project.ontology, "age").values()
     assert (young.parameters, medium.parameters) == ((1, 8.1), (1, 8.1, 15))
 
@@ -32,7 +35,8 @@ def test_open_ask_make_fuzzy_and_download(app):
     expect(page.get_by_text("Cherry Lane age 2")).to_be_visible()
 
     app.click("Download")
-    saved = wb.load_ontology(app.download("RDF/XML"))
+    app.choose("Ontology format", "RDF/XML")
+    saved = wb.load_ontology(app.download("Download as RDF/XML"))
     assert wb.Reasoner(saved).degree("Market Day", "young age") == 1
 
 

@@ -20,14 +20,12 @@ def test_ask_write_back_and_download(app):
 
     app.click("Query everyone", "tab")
     expect(page.get_by_role("heading", name="1 found")).to_be_visible()
-    app.click("Keep them in the project's ontology")
-    assert len(app.project.ontology.objects(None, PROB.value)) == 12
-
+    app.click("Keep the posteriors")
     app.click("Download", "tab")
-    page.get_by_text("Probabilistic relations").click()
-    app.settle()
-    saved = wb.load_ontology(app.download("Download the ontology with its network"))
+    app.choose("Vocabulary", "Probabilistic relations")
+    saved = wb.load_ontology(app.download("in Probabilistic relations"))
     assert saved.subjects(PROB.case)
+    assert len(saved) >= len(wb.project_ontology(app.project, "prob")) > len(app.project.ontology)
     assert wb.extract_network(saved) == app.project.network
 
 
@@ -41,14 +39,15 @@ def test_merge_files_and_translate_the_taxonomy(app, tmp_path):
     page.locator("input[type=file]").first.set_input_files(paths)
     expect(page.get_by_role("heading", name="5 nodes")).to_contain_text("1 disagreement")
     app.click("Use this network")
-    assert app.project.network.nodes["cancer"].cpt.tolist() == [0.2, 0.8]
+    app.until(lambda project: project.network.nodes["cancer"].cpt.tolist() == [0.2, 0.8])
 
     app.click("From the taxonomy", "tab")
     expect(page.get_by_role("heading", name="fitted to 6 individuals")).to_be_visible()
     page.get_by_text("Probabilities that I state").click()
-    app.settle()
+    expect(page.get_by_text("A BayesOWL file of probabilities", exact=True)).to_be_visible()
     (stated := tmp_path / "stated.owl").write_text(STATED)
     page.locator("input[type=file]").first.set_input_files(stated)
     expect(page.get_by_role("heading", name="fitted to 1 stated")).to_be_visible()
     app.click("Use this network")
+    app.until(lambda project: "Elderly" in project.network.nodes)
     assert wb.query(app.project.network)["Elderly"]["yes"] == pytest.approx(0.3)

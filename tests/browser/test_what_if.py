@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -5,6 +7,10 @@ from playwright.sync_api import expect
 import workbench as wb
 from tests.shared_data import shared
 from workbench.drawing.shapes import percent
+
+
+def findings(project):
+    return project.get("what_if")["evidence"]
 
 
 def expect_bar(app, net, node, state, evidence, **options):
@@ -19,32 +25,31 @@ def test_findings_scenarios_and_every_panel(app):
     expect_bar(app, net, "diagnosis", "malignant", {"texture": "coarse"})
 
     app.choose("Finding on", "Size of largest nuclei")
-    page.get_by_role("slider").first.press("End")
-    app.settle()
-    evidence = {
-        "texture": "coarse",
-        "nuclearSize": float(page.get_by_label("Exact value").input_value()),
-    }
+    expect(page.get_by_role("combobox", name="Finding on")).to_have_value(re.compile("^Size of"))
+    page.locator("[class*=slider-nuclearSize]").get_by_role("slider").press("End")
+    evidence = findings(app.until(lambda project: len(findings(project)) == 2))
     expect_bar(app, net, "diagnosis", "malignant", evidence)
     page.reload()
     expect_bar(app, net, "diagnosis", "malignant", evidence)
 
-    for tab in (
-        "Response",
-        "Best next test",
-        "Most probable picture",
-        "Sensitivity",
-        "Methods",
-        "Scenarios",
-    ):
+    for tab, words in {
+        "Response": "Together with",
+        "Best next test": "between",
+        "Most probable picture": "most probable",
+        "Sensitivity": "P(",
+        "Methods": "Averaged (distribution).",
+        "Scenarios": "runs from",
+    }.items():
         app.click(tab, "tab")
+        expect(page.get_by_role("tabpanel", name=tab)).to_contain_text(words)
         expect(page.get_by_test_id("stAlert")).to_have_count(0)
     page.get_by_label("Name", exact=True).fill("Mine")
     app.click("Save scenario")
+    app.until(lambda project: project.get("scenarios")[-1]["name"] == "Mine")
     assert wb.Scenario.from_json(app.project.get("scenarios")[-1]).evidence == evidence
 
     app.click("Cases", "tab")
-    scores = pd.read_csv(app.download("Download all scores"), index_col=0)
+    scores = pd.read_csv(app.download("Download the scores"), index_col=0)
     cases = wb.case_table(app.project.ontology, net)
     assert scores.to_numpy() == pytest.approx(wb.predict(net, cases, ["diagnosis"]).to_numpy())
     page.get_by_label("Load case number").fill("20")
@@ -60,10 +65,11 @@ def test_conflicts_are_named_and_interventions_differ_from_observations(app):
     page = app.open("what_if", network=net)
     for node, state in [("either", "no"), ("lung", "yes")]:
         app.bar(node, state).click()
-        app.settle()
     expect(page.get_by_test_id("stAlert").first).to_contain_text("either is no; lung is yes")
     app.click("either is no")
+    expect(page.get_by_role("button", name="either is no")).to_have_count(0)
     app.choose("Given as", "Intervention")
+    expect(page.get_by_text("Set it to")).to_be_visible()
     page.get_by_role("radio", name="yes").click()
     expect_bar(app, net, "smoke", "yes", {}, interventions={"lung": "yes"})
     expect(page.locator(".edge.muted")).to_have_count(1)

@@ -78,7 +78,8 @@ def _keep_upload(table: pd.DataFrame, name: str, again: bool) -> None:
 
 def _fix(found: Cases, fixes: dict[str, Any]) -> None:
     if found.source != _UPLOAD:
-        return settings.fix(found, fixes)
+        settings.fix(found, fixes)
+        return
     name, kept = st.session_state[_UPLOADED]
     st.session_state[_UPLOADED] = name, replace(kept, fixes=settings.joined(kept.fixes, fixes))
 

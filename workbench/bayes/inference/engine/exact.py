@@ -21,7 +21,7 @@ from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model
 from workbench.bayes.inference.engine.planning import Job, Plan, grow_tree, lay_out
 from workbench.bayes.inference.engine.vector_lanes import LANES
 from workbench.bayes.model.network import Floats
-from workbench.core.errors import TooLarge, listing
+from workbench.core.errors import Remedy, TooLarge, listing
 from workbench.core.threads import each
 
 _NO_BELIEFS, _NO_COUNTS = np.empty((0, 0)), np.empty(0)
@@ -165,4 +165,4 @@ def _run_each(model: Model, cases: Cases, job: Job, chosen: Ints, mode: int) -> 
         f"cells, and workbench.limits.TREE_CELLS allows {limit:.3g}. The largest clique ties "
         f"{len(widest)} nodes together: {listing(model.names[node] for node in widest)}. Remove "
         "arcs among them, observe some of them, or choose the approximate method for queries."
-    )
+    ).offering(Remedy("Approximate the answer to a query", "approximate", True))
