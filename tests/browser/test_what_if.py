@@ -10,7 +10,7 @@ from workbench.drawing.shapes import percent
 
 
 def findings(project):
-    return project.get("what_if")["evidence"]
+    return dict(wb.Scenario.from_json(project.get("what_if")).evidence)
 
 
 def expect_bar(app, net, node, state, evidence, **options):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import streamlit as st
@@ -21,6 +22,7 @@ from workbench.ui.controls.actions import remedy as remedy
 from workbench.ui.controls.fields import choose as choose
 from workbench.ui.controls.uploads import upload as upload
 from workbench.ui.failures import show_error
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.text import md
 
 if TYPE_CHECKING:
@@ -152,10 +154,13 @@ def file_part(label: str, part: str, read: Callable[[Source], object], hint: str
     def take(source: Source) -> None:
         session.edit(f"Load {file_name(source)}", **{part: read(source)})
 
-    upload(label, part, take, in_view=getattr(project.get(part), "name", ""), hint=hint)
-    if part in project.parts and st.button(f"Remove the {label.lower()}", icon=":material/close:"):
-        project.save(f"Remove {label.lower()}", **{part: None})
-        st.rerun()
+    held = project.get(part)
+    name = held.attrs.get("name", "") if hasattr(held, "attrs") else getattr(held, "name", "")
+    upload(label, part, take, in_view=name, hint=hint)
+    show_reading(held)
+    if held is not None:
+        remove = partial(session.edit, f"Remove {label.lower()}", **{part: None})
+        action(f"Remove the {label.lower()}", remove, icon=":material/close:")
 
 
 def setting(part: str, name: str) -> dict[str, Any]:
