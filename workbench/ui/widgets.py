@@ -124,29 +124,6 @@ def chart(figure: Figure, key: str | None = None) -> None:
     st.plotly_chart(figure, key=key, config=options, height=figure.layout.height or "content")
 
 
-def choose_files(label: str, key: str, *, several: bool = False, hint: str = "") -> list[Source]:
-    """An upload box, and on loopback a box for a path. Gives each choice once, then empties."""
-    turn = st.session_state.get(f"{key}:turn", 0)
-    chosen: list[Source] = []
-    if several:
-        chosen += st.file_uploader(
-            label, key=f"{key}:{turn}", accept_multiple_files=True, help=hint or None
-        )
-    elif upload := st.file_uploader(label, key=f"{key}:{turn}", help=hint or None):
-        chosen.append(upload)
-    if session.on_loopback():
-        path = st.text_input(
-            f"{label}: path",
-            key=f"{key}:path:{turn}",
-            placeholder="or type a path on this computer and press Enter",
-            label_visibility="collapsed",
-        ).strip(' "')
-        chosen += [path] if path else []
-    if chosen:
-        st.session_state[f"{key}:turn"] = turn + 1
-    return chosen
-
-
 def file_part(label: str, part: str, read: Callable[[Source], object], hint: str = "") -> None:
     """Choose the file for one part of the project, or remove the part."""
     project = session.project()
