@@ -19,7 +19,7 @@ def test_near_implications_say_when_they_are_capped():
     count = len(wb.near_implications(CONTEXT, 0.8, top=10**6))
     cut, whole = (wb.near_implications(CONTEXT, 0.8, top=top) for top in (count - 1, count))
     assert (cut.capped, whole.capped) == (True, False)
-    assert "there are more" in cut.summary
+    assert "stopped at its cap" in cut.summary
 
 
 def test_arrows_are_counted_as_the_cross_table_shows_them():

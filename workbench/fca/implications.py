@@ -19,13 +19,14 @@ from workbench.fca.mining import Miner, NeedsSupport
 
 _PROPOSED_RULES = 5_000
 _SEARCHED_CONCEPTS = 50_000
+_LOOKS_PER_RULE = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Implications(Result):
     """Rules "whatever has the ``premise`` has the ``conclusion``", best supported first.
 
-    ``capped`` says that there are more than those listed.
+    ``capped`` says that the search stopped before it had seen them all.
     """
 
     table: pd.DataFrame = field()
@@ -40,7 +41,7 @@ class Implications(Result):
     def summary(self) -> str:
         floor = f" that at least {self.min_support:,} objects support" * (self.min_support > 1)
         if self.capped:
-            return f"Only the surest {counted(len(self), self.kind)}{floor}; there are more."
+            return f"Only the surest {counted(len(self), self.kind)}{floor}: the search stopped at its cap."
         return f"{counted(len(self), self.kind)}{floor}."
 
 
@@ -92,7 +93,7 @@ def near_implications(
     - ``context``: a ``wb.Context``, or a table to make one from.
     - ``min_confidence``: the least share of a premise's objects that have the conclusion.
     - ``min_support``: the fewest objects that have both. By default it is as low as is quick.
-    - ``top``: the most rules. The result's ``.capped`` says whether that left any out.
+    - ``top``: the most rules. The result's ``.capped`` says whether the search stopped there.
 
     Returns rules whose ``.table`` also has ``confidence`` and ``exceptions``, surest first. They
     are Luxenburger's, one for each pair of neighbouring concepts. Of those with the same conclusion
@@ -116,13 +117,14 @@ def near_implications(
     chosen = chosen[np.lexsort((-holds[chosen], -holds[chosen] / applies[chosen]))]
     columns = pack(context.crosses.T)
     rules: dict[tuple[bytes, bytes], tuple[object, ...]] = {}
-    capped = False
-    for cover in chosen:
+    capped = len(chosen) > _LOOKS_PER_RULE * top
+    for cover in chosen[: _LOOKS_PER_RULE * top]:
         upper, lower = concepts.intents(concepts.covers[cover])
         breaking = _holders(columns, upper) & ~_holders(columns, lower)
         key = np.flatnonzero(lower & ~upper).tobytes(), breaking.tobytes()
         if key not in rules:
-            if capped := len(rules) == top:
+            if len(rules) == top:
+                capped = True
                 break
             sets = named(context, np.array([_shortened(columns, upper), lower & ~upper]))
             exceptions = tuple(context.objects[unpack(breaking, context.shape[0])])

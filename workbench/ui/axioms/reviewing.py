@@ -12,6 +12,7 @@ from workbench.project import axioms
 from workbench.ui import session
 from workbench.ui.axioms.running import PATTERN_TITLES, offer_alternatives
 from workbench.ui.controls import fields
+from workbench.ui.controls.actions import once
 from workbench.ui.review.listing import Action, Column
 from workbench.ui.review.step import accept, apply_step, reject, review_step
 
@@ -73,7 +74,7 @@ def _explain(onto: Ontology, proposals: Proposals, row: pd.Series) -> None:
     if axioms.gives_arcs(row):
         st.button(
             "Add as an arc",
-            key=f"axioms:arc:{row.axiom}",
+            key=once(f"axioms:arc:{row.axiom}"),
             icon=":material/conversion_path:",
             help="Adds the arc, and any node that it needs, to the network on the Design page.",
             on_click=_add_arc,

@@ -139,7 +139,7 @@ def _near_rules(view: View, setting: DeltaGenerator) -> Implications:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{rules.summary}** An exception is either a gap or a truly unusual case.")
         if rules.capped:
-            st.button("List more", on_click=lengthen, args=(5 * top,))
+            widgets.action("List more", lambda: lengthen(5 * top))
     return rules
 
 

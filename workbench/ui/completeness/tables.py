@@ -82,7 +82,10 @@ def cross_table_panel(view: View) -> None:
     )
     marked = report.table[report.table["probability"] >= TUNING.faint]
     widgets.chart(plot_cross_table(signs, marked.head(_MARKED)))
-    widgets.download("The whole table, as .cxt", lambda: to_cxt(context), view.relation, ".cxt")
+    with st.container(horizontal=True):
+        widgets.download("The whole table, as .cxt", lambda: to_cxt(context), view.relation, ".cxt")
+        corner = signs.reset_index(names="object", allow_duplicates=True)
+        widgets.download_table("What is in view, as CSV", corner, view.relation)
 
 
 def _some_of(title: str, names: pd.Index, key: str) -> list[Any]:
@@ -102,7 +105,7 @@ def _arrows(view: View) -> None:
     report, (objects, attributes) = view.report, view.report.context.shape
     asked, ask, _ = fields.draft(f"completeness:arrows:{view.key}", False)
     if objects * attributes > _COUNTED_UNASKED and not asked:
-        st.button("Count the arrows of the whole table", on_click=ask, args=(True,))
+        widgets.action("Count the arrows of the whole table", lambda: ask(True))
         return
     counts = _counted_arrows(view.key, _report=report)
     st.markdown(
@@ -110,7 +113,9 @@ def _arrows(view: View) -> None:
         f"↙, {counts.up:,} only ↗ and {counts.both:,} ↕."
     )
     if sum(counts) > _EXPORTED_ARROWS:
-        st.caption(f"A download holds up to {_EXPORTED_ARROWS:,}, so these are too many.")
+        st.caption(
+            f"A download holds up to {_EXPORTED_ARROWS:,}, so download those in view, below."
+        )
     elif sum(counts):
         name = f"{view.relation} arrows"
         widgets.download("Arrows, as CSV", lambda: table_bytes(report.arrows, ".csv"), name, ".csv")
@@ -139,9 +144,9 @@ def versions_panel(view: View) -> None:
             f"{total['likely_missing_after']:,} now."
         )
         st.dataframe(changes.replace({"relation": TITLES}), column_config=_CHANGES, hide_index=True)
-    st.button(
+    widgets.action(
         "Keep this version for comparison",
+        lambda: session.edit("Keep a version", **{part: view.subject}),
         icon=":material/bookmark:",
-        on_click=lambda: session.edit("Keep a version", **{part: view.subject}),
     )
     widgets.file_part("Earlier version", part, wb.load_ontology if from_ontology else read_table)

@@ -95,8 +95,8 @@ def review_step(
             explain(row)
             return row
         st.caption(
-            "Take back returns a proposal to the waiting list. If it was applied, it also leaves "
-            "the ontology."
+            "Take back removes your verdict, so that the proposal is open again."
+            + " What Apply added for it leaves the ontology." * ("standing" in rows)
         )
     return None
 
