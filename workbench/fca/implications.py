@@ -40,9 +40,10 @@ class Implications(Result):
     @property
     def summary(self) -> str:
         floor = f" that at least {self.min_support:,} objects support" * (self.min_support > 1)
+        rules = f"{counted(len(self), self.kind)}{floor}"
         if self.capped:
-            return f"Only the surest {counted(len(self), self.kind)}{floor}: the search stopped at its cap."
-        return f"{counted(len(self), self.kind)}{floor}."
+            return f"Only the surest {rules}: the search stopped at its cap."
+        return f"{rules}."
 
 
 @checked

@@ -3,11 +3,14 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 import workbench as wb
 from workbench.core.errors import WorkbenchError
+from workbench.core.files import Source, file_name
 from workbench.core.progress import Progress
+from workbench.core.reading import notes_of, with_notes
 from workbench.matching.alignment import Alignment
 from workbench.matching.inventory import KINDS
 from workbench.matching.matcher import Matcher, Matching
@@ -19,6 +22,13 @@ from workbench.ui.controls import fields
 
 _KNOWLEDGE = ("kinds", "embeddings", "wordnet", "background")
 _OUTSIDE = "outside_knowledge"
+
+
+def read_alignment(source: Source) -> pd.DataFrame:
+    """The table that a project keeps of an alignment, which knows its file and its reading."""
+    alignment = wb.load_alignment(source)
+    alignment.records.attrs["name"] = file_name(source)
+    return with_notes(alignment.records, notes_of(alignment))
 
 
 def second_ontology() -> None:
@@ -38,7 +48,7 @@ def settings_panel() -> None:
         widgets.file_part(
             "Seed alignment",
             matchings.SEED,
-            lambda source: wb.load_alignment(source).records,
+            read_alignment,
             "Correspondences that you already have, as Alignment API RDF or SSSOM.",
         )
     with method:

@@ -17,6 +17,7 @@ from workbench.ontology.store import Ontology
 from workbench.project import matchings
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
+from workbench.ui.matching.inputs import read_alignment
 from workbench.ui.matching.reviewing import pair_columns
 from workbench.ui.text import md
 
@@ -41,7 +42,7 @@ def quality_panel(matching: Matching) -> None:
     widgets.file_part(
         "Reference alignment",
         matchings.REFERENCE,
-        lambda source: wb.load_alignment(source).records,
+        read_alignment,
         "The true correspondences, as Alignment API RDF or SSSOM.",
     )
 
