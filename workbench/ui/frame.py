@@ -36,8 +36,6 @@ def configure() -> None:
 @contextmanager
 def surround() -> Iterator[None]:
     st.html(_STYLE)
-    with st.sidebar:
-        actions.ignore_second_clicks()
     # A project that cannot be opened must not bar the way to the others.
     try:
         session.keep_in_step()
@@ -49,6 +47,7 @@ def surround() -> Iterator[None]:
     with st.sidebar:
         _history(notes)
         st.caption(f"Project: **{md(project.name)}**  \nEvery change is saved.")
+        actions.ignore_second_clicks()
     yield
     if _notes() != notes:  # The page made a step after the buttons were drawn.
         st.rerun()

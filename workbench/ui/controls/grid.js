@@ -32,7 +32,8 @@ class Grid {
     const sent = box.waiting.flatMap(({ event }) => event);
     this.sent = new Map(sent.map(([row, column, text]) => [`${row},${column}`, text]));
     const reached = sent.reduce((most, [row]) => Math.max(most, row + 1), data.rows.length);
-    this.height = data.growing ? reached + 1 : data.rows.length;
+    // The next empty row comes with the first key. On leaving, it would move a button being pressed.
+    this.height = data.growing ? Math.max(reached, this.mode === "ready" ? 0 : this.at[0] + 1) + 1 : data.rows.length;
     this.at = [within(this.at[0], this.height), within(this.at[1], data.columns.length)];
     this.draw();
   }
@@ -80,7 +81,7 @@ class Grid {
     if (this.input.readOnly) return;
     this.mode = mode;
     if (mode === "mending") this.input.setSelectionRange(this.input.value.length, this.input.value.length);
-    this.draw();
+    this.update(this.data, this.box);
   }
 
   commit() {

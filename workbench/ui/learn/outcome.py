@@ -10,6 +10,7 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.ui import widgets
 from workbench.ui.controls import fields
+from workbench.ui.text import md
 
 _HEIGHT, _MOST_ROWS = 290, 2000
 
@@ -19,7 +20,7 @@ def outcome(net: Network, fit: Fit | None) -> None:
     stages = {"Before": origin.unlearned(net if fit is None else fit.initial)}
     if fit is not None or origin.learned_nodes(net):
         stages["After"] = net if fit is None else fit.network
-    curve, tables = st.columns([2, 3], border=True)
+    curve, tables = st.columns([1, 2], border=True)
     with curve:
         st.markdown("**Convergence**")
         if fit is None:
@@ -45,16 +46,14 @@ def _tables(stages: dict[str, Network]) -> None:
     node = last.nodes[name]
     family = [*(last.nodes[parent] for parent in node.parents), node]
     places = np.unravel_index(np.arange(min(node.cpt.size, _MOST_ROWS)), node.cpt.shape)
-    # Columns go by number, since a node may be called "Before".
-    columns = [np.array(own.states)[at] for own, at in zip(family, places, strict=True)]
-    columns += [network.nodes[name].cpt[places] for network in stages.values()]
-    looks = [*(f"If {own.title} is" for own in family[:-1]), node.title]
-    looks += [widgets.bar_column(stage, width=120) for stage in stages]
-    st.dataframe(
-        pd.DataFrame({str(place): column for place, column in enumerate(columns)}),
-        column_config={str(place): look for place, look in enumerate(looks)},
-        hide_index=True,
-        height=min(_HEIGHT - 16, 38 + 35 * node.cpt.size),
-    )
+    *given, states = (np.array(own.states)[at] for own, at in zip(family, places, strict=True))
+    columns = {"Given": list(map(", ".join, zip(*given, strict=True)))} if given else {}
+    columns |= {"State": list(states)}
+    columns |= {stage: list(own.nodes[name].cpt[places]) for stage, own in stages.items()}
+    parents = ", ".join(own.title for own in family[:-1])
+    looks = {stage: widgets.bar_column(width=115) for stage in stages}
+    looks["Given"] = st.column_config.TextColumn(f"Given {parents}", width=140, help=md(parents))
+    height = min(_HEIGHT - 16, 38 + 35 * node.cpt.size)
+    st.dataframe(pd.DataFrame(columns), column_config=looks, hide_index=True, height=height)
     if node.cpt.size > _MOST_ROWS:
         st.caption(f"The first {_MOST_ROWS:,} of {node.cpt.size:,} probabilities.")
