@@ -1,7 +1,6 @@
 """The review step as a person meets it. Nothing here waits for the page to come to rest."""
 
 import shutil
-import time
 from urllib.parse import quote
 
 from playwright.sync_api import expect
@@ -44,13 +43,6 @@ class Reviewer:
 
     def sees(self, text):
         expect(self.page.get_by_test_id("stMain").get_by_text(text).first).to_be_visible()
-
-    def finds(self, holds):
-        """Wait until something holds of the project on disk."""
-        deadline = time.monotonic() + 45
-        while not holds(self.app.project):
-            assert time.monotonic() < deadline
-            self.page.wait_for_timeout(50)
 
     def restart(self, name):
         """Open a copy of the project, of which the server has nothing in memory."""

@@ -16,17 +16,17 @@ def test_review_apply_undo_and_download(app):
     reviewer.type("Mentioning", SMOKING)
     expect(page.get_by_test_id("stCode").filter(has_text=SMOKING)).to_be_visible()
     page.get_by_role("button", name="Add as an arc").first.dblclick()
-    reviewer.finds(lambda project: project.network and project.network.nodes["Smoker"].parents)
+    app.until(lambda project: project.network and project.network.nodes["Smoker"].parents)
     reviewer.press("% probable")
     reviewer.sees("2 accepted")
 
     reviewer.restart("axioms")
     assert INVERSE in wb.load_ontology(app.download("Accepted, as"))
     reviewer.press("Apply 2 to the ontology")
-    reviewer.finds(lambda project: INVERSE in project.ontology)
+    app.until(lambda project: INVERSE in project.ontology)
     assert len(app.project.ontology.triples(p="urn:pfo-workbench:prob#axiom")) == 1
     reviewer.undo("Apply 2")
-    reviewer.finds(lambda project: INVERSE not in project.ontology)
+    app.until(lambda project: INVERSE not in project.ontology)
     reviewer.press("How they are ranked", "tab")
     reviewer.sees("facts seem present")
 

@@ -27,6 +27,7 @@ def test_a_press_decides_the_row_that_was_marked_and_no_other(app):
         page.mouse.up(click_count=count)
         page.wait_for_timeout(350)
     expect(reviewer.question).to_contain_text(second)
+    app.lag()
     reviewer.decide(JAGUAR, "Reject")
     for text in ("“Trout” is a", "“Owl” is an"):
         reviewer.row(text).get_by_role("checkbox").click()
@@ -52,13 +53,13 @@ def test_accept_undo_apply_and_take_back(app):
     assert len(app.project.ontology) == size
     assert GAPS[1] in wb.load_ontology(app.download("Accepted, as Turtle"))
     reviewer.press("Apply 1 to the ontology")
-    reviewer.finds(lambda project: GAPS[1] in project.ontology)
+    app.until(lambda project: GAPS[1] in project.ontology)
 
     reviewer.restart("completeness")
     reviewer.show("Accepted")
     expect(reviewer.row(JAGUAR)).to_contain_text("Applied")
     reviewer.decide(JAGUAR, "Take back")
-    reviewer.finds(lambda project: len(project.ontology) == size)
+    app.until(lambda project: len(project.ontology) == size)
     reviewer.undo("Take back")
     expect(reviewer.row(JAGUAR)).to_contain_text("Applied")
     reviewer.press("Earlier version", "tab")
