@@ -52,9 +52,9 @@ def _as_probable(row: pd.Series) -> str | None:
 
 def _filtered(table: pd.DataFrame) -> pd.DataFrame:
     kinds = fields.draft("axioms:kinds", [])
-    patterns = fields.choices("Patterns", PATTERN_TITLES, *kinds, placeholder="All", width=260)
+    patterns = fields.choices("Patterns", PATTERN_TITLES, *kinds, placeholder="All", width=170)
     least, save, key = fields.draft("axioms:score", 0.0)
-    st.slider("Least score", 0.0, 1.0, least, 0.05, width=160, **fields.bound(key, least, save))
+    st.slider("Least score", 0.0, 1.0, least, 0.05, width=120, **fields.bound(key, least, save))
     return table[table.pattern.isin(patterns or list(PATTERNS)) & (table.score >= least)]
 
 

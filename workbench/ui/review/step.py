@@ -55,7 +55,7 @@ def review_step(
         looks = {"label_visibility": "collapsed", **fields.bound(name, view, save)}
         st.segmented_control("Show", views, default=view, required=True, **looks)
         words = fields.draft(f"{key}:words", "")
-        fields.text("Mentioning", *words, placeholder="Part of a name", width=200)
+        fields.text("Mentioning", *words, placeholder="Part of a name", width=170)
         waiting = review.waiting(proposals)
         narrowed = narrow(waiting)
     lists = {_WAITING: narrowed, _ACCEPTED: review.progress(), _REJECTED: review.rows("rejected")}
