@@ -77,7 +77,7 @@ def test_one_undo_brings_back_what_a_file_replaced_and_the_download_is_fresh(app
     project = app.until(lambda project: project.network != example.network)
     app.go("Ontology")
     app.click("Download")
-    saved = wb.load_ontology(app.download("Download as"))
+    saved = wb.load_ontology(app.download("Download as Turtle"))
     assert wb.extract_network(saved) == project.network
     query = f"""SELECT ?p {{ ?said <{PROB.about}>/<{PROB.state}> "yes" ;
         <{PROB.hasProbability}>/<{PROB.value}> ?p }} ORDER BY ?p"""

@@ -19,6 +19,7 @@ from workbench.project.following.fuzzy_terms import lost_nodes, lost_sentence
 from workbench.project.project import Project
 
 ONTOLOGY, TABLE = "ontology", "table"
+TO_SCORE = "table_to_score"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +74,10 @@ def project_cases(project: Project, network: Network | None = None) -> Cases | N
 
 
 def cases_from(project: Project, network: Network, source: str) -> Cases:
-    """The cases in one of the :func:`sources`."""
+    """The cases in one of the :func:`sources`, or in the table that is only to be scored."""
     settings = project.get("learning", {})
-    if source == TABLE:
-        table = project.get(TABLE)
+    if source != ONTOLOGY:
+        table = project.get(source)
     else:
         from workbench.bridge.binding.cases import case_table
 

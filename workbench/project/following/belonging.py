@@ -23,6 +23,7 @@ BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("review:axioms",): ("verdicts on axioms", ("ontology",)),
     ("review:matching",): ("verdicts on matches", ("ontology", "other_ontology")),
     ("learning", "fixes", "table"): ("fixes to the table's columns", ("table",)),
+    ("learning", "fixes", "table_to_score"): ("fixes to the scored table", ("table_to_score",)),
     ("learning", "fixes", "ontology"): ("fixes to the ontology's cases", ("ontology",)),
     ("posteriors",): ("posteriors", ("ontology",)),
 }

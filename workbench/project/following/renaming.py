@@ -138,17 +138,18 @@ def _learning(draft: Draft, network: Network, renaming: Renaming) -> None:
     def of_ontology(fixes: Mapping[str, Any]) -> dict[str, Any]:
         return _fixes(fixes, network, renaming, None, spelt=spelt)
 
-    if (table := draft.after("table")) is not None:
-        fixes = stored.get("table", {})
-        column = matched_columns(network, table, still_valid(fixes, network)).get(old.name)
-        if column is not None or fixes:
-            stored["table"] = of_table(fixes, column)
+    for source in ("table", "table_to_score"):
+        belonging.change_aside(draft, ("learning", "fixes", source), of_table)
+        if (table := draft.after(source)) is not None:
+            fixes = stored.get(source, {})
+            column = matched_columns(network, table, still_valid(fixes, network)).get(old.name)
+            if column is not None or fixes:
+                stored[source] = of_table(fixes, column)
     if spelt or "ontology" in stored:
         stored["ontology"] = of_ontology(stored.get("ontology", {}))
     changed: dict[str, Any] = {"fixes": stored} if stored else {}
     if changed := changed | ({"target": new.name} if settings.get("target") == old.name else {}):
         draft.parts["learning"] = settings | changed
-    belonging.change_aside(draft, ("learning", "fixes", "table"), of_table)
     belonging.change_aside(draft, ("learning", "fixes", "ontology"), of_ontology)
 
 

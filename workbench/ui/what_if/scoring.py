@@ -13,8 +13,7 @@ from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.inference.scored_table import Scores, score_table
 from workbench.bridge.binding.population import individual_titles
-from workbench.project.fixes import still_valid
-from workbench.project.learning import ONTOLOGY, TABLE, Cases, cases_from, misfit, sources
+from workbench.project.learning import ONTOLOGY, TABLE, TO_SCORE, Cases, cases_from, misfit, sources
 from workbench.project.questions import WhatIf
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
@@ -25,12 +24,12 @@ from workbench.ui.table_input import table_file
 from workbench.ui.text import md
 from workbench.ui.what_if.state import REMEDIES, ask
 
-_UPLOAD, _ROWS_SHOWN = "upload", 5000
-_UPLOADED, _LOADED = "what_if:uploaded", "what_if:loaded case"
+_UPLOAD_NAME, _LOADED = f"{TO_SCORE}_name", "what_if:loaded case"
+_ROWS_SHOWN = 5000
 _SOURCES = {
     ONTOLOGY: "The ontology's individuals",
     TABLE: "The project's table",
-    _UPLOAD: "Another table",
+    TO_SCORE: "Another table",
 }
 
 
@@ -42,7 +41,7 @@ def cases(question: WhatIf) -> None:
         st.caption("There are no cases here yet.")
         return
     options = question.options | {"interventions": _interventions(question)}
-    with widgets.problems_shown("what_if:cases", fixes=partial(_fix, found), **REMEDIES):
+    with widgets.problems_shown("what_if:cases", fixes=partial(settings.fix, found), **REMEDIES):
         scores = session.cached(score_table)(
             question.network, found.table, [question.target], fixes=found.fixes, **options
         )
@@ -52,36 +51,33 @@ def cases(question: WhatIf) -> None:
 def _source(question: WhatIf) -> tuple[str, Cases | None]:
     """The chosen cases, and the name of their file."""
     project = session.project()
-    offered = [*sources(project, question.network), _UPLOAD]
+    offered = [*sources(project, question.network), TO_SCORE]
     source, keep, key = fields.draft("what_if:source", None)
-    source = source if source in offered else offered[0]
+    if source not in offered:
+        source = TO_SCORE if TO_SCORE in project.parts else offered[0]
     looks = {
         "required": True,
         "format_func": _SOURCES.__getitem__,
         **fields.bound(key, source, keep),
     }
     st.segmented_control("Cases from", offered, default=source, **looks)
-    if source != _UPLOAD:
+    if source != TO_SCORE:
         name = project.get("table_name", "Table") if source == TABLE else project.get(source).name
         return name, cases_from(project, question.network, source)
-    name, found = st.session_state.get(_UPLOADED, ("", None))
+    name = project.get(_UPLOAD_NAME, "")
     table_file("A table to score", "what_if:table", _keep_upload, name, blank_rows=True)
-    if found is None:
+    if TO_SCORE not in project.parts:
         return name, None
+    found = cases_from(project, question.network, TO_SCORE)
     show_reading(found.table)
-    return name, replace(found, fixes=still_valid(found.fixes, question.network))
+    return name, found
 
 
 def _keep_upload(table: pd.DataFrame, name: str, again: bool) -> None:
-    st.session_state[_UPLOADED] = name, Cases(_UPLOAD, table, {}, {})
-
-
-def _fix(found: Cases, fixes: dict[str, Any]) -> None:
-    if found.source != _UPLOAD:
-        settings.fix(found, fixes)
-        return
-    name, kept = st.session_state[_UPLOADED]
-    st.session_state[_UPLOADED] = name, replace(kept, fixes=settings.joined(kept.fixes, fixes))
+    save, note = (
+        (session.revise, f"Read {name} again") if again else (session.edit, f"Score {name}")
+    )
+    save(note, **{TO_SCORE: table, _UPLOAD_NAME: name})
 
 
 def _interventions(question: WhatIf) -> Any:
