@@ -38,9 +38,9 @@ def test_edits_without_enter_are_all_saved_and_undone(app):
     node = app.until(lambda project: project.network.nodes["rash"].latent).network.nodes["rash"]
     assert node.comment == "Red patches that itch, typed while the renaming comes back"
 
-    for _ in range(3):
-        app.click("Undo")
-        page.wait_for_timeout(400)
+    for holds in (lambda n: not n.latent, lambda n: not n.comment, lambda n: n.name == "effect"):
+        app.click("Undo")  # The page still shows what the last one took back.
+        app.until(lambda project, holds=holds: holds([*project.network.nodes.values()][1]))
     expect(page.get_by_role("textbox", name="Node", exact=True)).to_have_value("effect")
     expect(page.get_by_role("textbox", name="Description")).to_have_value("")
     expect(page.get_by_role("checkbox", name="Latent")).not_to_be_checked()

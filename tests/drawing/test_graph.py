@@ -38,3 +38,14 @@ def test_boxes_do_not_overlap_and_findings_move_nothing():
 
 def test_an_empty_graph_draws():
     assert list(boxes(draw_graph([]))) == []
+
+
+def test_a_wide_network_is_laid_out_to_be_read_on_paper():
+    signs = [wb.Node(f"measurement {n}", ["low", "high"], ["illness"]) for n in range(24)]
+    drawing = wb.draw_network(wb.Network([wb.Node("illness", ["yes", "no"]), *signs]))
+    fitted = drawing.titles_only().fitted(680, 940)
+    assert fitted.scale(680, 940) > 0.8
+    assert ([node.id for node in fitted.nodes], fitted.edges) == (
+        [node.id for node in drawing.nodes],
+        drawing.edges,
+    )

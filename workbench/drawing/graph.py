@@ -3,7 +3,7 @@
 import math
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import CycleError
 from pathlib import Path
 
@@ -32,11 +32,19 @@ class Drawing:
     stretch: Point = (1.0, 1.0)
     """By how much the nodes' positions were spread, across and down, to give the centres."""
 
+    def scale(self, width: float, height: float) -> float:
+        """The share of its full size at which this fits a frame."""
+        return min(width / self.width, height / self.height, 1)
+
+    def titles_only(self) -> "Drawing":
+        bare = (replace(n, lines=(), bars=(), note=None, position=None) for n in self.nodes)
+        return draw_graph(bare, self.edges)
+
     def fitted(self, width: float, height: float) -> "Drawing":
         """This drawing, or a network laid out anew if its text is then larger in such a frame."""
 
         def scale(drawing: Drawing) -> float:
-            return min(width / drawing.width, height / drawing.height, 1)
+            return drawing.scale(width, height)
 
         fixed = all(node.position or node.shape == "dot" for node in self.nodes)
         if fixed or scale(self) >= _READABLE or len(self.nodes) > _MOST_REFITTED:

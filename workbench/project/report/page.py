@@ -16,9 +16,8 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.drawing.graph import Drawing
 from workbench.project.project import Project
-from workbench.project.report.sections import SECTIONS, Blocks, Heading
+from workbench.project.report.sections import PAPER, SECTIONS, Blocks, Heading
 
-_PAPER = 680, 940  # The pixels that a drawing has on a printed page.
 _TEMPLATE = Path(__file__).with_name("page.html")
 
 
@@ -66,7 +65,7 @@ def _html(block: object) -> Markup:
                 titled.to_html(index=False, border=0, na_rep="", float_format="{:.3f}".format)
             )
         case Drawing():
-            return Markup(block.fitted(*_PAPER).svg)
+            return Markup(block.fitted(*PAPER).svg)
         case Figure():
             chart = block.to_html(
                 full_html=False, include_plotlyjs=False, config={"staticPlot": True}

@@ -12,13 +12,14 @@ from workbench.bayes.analysis.comparison import compare_scenarios
 from workbench.bayes.diagnostics.checks import diagnose
 from workbench.bayes.diagnostics.validation import cross_validate
 from workbench.bayes.inference.evidence import describe
-from workbench.bayes.inference.query import query
+from workbench.bayes.inference.query import Beliefs, query
 from workbench.bayes.learning import learn
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import draw_network
+from workbench.bayes.model.network import Network, draw_network
 from workbench.bayes.validation_plots import plot_calibration
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import counted
+from workbench.drawing.shapes import percent
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
@@ -31,6 +32,8 @@ from workbench.project.report import curation
 Blocks = Iterator[object]
 
 SEED = 0
+PAPER = 680, 940  # The pixels that a drawing has on a printed page.
+_READABLE = 0.75
 _ROWS, _CURVES = 15, 12
 _NOTICEABLE = 0.01
 _LIBRARIES = ("pfo-workbench", "numpy", "scipy", "numba", "pandas", "scikit-learn", "pyoxigraph")
@@ -65,15 +68,29 @@ def ontology(project: Project) -> Blocks:
         yield onto.problems[:_ROWS]
 
 
+def _picture(net: Network, beliefs: Beliefs) -> Blocks:
+    """Bars that would be too small to read go into a table instead."""
+    drawing = draw_network(net, beliefs).fitted(*PAPER)
+    with_bars = drawing.scale(*PAPER) >= _READABLE
+    yield (
+        "An arrow leads from a variable to one that depends on it. "
+        f"The {'bars give' if with_bars else 'table gives'} each state's probability before any "
+        f"finding. {beliefs.label}"
+    )
+    yield drawing if with_bars else drawing.titles_only()
+    if not with_bars:
+        rows = [
+            (node.title, " · ".join(f"{own} {percent(beliefs[name][own])}" for own in node.states))
+            for name, node in net.nodes.items()
+        ]
+        yield pd.DataFrame(rows, columns=["variable", "before any finding"])
+
+
 def network(project: Project) -> Blocks:
     if not (net := project.network):
         return
     onto, beliefs = project.ontology, query(net, approximate=WhatIf.of(project, net).approximate)
-    yield (
-        "An arrow leads from a variable to one that depends on it. The bars give each state's "
-        f"probability before any finding. {beliefs.label}"
-    )
-    yield draw_network(net, beliefs)
+    yield from _picture(net, beliefs)
     rows = [
         (n.title, label(onto, n.binding.entity) if onto and n.binding else "", n.unit, n.comment)
         for n in net.nodes.values()
