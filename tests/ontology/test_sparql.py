@@ -54,3 +54,19 @@ def test_bad_queries_are_explained(query, cause, monkeypatch):
     monkeypatch.setattr(limits, "QUERY_ROWS", 50)
     with pytest.raises(wb.WorkbenchError, match=cause):
         wb.sparql(ONTO, query)
+
+
+def test_literals_are_seen_as_stated():
+    onto = ontology(
+        ':a :v "5"^^xsd:int . :b :v 5 . :c :v "1.50"^^xsd:double .'
+        ':d :on "2020-01-01T00:00:00+00:00"^^xsd:dateTime .'
+    )
+
+    def found(test):
+        return wb.sparql(onto, f"SELECT ?v {{ ?s :v ?v FILTER({test}) }}")["v"].tolist()
+
+    assert found("DATATYPE(?v) = xsd:int && ?v > 4") == [5]
+    assert found("datatype(?v) = xsd:integer") == [5]
+    assert found('STR(?v) = "1.50"') == [1.5]
+    assert wb.sparql(onto, "ASK { ?s :v ?v FILTER(DATATYPE(?v) = xsd:int) }")["answer"][0]
+    assert wb.sparql(onto, "SELECT ?t { ?s :on ?t }")["t"][0].endswith("+00:00")

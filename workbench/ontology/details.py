@@ -1,5 +1,7 @@
 """What an ontology states about one entity, in words."""
 
+from contextlib import suppress
+
 import pandas as pd
 
 from workbench.core.errors import WorkbenchError
@@ -8,7 +10,7 @@ from workbench.ontology.expressions import read_expression, read_property
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import write_expression, write_property
-from workbench.ontology.terms import OWL, RDF, is_blank, is_built_in, local_name
+from workbench.ontology.terms import is_blank, is_built_in, local_name
 
 _MOST = 500
 
@@ -29,13 +31,10 @@ def _relation(onto: Ontology, predicate: str) -> str:
 def _value(onto: Ontology, term: str) -> str:
     if not is_blank(term):
         return label(onto, term)
-    try:
-        if onto.value(term, RDF.first):
-            return ", ".join(
-                _value(onto, m) for m in onto.items(term) if not onto.value(m, RDF.first)
-            )
-        if onto.value(term, OWL.inverseOf):
-            return write_property(onto, read_property(onto, term), labels=True)
+    if members := onto.items(term):
+        return ", ".join(_value(onto, member) for member in members if not onto.items(member))
+    with suppress(WorkbenchError):
+        return write_property(onto, read_property(onto, term), labels=True)
+    with suppress(WorkbenchError):
         return write_expression(onto, read_expression(onto, term), labels=True)
-    except WorkbenchError:
-        return "something without a name"
+    return "something without a name"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 from urllib.parse import quote, urljoin
 
@@ -13,13 +13,14 @@ import pyarrow.compute as pc
 import pyoxigraph as ox
 
 from workbench.ontology.store import Ontology, Problem, from_ids
-from workbench.ontology.terms import XSD
+from workbench.ontology.terms import XSD, Triple
 
 _BATCH = 20_000
 _SHARING = 16
 _FORBIDDEN = r'\x00-\x20<>"{}|^`\\'
 _SCHEME = "[A-Za-z][A-Za-z0-9+.-]*:"
 _IRI = f"<{_SCHEME}[^{_FORBIDDEN}]*>"
+_UNFIT, _ABSOLUTE = re.compile(f"[{_FORBIDDEN}]"), re.compile(_SCHEME)
 _LANGUAGE = "[a-z]+(-[a-z0-9]+)*"
 _ESCAPE = r'\\(["\\nrtbf]|u00(0[0-7BEF]|1[0-9A-F]|7F))'
 _QUOTED = rf'"([^"\\\x00-\x1f\x7f\x{{fffe}}\x{{ffff}}]|{_ESCAPE})*"'
@@ -73,6 +74,14 @@ class Interner:
     def add_written(self, terms: Iterable[str]) -> None:
         """Add subjects, predicates and objects in turn, each in N-Triples form."""
         self._keep(pa.array(terms, pa.large_string()).dictionary_encode())
+
+    def add_triples(self, triples: Iterable[Triple]) -> None:
+        """Add triples of the store's own terms, which ``iri`` and ``literal`` have checked."""
+        batch = pa.array(chain.from_iterable(triples), pa.large_string()).dictionary_encode()
+        # Without its n, the label of a node from terms.blank is not plain, and so gets a number.
+        terms = pc.replace_substring_regex(batch.dictionary, "^_:n([0-9a-f]{32})$", r"_:\1")
+        terms = pc.replace_substring_regex(terms, '^([^"_].*)', r"<\1>")
+        self._keep(pa.DictionaryArray.from_arrays(batch.indices, terms))
 
     def clear(self) -> None:
         self._batches.clear()
@@ -147,11 +156,11 @@ class Interner:
 
 def encoded_iri(text: str) -> str:
     """The IRI with spaces and other forbidden characters percent-encoded."""
-    return re.sub(f"[{_FORBIDDEN}]", lambda found: quote(found[0]), text)
+    return _UNFIT.sub(lambda found: quote(found[0]), text)
 
 
 def is_absolute(iri: str) -> bool:
-    return bool(re.match(_SCHEME, iri))
+    return bool(_ABSOLUTE.match(iri))
 
 
 def resolved(iri: str, base: str) -> str:
@@ -165,7 +174,10 @@ def resolved(iri: str, base: str) -> str:
 
 
 def merge(parts: Sequence[Ontology]) -> Ontology:
-    """Several documents as one ontology, named after the first. Their blank nodes stay apart."""
+    """Several documents as one ontology, named after the first. Their blank nodes stay apart.
+
+    Only the RDF syntaxes can hold their several headers.
+    """
     if len(parts) == 1:
         return parts[0]
     index: dict[str, int] = {}
@@ -180,7 +192,9 @@ def merge(parts: Sequence[Ontology]) -> Ontology:
         terms,
         *np.concatenate(columns, axis=1),
         name=parts[0].name,
+        syntax=".owl" if parts[0].syntax in (".obo", ".ofn") else parts[0].syntax,
         prefixes={key: iri for part in reversed(parts) for key, iri in part.prefixes.items()},
+        reading=tuple(note for part in parts for note in part.reading),
         reading_problems=tuple(problem for part in parts for problem in part.reading_problems),
     )
 

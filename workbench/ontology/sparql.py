@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count, islice, takewhile
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,7 @@ from workbench import limits
 from workbench.core.arguments import checked
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.ontology.files.writing import usable_prefixes
+from workbench.ontology.stated_literals import exact_answer, respelled
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.syntaxes.nesting import check_nesting
 from workbench.ontology.terms import SKOS, XSD
@@ -50,10 +51,17 @@ _UPDATE = re.compile(
 _QUOTED = re.compile(r"""<[^<>\s]*>|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#.*""")
 _OPERATORS = 1000
 """The engine recurses once for each, and some thousands overflow its stack."""
+_SPELLING = re.compile(
+    rf"{_QUOTED.pattern}|(?<![\w?$:.-])(STR|DATATYPE|sameTerm)(?=\s*\()", re.IGNORECASE
+)
+_WHOLE = (
+    "integer long int short byte unsignedLong unsignedInt unsignedShort unsignedByte "
+    "positiveInteger negativeInteger nonPositiveInteger nonNegativeInteger"
+)
 _VALUES: dict[str, Callable[[str], object]] = {
     **dict.fromkeys([XSD.double, XSD.float, XSD.decimal], float),
-    XSD.integer: int,  # The store reads xsd:int and its other subtypes as this.
-    XSD.boolean: {"true": True, "false": False}.__getitem__,
+    **{XSD[name]: int for name in _WHOLE.split()},
+    XSD.boolean: {"true": True, "false": False, "1": True, "0": False}.__getitem__,
 }
 
 
@@ -77,18 +85,63 @@ def sparql(onto: Ontology, query: str) -> pd.DataFrame:
     try:
         _rehearse(query, prefixes)
         answer = _store(onto).query(query, prefixes=prefixes, default_graph=ox.DefaultGraph())
-        if isinstance(answer, ox.QueryBoolean):
-            return pd.DataFrame({"answer": [bool(answer)]})
-        rows = list(islice(answer, limits.QUERY_ROWS + 1))
+        asked = isinstance(answer, ox.QueryBoolean)
+        rows: list[Any] = [[]] * bool(answer) if asked else _first(answer)
+        exact = _sees_respelled(onto, query, prefixes, rows)
     except (SyntaxError, RuntimeError, OSError, UnicodeError) as error:
         raise WorkbenchError(_explained(error, query)) from error
+    if exact:
+        rows = _first(exact_answer(onto, query, prefixes))
+    if asked:
+        return pd.DataFrame({"answer": [bool(rows)]})
     if len(rows) > limits.QUERY_ROWS:
         raise TooLarge(f"The query has over {limits.QUERY_ROWS:,} answers. Add a LIMIT to it.")
     names = ["subject", "predicate", "object"]
     if isinstance(answer, ox.QuerySolutions):
         names = [variable.value for variable in answer.variables]
+        rows = [list(map(row.get, names)) for row in rows] if exact else rows
     columns = {name: [_value(row[place]) for row in rows] for place, name in enumerate(names)}
     return pd.DataFrame(columns)
+
+
+def _first(rows: Any) -> list[Any]:
+    return list(islice(rows, limits.QUERY_ROWS + 1))
+
+
+def _sees_respelled(onto: Ontology, query: str, prefixes: dict[str, str], rows: list[Any]) -> bool:
+    """Whether the query met the text or type of a literal that the store holds differently."""
+    if not (changed := respelled(onto)):
+        return False
+    dates = {term for term in changed if term.datatype.value not in _VALUES}
+    if dates and any(not dates.isdisjoint(row) for row in rows):
+        return True
+    met: list[bool] = []
+
+    def watched(work: Callable[..., Any]) -> Callable[..., Any]:
+        def function(*terms: Any) -> Any:
+            if not changed.isdisjoint(terms):
+                met.append(True)
+            with suppress(AttributeError):
+                return work(*terms)
+            return None
+
+        return function
+
+    functions = {
+        ox.NamedNode("urn:x:str"): watched(lambda term: ox.Literal(term.value)),
+        ox.NamedNode("urn:x:datatype"): watched(lambda term: term.datatype),
+        ox.NamedNode("urn:x:sameterm"): watched(lambda a, b: ox.Literal(a == b)),
+    }
+    probe = _SPELLING.sub(
+        lambda found: f" <urn:x:{found[1].lower()}>" if found[1] else found[0], query
+    )
+    if probe != query:
+        answer = _store(onto).query(
+            probe, prefixes=prefixes, default_graph=ox.DefaultGraph(), custom_functions=functions
+        )
+        if not isinstance(answer, ox.QueryBoolean):
+            _first(takewhile(lambda _: not met, answer))
+    return bool(met)
 
 
 @per_ontology

@@ -185,20 +185,7 @@ class Ontology(Result):
     @property
     def graph(self) -> rdflib.Graph:
         """The triples as a new rdflib graph, which the caller may change."""
-        import rdflib
-
-        def node(term: str) -> rdflib.term.Identifier:
-            if not is_literal(term):
-                return rdflib.URIRef(term) if is_iri(term) else rdflib.BNode(term[2:])
-            datatype = datatype_of(term) if term.endswith(">") else None
-            return rdflib.Literal(lexical(term), language_of(term) or None, datatype)
-
-        graph, nodes = rdflib.Graph(), np.fromiter(map(node, self.terms), object, len(self.terms))
-        for triple in zip(nodes[self.s], nodes[self.p], nodes[self.o], strict=True):
-            graph.add(triple)
-        for prefix, namespace in self.prefixes.items():
-            graph.bind(prefix, namespace, replace=True)
-        return graph
+        return rdflib_graph(self)
 
     def to_n_triples(self) -> bytes:
         """Returns the content of an N-Triples file."""
@@ -249,6 +236,24 @@ class Ontology(Result):
             rows = order[_span(keys, number(o, -1))]
             return rows if p is None else rows[self.p[rows] == number(p, -1)]
         return np.arange(len(self))
+
+
+def rdflib_graph(onto: Ontology, exact: bool = False) -> rdflib.Graph:
+    """A new graph. Unless ``exact``, rdflib respells numbers and dates as its parsers do."""
+    import rdflib
+
+    def node(term: str) -> rdflib.term.Identifier:
+        if not is_literal(term):
+            return rdflib.URIRef(term) if is_iri(term) else rdflib.BNode(term[2:])
+        datatype = datatype_of(term) if term.endswith(">") else None
+        return rdflib.Literal(lexical(term), language_of(term) or None, datatype, not exact)
+
+    graph, nodes = rdflib.Graph(), np.fromiter(map(node, onto.terms), object, len(onto.terms))
+    for triple in zip(nodes[onto.s], nodes[onto.p], nodes[onto.o], strict=True):
+        graph.add(triple)
+    for prefix, namespace in onto.prefixes.items():
+        graph.bind(prefix, namespace, replace=True)
+    return graph
 
 
 def from_ids(terms: Any, s: Any, p: Any, o: Any, **details: Any) -> Ontology:

@@ -10,7 +10,7 @@ An IRI stands as it is, a blank node starts with ``_:`` and a literal is in N-Tr
 
 import json
 import math
-import uuid
+import os
 from numbers import Integral, Real
 from urllib.parse import unquote
 
@@ -72,7 +72,7 @@ def is_built_in(term: str) -> bool:
 
 def blank() -> str:
     """A blank node that no ontology holds yet."""
-    return f"_:n{uuid.uuid4().hex}"
+    return f"_:n{os.urandom(16).hex()}"
 
 
 def literal(value: object, datatype: str | None = None, language: str | None = None) -> str:

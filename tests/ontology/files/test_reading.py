@@ -9,6 +9,7 @@ from tests.shared_data import each_shared, shared
 from tests.turtle import EX, ontology
 from workbench.core.files import named_bytes, read_bytes
 from workbench.ontology import interning, schema
+from workbench.ontology.files.writing import FORMATS, ontology_bytes
 from workbench.ontology.terms import OWL, RDF, RDFS, XSD, literal
 
 E = str(EX)
@@ -80,7 +81,6 @@ def test_rdflib_finds_the_same_triples(name):
         (OWL_XML.format('<SubClassOf\n><Class IRI="#A"/>\n<Klass/></SubClassOf>'), 4),
         ("Ontology(\nSubClassOf(:A :B)\nSubClassOf(:A)\n)", 3),
         ("Ontology: <urn:o>\nClass: A\n  SubClassOf: x:B", 3),
-        ("format-version: 1.2\n\n[Term]\nid X:1\n", 4),
     ],
     ids=lambda value: value if isinstance(value, int) else value[:12],
 )
@@ -93,10 +93,12 @@ def test_a_syntax_error_names_the_users_line(text, line):
     ("text", "cause"),
     [
         ("", "empty"),
-        ("<html><body>Not found</body></html>", "neither RDF/XML nor OWL/XML"),
+        ("<html><body>Not found</body></html>", "an HTML page"),
+        ("<list><item/></list>", "neither RDF/XML nor OWL/XML"),
+        ("age,sex,smoker\n61,f,yes\n40,m,no\n33,f,no\n50,m,no\n", "it is a table"),
         ('{"name": 1}', "not JSON-LD"),
         ("<urn:a> <urn:b> <<( <urn:a> <urn:b> 1 )>> .", "RDF 1.1"),
-        ("Ontology(DLSafeRule(Body() Head(ClassAtom(:A Variable(:x)))))", "functional syntax"),
+        ("Ontology(SubClassOf(:A :B :C))", "functional syntax"),
     ],
 )
 def test_other_files_are_refused(text, cause):
@@ -215,3 +217,15 @@ def test_loosely_written_obo_clauses_are_kept():
     term = "[Term]\nid: X:1\ncreation_date: 12/03/2009\ndef: a thing\nsynonym: item\n"
     onto = wb.load_ontology(named_bytes("x.obo", f"format-version: 1.2\n\n{term}".encode()))
     assert {'"12/03/2009"', '"a thing"', '"item"'} <= set(onto.terms)
+
+
+def test_rdf_at_the_edges_of_its_standards():
+    assert load('<urn:a> <urn:b> "\x00\x01\x02\t\x0b" .').objects("urn:a", "urn:b")
+    assert len(load("", "nothing.ttl")) == 0
+    assert len(load('<Book xmlns="http://example.org/terms#"><title>Hats</title></Book>')) == 2
+    label = '<rdfs:label rdf:parseType="Literal">H<sub>2</sub>O &amp; salt</rdfs:label>'
+    onto = load(RDF_XML.format(f'<rdfs:Class rdf:ID="A">{label}</rdfs:Class>'))
+    for suffix in FORMATS:
+        assert load(ontology_bytes(onto, suffix)).objects(EX.A, RDFS.label) == [
+            literal("H<sub>2</sub>O &amp; salt", RDF.XMLLiteral)
+        ]

@@ -7,10 +7,10 @@ from pandas.util import hash_array
 from rdflib.compare import isomorphic
 
 import workbench as wb
+from tests.ontology.documents import reloaded
 from tests.shared_data import each_shared
 from tests.turtle import EX, ontology
-from workbench.core.files import NOT_XML, named_bytes
-from workbench.ontology.files.writing import FORMATS, ontology_bytes
+from workbench.core.files import NOT_XML
 from workbench.ontology.terms import OWL, RDF, XSD, is_blank, literal
 
 RDFLIB = {".ttl": "turtle", ".owl": "xml", ".nt": "nt", ".jsonld": "json-ld"}
@@ -31,10 +31,6 @@ def shape(onto):
     return sorted(triples.tolist())
 
 
-def reloaded(onto, suffix):
-    return wb.load_ontology(named_bytes(f"saved{suffix}", ontology_bytes(onto, suffix)))
-
-
 @pytest.mark.parametrize(
     "path",
     each_shared(
@@ -50,8 +46,8 @@ def reloaded(onto, suffix):
 def test_real_ontologies_survive_a_round_trip(path):
     onto = wb.load_ontology(path)
     assert len(onto)
-    assert reloaded(onto, ".nt").fingerprint == onto.fingerprint
-    for suffix in FORMATS if len(onto) < 5000 else ():
+    assert shape(reloaded(onto, ".nt")) == shape(onto)
+    for suffix in RDFLIB if len(onto) < 5000 else ():
         assert shape(reloaded(onto, suffix)) == shape(onto)
 
 
@@ -69,7 +65,7 @@ PREDICATES = st.sampled_from([EX.p, "urn:other:é", RDF.type, RDF.first, RDF.res
 TRIPLES = st.lists(st.tuples(IRIS | BLANKS, PREDICATES, IRIS | BLANKS | LITERALS), max_size=8)
 
 
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", RDFLIB)
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)
 @given(TRIPLES)
 def test_any_triples_survive_with_their_exact_text(suffix, triples):
@@ -78,7 +74,7 @@ def test_any_triples_survive_with_their_exact_text(suffix, triples):
 
 
 @pytest.mark.filterwarnings("ignore:.*ConjunctiveGraph")
-@pytest.mark.parametrize("suffix", FORMATS)
+@pytest.mark.parametrize("suffix", RDFLIB)
 def test_rdflib_reads_what_is_written_and_prefixes_are_kept(suffix, tmp_path):
     onto = ontology(f"""@prefix obo: <http://example.org/obo/X_> .
         :A owl:equivalentClass [ owl:unionOf ( obo:1 [ owl:complementOf :B ] ) ] ; :size 1.50 ;

@@ -6,7 +6,7 @@ Object and data properties share one set of axioms; the ontology tells which kin
 'urn:x:Animal'
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
@@ -35,7 +35,7 @@ class Axiom:
     @property
     def parts(self) -> list[Any]:
         """What the axiom is about, in the order of its fields."""
-        return [getattr(self, each.name) for each in fields(self)[1:]]
+        return [getattr(self, name) for name in self.__match_args__]
 
 
 @dataclass(frozen=True)

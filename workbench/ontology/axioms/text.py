@@ -183,7 +183,7 @@ def manchester(onto: Ontology, axiom: ax.Axiom, *, labels: bool = False) -> str:
 
 def functional(onto: Ontology, axiom: ax.Axiom, name: Callable[[str], str] = n_triples) -> str:
     """One line of functional syntax. ``name`` writes IRIs and anonymous individuals."""
-    writer = _Functional(onto, name)
+    writer = Functional(onto, name)
     filler = _Filler({"c": writer.expression, "p": writer.role, "i": writer.term})
     return filler.fill(onto, axiom, 1)
 
@@ -204,7 +204,9 @@ def sentence(onto: Ontology, axiom: ax.Axiom) -> str:
     return _Filler(writers).fill(onto, axiom, 2)  # type: ignore[arg-type]
 
 
-class _Functional:
+class Functional:
+    """Writes the parts of an axiom in functional syntax."""
+
     def __init__(self, onto: Ontology, name: Callable[[str], str]) -> None:
         self.onto, self.name = onto, name
 

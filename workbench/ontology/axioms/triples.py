@@ -26,6 +26,8 @@ def axiom_triples(onto: Ontology, axiom: ax.Axiom) -> list[Triple]:
     inside: list[Triple] = []
 
     def term(part: Any) -> str:
+        if isinstance(part, str):
+            return part
         if isinstance(part, tuple):
             node, triples = list_triples([term(member) for member in part])
         elif isinstance(part, Inverse):
@@ -38,9 +40,17 @@ def axiom_triples(onto: Ontology, axiom: ax.Axiom) -> list[Triple]:
     return [(term(s), p, term(o)) for s, p, o in _outline(axiom)] + inside
 
 
+def only_triple(axiom: ax.Axiom) -> Triple | None:
+    """The triple that states an axiom, if it takes just one and no expression or list."""
+    (s, p, o), *more = _outline(axiom)
+    return (s, p, o) if not more and isinstance(s, str) and isinstance(o, str) else None
+
+
 def _outline(axiom: ax.Axiom) -> list[tuple[Any, str, Any]]:
     """The axiom's own triples, with expressions and lists still folded."""
     parts = axiom.parts
+    if type(axiom) is ax.SubClassOf:  # By far the most common.
+        return [(parts[0], RDFS.subClassOf, parts[1])]
     match axiom:
         case ax.PropertyChain(steps, sup):
             return [(sup, OWL.propertyChainAxiom, steps)]

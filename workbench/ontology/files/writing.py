@@ -1,7 +1,8 @@
-"""Writing ontology files. Every triple keeps its exact terms, or the file is not written."""
+"""Writing ontology files. Nothing is left out, and one ontology always gives the same bytes."""
 
 import json
 import re
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,11 +13,21 @@ from workbench.core import files
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.ontology import terms
+from workbench.ontology.ordering import in_stable_order
 from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.functional.writing import functional_syntax
+from workbench.ontology.syntaxes.obo.writing import obo
 from workbench.ontology.syntaxes.turtle_writing import turtle
 from workbench.ontology.syntaxes.xml_writing import rdf_xml
 
-FORMATS = {".ttl": "Turtle", ".owl": "RDF/XML", ".nt": "N-Triples", ".jsonld": "JSON-LD"}
+FORMATS = {
+    ".ttl": "Turtle",
+    ".owl": "RDF/XML",
+    ".nt": "N-Triples",
+    ".jsonld": "JSON-LD",
+    ".ofn": "Functional syntax",
+    ".obo": "OBO",
+}
 _ALIASES = {".rdf": ".owl", ".xml": ".owl", ".json": ".jsonld"}
 _PREFIX = re.compile(r"(?!xml)([^\W\d_]([\w.-]*[\w-])?)?", re.IGNORECASE)
 
@@ -26,7 +37,8 @@ def save_ontology(onto: Ontology, path: str | Path) -> None:
     """Write an ontology to a file.
 
     - ``onto``: the ontology.
-    - ``path``: its ending picks the syntax: .ttl, .owl (RDF/XML), .nt or .jsonld.
+    - ``path``: its ending picks the syntax: .ttl, .owl (RDF/XML), .nt, .jsonld, .ofn
+      (functional syntax) or .obo. What that syntax cannot hold is refused, never left out.
 
     >>> import workbench as wb
     >>> onto = wb.load_example("wine").ontology
@@ -42,17 +54,26 @@ def formats_for(onto: Ontology) -> dict[str, str]:
 
 def ontology_bytes(onto: Ontology, suffix: str = ".ttl") -> bytes:
     """The content of an ontology file with this ending."""
-    match _ALIASES.get(suffix, suffix):
+    ending = _ALIASES.get(suffix, suffix)
+    if ending not in FORMATS:
+        endings = listing([*FORMATS, *_ALIASES], "or")
+        raise WorkbenchError(
+            f"An ontology cannot be saved as {suffix!r}. End the name in {endings}."
+        )
+    onto, prefixes = in_stable_order(onto), usable_prefixes(onto)
+    match ending:
         case ".ttl":
-            return turtle(onto, usable_prefixes(onto)).encode()
+            return turtle(onto, prefixes).encode()
         case ".owl":
-            return rdf_xml(onto, usable_prefixes(onto)).encode()
+            return rdf_xml(onto, prefixes).encode()
         case ".jsonld":
-            return _json_ld(onto, usable_prefixes(onto))
-        case ".nt":
-            return onto.to_n_triples()
-    endings = listing([*FORMATS, *_ALIASES], "or")
-    raise WorkbenchError(f"An ontology cannot be saved as {suffix!r}. End the name in {endings}.")
+            return _json_ld(onto, prefixes)
+        case ".ofn":
+            return functional_syntax(onto, prefixes).encode()
+        case ".obo":
+            original = zlib.decompress(onto.layout).decode() if onto.layout else ""
+            return obo(onto, prefixes, original).encode()
+    return onto.to_n_triples()
 
 
 def usable_prefixes(onto: Ontology) -> dict[str, str]:
@@ -62,7 +83,7 @@ def usable_prefixes(onto: Ontology) -> dict[str, str]:
         with suppress(ValueError):
             if _PREFIX.fullmatch(prefix) and ox.NamedNode(iri) and ox.NamedNode(f"{iri}name"):
                 usable[prefix] = iri
-    return usable
+    return dict(sorted(usable.items()))
 
 
 def _json_ld(onto: Ontology, prefixes: dict[str, str]) -> bytes:
@@ -70,6 +91,7 @@ def _json_ld(onto: Ontology, prefixes: dict[str, str]) -> bytes:
     lines = np.array(onto.to_n_triples().split(b"\n")[:-1], object)[order]
     triples = ox.parse(b"\n".join(lines), ox.RdfFormat.N_TRIPLES, lenient=True)
     nodes = ox.serialize(triples, format=ox.RdfFormat.JSON_LD) or b"[]"
+    nodes = json.dumps(json.loads(nodes), ensure_ascii=False, indent=1).encode()  # For diffs.
     # A prefix called urn would change what urn:x means.
     iris = (terms.datatype_of(term) if terms.is_literal(term) else term for term in onto.terms)
     schemes = {iri.partition(":")[0] for iri in (*iris, *prefixes.values())}

@@ -1,4 +1,4 @@
-"""A program that maps OWL on standard input to RDF with py-horned-owl; its argument is the syntax.
+"""A program that maps OWL/XML on standard input to RDF with py-horned-owl.
 
 It prints a line of JSON, with ``prefixes`` or a ``fault``, and then N-Triples.
 """
@@ -35,8 +35,8 @@ def _keep_disjointness(onto: Any) -> None:
                 onto.add_component(model.AnnotationAssertion(node, annotation))
 
 
-def _convert(text: str, syntax: Any) -> tuple[dict[str, str], str]:
-    onto: Any = pyhornedowl.open_ontology_from_string(text, syntax)
+def _convert(text: str) -> tuple[dict[str, str], str]:
+    onto: Any = pyhornedowl.open_ontology_from_string(text, "owx")
     if onto.get_iri() is None:  # Or else the writer drops imports and the ontology's annotations.
         with suppress(ValueError):  # Only some of the readers leave an empty one.
             onto.remove_component(model.OntologyID(None, None))
@@ -54,7 +54,7 @@ def _convert(text: str, syntax: Any) -> tuple[dict[str, str], str]:
 
 def main() -> None:
     try:
-        prefixes, triples = _convert(sys.stdin.buffer.read().decode(), sys.argv[1])
+        prefixes, triples = _convert(sys.stdin.buffer.read().decode())
         head: dict[str, Any] = {"prefixes": prefixes}
     except BaseException as error:  # A Rust panic is no Exception.
         head, triples = {"fault": str(error) or type(error).__name__}, ""

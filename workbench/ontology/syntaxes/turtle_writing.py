@@ -4,6 +4,7 @@ rdflib's writer would turn ``"1.50"^^xsd:double`` into ``1.5e+00``, and pyoxigra
 """
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -66,14 +67,21 @@ def turtle(onto: Ontology, prefixes: dict[str, str]) -> str:
     return "\n".join(blocks)
 
 
-def _written_terms(onto: Ontology, prefixes: dict[str, str]) -> list[str]:
+def shortener(prefixes: dict[str, str]) -> Callable[[str], str]:
+    """A function that writes an IRI with a prefix where it can, and else in angle brackets."""
     prefix_of = {iri: prefix for prefix, iri in reversed(prefixes.items())}
     namespaces = "|".join(map(re.escape, sorted(prefix_of, key=len, reverse=True)))
     shortenable = re.compile(rf"({namespaces})(\w([\w.-]*[\w-])?)", re.ASCII)
 
     def iri(text: str) -> str:
-        found = shortenable.fullmatch(text)
+        found = shortenable.fullmatch(text) if prefixes else None
         return f"{prefix_of[found[1]]}:{found[2]}" if found else f"<{text}>"
+
+    return iri
+
+
+def _written_terms(onto: Ontology, prefixes: dict[str, str]) -> list[str]:
+    iri = shortener(prefixes)
 
     def write(term: str) -> str:
         if terms.is_iri(term):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
+from html import escape
 from io import BytesIO
 from itertools import chain, islice
 from typing import IO
@@ -12,12 +13,13 @@ from lxml import etree
 
 from workbench.core import files
 from workbench.core.errors import UnreadableFile
+from workbench.core.reading import note
 from workbench.ontology.interning import Interner, encoded_iri, is_absolute, resolved
-from workbench.ontology.syntaxes import owl
+from workbench.ontology.syntaxes import owl_xml
 from workbench.ontology.terms import OWL, RDF, STANDARD_PREFIXES
 
 _BASE = "{http://www.w3.org/XML/1998/namespace}base"
-_RDF, _ABOUT, _ID = (f"{{{RDF}}}{word}" for word in ("RDF", "about", "ID"))
+_RDF, _ABOUT, _ID, _PARSE_TYPE = (f"{{{RDF}}}{w}" for w in ("RDF", "about", "ID", "parseType"))
 
 
 def read(stream: IO[bytes], name: str, interner: Interner) -> dict[str, str]:
@@ -30,9 +32,14 @@ def read(stream: IO[bytes], name: str, interner: Interner) -> dict[str, str]:
             _read_rdf(part, name, interner)
         return prefixes
     *_, root = chain([root], stages)
-    if root.tag == f"{{{OWL}}}Ontology" and _ABOUT not in root.attrib:
-        return _read_owl(root, name, interner)
-    if str(RDF) not in prefixes.values() or etree.QName(root).localname == "html":
+    marked = root.xpath("boolean(//rdf:* | //@rdf:*)", namespaces={"rdf": str(RDF)})
+    if root.tag == f"{{{OWL}}}Ontology" and not marked:
+        if all(child.tag.startswith(f"{{{OWL}}}") for child in root):
+            return _read_owl(root, name, interner)
+        marked = True
+    if not marked and (etree.QName(root).namespace or "").endswith(("#", "/")):
+        note("guessed", "Nothing in this XML names RDF. It was read as RDF/XML without rdf:RDF.")
+    elif not (marked or str(RDF) in prefixes.values()) or etree.QName(root).localname == "html":
         reason = (
             f"it is XML, but <{root.tag.rpartition('}')[2]}> begins neither RDF/XML nor OWL/XML."
         )
@@ -54,6 +61,9 @@ def _parts(root: etree._Element, stages: Iterator[etree._Element]) -> Iterator[e
 
 def _read_rdf(root: etree._Element, name: str, interner: Interner) -> None:
     content = etree.tostring(root, encoding="utf-8")
+    if b'parseType="Literal"' in content:
+        _quote_markup(root)
+        content = etree.tostring(root, encoding="utf-8")
     try:
         quads = list(_parse(BytesIO(content), interner))
     except SyntaxError as error:
@@ -68,6 +78,21 @@ def _read_rdf(root: etree._Element, name: str, interner: Interner) -> None:
     return interner.add(quads)
 
 
+def _quote_markup(root: etree._Element) -> None:
+    """Make each ``parseType="Literal"`` the canonical text that RDF prescribes.
+
+    The parser would copy every namespace into it, and refuses an empty one.
+    """
+    for element in root.findall(f".//*[@{_PARSE_TYPE}='Literal']"):
+        parts = [escape(element.text or "", quote=False)]
+        for child in element:
+            parts.append(etree.tostring(child, method="c14n", exclusive=True).decode())
+            parts.append(escape(child.tail or "", quote=False))
+        del element[:], element.attrib[_PARSE_TYPE]
+        element.text = "".join(parts)
+        element.set(f"{{{RDF}}}datatype", RDF.XMLLiteral)
+
+
 def _modernise(root: etree._Element) -> bool:
     """Rewrite what older tools write and the parser refuses; tell whether there was any.
 
@@ -80,6 +105,8 @@ def _modernise(root: etree._Element) -> bool:
     named = root.findall(f"*[@{_ID}]") if root.tag == _RDF else []
     for element in named:
         element.set(_ABOUT, f"#{element.attrib.pop(_ID)}")
+    if bare:
+        note("guessed", "Attributes such as about, without rdf:, were read as RDF's own.")
     return bool(bare or named)
 
 
@@ -119,7 +146,7 @@ def _read_owl(root: etree._Element, name: str, interner: Interner) -> dict[str, 
         if prefix not in declared:
             root.insert(0, etree.Element(f"{{{OWL}}}Prefix", name=prefix, IRI=iri))
     content = etree.tostring(root, encoding="utf-8")
-    return owl.convert(content, "owx", name, interner, lambda at: _line(root, content, at))
+    return owl_xml.convert(content, name, interner, lambda at: _line(root, content, at))
 
 
 def _absolute(iri: str, base: str) -> str:

@@ -31,7 +31,7 @@ def rdf_xml(onto: Ontology, prefixes: dict[str, str]) -> str:
     values = list(map(_value, onto.terms))
     declarations = "".join(
         f'\n    xmlns{f":{prefix}" if prefix else ""}="{escape(iri)}"'
-        for prefix, iri in prefixes.items()
+        for prefix, iri in sorted(prefixes.items())
     )
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f"<rdf:RDF{declarations}>"]
     for subject, pairs in by_subject(onto).items():

@@ -1,6 +1,7 @@
 """How each kind of part becomes a plain file, and comes back. Nothing here can run code."""
 
 import json
+from base64 import b64decode, b64encode
 from dataclasses import asdict, replace
 from io import BytesIO
 from typing import Any
@@ -12,7 +13,7 @@ from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import named_bytes
-from workbench.core.reading import notes_of, with_notes
+from workbench.core.reading import Note, notes_of, with_notes
 from workbench.fuzzy.loading import load_ontology
 from workbench.fuzzy.membership import Membership, Modifier
 from workbench.ontology.store import Ontology, Problem
@@ -44,8 +45,10 @@ def encode(value: object) -> tuple[str, bytes, dict[str, Any]]:
     """A value's kind, its file's content, and details for the manifest."""
     match value:
         case Ontology():
-            details = {"name": value.name, "prefixes": dict(value.prefixes)}
-            return "ontology", value.to_n_triples(), {**details, "problems": value.reading_problems}
+            details: dict[str, Any] = {"name": value.name, "prefixes": dict(value.prefixes)}
+            details |= {"problems": value.reading_problems, "reading": value.reading}
+            layout = b"#%b\n" % b64encode(value.layout) if value.layout else b""
+            return "ontology", layout + value.to_n_triples(), {**details, "syntax": value.syntax}
         case Network():
             nodes = [asdict(node) for node in value.nodes.values()]
             content = to_json({**value.details, "nodes": nodes}).encode()
@@ -60,11 +63,17 @@ def encode(value: object) -> tuple[str, bytes, dict[str, Any]]:
 def decode(kind: str, content: bytes, details: dict[str, Any]) -> object:
     match kind:
         case "ontology":
+            layout = b""
+            if content.startswith(b"#"):  # To N-Triples, this line is a comment.
+                layout, _, content = content[1:].partition(b"\n")
             return replace(
                 load_ontology(named_bytes("ontology.nt", content)),
                 name=details["name"],
                 prefixes=details["prefixes"],
                 reading_problems=tuple(Problem(*row) for row in details["problems"]),
+                reading=tuple(Note(*row) for row in details.get("reading", ())),
+                syntax=details.get("syntax", ".ttl"),
+                layout=b64decode(layout),
             )
         case "network":
             stored = json.loads(content)

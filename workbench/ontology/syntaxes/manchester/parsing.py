@@ -65,7 +65,7 @@ BARE_LITERALS = {
     XSD.double: re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)[eE][+-]?[0-9]+"),
     XSD.boolean: re.compile("true|false"),
 }
-_FLOAT = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[fF]")
+FLOAT = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[fF]")
 _AFTER_EXPRESSION = ("end", ")", ",", "and", "that", "or", "section")
 _SHORT_DATATYPES = ("integer", "int", "decimal", "float", "double", "string", "boolean", "dateTime")
 SHORT_NAMES = {
@@ -227,7 +227,7 @@ class Parser:
         for datatype, pattern in BARE_LITERALS.items():
             if self.next.kind == "word" and pattern.fullmatch(self.next.text):
                 return literal(self.expect("word", "a value").text, datatype)
-        if self.next.kind == "word" and _FLOAT.fullmatch(self.next.text):
+        if self.next.kind == "word" and FLOAT.fullmatch(self.next.text):
             return literal(self.expect("word", "a value").text[:-1], XSD.float)
         token = self.expect("text", "a number, true, false or text in double quotes")
         language = self.take("language")

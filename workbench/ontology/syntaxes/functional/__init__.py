@@ -1,0 +1,1 @@
+"""OWL 2 functional syntax, read and written."""
