@@ -27,7 +27,7 @@ def respelled(onto: Ontology) -> set[Any]:
 
 
 def exact_answer(onto: Ontology, query: str, prefixes: dict[str, str]) -> Iterator[Any]:
-    """The rows of a query that pyoxigraph found valid, in its terms. ASK gives a row if it holds."""
+    """The rows of a valid query, in pyoxigraph's terms. ASK gives a row if it holds."""
     from rdflib.plugins.sparql import algebra, prepareQuery
 
     def local(part: Any) -> None:

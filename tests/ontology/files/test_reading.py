@@ -94,7 +94,7 @@ def test_a_syntax_error_names_the_users_line(text, line):
     [
         ("", "empty"),
         ("<html><body>Not found</body></html>", "an HTML page"),
-        ("<list><item/></list>", "neither RDF/XML nor OWL/XML"),
+        ("<?xml version='1.0'?><list/>", "neither RDF/XML nor OWL/XML"),
         ("age,sex,smoker\n61,f,yes\n40,m,no\n33,f,no\n50,m,no\n", "it is a table"),
         ('{"name": 1}', "not JSON-LD"),
         ("<urn:a> <urn:b> <<( <urn:a> <urn:b> 1 )>> .", "RDF 1.1"),
