@@ -14,7 +14,7 @@ from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.ontology import terms
 from workbench.ontology.ordering import in_stable_order
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.syntaxes.functional.writing import functional_syntax
 from workbench.ontology.syntaxes.obo.writing import obo
 from workbench.ontology.syntaxes.turtle_writing import turtle
@@ -29,6 +29,7 @@ FORMATS = {
     ".obo": "OBO",
 }
 _ALIASES = {".rdf": ".owl", ".xml": ".owl", ".json": ".jsonld"}
+_MAY_REFUSE = (".owl", ".ofn", ".obo")
 _PREFIX = re.compile(r"(?!xml)([^\W\d_]([\w.-]*[\w-])?)?", re.IGNORECASE)
 
 
@@ -50,6 +51,17 @@ def save_ontology(onto: Ontology, path: str | Path) -> None:
 def formats_for(onto: Ontology) -> dict[str, str]:
     """The endings and titles to offer, the one that the ontology was opened in first."""
     return dict(sorted(FORMATS.items(), key=lambda pair: pair[0] != onto.syntax))
+
+
+@per_question
+def refusal(onto: Ontology, ending: str) -> str:
+    """Why the ontology cannot be saved with this ending, or nothing if it can."""
+    try:
+        if ending in _MAY_REFUSE and ending != onto.syntax:
+            ontology_bytes(onto, ending)
+    except WorkbenchError as error:
+        return str(error)
+    return ""
 
 
 def ontology_bytes(onto: Ontology, suffix: str = ".ttl") -> bytes:
@@ -91,7 +103,7 @@ def _json_ld(onto: Ontology, prefixes: dict[str, str]) -> bytes:
     lines = np.array(onto.to_n_triples().split(b"\n")[:-1], object)[order]
     triples = ox.parse(b"\n".join(lines), ox.RdfFormat.N_TRIPLES, lenient=True)
     nodes = ox.serialize(triples, format=ox.RdfFormat.JSON_LD) or b"[]"
-    nodes = json.dumps(json.loads(nodes), ensure_ascii=False, indent=1).encode()  # For diffs.
+    nodes = nodes.replace(b'},{"@id"', b'},\n{"@id"')  # A node a line, for diffs.
     # A prefix called urn would change what urn:x means.
     iris = (terms.datatype_of(term) if terms.is_literal(term) else term for term in onto.terms)
     schemes = {iri.partition(":")[0] for iri in (*iris, *prefixes.values())}

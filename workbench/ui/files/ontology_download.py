@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from workbench.ontology.files.writing import FORMATS
+from workbench.ontology.files.writing import FORMATS, formats_for, refusal
 from workbench.project.enriched import contents, project_ontology
 from workbench.project.project import Project
 from workbench.ui import session, widgets
@@ -19,8 +19,11 @@ def ontology_download() -> tuple[str, str]:
     """Gives the chosen vocabulary and file ending. The button names both."""
     project = session.project()
     st.caption(md(contents(project)))
-    syntax, terms = ("download:format", next(iter(FORMATS))), ("download:vocabulary", "uofbn")
-    fields.choice("Ontology format", FORMATS, *fields.draft(*syntax))
+    onto = project.ontology
+    offered = FORMATS if onto is None else formats_for(onto)
+    opened = next(iter(offered))
+    syntax, terms = (f"download:format{opened}", opened), ("download:vocabulary", "uofbn")
+    fields.choice("Ontology format", offered, *fields.draft(*syntax))
     ending, vocabulary = fields.drafted(*syntax), fields.drafted(*terms)
     label = f"Download as {FORMATS[ending]}"
     if project.network:
@@ -29,7 +32,11 @@ def ontology_download() -> tuple[str, str]:
         st.caption(_VOCABULARIES[vocabulary][1])
         label += f", in {titles[vocabulary]}"
     folder, name = project.folder, getattr(project.ontology, "name", "") or project.name
-    widgets.download_ontology(
-        label, lambda: project_ontology(Project(folder), vocabulary), name, ending
-    )
+    # The file is made after the click, when no message could be shown any more.
+    if onto is not None and (reason := refusal(onto, ending)):
+        st.warning(md(reason))
+    else:
+        widgets.download_ontology(
+            label, lambda: project_ontology(Project(folder), vocabulary), name, ending
+        )
     return vocabulary, ending

@@ -6,12 +6,13 @@ from tests.ontology.documents import loaded, reloaded, said
 from tests.shared_data import shared
 from tests.turtle import ontology
 from workbench.ontology.files.writing import ontology_bytes
+from workbench.ontology.terms import RDFS
 
 
 @pytest.mark.parametrize("name", ["owl/primer.ofn", "ontologies/derived/fuzzyTrains_v5.0.ofn"])
 def test_another_parser_finds_the_same_axioms_in_what_is_written(name):
     def parsed(text):
-        onto = pyhornedowl.open_ontology_from_string(text, "ofn")
+        onto = pyhornedowl.open_ontology_from_string(f"Prefix(rdfs:=<{RDFS}>){text}", "ofn")
         return {str(axiom) for axiom in onto.get_axioms()}
 
     written = ontology_bytes(wb.load_ontology(shared(name)), ".ofn").decode()
@@ -51,5 +52,5 @@ def test_rules_survive():
 
 @pytest.mark.parametrize("suffix", [".ofn", ".obo"])
 def test_what_no_axiom_states_is_refused_by_name(suffix):
-    with pytest.raises(wb.WorkbenchError, match=r"cannot hold the triple .*shopping.*Turtle"):
+    with pytest.raises(wb.WorkbenchError, match=r"cannot hold the triple .*milk.*Turtle"):
         ontology_bytes(ontology(":ann :shopping ( :milk :eggs ) ."), suffix)

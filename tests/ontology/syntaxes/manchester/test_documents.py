@@ -30,7 +30,8 @@ START = f"Prefix: : <{EX}>\nOntology:\nObjectProperty: p DataProperty: d Class: 
         ),
         (
             'Class: A SubClassOf: Annotations: Annotations: rdfs:label "x" rdfs:comment 1 B',
-            'SubClassOf(Annotation(Annotation(rdfs:label "x") rdfs:comment "1"^^xsd:integer) :A :B)',
+            'SubClassOf(Annotation(Annotation(rdfs:label "x") rdfs:comment "1"^^xsd:integer)'
+            " :A :B)",
         ),
         (
             "Class: A Class: p some A SubClassOf: B",
@@ -39,7 +40,8 @@ START = f"Prefix: : <{EX}>\nOntology:\nObjectProperty: p DataProperty: d Class: 
         (
             "Class: A Rule: A(?x), p(?x, ?y) -> B(?y)",
             "DLSafeRule(Body(ClassAtom(:A Variable(v:x)) "
-            "ObjectPropertyAtom(:p Variable(v:x) Variable(v:y))) Head(ClassAtom(:B Variable(v:y))))",
+            "ObjectPropertyAtom(:p Variable(v:x) Variable(v:y))) "
+            "Head(ClassAtom(:B Variable(v:y))))",
         ),
     ],
 )
@@ -62,4 +64,4 @@ def test_the_primer_differs_between_syntaxes_only_where_its_texts_do():
     subjects = {manchester(omn, axiom).split()[0] for axiom in first - second}
     # The Manchester text has its facets reversed, names the class X, and says Happy.
     assert subjects == {"personAge", "minorAge", "Teenager", "X", "HappyPerson"}
-    assert (len(first & second), len(second - first)) == (58, 5)
+    assert (len(first & second), len(second - first)) == (60, 5)

@@ -1,6 +1,6 @@
 from difflib import unified_diff
 
-import pytest
+import fastobo
 
 import workbench as wb
 from tests.ontology.documents import loaded, reloaded, said
@@ -53,7 +53,6 @@ def test_what_obo_has_no_tag_for_goes_in_the_header():
 
 
 def test_another_parser_reads_what_is_written():
-    fastobo = pytest.importorskip("fastobo")
     onto = ontology(
         """:A a owl:Class ; rdfs:label "a {b} ! c"@en , "d"@de ; rdfs:comment "x\\ny" ;
            rdfs:subClassOf :B , [ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :B ] .
