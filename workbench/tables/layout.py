@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +50,7 @@ def stacked(grids: dict[str, Grid], header: bool | None, name: str, blank_rows: 
 
 def _split(grid: Grid, header: bool | None, name: str, blank_rows: bool) -> Layout:
     """The header, and the cases below it. Whatever else the grid holds goes into the report."""
-    filled = np.flatnonzero(reduce(np.logical_or, (c.filled for c in grid.columns), False))
+    filled = np.flatnonzero(np.any([column.filled for column in grid.columns], axis=0))
     if not len(filled):
         raise UnreadableFile(name, "it is empty. Check that it is the right file.")
     top = grid.cells(filled[:_LOOKED_AT])

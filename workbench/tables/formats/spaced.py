@@ -60,8 +60,8 @@ def _tabs_only_align(lines: list[str], widths: int) -> bool:
 def _is_one_column(lines: list[str], rows: list[list[str]], first: int) -> bool:
     """As under a heading of one word, or with ``1 500`` or ``50 kg`` in each line."""
     heading = rows[first - 1] if first else []
-    if _has_separator(heading) and len(heading) == 1:
-        return True
+    if any(len(row) == 1 and _has_separator(row) for row in rows[: _TITLES + 1]):
+        return True  # A header such as age,weight, above 61,80 kg.
     if len(heading) == 1 and heading[0][0] != '"' and len(rows[first]) == 2:
         return True
     below = rows[1:] or rows
