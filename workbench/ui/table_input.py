@@ -14,14 +14,12 @@ from workbench.core.words import counted
 from workbench.tables import StrayValues, load_table
 from workbench.ui import session, widgets
 from workbench.ui.files.reading_report import show_reading
+from workbench.ui.files.table_options import TABLE_HINT, table_options
 from workbench.ui.text import md
 
 Use = Callable[[pd.DataFrame, str, bool], None]
 """Gets a table, the name of its file, and whether that same file was in use already."""
 
-_HEADERS = {None: "Decide for me", True: "Names of the columns", False: "A case like the others"}
-_DECIMALS = {None: "Decide for me", ".": "Point (1.5)", ",": "Comma (1,5)"}
-_HINT = "CSV, Excel, Parquet, ARFF, SPSS, Stata or SAS, with a row for each case."
 _PROJECT_TABLE = "table"
 
 
@@ -56,13 +54,14 @@ def table_file(label: str, key: str, use: Use, in_view: str, **options: Any) -> 
         st.session_state[f"{key}:reading"] = reading = _Reading(source, use, options)
         reading.read()
 
-    widgets.upload(label, key, take, in_view=in_view, hint=_HINT)
+    widgets.upload(label, key, take, in_view=in_view, hint=TABLE_HINT)
     reading: _Reading | None = st.session_state.get(f"{key}:reading")
     with st.container():
         if reading and reading.fault:
             _fault(reading, reading.fault, key)
         if reading and (reading.fault or file_name(reading.source) == in_view):
-            _reading_options(reading, key)
+            form = f"{key}:form:{file_name(reading.source)}"
+            table_options(reading.source, reading.options, reading.read, form)
 
 
 def table_input(*, folded: bool = False) -> None:
@@ -103,23 +102,3 @@ def _fault(reading: _Reading, fault: WorkbenchError, key: str) -> None:
         key,
     )
     st.dataframe(fault.cells, hide_index=True)
-
-
-def _reading_options(reading: _Reading, key: str) -> None:
-    def typed(name: str) -> Any:
-        return st.session_state[f"{key}:{name}"]
-
-    def read_again() -> None:
-        reading.read(
-            header=typed("header"),
-            columns=typed("columns").strip().splitlines() or None,
-            decimal=typed("decimal"),
-            sheet=typed("sheet").strip() or None,
-        )
-
-    with st.popover("Not read as you meant?"), st.form(f"{key}:form", border=False):
-        widgets.choose("The first row holds", _HEADERS, key=f"{key}:header")
-        st.text_area("Column names, one on each line", key=f"{key}:columns")
-        widgets.choose("Decimal mark", _DECIMALS, key=f"{key}:decimal")
-        st.text_input("Sheet of the workbook", key=f"{key}:sheet")
-        st.form_submit_button(f"Read {md(file_name(reading.source))} again", on_click=read_again)

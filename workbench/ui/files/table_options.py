@@ -6,8 +6,9 @@ from typing import Any
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
-from workbench.core.files import Source
+from workbench.core.files import Source, file_name
 from workbench.tables import sheet_names
+from workbench.ui.text import md
 
 TABLE_HINT = "CSV, Excel, OpenDocument, SPSS, Stata, SAS, ARFF or Parquet, a row for each case."
 _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
@@ -75,7 +76,7 @@ def table_options(
             st.selectbox(label, list(titles), place, titles.__getitem__, f"{key}:{name}")
         names = "\n".join(options.get("columns") or ())
         st.text_area("Column names, one on each line", names, key=f"{key}:columns")
-        st.form_submit_button("Read it again", on_click=submit)
+        st.form_submit_button(f"Read {md(file_name(source))} again", on_click=submit)
 
 
 def _sheets(source: Source) -> list[str]:
