@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from workbench.core.reading import Action, note
@@ -109,11 +110,20 @@ class OboFile:
                 yield subject, IN_OWL.hasOBONamespace, literal(unescaped(namespace), None, None)
 
     def statements(self) -> list[Statement]:
+        found, embedded = self._stated
+        return [*found, *embedded, *map(Statement, self.implied())]
+
+    def implied(self) -> list[Triple]:
+        return implied_declarations(*self._stated)
+
+    @cached_property
+    def _stated(self) -> tuple[list[Statement], list[Statement]]:
+        """The statements of frames and clauses, and those of ``owl-axioms``."""
         found = [Statement(triple) for frame in self.subjects for triple in self.of_frame(frame)]
         embedded: list[Statement] = []
         for _, clauses, statements in self.passages:
             (embedded if clauses[0].tag == "owl-axioms" else found).extend(statements)
-        return [*found, *embedded, *map(Statement, implied_declarations(found, embedded))]
+        return found, embedded
 
 
 def implied_declarations(

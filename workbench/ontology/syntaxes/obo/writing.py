@@ -57,7 +57,7 @@ def obo(onto: Ontology, prefixes: dict[str, str], original: str) -> str:
                 continue
             text = draft.finished(lines)
             held = _with_bare_claims(OboFile(text, _interner()).statements())
-            if not (lost := wanted - held - draft.rewritten):
+            if not (lost := wanted - held - draft.rewritten - draft.unsaid):
                 return text.replace("\n", "\r\n") if "\r\n" in original else text
     shown = min(lines(lost), default="the ontology's header")
     raise WorkbenchError(f"OBO cannot hold {shown[:200]}. Save as Turtle (.ttl) instead.")
@@ -98,6 +98,8 @@ class _Draft:
         self.added: dict[Frame, list[list[Clause]]] = defaultdict(list)
         self.new_frames: list[Frame] = []
         self.old_axioms: list[tuple[list[Clause], set[Statement]]] = []
+        # Reading added these declarations, so the file need not state them.
+        self.unsaid = set(map(Statement, self.file.implied()))
         self._keep_what_holds()
 
     def _keep_what_holds(self) -> None:
@@ -128,13 +130,13 @@ class _Draft:
         self.said = _with_bare_claims(self.said)
         old = {statement for _, statements in self.old_axioms for statement in statements}
         new = self.wanted - self.said - _with_bare_claims(old)
-        implied = set(map(Statement, implied_declarations(self.said, old)))
+        implied = set(map(Statement, implied_declarations(self.said, old))) | self.unsaid
         self._add_frames(new, implied)
         ordered = sorted(new - self.said - implied, key=_order)
         left = {statement for statement in ordered if not self._add(statement)}
         left |= self.wanted & (old | implied) - self.said
         implied = set(map(Statement, implied_declarations(self.said, left - implied)))
-        left -= implied - old
+        left -= (implied | self.unsaid) - old
         self._add_axioms(left, old, lines)
         return self._text()
 
