@@ -7,6 +7,7 @@ from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.entities import entities
 from workbench.ui import session, widgets
 from workbench.ui.files.ontology_download import ontology_download
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.ontology import asking, browsing, checks, files, fuzzy_terms, querying
 from workbench.ui.text import md
 
@@ -37,6 +38,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         files.open_panel()
     with st.popover("Download", icon=":material/download:"):
         ontology_download()
+show_reading(onto)
 if problems := len(onto.problems):
     said = counted(problems, "thing in the files was", "things in the files were")
     st.warning(f"{said} skipped or repaired. See **Checks**.", icon=":material/warning:")

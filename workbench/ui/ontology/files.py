@@ -7,7 +7,6 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.files import Source
 from workbench.fuzzy.loading import load_ontology
 from workbench.ui import session, widgets
-from workbench.ui.files.reading_report import show_reading
 from workbench.ui.ontology.choices import PART
 
 
@@ -21,7 +20,6 @@ def open_panel() -> None:
         hint="OWL or RDF in any common syntax, or OBO; gzipped or not. Several files become one "
         "ontology, so add the files that it imports.",
     )
-    show_reading(session.project().ontology)
 
 
 def _open(*sources: Source) -> None:
