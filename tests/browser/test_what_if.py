@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -73,3 +74,20 @@ def test_conflicts_are_named_and_interventions_differ_from_observations(app):
     page.get_by_role("radio", name="yes").click()
     expect_bar(app, net, "smoke", "yes", {}, interventions={"lung": "yes"})
     expect(page.locator(".edge.muted")).to_have_count(1)
+
+
+def test_remedies_stand_beside_their_messages(app):
+    rng = np.random.default_rng(1)
+    ill = rng.random(200) < 0.5
+    table = pd.DataFrame({"level": rng.normal(10 + 3 * ill), "ill": np.where(ill, "yes", "no")})
+    page = app.open("what_if", network=wb.learn(wb.suggest_network(table, "ill"), table).network)
+    app.type("Exact value", "999")
+    page.keyboard.press("Enter")
+    app.click("Widen the range")
+    expect(app.node("level")).to_contain_text("observed: 999")
+
+    app.choose("Given as", "Intervention")
+    page.get_by_role("radio").last.click()
+    app.click("Mark as causal")
+    expect(page.get_by_role("tabpanel", name="Why")).to_contain_text("No single finding changes")
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)

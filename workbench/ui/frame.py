@@ -22,6 +22,8 @@ _STYLE = """<style>
 [data-testid="stHeader"] { background: none; pointer-events: none; }
 [data-testid="stHeader"] button { pointer-events: auto; }
 .st-key-history button { padding-inline: 0.3rem; }
+/* Whether it holds an answer or an error, the states below it stay under the pointer. */
+.st-key-banner { min-height: 80px; }
 @media (max-width: 1180px) {
   .st-key-picture-and-panel > * > * > [data-testid="stColumn"] { min-width: 100%; }
 }

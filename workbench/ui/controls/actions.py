@@ -62,6 +62,6 @@ def offer_remedies(
 
 
 def _buttons(ways: Mapping[str, Callable[[], object]], key: str) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", width="content"):
         for label, do in ways.items():
             action(md(label), do, f"{key}:{label}")

@@ -147,6 +147,8 @@ def choose(label: str, titles: Mapping[Any, str], current: object = ..., **looks
     """
     place = list(titles).index(current) if current in titles else 0 if current is ... else None
     shown = _told_apart(titles)
+    if None in titles:  # A box that is cleared gives None too.
+        looks = {"placeholder": titles[None], **looks}
     # Streamlit's box forgets what was typed as soon as that equals its present choice, so that
     # "Sample 14" over "Sample 1" looks for "4". Nobody types a title that ends unseen.
     if any(b.startswith(a) for a, b in pairwise(sorted(shown.values()))):

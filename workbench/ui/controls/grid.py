@@ -103,6 +103,8 @@ def grid(
 
 
 def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_text, value))
     return shown_number(value, _DIGITS) if value is None or isinstance(value, float) else str(value)
 
 

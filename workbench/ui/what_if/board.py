@@ -32,7 +32,6 @@ from workbench.ui.what_if.state import (
 )
 
 _READABLE_NODES = 30
-_BANNER_HEIGHT = 80  # Whatever it says, the states below it stay under the pointer.
 _ANSWER = """<div data-testid="answer" role="status" style="display: flex; gap: 1.2rem;
 align-items: center; min-height: 78px; padding: 0 1.1rem; border-radius: 8px;
 background: rgba(47, 127, 193, 0.12)"><b style="font-size: 2.3rem; min-width: 7rem">{}</b>
@@ -68,7 +67,7 @@ def _cleared(question: WhatIf) -> WhatIf:
 def board(banner: DeltaGenerator) -> None:
     """The network here, and the answer in ``banner``."""
     question = current()
-    with banner, st.container(height=_BANNER_HEIGHT, border=False):
+    with banner, st.container(key="banner"):
         answered = _answer(question)
     _network(question, answered)
 

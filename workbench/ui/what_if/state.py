@@ -10,6 +10,7 @@ the board (the answer and the network), and the rest of the page follows once th
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -48,8 +49,13 @@ def with_method(question: WhatIf, method: str) -> WhatIf:
     return replace(question, scenario=replace(question.scenario, method=method))
 
 
+def _mend_network(way: Callable[[Any], object], value: object) -> None:
+    way(value)
+    st.session_state[BEHIND] = True
+
+
 REMEDIES: dict[str, Callable[[Any], object]] = {
-    **NETWORK_REMEDIES,
+    **{keyword: partial(_mend_network, way) for keyword, way in NETWORK_REMEDIES.items()},
     "method": lambda method: ask(lambda question: with_method(question, method)),
     "approximate": lambda on: ask(lambda question: replace(question, approximate=on)),
 }
