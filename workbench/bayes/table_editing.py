@@ -89,7 +89,7 @@ def type_into(
     wider = np.logical_or(held, earlier)
     room = ((rows * wider).sum(axis=-1) <= 1 + 1e-9) & ~wider.all(axis=-1)
     held = np.where(room[:, None], wider, held)
-    return rebalance(rows, held).reshape(table.shape), held & ~wider.all(axis=-1)[:, None]
+    return rebalance(rows, held).reshape(table.shape), held & ~wider.all(axis=-1, keepdims=True)
 
 
 @checked

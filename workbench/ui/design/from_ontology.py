@@ -145,7 +145,7 @@ def _path_choice(onto: Ontology) -> None:
     def choices() -> None:
         steps = _labels(onto, "object_properties")
         fields.choices("From a case, follow in turn", steps, *fields.draft(_PATH, []))
-        fields.choice("Then read", {None: "Nothing", **_bindable(onto)}, *fields.draft(_END, None))
+        fields.choice("Then read", {None: "Nothing"} | _bindable(onto), *fields.draft(_END, None))
 
     widgets.folded("Through a property path", choices, key="design:by path")
 
@@ -158,7 +158,7 @@ def binding_choice(onto: Ontology, node: Node) -> None:
 
     def save(iri: str | None) -> None:
         now = state.latest(node)
-        binding = iri and bind_states(onto, replace(now, binding=None), iri).binding
+        binding = bind_states(onto, replace(now, binding=None), iri).binding if iri else None
         if iri and not binding:
             raise WorkbenchError(
                 f"The states of {now.title} do not fit {names[iri]}. Name them after its "

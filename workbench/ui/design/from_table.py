@@ -68,8 +68,8 @@ def _key(name: str) -> str:
 
 def _draft(name: str) -> tuple[Any, fields.Save, str]:
     target = state.network().target
-    defaults = {
-        "target": target if target in map(str, session.project().get(TABLE)) else None,
+    defaults: dict[str, Any] = {
+        "target": target if target in [*map(str, session.project().get(TABLE))] else None,
         "structure": next(iter(STRUCTURES)),
         "max_states": 5,
         "kinds": {},

@@ -1,6 +1,7 @@
 """What the network is for: the objective, the node that it asks about, and whose cases count."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -35,5 +36,5 @@ def _choice(label: str, detail: str, current: str | None, names: dict[str, str])
     fields.choice(label, names, current, save, key, placeholder="Not chosen", width=220)
 
 
-def _save(detail: str, value: object) -> None:
+def _save(detail: str, value: Any) -> None:
     state.save(Edit(state.network().replace(**{detail: value}), f"Changed the {detail}"))

@@ -1,5 +1,7 @@
 """The choice of what it means, for one node, that its class or link is not stated."""
 
+from typing import Literal
+
 import streamlit as st
 
 from workbench.bayes.editing import Edit
@@ -19,7 +21,7 @@ def unstated_choice(onto: Ontology, node: Node) -> None:
     rows = case_positions(onto, state.network())
     reading, said = reading_of(onto, node, rows), statements(onto, node, rows)
 
-    def save(choice: str) -> None:
+    def save(choice: Literal["no", "unknown"]) -> None:
         now = state.latest(node)
         net = set_unstated(state.network(), {now.name: choice})
         state.save(Edit(net, f"Chose what silence on {now.title} means"))

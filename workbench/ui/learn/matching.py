@@ -58,7 +58,7 @@ def _weights_choice(cases: Cases) -> None:
     }
     fields.choice(
         "Each row counts as",
-        {None: "one case", **columns},
+        {None: "one case"} | columns,
         cases.options.get("weights"),
         partial(settings.set_option, "Each row counts as", "weights"),
         "learn:weights",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -21,7 +22,7 @@ _NAME, _COMMENT, _OVERWRITE = (_DRAFTS + name for name in ("name", "comment", "o
 def scenario_choice(question: WhatIf) -> None:
     if saved := saved_scenarios(session.project()):
         shown = next((name for name in saved if saved[name] == question.scenario), None)
-        looks = {"placeholder": "Choose a saved one", "width": 200}
+        looks: dict[str, Any] = {"placeholder": "Choose a saved one", "width": 200}
         fields.choice("Scenario", list(saved), shown, *asking("scenario", _chosen), **looks)
 
 
@@ -42,7 +43,7 @@ def scenarios(question: WhatIf) -> None:
         return
     chart, notes = st.columns([3, 2])
     with chart:
-        about = {"state": question.state, "approximate": question.approximate}
+        about: dict[str, Any] = {"state": question.state, "approximate": question.approximate}
         show(session.cached(compare_scenarios)(question.network, saved, question.target, **about))
     for scenario in saved:
         with notes.container(horizontal=True, vertical_alignment="center"):
