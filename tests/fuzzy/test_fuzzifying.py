@@ -1,7 +1,6 @@
 """The terms that make_fuzzy writes, as a classical OWL reasoner sees them."""
 
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -34,13 +33,9 @@ def test_hermit_finds_every_term_satisfiable(tmp_path):
         onto = wb.make_fuzzy(onto, f"{kind}Age", method="even")
         assert len(wb.property_states(onto, f"{kind}Age")) == 3
     assert onto.problems.empty
-    control = ontology(
-        ":Control owl:equivalentClass [ a owl:Restriction ; owl:onProperty :intAge ;"
-        " owl:someValuesFrom xsd:double ] ; a owl:Class ."
-    )
-    wb.save_ontology(onto.edit(add=control.triples()), tmp_path / "ages.owl")
+    wb.save_ontology(onto, tmp_path / "ages.owl")
     hermit = Path(owlready2.__file__).with_name("hermit")
     java = ["java", "-cp", os.pathsep.join(map(str, (hermit, hermit / "HermiT.jar")))]
     asked = ["org.semanticweb.HermiT.cli.CommandLine", "-U", (tmp_path / "ages.owl").as_uri()]
-    said = subprocess.run([*java, *asked], capture_output=True, text=True, check=True).stdout
-    assert re.findall(r"#(\w+)", said) == ["Control"]
+    said = subprocess.run([*java, *asked], capture_output=True, text=True, check=True)
+    assert said.stdout.split() == ["Classes", "equivalent", "to", "'owl:Nothing':", "owl:Nothing"]

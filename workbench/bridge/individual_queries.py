@@ -269,7 +269,7 @@ def _states_in(
     """
     reasoner = case_reasoner(onto)
     for side, flipped in ((concept, False), (Not(concept), True)):
-        under = [bool(state) and reasoner.subsumption(state, side) == 1 for state in states]
+        under = [state is not None and reasoner.subsumption(state, side) == 1 for state in states]
         parts = tuple(
             state for state, inside in zip(states, under, strict=True) if state and inside
         )

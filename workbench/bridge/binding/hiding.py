@@ -73,7 +73,7 @@ def _implied(onto: Ontology, targets: Sequence[Feature], other: Feature) -> bool
     """Whether some state of a target would affirm the other node, even if no case is in it yet."""
     claim = other.claim(onto)
     states = [state for target in targets for state in target.concepts(onto) if state]
-    return bool(claim) and any(case_reasoner(onto).subsumption(s, claim) > 0 for s in states)
+    return claim is not None and any(case_reasoner(onto).subsumption(s, claim) > 0 for s in states)
 
 
 def _related(

@@ -46,7 +46,7 @@ def with_findings(onto: Ontology, nodes: Iterable[Node]) -> Mask:
 def shared_classes(onto: Ontology, rows: Positions) -> list[str]:
     """The classes that hold all of these individuals in full, the smallest first."""
     members, classes = case_reasoner(onto).degree_matrix == 1, class_hierarchy(onto)
-    places = np.flatnonzero(members[rows].sum(axis=0) == len(rows)) if len(rows) else []
+    places = np.flatnonzero(members[rows].sum(axis=0) == max(len(rows), 1))
     sizes, depths = members.sum(axis=0), classes.closure.sum(axis=1)
     return [classes.iris[i] for i in sorted(places, key=lambda i: (sizes[i], -depths[i]))]
 
