@@ -1,6 +1,7 @@
 """Editing on the graph: add, link, select, and look at a neighbourhood."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -70,6 +71,14 @@ def _toolbar(net: Network) -> None:
             key="design:near",
             help="Show only the selected node, its parents and its children.",
         )
+        if any(node.position for node in net.nodes.values()):
+            st.button(
+                "Arrange",
+                icon=":material/account_tree:",
+                help="Forget where the nodes were put, and lay them out anew.",
+                on_click=state.change,
+                args=(lambda now: editing.move_nodes(now, dict.fromkeys(now.nodes)),),
+            )
 
 
 def _graph(net: Network) -> None:
@@ -78,16 +87,29 @@ def _graph(net: Network) -> None:
         centre = chosen or net.target or net.order[0]
         only = neighbourhood(net, [centre] if isinstance(centre, str) else centre)
     drawing = draw_network(net, selected=chosen, only=only)
-    graph_view(drawing, "design:graph", on_event=_on_event, linkable=True, height=500)
+    movable = len(drawing.nodes) == len(net)  # A neighbourhood is laid out by itself.
+    graph_view(
+        drawing, "design:graph", on_event=_on_event, linkable=True, movable=movable, height=500
+    )
     st.caption(
-        "Click a node or an arc to edit it. Drag from a cause to its effect to link them. "
+        "Click a node or an arc to edit it. Drag a cause onto its effect to link them"
+        f"{', or a node to an empty spot to move it' if movable else ''}. "
         "Round corners mark fuzzy nodes, and a dashed border latent ones."
     )
+
+
+def _moved(net: Network, event: GraphEvent) -> editing.Edit:
+    """Move one node, and fix any that had no position where they were drawn."""
+    loose = {name for name, node in net.nodes.items() if not node.position}
+    places = {name: (x, y) for name, x, y in event.places if name in {*loose, event.node}}
+    return replace(editing.move_nodes(net, places), action=f"Moved {net.node(event.node).title}")
 
 
 def _on_event(event: GraphEvent) -> None:
     if event.kind == "link":
         state.change(lambda net: editing.add_arc(net, event.node, event.other))
+    elif event.kind == "move":
+        state.change(lambda net: _moved(net, event))
     else:
         state.select((event.node, event.other) if event.kind == "edge" else event.node or None)
 
