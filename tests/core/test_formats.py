@@ -8,7 +8,7 @@ from workbench.core.files import decode, named_bytes
 from workbench.core.formats import recognise
 from workbench.core.reading import note, recording
 
-LOADERS = [wb.load_table, wb.load_network, wb.load_alignment, wb.load_context]
+LOADERS = [wb.load_ontology, wb.load_table, wb.load_network, wb.load_alignment, wb.load_context]
 
 
 def zipped(member):

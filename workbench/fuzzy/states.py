@@ -3,37 +3,34 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from math import isnan
 
 import numpy as np
 
 from workbench.core.arguments import checked
-from workbench.core.errors import WorkbenchError, listing
+from workbench.core.errors import listing
 from workbench.core.words import split_name
 from workbench.fuzzy.labels import datatype_definitions, fuzzy_datatypes, numeric_range
 from workbench.fuzzy.membership import Degrees, Membership
-from workbench.ontology.axioms.model import Range
+from workbench.ontology.axioms.model import DatatypeDefinition, Range
+from workbench.ontology.axioms.reading import axioms, stated
 from workbench.ontology.axioms.simple import simple
 from workbench.ontology.entities import entities
-from workbench.ontology.expressions import Facets, children, read_expression, walk
+from workbench.ontology.expressions import Count, Expression, Facets, Only, Some, children, walk
 from workbench.ontology.hierarchy import property_hierarchy
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.store import Ontology, Problem, per_ontology
 from workbench.ontology.terms import (
-    OWL,
     RDFS,
     XSD,
     datatype_of,
     is_built_in,
-    is_iri,
     is_literal,
     lexical,
     local_name,
     number,
 )
 
-_FILLERS = (OWL.someValuesFrom, OWL.allValuesFrom, OWL.onDataRange)
 _NUMBER_TYPE = re.compile(
     r"(?i)double|float|decimal|real|rational|\w*(integer|int|long|short|byte)"
 )
@@ -155,12 +152,16 @@ def _owned(onto: Ontology) -> dict[str, set[str]]:
     if not datatypes:
         return owned
     properties = onto.terms[entities(onto).data_properties].tolist()
+    ranges: dict[object, list[Expression]] = defaultdict(list)
+    for axiom in axioms(onto):
+        if isinstance(axiom, Range):
+            ranges[axiom.role].append(axiom.expression)
+        sides = (e for part in axiom.parts for e in (part if isinstance(part, tuple) else [part]))
+        for inner in (inner for side in sides for inner in walk(side)):
+            if isinstance(inner, Some | Only | Count) and inner.filler:
+                ranges[inner.property].append(inner.filler)
     for iri in properties:
-        restrictions = onto.subjects(OWL.onProperty, iri)
-        fillers = [
-            term for node in restrictions for p in _FILLERS for term in onto.objects(node, p)
-        ]
-        if found := _mentioned(onto, fillers + onto.objects(iri, RDFS.range)) & datatypes.keys():
+        if found := _mentioned(onto, ranges[iri]) & datatypes.keys():
             owned[iri] = found
     telling = {iri: _telling_words(iri) for iri in properties}
     for datatype in datatypes.keys() - set().union(*owned.values()):
@@ -172,24 +173,28 @@ def _owned(onto: Ontology) -> dict[str, set[str]]:
     return owned
 
 
-def _mentioned(onto: Ontology, terms: list[str]) -> set[str]:
+def _mentioned(onto: Ontology, ranges: list[Expression]) -> set[str]:
     """The datatypes in these data ranges, in their definitions, and below them."""
     seen: set[str] = set()
-    while terms:
-        term = terms.pop()
-        if term in seen or is_built_in(term):
-            continue
-        seen.add(term)
-        if not is_iri(term):
-            with suppress(WorkbenchError):
-                terms += [p for p in walk(read_expression(onto, term)) if isinstance(p, str)]
-        elif term not in fuzzy_datatypes(onto):
-            terms += onto.objects(term, OWL.equivalentClass)
-            terms += onto.items(onto.value(term, OWL.unionOf))
-            terms += onto.subjects(RDFS.subClassOf, term)
-            for narrowed in onto.subjects(OWL.onDatatype, term):
-                terms += [narrowed, *onto.subjects(OWL.equivalentClass, narrowed)]
+    while ranges:
+        for term in walk(ranges.pop()):
+            if isinstance(term, str) and term not in seen and not is_built_in(term):
+                seen.add(term)
+                if term not in fuzzy_datatypes(onto):
+                    ranges += _within(onto).get(term, ())
+                    ranges += onto.subjects(RDFS.subClassOf, term)  # No axiom of OWL 2, but in use.
     return seen
+
+
+@per_ontology
+def _within(onto: Ontology) -> dict[str, list[Expression]]:
+    """For each datatype, its definitions and the datatypes that narrow it."""
+    within: dict[str, list[Expression]] = defaultdict(list)
+    for definition in stated(onto, DatatypeDefinition):
+        within[definition.datatype].append(definition.expression)
+        if isinstance(definition.expression, Facets):
+            within[definition.expression.datatype].append(definition.datatype)
+    return within
 
 
 def _telling_words(iri: str) -> set[str]:

@@ -44,7 +44,7 @@ def exact_answer(onto: Ontology, query: str, prefixes: dict[str, str]) -> Iterat
         elif answer.type == "SELECT":
             yield from ({str(v): _term(t) for v, t in row.items()} for row in answer.bindings)
         else:
-            yield from ([_term(node) for node in row] for row in answer)  # type: ignore[union-attr]
+            yield from ([_term(node) for node in row] for row in answer)
     except WorkbenchError:
         raise
     except Exception as error:  # rdflib raises bare exceptions.

@@ -35,7 +35,8 @@ class Axiom:
     @property
     def parts(self) -> list[Any]:
         """What the axiom is about, in the order of its fields."""
-        return [getattr(self, name) for name in self.__match_args__]
+        names: tuple[str, ...] = self.__match_args__
+        return [getattr(self, name) for name in names]
 
 
 @dataclass(frozen=True)

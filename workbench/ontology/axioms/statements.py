@@ -138,7 +138,8 @@ class _Gatherer:
     def document(self) -> Document:
         onto = self.onto
         found: list[Statement] = []
-        for claim in (*axioms(onto), *rules(onto)):
+        logic: list[ax.Axiom | Rule] = [*axioms(onto), *rules(onto)]
+        for claim in logic:
             found += self._logical(claim)
         nameless = filter(is_blank, onto.subjects(RDF.type, OWL.Ontology))
         header = onto.iri or next(nameless, NAMELESS)

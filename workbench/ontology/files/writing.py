@@ -84,7 +84,7 @@ def ontology_bytes(onto: Ontology, suffix: str = ".ttl") -> bytes:
             return functional_syntax(onto, prefixes).encode()
         case ".obo":
             original = zlib.decompress(onto.layout).decode() if onto.layout else ""
-            return obo(onto, prefixes, original).encode()
+            return obo(onto, original).encode()
     return onto.to_n_triples()
 
 

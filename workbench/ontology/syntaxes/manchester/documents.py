@@ -130,7 +130,7 @@ class _Reader(Parser):
             ]
 
     def document(self) -> list[Statement]:
-        names = []
+        names: list[str] = []
         if self._section("Ontology"):
             while self.next.kind in _NAMES and len(names) < 2:
                 names.append(self.entity(self.name("an IRI")))
@@ -186,7 +186,7 @@ class _Reader(Parser):
             note("dropped", f"{word}: lists only one member, and so says nothing.", self._line())
             return
         for parts in pairwise(members) if word in _PAIRED else [(tuple(members),)]:
-            self._say(make(*parts), annotations)  # type: ignore[arg-type]
+            self._say(make(*parts), annotations)
 
     def _annotate(self, subject: str) -> None:
         for annotations, (role, value) in self._annotated("annotation"):

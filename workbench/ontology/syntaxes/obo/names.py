@@ -135,7 +135,8 @@ class Names:
         """The identifier to write for an IRI. Its caller checks that it reads back."""
         if known := self._framed.get(iri):
             return known
-        options = [iri.removeprefix(self.local)] if iri.startswith(self.local) else []
+        bare = iri.startswith(self.local) and iri in OBO  # Tools differ on any other.
+        options = [iri.removeprefix(self.local)] if bare else []
         if found := _CANONICAL.fullmatch(iri):
             options.append(f"{found[1]}:{found[2] or found[3]}")
         for prefix, base in (STANDARD_PREFIXES | self.spaces).items():

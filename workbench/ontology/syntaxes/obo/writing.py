@@ -24,7 +24,7 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.functional.writing import Lines
 from workbench.ontology.syntaxes.obo.lines import Clause, Frame, escaped, frames
 from workbench.ontology.syntaxes.obo.meaning import DEFINITIONS
-from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, IN_OWL, OBO, PREFIXES, SCOPES
+from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, IN_OWL, OBO, SCOPES
 from workbench.ontology.syntaxes.obo.phrasing import Phrases, subject_of
 from workbench.ontology.syntaxes.obo.reading import OboFile, implied_declarations
 from workbench.ontology.terms import OWL, RDF, RDFS, STANDARD_PREFIXES, is_iri, lexical
@@ -41,7 +41,7 @@ _Render = Callable[[set[Statement]], list[str]]
 _RANKS = {kind: {tag: n for n, tag in enumerate(tags)} for kind, tags in FRAME_TAGS.items()}
 
 
-def obo(onto: Ontology, prefixes: dict[str, str], original: str) -> str:
+def obo(onto: Ontology, original: str) -> str:
     """``original`` is the text that the ontology was read from, if it was OBO."""
     header, statements, rest = document(onto)
     typed = {Statement(plain(each.claim), each.annotations): each for each in statements}
@@ -51,7 +51,7 @@ def obo(onto: Ontology, prefixes: dict[str, str], original: str) -> str:
         return writer.all((typed.get(each, each) for each in some), rest, "OBO")
 
     with recording(""):  # Rereading tells the user nothing new.
-        for start in filter(None, (original, _new_header(onto, header, prefixes))):
+        for start in filter(None, (original, _new_header(onto, header))):
             draft = _Draft(onto, start, wanted)
             if draft.names.header != header and start is original:
                 continue
@@ -73,12 +73,9 @@ def _with_bare_claims(statements: Iterable[Statement]) -> set[Statement]:
     return found | {Statement(claim) for claim, annotations in found if annotations}
 
 
-def _new_header(onto: Ontology, header: str, prefixes: dict[str, str]) -> str:
+def _new_header(onto: Ontology, header: str) -> str:
+    """It declares no idspace, which older versions of the OWL API ignore: IRIs go in full."""
     lines = [] if onto.objects(onto.iri, IN_OWL.hasOBOFormatVersion) else ["format-version: 1.2"]
-    used = {iri[: max(iri.rfind("#"), iri.rfind("/")) + 1] for iri in filter(is_iri, onto.terms)}
-    for prefix, iri in prefixes.items():
-        if prefix and prefix not in PREFIXES and iri in used and iri not in OBO:
-            lines.append(f"idspace: {prefix} {iri}")
     if header != NAMELESS:
         short = re.fullmatch(rf"{OBO}([\w/.-]+)\.owl", header)
         lines.append(f"ontology: {short[1] if short else escaped(header, '!{')}")
@@ -108,7 +105,6 @@ class _Draft:
         for subject, clauses, statements in file.passages:
             if clauses[0].tag == "owl-axioms" and statements:
                 self.old_axioms.append((clauses, set(statements)))
-                gone.update(clauses)
             elif holding.issuperset(statements) or (clauses[0].tag == "format-version" and bare):
                 self.said.update(statements)
                 self.taken.add((subject, clauses[0].tag))
@@ -202,13 +198,15 @@ class _Draft:
 
     def _add_axioms(self, left: set[Statement], old: set[Statement], lines: _Render) -> None:
         written = lines(left)
+        self.rewritten = {s for s in left if subject_of(s.claim) != self.names.header}
         if left <= _with_bare_claims(old) and old <= _with_bare_claims(self.wanted):
-            self.added[self.header] += [clauses for clauses, _ in self.old_axioms]
-        elif written:
+            return
+        gone = {clause for clauses, _ in self.old_axioms for clause in clauses}
+        self.header.clauses = [clause for clause in self.header.clauses if clause not in gone]
+        if written:
             prefixes = [f"Prefix({key}:=<{iri}>)" for key, iri in STANDARD_PREFIXES.items()]
             text = escaped("\n".join([*prefixes, "Ontology(", *written, ")"]), '"{}!')
             self.added[self.header].append([Clause(f"owl-axioms: {text}", tag="owl-axioms")])
-        self.rewritten = {s for s in left if subject_of(s.claim) != self.names.header}
 
     def _text(self) -> str:
         def key(frame: Frame) -> tuple[bool, bool, str]:
