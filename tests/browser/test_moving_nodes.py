@@ -28,9 +28,12 @@ def test_a_drag_moves_one_node_in_one_step_and_onto_a_node_still_links(app):
     assert places(app)[:2] == [flu, cough]
     assert places(app)[2][0] < rest[0] - 60
     app.click("Undo")
+    app.settle()
     assert places(app) == first
     app.link("flu", "rest")
+    app.settle()
     assert ("flu", "rest") in app.project.network.arcs
     assert places(app) == first
     app.click("Arrange")
+    app.settle()
     assert places(app) == [None] * 3
