@@ -1,6 +1,6 @@
 """What every page has around it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import shorten
@@ -12,6 +12,7 @@ from workbench.core.errors import UnreadableFile
 from workbench.project.workspace import Workspace
 from workbench.ui import failures, session, widgets
 from workbench.ui.controls import actions
+from workbench.ui.controls.components import take_what_was_typed
 from workbench.ui.text import md
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -59,6 +60,11 @@ def _notes() -> dict[str, str | None]:
     return {"Undo": session.project().undo_note(), "Redo": session.project().redo_note()}
 
 
+def _step(move: Callable[[], None]) -> None:
+    take_what_was_typed()
+    move()
+
+
 def _history(notes: dict[str, str | None]) -> None:
     """The names of the steps come below both buttons, so that a long one moves neither."""
     with st.container(key="history", gap="xsmall"):
@@ -70,7 +76,8 @@ def _history(notes: dict[str, str | None]) -> None:
                     icon=f":material/{label.lower()}:",
                     disabled=note is None,
                     width="stretch",
-                    on_click=session.undo if label == "Undo" else session.redo,
+                    on_click=_step,
+                    args=(session.undo if label == "Undo" else session.redo,),
                 )
         named = (
             f"**{label}:** {md(shorten(note, _NOTE_LENGTH, placeholder='…'))}"

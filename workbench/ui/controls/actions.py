@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from workbench.core.errors import WorkbenchError
+from workbench.ui.controls.components import take_what_was_typed
 from workbench.ui.text import md
 
 _ONE_CLICK = """<script>
@@ -35,6 +36,7 @@ def action(label: str, do: Callable[[], object], key: str = "", **looks: Any) ->
     key = once(key or label)
 
     def clicked() -> None:
+        take_what_was_typed()
         try:
             do()
         except WorkbenchError as error:

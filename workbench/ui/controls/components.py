@@ -11,12 +11,22 @@ from typing import Any
 import streamlit as st
 
 _OUTBOX = Path(__file__).with_name("outbox.js")
+_TYPED_INTO = "components typed into"
+
+
+def take_what_was_typed() -> None:
+    """For a button's callback. Leaving a table for a button enters the cell in hand, and when both
+    reach the server together, Streamlit calls the button first."""
+    for key, deliver in list(st.session_state.get(_TYPED_INTO, {}).items()):
+        if key in st.session_state:
+            deliver()
 
 
 class Component:
     """Made of ``html``, and of the script and the style sheet that lie beside ``module``."""
 
-    def __init__(self, module: str, html: str) -> None:
+    def __init__(self, module: str, html: str, *, typed_into: bool = False) -> None:
+        self._typed_into = typed_into
         path = Path(module)
         outbox, script, style = (
             file.read_text(encoding="utf-8")
@@ -39,6 +49,8 @@ class Component:
                     handled[box["sender"]] = letter["number"]
                     on_event(letter["event"])
 
+        if self._typed_into:
+            st.session_state.setdefault(_TYPED_INTO, {})[key] = deliver
         self._mount(
             key=key, data={**data, "handled": handled}, on_outbox_change=deliver, **callbacks
         )

@@ -22,6 +22,7 @@ _GRID = Component(
     __file__,
     '<div class="sheet"><table role="grid"></table><input spellcheck="false" autocomplete="off">'
     "</div>",
+    typed_into=True,
 )
 _DIGITS, _REFUSALS_SHOWN = 6, 4
 
