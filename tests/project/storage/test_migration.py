@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import workbench as wb
-from workbench.project.matchings import matching_review
+from workbench.project.completeness import GapReview
+from workbench.project.matchings import MatchingReview
 from workbench.project.questions import WhatIf, saved_scenarios
-from workbench.project.reviews import Review
 
 FIXTURE = Path(__file__).parents[1] / "formats" / "1-worked"
 OLD = json.loads((FIXTURE / "project.json").read_text())
@@ -49,7 +49,7 @@ def assert_whole(project):
     }
     for part in REVIEWS:
         assert project.get(part) == OLD["parts"][part]["value"]
-    assert len(matching_review(project).rows("rejected")) == 1
+    assert len(MatchingReview(project).rows("rejected")) == 1
 
 
 def test_it_opens_whole_and_is_not_rewritten_until_a_save(project):
@@ -110,8 +110,7 @@ def test_its_closed_world_becomes_a_choice_of_each_node(project):
 
 
 def test_its_verdicts_apply_to_their_own_ontology_alone(project):
-    identity = ["relation", "object_iri", "attribute_iri"]
-    review, own = Review(project, "completeness", identity), project.ontology
+    review, own = GapReview(project, project.ontology), project.ontology
     project.save(ontology=project.get("other_ontology"))
     assert review.apply() == 0
     project.save(ontology=own)
