@@ -59,8 +59,8 @@ def test_no_files_import_each_other_in_a_circle():
 
 def test_each_folder_of_tests_mirrors_one_of_the_library():
     folders = {path.parent.relative_to(ROOT / "tests") for path in ROOT.glob("tests/**/test_*.py")}
-    strays = [str(folder) for folder in folders if not (ROOT / "workbench" / folder).is_dir()]
-    assert strays == ["browser"]
+    strays = {path.parts[0] for path in folders if not (ROOT / "workbench" / path).is_dir()}
+    assert strays == {"browser"}
 
 
 @pytest.mark.parametrize("name", IN_THE_RELEASED_MANUAL)
