@@ -107,6 +107,9 @@ class Interner:
             tag = language.strip().lower().replace("_", "-")
             if not re.fullmatch(_LANGUAGE, tag):
                 raise BadTerm(f"{language!r} is not a language tag. Use one like 'en'.", language)
+            if "_" in language:
+                reason = f"It was written {language!r}, and a language tag takes a hyphen."
+                self._problems[Problem("repaired language", tag, reason)] = None
             return f"{quoted}@{tag}"
         plain = datatype in (None, XSD.string)
         return quoted if plain else f"{quoted}^^{self.iri(str(datatype))}"

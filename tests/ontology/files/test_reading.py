@@ -117,7 +117,7 @@ def test_sloppy_rdf_xml_is_repaired_and_can_be_stored():
         (EX["a%20b"], "file:/My%20Files#note", '"x"@en-gb')
     ]
     assert (EX["1st"], RDF.type, RDFS.Class) in onto
-    assert set(onto.problems["kind"]) == {"repaired IRI"}
+    assert set(onto.problems["kind"]) == {"repaired IRI", "repaired language"}
     assert load(onto.to_n_triples()).fingerprint == onto.fingerprint
     assert len(onto.graph) == 3
 

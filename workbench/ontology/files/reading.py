@@ -107,7 +107,10 @@ def _read_triples(text: str, mark: str | None, name: str, interner: Interner) ->
     """Turtle, or else three columns if ``mark`` parts them."""
     try:
         return turtle.read(BytesIO(text.encode()), name, interner)
-    except UnreadableFile:
+    except UnreadableFile as error:
+        if not mark and files.suffix(name) in (".tsv", ".csv"):
+            reason = "it is a table without exactly three columns: subject, predicate and object."
+            raise UnreadableFile(name, f"{reason} Keep those, or open it as a table.") from error
         if not mark or files.suffix(name) in _MAY_BE_EMPTY:
             raise
     interner.clear()

@@ -5,6 +5,7 @@ import re
 from functools import cache
 from io import StringIO
 from itertools import islice
+from unicodedata import normalize
 from urllib.parse import quote
 
 from workbench.core.errors import UnreadableFile, listing
@@ -24,6 +25,7 @@ _TITLES = re.compile(
 )
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z-]+)|\^\^(\S+))?', re.DOTALL)
+_UNSAFE = re.compile(r"[^\w.~():,'!*+-]")
 _SAMPLE = 200
 
 
@@ -36,7 +38,11 @@ def separator(text: str) -> str | None:
         fitting = [cells for cells in rows if len(cells) == 3]
         in_turtle = any(cells[2].endswith((" .", ">.", '".', ";", ",")) for cells in fitting[:3])
         in_prose = mark == " " and len({cells[1] for cells in fitting}) == len(fitting)
-        if len(fitting) > 0.8 * len(rows) and not in_turtle and not in_prose:
+        if (
+            len(fitting) > (0.5 if mark == "\t" else 0.8) * len(rows)
+            and not in_turtle
+            and not in_prose
+        ):
             return mark
     return None
 
@@ -89,7 +95,7 @@ def read(text: str, mark: str, name: str, interner: Interner) -> dict[str, str]:
             return interner.iri(STANDARD_PREFIXES[prefix] + local)[1:-1]
         if re.match(r"https?://|urn:", cell):
             return interner.iri(cell)[1:-1]
-        return cell if re.fullmatch(r"_:\w+", cell) else NAMESPACE + quote(cell, safe="():,'!*+")
+        return cell if re.fullmatch(r"_:\w+", cell) else _named(cell)
 
     def value(predicate: str, cell: str) -> str:
         if predicate not in linking:
@@ -103,6 +109,10 @@ def read(text: str, mark: str, name: str, interner: Interner) -> dict[str, str]:
         (iri(s), RDF.type if p == "a" else iri(p), value(p, o)) for s, p, o in rows
     )
     return {"": NAMESPACE}
+
+
+def _named(cell: str) -> str:
+    return NAMESPACE + _UNSAFE.sub(lambda found: quote(found[0], safe=""), normalize("NFC", cell))
 
 
 def _is_a_table(rows: list[list[str]]) -> bool:

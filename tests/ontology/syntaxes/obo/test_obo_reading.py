@@ -118,3 +118,12 @@ def test_obo_graphs():
     assert onto.objects(OBO.T_1, OWL.deprecated) == [literal(True)]
     assert [action for _, action in notes(onto)] == ["changed", "dropped"]
     assert label(load_ontology(shared("obo/nucleus.obographs.json")), OBO.GO_0005634) == "nucleus"
+
+
+def test_each_xref_of_a_list_keeps_its_description_and_qualifiers():
+    onto = loaded(FILE.format('def: "d" [X:1 {by="a, b"}, Y:2 "two", Z\\:3]', ""))
+    assert sorted(onto.objects(None, IN_OWL.hasDbXref)) == ['"X:1"', '"Y:2"', '"Z:3"']
+    assert (onto.objects(None, IN_OWL.by), onto.objects(None, RDFS.label)) == (
+        ['"a, b"'],
+        ['"two"'],
+    )

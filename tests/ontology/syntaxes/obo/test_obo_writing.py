@@ -61,3 +61,9 @@ def test_another_parser_reads_what_is_written():
     parsed = fastobo.loads(ontology_bytes(onto, ".obo").decode())
     assert [len(frame) for frame in parsed] == [5, 0, 1]
     assert said(reloaded(onto, ".obo")) >= said(onto)
+
+
+def test_a_new_class_gets_a_frame_in_its_place():
+    edited = with_axioms(loaded(SMALL), [ax.SubClassOf(OBO.T_1, OBO.T_2)])
+    added = changes(SMALL.encode(), edited)
+    assert sorted(added) == ["+", "+[Term]", "+id: T:1", "+is_a: T:2 ! two"]

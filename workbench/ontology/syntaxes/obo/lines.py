@@ -82,17 +82,22 @@ def _end_of_clause(lines: list[str], place: int) -> int:
 
 
 def _clause(text: str, line: int, start: re.Match[str]) -> Clause:
-    tag, value, qualifiers = start[1], text[start.end() :], ()
+    tag, value = start[1], text[start.end() :]
+    qualifiers: Qualifiers = ()
     if "!" in value:
         value = _BEFORE_COMMENT.match(value)[0]  # type: ignore[index]
     value = value.rstrip()
     if value[-1:] == "}" and (block := _QUALIFIERS.search(value)):
         before = value[: block.start()]
         if tag not in _PLAIN_TEXT or (before[-1:].isspace() and "=" in block[0]):
-            pairs = _QUALIFIER.findall(block[0])
-            qualifiers = tuple((unescaped(k), unescaped(q) or b.strip()) for k, q, b in pairs)  # type: ignore[assignment]
+            qualifiers = qualifiers_in(block[0])
             value = before.rstrip()
     return Clause(text, line, _OLD_TAGS.get(tag, tag), value, qualifiers)
+
+
+def qualifiers_in(block: str) -> Qualifiers:
+    pairs = _QUALIFIER.findall(block)
+    return tuple((unescaped(key), unescaped(quoted) or bare.strip()) for key, quoted, bare in pairs)
 
 
 def unescaped(text: str) -> str:

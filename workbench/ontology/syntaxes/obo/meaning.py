@@ -11,7 +11,13 @@ from workbench.ontology.axioms.statements import Annotation, Claim, Statement, p
 from workbench.ontology.expressions import And, Count, Expression, Not, Only, Or, Some, Value
 from workbench.ontology.interning import BadTerm
 from workbench.ontology.syntaxes.functional.reading import Reader
-from workbench.ontology.syntaxes.obo.lines import QUOTED, Clause, unescaped
+from workbench.ontology.syntaxes.obo.lines import (
+    QUOTED,
+    Clause,
+    Qualifiers,
+    qualifiers_in,
+    unescaped,
+)
 from workbench.ontology.syntaxes.obo.names import (
     FRAME_TAGS,
     IN_OWL,
@@ -52,7 +58,9 @@ _BOUNDS: dict[str, Any] = {
 _LOGICAL = {*_BOUNDS, "all_only", "all_some", "gci_relation", "gci_filler", LANGUAGE}
 _TEXT = re.compile(rf"{QUOTED}\s*+(.*)", re.DOTALL)
 _LOOSE_TEXT = re.compile(r'"(.*)"\s*+([^"\[\]]*+(?:\[[^"]*)?)', re.DOTALL)
-_XREF = re.compile(rf'\s*+((?:[^,"\\]++|\\.)*+)(?:{QUOTED})?(?:\s*\{{[^{{}}]*\}})?', re.DOTALL)
+_XREF = re.compile(
+    rf'\s*+((?:[^,"\\ ]++|\\.| (?!\{{))*+)(?:{QUOTED})?(?:\s*(\{{[^{{}}]*\}}))?', re.DOTALL
+)
 _DESCRIBED = re.compile(rf"((?:[^\"\\]++|\\.)++){QUOTED}$", re.DOTALL)
 _PROPERTY_VALUE = re.compile(rf"(\S+?):?\s+(?:{QUOTED}|(.+?))(?:\s+(\S+:\S+))?$", re.DOTALL)
 _WORD = re.compile(r"(?:[^\s\\]|\\.)+")
@@ -93,7 +101,7 @@ class Meaning:
                 return said
             claim, notes = self._claim(kind, subject, clause)
             if clause.qualifiers:
-                notes += self._qualifiers(clause)
+                notes += self._qualifiers(clause.qualifiers)
             return [Statement(claim, frozenset(notes))]
         except (BadClause, BadTerm) as fault:
             why = fault.reason if isinstance(fault, BadTerm) else f"it {fault}"
@@ -174,9 +182,12 @@ class Meaning:
             found = bare
         words, _, listed = (found[2] or "").partition("[")
         notes = []
-        for name, described in _XREF.findall(listed.removesuffix("]")) if len(listed) > 1 else ():
+        for name, described, block in (
+            _XREF.findall(listed.removesuffix("]")) if len(listed) > 1 else ()
+        ):
             if name := name.strip():
                 label = [Annotation(RDFS.label, self._text(described))] if described else []
+                label += self._qualifiers(qualifiers_in(block)) if block else []
                 notes.append(Annotation(IN_OWL.hasDbXref, self._text(name), frozenset(label)))
         return found[1], words.split(), notes
 
@@ -194,7 +205,7 @@ class Meaning:
         language = dict(clause.qualifiers).get(LANGUAGE) if clause and clause.qualifiers else None
         return self.names.interner.literal(unescaped(text), datatype, language)
 
-    def _qualifiers(self, clause: Clause) -> list[Annotation]:
+    def _qualifiers(self, qualifiers: Qualifiers) -> list[Annotation]:
         interner = self.names.interner
         return [
             Annotation(
@@ -203,7 +214,7 @@ class Meaning:
                 if _IRI_IN_TEXT.fullmatch(text)
                 else interner.literal(text, None, None),
             )
-            for key, text in clause.qualifiers
+            for key, text in qualifiers
             if key not in _LOGICAL
         ]
 
@@ -248,7 +259,9 @@ class Meaning:
         for clause in clauses:
             ids = self._ids(clause, *((1, 2) if kind == "Term" else (1,)))
             parts.append(self._restriction(*ids[:2], clause) if ids[1:] else ids[0])  # type: ignore[call-arg,arg-type]
-        notes = frozenset(note for clause in clauses for note in self._qualifiers(clause))
+        notes = frozenset(
+            note for clause in clauses for note in self._qualifiers(clause.qualifiers)
+        )
         if kind == "Term" and len(parts) > 1:
             yield Statement(ax.EquivalentClasses(subject, DEFINITIONS[tag](tuple(parts))), notes)
             return
@@ -285,7 +298,9 @@ class Meaning:
         name, *rest = clause.value.split(maxsplit=1)
         iri, subset = self.names.iri(unescaped(name)), clause.tag == "subsetdef"
         parent = IN_OWL.SubsetProperty if subset else IN_OWL.SynonymTypeProperty
-        yield Statement((iri, RDFS.subPropertyOf, parent), frozenset(self._qualifiers(clause)))
+        yield Statement(
+            (iri, RDFS.subPropertyOf, parent), frozenset(self._qualifiers(clause.qualifiers))
+        )
         yield Statement((iri, RDF.type, OWL.AnnotationProperty))
         found = _TEXT.match("".join(rest))
         if text := found[1] if found else "".join(rest):

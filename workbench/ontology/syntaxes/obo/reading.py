@@ -151,7 +151,7 @@ def implied_declarations(
             annotating.add(p)
             if p == RDF.type:
                 declared.add(s)
-            elif p in _OF_CLASSES:
+            elif p in _OF_CLASSES or (p in (RDFS.domain, RDFS.range) and s not in annotating):
                 kinds[o] = OWL.Class
             elif p in _OF_RELATIONS:
                 below.append((s, o))

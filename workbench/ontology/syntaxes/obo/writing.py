@@ -19,6 +19,7 @@ from workbench.ontology.axioms.statements import (
     in_order,
     plain,
 )
+from workbench.ontology.entities import entities
 from workbench.ontology.interning import Interner
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.functional.writing import Lines
@@ -141,6 +142,8 @@ class _Draft:
         described = {subject_of(claim) for claim, _ in new - implied if not _declares(claim)}
         listed = {s for s, p, o in triples if p == RDFS.subPropertyOf and self._list(s, o)}
         declarations = [c for c, _ in self.wanted if isinstance(c, tuple) and _declares(c)]
+        classes = set(self.onto.terms[entities(self.onto).classes]) & described
+        declarations += [(iri, RDF.type, OWL.Class) for iri in classes]
         for s, _, kind in sorted(declarations, key=lambda c: (c[0], c[2] != OWL.Class, c[2])):
             own = Statement((s, RDF.type, kind))
             needed = s in described or (
