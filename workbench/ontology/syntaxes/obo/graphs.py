@@ -98,6 +98,8 @@ class _Graph:
                 self.kinds[iri] = node.get("propertyType") or guess
             if self.kinds[iri] in _TYPES:
                 found.append(Statement((iri, RDF.type, _TYPES[self.kinds[iri]])))
+            elif self.kinds[iri]:
+                self.unknown[f"the type {self.kinds[iri]!r}"] += 1
         found += [Statement(plain(c), frozenset(self._meta(held))) for c, held in self._axioms()]
         for what, count in sorted(self.unknown.items()):
             note(
