@@ -47,3 +47,13 @@ def test_opening_an_enriched_ontology_restores_its_network(app, tmp_path):
     page.locator("input[type=file]").set_input_files(tmp_path / "all.ttl")
     expect(page.get_by_text("Individuals: 569")).to_be_visible()
     assert app.project.network.fingerprint == example.network.fingerprint
+
+
+def test_an_obo_file_comes_back_as_obo(app, tmp_path):
+    text = "format-version: 1.2\n\n[Term]\nid: T:1\nname: salt\nis_a: T:2\nrelationship: loose\n"
+    (tmp_path / "salts.obo").write_text(text)
+    page = app.open("ontology")
+    page.locator("input[type=file]").set_input_files(tmp_path / "salts.obo")
+    expect(page.get_by_text("Classes: 2")).to_be_visible()
+    app.click("Download")
+    assert app.download("Download as OBO").read_text() == text
