@@ -105,6 +105,14 @@ def test_totals_above_and_among_the_cases():
     assert load("ward,n\nTotal,7\nA,1\nB,2\nC,4\n")["n"].tolist() == [1, 2, 4]
 
 
+@pytest.mark.parametrize("name", ["", "P{},", "{},"])
+def test_a_state_called_total_costs_no_case(name):
+    for random in map(np.random.default_rng, range(8)):
+        kinds = random.choice(["partial", "total", "subtotal"], 120)
+        rows = [f"{name.format(n)}{kind},{random.poisson(1)}" for n, kind in enumerate(kinds)]
+        assert len(load("\n".join([f"{name and 'id,'}resection,nodes", *rows]))) == 120
+
+
 def test_a_total_of_ticks():
     assert len(load("name,flies,swims\nduck,x,x\ndog,,x\nbat,x,\nTotal,2,2\n")) == 3
 

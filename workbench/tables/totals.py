@@ -37,13 +37,18 @@ def without_totals(body: Grid) -> Grid:
         return body
     numbers = cache(lambda place: _numbers(body.columns[place]))
     foot = _foot(body, numbers)
-    places = sorted({*foot, *_subtotals(body, numbers, min(foot, default=len(body.rows)))})
+    called = _called_total(body)
+    above = called[: min(foot, default=len(called))]
+    subtotals = list(_subtotals(body, numbers, above))
+    # Where most rows called total sum nothing, as with a kind of surgery, the rest do so by chance.
+    is_state = min(above.sum(), _MOST_GROUPS) - len(subtotals) > max(1, len(subtotals))
+    places = [place for place in sorted({*foot, *subtotals}) if not (is_state and called[place])]
     if places:
         labels = [_label(row) for row in body.cells(places[:3])]
         called = f" ({', '.join(dict.fromkeys(labels))})" if all(labels) else ""
         what = f"Left out as totals or other summaries of the cases{called}."
         note("dropped", what, body.where(places))
-    elif re.match(_IS_TOTAL, label := _label(body.cells([len(body.rows) - 1])[0])):
+    elif not is_state and re.match(_IS_TOTAL, label := _label(body.cells([len(body.rows) - 1])[0])):
         what = f"{label!r} was kept as a case, since it does not hold the sums of the others."
         note("guessed", what, body.where([-1]))
     return body.without(places)
@@ -127,14 +132,18 @@ def _exceeds(column: Column, rows: int) -> bool:
     return last > max(first, default=last)
 
 
-def _subtotals(body: Grid, numbers: Numbers, end: int) -> Iterator[int]:
-    """Rows called Total among the cases, which sum the group above them or all the cases."""
-    called = np.zeros(end, bool)
+def _called_total(body: Grid) -> np.ndarray:
+    """For each row, whether one of its first two cells says Total."""
+    called = np.zeros(len(body.rows), bool)
     for column in body.columns[:2]:
         if characters(column.words).translate(None, b"0123456789.+-eE"):
-            called |= np.asarray(pc.match_substring_regex(column.words, _IS_TOTAL))[
-                column.ids[:end]
-            ]
+            called |= np.asarray(pc.match_substring_regex(column.words, _IS_TOTAL))[column.ids]
+    return called
+
+
+def _subtotals(body: Grid, numbers: Numbers, called: np.ndarray) -> Iterator[int]:
+    """Rows called Total among the cases, which sum the group above them or all the cases."""
+    end = len(called)
     places = np.flatnonzero(called)[:_MOST_GROUPS]
     starts = [0, *(places + 1)]
     for start, place, row in zip(starts, places, body.cells(places), strict=False):
