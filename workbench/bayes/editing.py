@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from workbench.bayes.model import origin
+from workbench.bayes.model import origin, support
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import UNCHANGED, Floats, Network, Node, changes
 from workbench.bayes.table_editing import normalise
@@ -467,7 +467,7 @@ def _edit(
         # A learned table that is reset falls back on the expert's prior, if that is still valid.
         edited = edited.with_nodes(*(before.nodes[name] for name in reset))
     kept_in_part = tuple(name for name in adjusted if name in filled and name not in reset)
-    return Edit(edited, action, reset, kept_in_part)
+    return Edit(support.carried(network, edited, names), action, reset, kept_in_part)
 
 
 def is_uniform(node: Node) -> bool:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.analysis import plots
-from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, points
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, interval_words, points
 from workbench.bayes.inference.evidence import Evidence, value_domain
 from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.core.arguments import Count, Name, checked
+from workbench.core.errors import listing
 from workbench.fuzzy.defuzzification import defuzzify
 
 
@@ -19,6 +22,8 @@ from workbench.fuzzy.defuzzification import defuzzify
 class Answer(Analysis):
     """The baseline is the belief with no finding and no intervention.
 
+    ``interval`` holds the probability with a credibility of 90%, by the cases behind the tables.
+    It is None if there are none. ``cases`` is the size of a plain count that would be as precise.
     A fuzzy target also has an expected ``value``, in ``unit``; or the one that was given for it.
     """
 
@@ -29,6 +34,8 @@ class Answer(Analysis):
     value: float | None
     baseline_value: float | None
     unit: str
+    interval: tuple[float, float] | None
+    cases: float | None
 
     @property
     def change(self) -> float:
@@ -56,7 +63,8 @@ def answer(
 
     Returns a result with ``.summary``, ``.figure()`` and a ``.table`` of all the states. It also
     has ``.state``, ``.probability``, ``.baseline`` (before any finding) and ``.change``, and for a
-    fuzzy target the expected ``.value``, in ``.unit``.
+    fuzzy target the expected ``.value``, in ``.unit``. ``.interval`` is the 90% credible interval,
+    as (low, high), or None if no cases stand behind the tables that the answer depends on.
 
     >>> import workbench as wb
     >>> net = wb.load_example("cancer").network
@@ -70,6 +78,12 @@ def answer(
     node, change = now.node, now.probability - before.probability
     asked = bool(question.evidence or question.interventions)
     sentence = f"The probability that {now.words} is {chance(now.probability)}"
+    found = now.intervals(question.case, now.belief[:, None])
+    interval = worth = None
+    if found and not np.isnan(found.low[now.index, 0]):
+        interval = float(found.low[now.index, 0]), float(found.high[now.index, 0])
+        worth = float(found.cases[now.index, 0])
+        sentence += interval_words(*interval, worth)
     if not asked:
         sentence += ", before any finding."
     elif abs(change) < 0.0005:
@@ -87,6 +101,11 @@ def answer(
     elif value is not None and baseline_value is not None:
         sentence += f" The expected value is {_amount(value, node)}"
         sentence += f" (baseline {_amount(baseline_value, node)})." if asked else "."
+    if interval and found and found.given.any():
+        names = set(compress(question.model.names, found.given)) - set(question.interventions)
+        titles = [each.title for each in network.nodes.values() if each.name in names]
+        if titles:
+            sentence += f" The interval takes what was given for {listing(titles)} as exact."
     table = pd.DataFrame(
         {
             "state": node.states,
@@ -95,8 +114,12 @@ def answer(
             "change": now.belief - before.belief,
         }
     )
+    if interval and found:
+        table = table.assign(low=found.low[:, 0], high=found.high[:, 0])
     figures = now.state, now.probability, before.probability, value, baseline_value, node.unit
-    return Answer(table, sentence, question.label, plots.plot_answer, node.name, *figures)
+    return Answer(
+        table, sentence, question.label, plots.plot_answer, node.name, *figures, interval, worth
+    )
 
 
 def _value(node: Node, belief: Floats) -> float | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from workbench.bayes.inference.credible import FEW_CASES, Intervals, intervals
 from workbench.bayes.inference.engine.evidence_batch import Cases
 from workbench.bayes.inference.engine.expansion import Mixture
 from workbench.bayes.inference.evidence import state_of
@@ -62,6 +64,11 @@ class Outcome:
         """Its probability in each case; NaN where there is none."""
         return self.question.ask_all(cases, self.wanted).beliefs[self.index]
 
+    def intervals(self, cases: Cases, beliefs: Floats) -> Intervals | None:
+        """The credible intervals around the ``beliefs`` in all its node's states, in each case."""
+        network, method = self.question.network, self.question.method
+        return intervals(network, method, cases, self.number, range(len(beliefs)), beliefs)
+
 
 def possible_mixture(question: Question) -> Mixture:
     """The question's case as weighted cases with plain likelihoods, all of which can happen."""
@@ -86,6 +93,20 @@ def chance(probability: float) -> str:
     if 0.9995 <= probability < 1 - 1e-15:
         return "over 99.9%"
     return f"{100 * probability:.1f}".removesuffix(".0") + "%"
+
+
+def interval_words(low: float, high: float, cases: float) -> str:
+    """What follows a probability in a sentence. Its ends are rounded outwards.
+
+    >>> interval_words(0.214, 0.517, 22), interval_words(0.0012, 0.0181, 500)
+    (' (90% interval 21 to 52, from few similar cases)', ' (90% interval 0.1 to 1.9)')
+    """
+    if high - low < 1e-12:
+        return ""
+    scale = 1 if high - low >= 0.05 else 10
+    ends = floor(100 * scale * low + 1e-9) / scale, ceil(100 * scale * high - 1e-9) / scale
+    few = ", from few similar cases" * (cases < FEW_CASES and high - low >= 0.05)
+    return f" (90% interval {ends[0]:g} to {ends[1]:g}{few})"
 
 
 def points(change: float) -> str:

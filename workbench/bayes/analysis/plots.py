@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from workbench.drawing.theme import BLUE, GREY, ORANGE, SEQUENTIAL, colour, figure, plain
+from workbench.drawing.theme import BLUE, GREY, ORANGE, SEQUENTIAL, colour, figure, plain, tint
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -58,6 +58,13 @@ def plot_answer(table: pd.DataFrame) -> Figure:
         _bars(table["probability"], "Now", BLUE),
         _bars(table["baseline"], "Baseline", GREY),
     )
+    if "low" in table:
+        reach = table["high"] - table["probability"], table["probability"] - table["low"]
+        now |= {
+            "name": "Now, with its 90% interval",
+            "error_x": {"array": list(reach[0]), "arrayminus": list(reach[1]), "color": ORANGE},
+            "textposition": "none",
+        }
     return _ranking(table["state"], now, before, x="Probability", row=52, xaxis=_WHOLE)
 
 
@@ -104,6 +111,7 @@ def plot_response(
     if table["state"].nunique() == 2:
         table = table[table["state"] == state]
     traces: list[dict[str, Any]] = []
+    bands = []
     for i, (name, rows) in enumerate(table.groupby("state", sort=False)):
         line = {"type": "scatter", "mode": "lines", "x": rows["value"].to_numpy()}
         smooth = {"color": colour(i), "width": 3}
@@ -112,10 +120,13 @@ def plot_response(
             line | {"y": rows["probability"].to_numpy(), "name": plain(name), "line": smooth},
             line | {"y": rows["crisp"].to_numpy(), "name": "With crisp bins", "line": step},
         ]
+        if "low" in rows and rows["low"].notna().any():
+            bands.append(_band(rows.dropna(subset="low"), colour(i)) | {"showlegend": not bands})
     for trace in traces[1:-1:2]:
         trace["showlegend"] = False
     chart = figure(
         *traces,
+        *bands,
         x=quantity,
         y=f"{target}: probability",
         height=340,
@@ -125,6 +136,19 @@ def plot_response(
     if current is not None:
         _rule(chart, current, f"Now: {current:g}")
     return chart
+
+
+def _band(rows: pd.DataFrame, shade: str) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": [*rows["value"], *rows["value"][::-1]],
+        "y": [*rows["high"], *rows["low"][::-1]],
+        "fill": "toself",
+        "fillcolor": tint(shade, 0.16),
+        "name": "90% interval",
+        "hoverinfo": "skip",
+    }
 
 
 def _rule(chart: Figure, x: float, name: str) -> None:

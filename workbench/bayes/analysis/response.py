@@ -47,7 +47,8 @@ def response_curve(
 
     Returns a result with ``.summary``, ``.figure()`` and a ``.table`` with the ``probability`` of
     each ``state`` at each ``value``. ``crisp`` is the probability if the value counted wholly
-    towards its best state.
+    towards its best state. If cases stand behind the tables, ``low`` and ``high`` are the ends of
+    the 90% credible interval.
 
     >>> import workbench as wb
     >>> net = wb.load_example("cancer").network
@@ -73,6 +74,8 @@ def response_curve(
             "crisp": beliefs[:, points + bins].ravel(),
         }
     )
+    if spread := outcome.intervals(cases.take(slice(points)), beliefs[:, :points]):
+        table = table.assign(low=spread.low.ravel(), high=spread.high.ravel())
     last = f"{values[-1]:.4g} {swept.unit}".strip()
     sentence = (
         f"As {swept.title} goes from {values[0]:.4g} to {last}, "

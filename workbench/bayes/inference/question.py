@@ -58,7 +58,8 @@ def intervene(network: Network, interventions: Evidence | None) -> Network:
 @lru_cache(maxsize=8)
 def _cut(network: Network, settings: tuple[tuple[str, Any], ...]) -> Network:
     nodes = network.nodes
-    return network.with_nodes(*(replace(nodes[n], parents=(), cpt=cpt) for n, cpt in settings))
+    cut = (replace(nodes[n], parents=(), cpt=cpt, prior_strength=0) for n, cpt in settings)
+    return network.with_nodes(*cut)
 
 
 class Question:

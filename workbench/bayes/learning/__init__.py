@@ -139,7 +139,7 @@ def learning_steps(
     starts = restarts or (_LATENT_STARTS if tables.has_latent else 1)
     generator = np.random.default_rng(seed)
     steps: list[Step] = []
-    best = None
+    best, free = None, tables.given.split(tables.free)
     for restart in range(starts):
         model = tables.start(generator, first=restart == 0)
         sums = _expect(data, model)
@@ -167,6 +167,7 @@ def learning_steps(
                 kept,
                 data.total,
                 weights,
+                free,
                 remarks(table),
             )
             if finished:

@@ -7,17 +7,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import ColumnMatch
 from workbench.bayes.columns.cells import OUT_OF_RANGE
-from workbench.bayes.inference.engine.flat_network import Model
+from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.learning.expectation import Sums
-from workbench.bayes.model import origin
+from workbench.bayes.model import origin, support
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.errors import listing
 from workbench.core.results import Result
 from workbench.core.words import counted
+
+_LEAST_SHOWN = 0.1
+"""What a case tells of a node that it does not show, through its neighbours, at the least."""
 
 
 class Step(NamedTuple):
@@ -62,6 +66,7 @@ class Fit(Result):
     kept: tuple[str, ...]
     cases: float
     weights: Any
+    _free: Mapping[str, Flags]
     _remarks: tuple[str, ...] = ()
 
     @cached_property
@@ -70,7 +75,17 @@ class Fit(Result):
         tables = {n: cpt for n, cpt in model.split(model.tables).items() if n not in self.fixed}
         learned = {*origin.learned_nodes(given), *tables}
         fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned)
+        fitted = support.with_cases(fitted, {name: self._cases_behind(name) for name in tables})
         return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
+
+    def _cases_behind(self, name: str) -> Floats:
+        """For each row, the cases that showed the node's state, and those of an expert's prior."""
+        node, free = self.initial.nodes[name], self._free[name].any(axis=-1)
+        shown = max(self.match.observed(name) / self.rows, _LEAST_SHOWN)
+        cases = self.counts[name].sum(axis=-1) * shown
+        if node.prior_strength:
+            cases = cases + self.pseudo_counts[name].sum(axis=-1)
+        return np.where(free, cases, np.nan)
 
     @cached_property
     def fixed(self) -> frozenset[str]:

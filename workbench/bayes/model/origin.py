@@ -108,6 +108,15 @@ def with_guessed(network: Network, names: Iterable[str]) -> Network:
     return _with_entry(network, "guessed", sorted(names))
 
 
+def counted_rows(network: Network) -> dict[str, str]:
+    """By node, the cases behind its rows, as ``support`` writes them."""
+    return _record(network).get("cases", {})
+
+
+def with_counted_rows(network: Network, rows: Mapping[str, str]) -> Network:
+    return _with_entry(network, "cases", rows)
+
+
 def cuts_hash(node: Node) -> str:
     return _hash([value for membership in node.memberships for value in membership.parameters])
 
@@ -150,7 +159,7 @@ def unlearned(network: Network) -> Network:
         node, prior = network.nodes[name], marks[name]["prior"] or []
         strength = node.prior_strength if prior else 0.0
         nodes.append(altered(node, cpt=prior, prior_strength=strength, frozen=False))
-    return _with_entry(network.with_nodes(*nodes), "learned", None)
+    return _with_entry(with_counted_rows(network.with_nodes(*nodes), {}), "learned", None)
 
 
 def with_priors_restored(network: Network) -> Network:
