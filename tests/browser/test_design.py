@@ -102,5 +102,4 @@ def test_what_silence_means_is_asked_and_kept(app):
     app.node("Ill").click()
     choice = page.get_by_role("radiogroup", name="Where Ill is not stated")
     choice.get_by_text("Unknown").click()
-    app.settle()
-    assert app.project.network.nodes["Ill"].binding.unstated == "unknown"
+    app.until(lambda project: project.network.nodes["Ill"].binding.unstated == "unknown")
