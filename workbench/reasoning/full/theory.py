@@ -1,0 +1,191 @@
+"""The axioms that are read classically, and the part of them that bears on some names."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from workbench.fuzzy.labels import axiom_degree, fuzzy_layer
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.axioms.reading import assertions, axioms
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import (
+    And,
+    Count,
+    Expression,
+    HasSelf,
+    Or,
+    Some,
+    Value,
+    is_data_property,
+    named,
+)
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.terms import OWL, RDF, RDFS, XSD
+
+FACTS = (
+    ax.ClassAssertion,
+    ax.PropertyAssertion,
+    ax.NegativeAssertion,
+    ax.SameIndividual,
+    ax.DifferentIndividuals,
+)
+_UNIVERSAL = OWL.Thing, OWL.topObjectProperty, OWL.topDataProperty
+
+
+@dataclass(frozen=True, eq=False)
+class Theory:
+    """Axioms, with which of their names are ``data`` properties and ``vague`` datatypes."""
+
+    axioms: list[ax.Axiom]
+    data: frozenset[str] = frozenset()
+    vague: frozenset[str] = frozenset()
+
+    def of(self, chosen: Iterable[ax.Axiom]) -> "Theory":
+        return replace(self, axioms=list(chosen))
+
+    def __add__(self, other: "Theory") -> "Theory":
+        return Theory(self.axioms + other.axioms, self.data | other.data, self.vague | other.vague)
+
+    def module(self, names: Iterable[str], facts: bool = True) -> "Theory":
+        """The axioms that anything entailed about these names can rest on, nearest first.
+
+        An axiom that is true once all other names are empty is left out (Cuenca Grau and others,
+        2008). Without ``facts``, assertions come in only with an individual that is reached.
+        """
+        pending, seen = [*_UNIVERSAL, *names], set[str]()
+        taken: dict[int, None] = {}
+        always = [i for i in self._waiting[""] if facts or not isinstance(self.axioms[i], FACTS)]
+
+        def take(places: Iterable[int]) -> None:
+            for place in places:
+                if place not in taken and _bites(self.axioms[place], seen):
+                    taken[place] = None
+                    pending.extend(self.signatures[place])
+
+        for place, name in enumerate(pending):
+            if name not in seen:
+                seen.add(name)
+                take(self._waiting.get(name, ()))
+            if place == len(pending) - 1:
+                take(always)
+                always = []
+        return self.of(self.axioms[place] for place in taken)
+
+    def touched_by(self, changed: Iterable[ax.Axiom]) -> set[str] | None:
+        """The names whose module may hold one of these axioms; None if that could be any."""
+        pending = [name for axiom in changed for name in _triggers(axiom)]
+        users, seen = defaultdict(list), set(pending)
+        for place, names in enumerate(self.signatures):
+            for name in names:
+                users[name].append(place)
+        for name in pending:
+            for place in users.get(name, ()):
+                if not isinstance(axiom := self.axioms[place], (*FACTS, ax.DisjointClasses)):
+                    new = [other for other in _triggers(axiom) if other not in seen]
+                    seen.update(new)
+                    pending += new
+        return None if "" in seen or not seen.isdisjoint(_UNIVERSAL) else seen
+
+    @cached_property
+    def signatures(self) -> list[list[str]]:
+        return [signature(axiom) for axiom in self.axioms]
+
+    @cached_property
+    def _waiting(self) -> dict[str, list[int]]:
+        """For each name, the axioms that it may bring in. Those under "" need none."""
+        waiting = defaultdict(list)
+        for place, axiom in enumerate(self.axioms):
+            for name in _triggers(axiom):
+                waiting[name].append(place)
+        return waiting
+
+
+@per_ontology
+def theory_of(onto: Ontology) -> Theory:
+    """Every statement that holds in full. A fuzzy datatype is a set of values that is not known."""
+    layer = fuzzy_layer(onto)
+    stated = [*axioms(onto), *assertions(onto)]
+    impossible = onto.triples(p=RDF.type, o=OWL.Nothing)
+    stated += [ax.ClassAssertion(t[0], OWL.Nothing, origin=t) for t in impossible]
+    if layer.degrees or layer.denials:
+        stated = [axiom for axiom in stated if axiom_degree(onto, axiom) >= 1]
+    data = {*onto.terms[entities(onto).data_properties], OWL.topDataProperty}
+    data = {iri for iri in data if is_data_property(onto, iri) or iri in OWL}
+    vague = frozenset(layer.datatypes)
+    return Theory(list(dict.fromkeys(stated)), frozenset({*data, OWL.bottomDataProperty}), vague)
+
+
+def parts_of(whole: Any) -> Iterator[Any]:
+    """An axiom or expression, and all that it is made of, down to the names."""
+    pending = [whole]
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, tuple):
+            pending += part
+        elif not isinstance(part, str):
+            pending += [getattr(part, name) for name in getattr(part, "__match_args__", ())]
+
+
+def signature(whole: Any) -> list[str]:
+    """The classes, properties, individuals and defined datatypes that something mentions."""
+    if type(whole) is ax.SubClassOf and type(whole.sub) is type(whole.sup) is str:
+        return [whole.sub, whole.sup]  # type: ignore[list-item]
+    return [
+        part
+        for part in parts_of(whole)
+        if isinstance(part, str) and ":" in part and part[0] != '"' and part not in XSD
+    ]
+
+
+def is_empty(expression: Expression, seen: Any) -> bool:
+    """Whether an expression is empty when every class and property that is not ``seen`` is."""
+    match expression:
+        case str(iri):
+            return iri not in seen and iri not in (OWL.Thing, RDFS.Literal) and iri not in XSD
+        case And(parts):
+            return any(is_empty(part, seen) for part in parts)
+        case Or(parts):
+            return all(is_empty(part, seen) for part in parts)
+        case Some(role, _) | Value(role, _) | HasSelf(role):
+            return named(role) not in seen
+        case Count(role, bound, count, _) if bound != "max" and count:
+            return named(role) not in seen
+    return False
+
+
+def _premises(axiom: ax.Axiom) -> list[Expression] | None:
+    match axiom:
+        case ax.SubClassOf(sub, _) | ax.HasKey(sub, _):
+            return [sub]
+        case ax.EquivalentClasses(first, second):
+            return [first, second]
+        case ax.DisjointClasses(members):
+            return list(members)
+        case ax.DisjointUnion(whole, members):
+            return [whole, *members]
+    return None
+
+
+def _bites(axiom: ax.Axiom, seen: set[str]) -> bool:
+    if (premises := _premises(axiom)) is None:
+        return True
+    return sum(not is_empty(p, seen) for p in premises) > isinstance(axiom, ax.DisjointClasses)
+
+
+def _triggers(axiom: ax.Axiom) -> list[str]:
+    if type(axiom) is ax.SubClassOf and type(axiom.sub) is str:
+        return [axiom.sub]
+    if (premises := _premises(axiom)) is not None:
+        return signature(tuple(premises)) + [""] * _bites(axiom, set())
+    match axiom:
+        case ax.Characteristic(_, ax.Trait.REFLEXIVE):
+            return [""]
+        case ax.Domain(role, _) | ax.Range(role, _) | ax.SubPropertyOf(role, _):
+            return [named(role)]
+        case ax.ClassAssertion(individual, _):
+            return [individual, ""]
+        case ax.PropertyAssertion(individual, _, value):
+            return [individual, value, ""]
+    return signature(axiom) + [""] * isinstance(axiom, FACTS)

@@ -1,0 +1,164 @@
+"""Whether a theory has a model, which of its classes are empty, and which lie under which."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from workbench.ontology.axioms import model as ax
+from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Some, Value, named
+from workbench.ontology.terms import OWL, is_literal
+from workbench.reasoning.full.process import Clock, Undecided, ask
+from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of
+from workbench.reasoning.full.translation import Translation
+
+WHOLE = OWL.Thing
+"""The fault of an inconsistent ontology: even the class of everything is empty."""
+_UNIQUE = ax.Trait.FUNCTIONAL, ax.Trait.INVERSE_FUNCTIONAL
+
+
+@dataclass
+class Verdict:
+    """``above`` has each class's nearest superclasses and its equivalents.
+
+    ``doubts`` says why something may have been missed, and ``partly_used`` because of which axioms.
+    """
+
+    consistent: bool | None = None
+    empty: list[str] = field(default_factory=list)
+    above: dict[str, list[str]] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    partly_used: dict[ax.Axiom, str] = field(default_factory=dict)
+
+    @property
+    def faults(self) -> list[str]:
+        return [WHOLE] if self.consistent is False else self.empty
+
+
+def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdict:
+    """What is not settled in time is left open. ``classes`` need not occur in any axiom."""
+    whole = Translation(theory, classes)
+    verdict = Verdict(partly_used=whole.partly_used)
+    try:
+        verdict.consistent = ask(whole.text, clock.part(0.6), "consistent")
+        if verdict.consistent and (dropped := ask(whole.text, clock, "dropped")):
+            verdict.doubts += [f"The reasoner left out {n} of: {k}." for k, n in dropped.items()]
+    except Undecided as error:
+        verdict.doubts.append(str(error))
+    if verdict.consistent is False:
+        return Verdict(False)
+    if verdict.partly_used:
+        verdict.doubts.append("Some axioms could not be used in full.")
+    if _bounds_the_world(theory):
+        verdict.doubts.append("It limits how many things there are, which the reasoner may miss.")
+    if verdict.doubts:
+        verdict.consistent = None
+    # Of a consistent ontology, facts bear on classes only through individuals that classes name.
+    facts = [axiom for axiom in theory.axioms if isinstance(axiom, FACTS)]
+    if verdict.consistent and facts:
+        schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
+        if not _names_individuals(tuple(schema.axioms)):
+            whole = Translation(schema, whole.classes)
+    _classify(whole, clock, verdict)
+    return Verdict(False) if verdict.consistent is False else verdict
+
+
+def _classify(whole: Translation, clock: Clock, verdict: Verdict, hierarchy: bool = True) -> None:
+    iris = {name[1:-1]: iri for iri, name in whole.classes.items()}
+    found = None
+    for shallow in (False, True):
+        with suppress(Undecided):
+            step = clock.part(0.85)
+            found = found or ask(whole.text, step, "classify", shallow, 0.8 * step.left, hierarchy)
+    if not found or not found["complete"]:
+        verdict.doubts.append("Time ran out before every class was tested.")
+    if not found:
+        return
+    if found["inconsistent"]:
+        verdict.consistent = False
+    verdict.empty = [iris[name] for name in found["empty"] if name in iris]
+    for name in iris.keys() & found["above"].keys():
+        reached = list(found["above"][name])
+        for other in reached:  # Look through the classes that the translation made up.
+            if other not in iris:
+                reached += [c for c in found["above"].get(other, ()) if c not in reached]
+        verdict.above[iris[name]] = [iris[c] for c in reached if c in iris and c != name]
+
+
+def faults_of(
+    theory: Theory, clock: Clock, excused: Collection[str] = (), only_facts: bool = False
+) -> list[str]:
+    """The faults, and nothing else. If ``only_facts`` are new, classes are tested only at need."""
+    schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
+    whole, verdict, doubt = Translation(theory), Verdict(), None
+    try:
+        if WHOLE not in excused and not ask(whole.text, clock.part(0.5), "consistent"):
+            return [WHOLE]
+    except Undecided as error:
+        doubt = error
+    if len(schema.axioms) < len(theory.axioms) and not _names_individuals(tuple(schema.axioms)):
+        whole = Translation(schema.of([]) if only_facts else schema)
+    _classify(whole, clock.part(0.5), verdict, hierarchy=False)
+    faults = [fault for fault in verdict.faults if fault not in excused]
+    if not faults and (doubt or verdict.doubts):
+        raise doubt or Undecided(verdict.doubts[0])
+    return faults
+
+
+def has_fault(theory: Theory, fault: str, clock: Clock, thorough: bool = False) -> bool:
+    """Whether a class is shown to be empty. ``thorough`` tries rustdl's other procedure too."""
+    said = Translation(theory, [fault])
+    if fault == WHOLE:
+        shown = not ask(said.text, clock, "consistent")
+    else:
+        shown = not ask(said.text, clock, "satisfiable", said.classes[fault][1:-1])
+    if shown or not thorough:
+        return shown
+    found = ask(said.text, clock, "classify", False, clock.left, False)
+    return found["inconsistent"] or said.classes.get(fault, "")[1:-1] in found["empty"]
+
+
+def can_clash(theory: Theory) -> bool:
+    """False if one thing that is in every class and linked to itself satisfies every axiom."""
+
+    def harmless(part: object) -> bool:
+        match part:
+            case str(name):
+                return name not in OWL or name == OWL.Thing
+            case And(parts) | Or(parts):
+                return all(map(harmless, parts))
+            case Some(role, filler) | Only(role, filler) | ax.Range(role, filler):
+                return named(role) not in theory.data and harmless(named(role)) and harmless(filler)
+            case ax.SubClassOf(_, kind) | ax.Domain(_, kind) | ax.ClassAssertion(_, kind):
+                return harmless(kind)
+            case ax.EquivalentClasses(a, b) | ax.SubPropertyOf(a, b) | ax.InverseProperties(a, b):
+                return harmless(a) and harmless(b)
+            case ax.EquivalentProperties(a, b):
+                return harmless(a) and harmless(b)
+            case ax.PropertyAssertion(_, role, _):
+                return harmless(role)
+        links = ax.Trait.TRANSITIVE, ax.Trait.SYMMETRIC
+        return getattr(part, "trait", None) in links or isinstance(part, ax.SameIndividual)
+
+    return not all(map(harmless, theory.axioms))
+
+
+def _names_individuals(whole: object) -> bool:
+    return any(
+        (isinstance(part, Value) and not is_literal(part.value))
+        or (isinstance(part, OneOf) and not any(map(is_literal, part.members)))
+        for part in parts_of(whole)
+    )
+
+
+def _bounds_the_world(theory: Theory) -> bool:
+    """Whether everything is tied to some individual whose links are counted."""
+    general = (
+        axiom
+        for axiom in theory.axioms
+        if isinstance(axiom, ax.SubClassOf) and not is_empty(axiom.sub, ())
+    )
+    tied = (a for a in general if not isinstance(a.sub, OneOf) and not isinstance(a.sup, Not | Only))
+    return any(not isinstance(a.sup, OneOf) and _names_individuals(a.sup) for a in tied) and any(
+        isinstance(part, Count) or getattr(part, "trait", None) in _UNIQUE
+        for part in parts_of(tuple(theory.axioms))
+    )
