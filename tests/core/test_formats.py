@@ -26,6 +26,7 @@ UNREAD = {
     "OpenMarkov": '<?xml version="1.0"?>\n<ProbModelXML formatVersion="0.2"/>'.encode("utf-16"),
     "fuzzyDL": b"# A comment\n(define-fuzzy-logic zadeh)\n",
     "LIBSVM": b"+1 1:0.5 3:1\n-1 2:0.1 3:2\n",
+    "Conscript": b'TITLE "Pets"\nFORMAL_CONTEXT\npets =\nOBJECTS\n',
     "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n",
 }
 
@@ -64,6 +65,15 @@ def test_a_table_is_not_taken_for_another_format(text):
 def test_western_words_in_windows_1252(word, rows):
     text = "id,note\n" + f"1,{word}\n2,plain\n" * rows
     assert decode(text.encode("cp1252"), "cases.csv") == text
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "title"),
+    [("items.dat", b"1 2 3\n2 3\n1 4 5 6\n", "FIMI"), ("pets.con", b"Pets\n2\n2\n", "ConImp")],
+)
+def test_a_context_that_shows_no_format_is_not_read_as_a_table(name, content, title):
+    with pytest.raises(wb.UnreadableFile, match=title):
+        wb.load_context(named_bytes(name, content))
 
 
 def test_notes_on_an_imported_file_reach_the_outer_report():

@@ -136,6 +136,8 @@ FORMATS = (
     Format("slf", "a Galicia context (.slf)", _CONTEXT, r"\s*\[(?i:lattice)\]\s"),
     Format("rcf", "a Galicia family of contexts (.rcf)", (),
            _after("#", r"\[Relational Context\]"), "Save one context as .slf or .cxt."),
+    Format("csc", "a Conscript or Anaconda file (.csc)", (),
+           r"(?:.*?\n)?\s*FORMAL_CONTEXT\s", "Save the context as .cxt."),
     Format("cxt", "a Burmeister context (.cxt)", _CONTEXT,
            r"\s*B[ \t]*\r?\n(?:[^\n]*\n)?\s*\d+[ \t]*\r?\n\s*\d+[ \t]*\r?\n\s*[^\d\s]"),
     Format("ofn", "an ontology in functional syntax", _ONTOLOGY,

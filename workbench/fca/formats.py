@@ -70,7 +70,14 @@ def load_context(
     table = context_table(
         source, text, missing=missing, decimal=decimal, encoding=encoding, **layout
     )
-    return with_notes(Context(table, scales, name=files.stem(source)), notes_of(table))
+    context = Context(table, scales, name=files.stem(source))
+    if len(table) and not len(context.attributes):
+        reason = (
+            "no column gives an attribute. Lists of items, such as FIMI's, are not read here. "
+            "Give each attribute a column, or save the context as .cxt."
+        )
+        raise UnreadableFile(files.file_name(source), reason)
+    return with_notes(context, notes_of(table))
 
 
 def _cross_table(source: files.Source, encoding: str | None) -> Context | None:
@@ -79,6 +86,9 @@ def _cross_table(source: files.Source, encoding: str | None) -> Context | None:
     key = expect("context", content, file)
     if not key and (files.suffix(file) in _BURMEISTER or _CXT.match(files.opening(content))):
         key = "cxt"
+    if not key and files.suffix(file) == ".con":
+        reason = "it is a ConImp or Colibri context (.con), which is not read here."
+        raise UnreadableFile(file, f"{reason} Save it as .cxt.")
     if key not in ("cxt", "cex", "slf"):
         return None
     with recording(file) as notes:
