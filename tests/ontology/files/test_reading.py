@@ -96,6 +96,8 @@ def test_a_syntax_error_names_the_users_line(text, line):
         ("<html><body>Not found</body></html>", "an HTML page"),
         ("<?xml version='1.0'?><list/>", "neither RDF/XML nor OWL/XML"),
         ("age,sex,smoker\n61,f,yes\n40,m,no\n33,f,no\n50,m,no\n", "it is a table"),
+        ("age,sex,ill\n31,m,yes\n45,f,no\n50,f,no\n", "it is a table"),
+        ("name,town,ill\n" + "".join(f"p{n},t{n},no\n" for n in range(9)), "it is a table"),
         ('{"name": 1}', "not JSON-LD"),
         ("<urn:a> <urn:b> <<( <urn:a> <urn:b> 1 )>> .", "RDF 1.1"),
         ("Ontology(SubClassOf(:A :B :C))", "functional syntax"),

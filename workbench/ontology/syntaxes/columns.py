@@ -121,4 +121,8 @@ def _is_a_table(rows: list[list[str]]) -> bool:
         return True
     below = {cell for row in rows[1:] for cell in row}
     repeating = len({p for _, p, _ in rows[1:]}) * 2 < len(rows)
-    return len(rows) > 3 and repeating and below.isdisjoint(rows[0])
+    numbered = [bool(_NUMBER.fullmatch(s)) for s, _, _ in islice(rows, _SAMPLE)]
+    # Many cases with few subjects or objects between them: a graph would reuse its predicates too.
+    coded = any(len({row[end] for row in rows[1:]}) * 4 < len(rows) for end in (0, 2))
+    headed = repeating or coded or (not numbered[0] and all(numbered[1:]))
+    return len(rows) > 3 and headed and below.isdisjoint(rows[0])

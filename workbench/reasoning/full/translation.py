@@ -151,7 +151,9 @@ class Translation:
             case str():
                 return self._opaque[values]
             case Facets(base, _):
-                rest = self._unknown(values, "One of its facets, such as a pattern, is not applied.")
+                rest = self._unknown(
+                    values, "One of its facets, such as a pattern, is not applied."
+                )
                 return f"ObjectIntersectionOf({self._range(family, base, within)} {rest})"
         return self._unknown(values, "It has values of a datatype that OWL 2 does not know.")
 

@@ -157,7 +157,9 @@ def _bounds_the_world(theory: Theory) -> bool:
         for axiom in theory.axioms
         if isinstance(axiom, ax.SubClassOf) and not is_empty(axiom.sub, ())
     )
-    tied = (a for a in general if not isinstance(a.sub, OneOf) and not isinstance(a.sup, Not | Only))
+    tied = (
+        a for a in general if not isinstance(a.sub, OneOf) and not isinstance(a.sup, Not | Only)
+    )
     return any(not isinstance(a.sup, OneOf) and _names_individuals(a.sup) for a in tied) and any(
         isinstance(part, Count) or getattr(part, "trait", None) in _UNIQUE
         for part in parts_of(tuple(theory.axioms))

@@ -14,7 +14,9 @@ _GRACE_SECONDS = 5
 _PAIR_MS = 1000
 
 
-def _classify(rustdl: Any, path: str, shallow: bool, seconds: float, hierarchy: bool) -> dict[str, Any]:
+def _classify(
+    rustdl: Any, path: str, shallow: bool, seconds: float, hierarchy: bool
+) -> dict[str, Any]:
     found = rustdl.classify(
         path,
         per_pair_timeout_ms=_PAIR_MS,
@@ -22,7 +24,9 @@ def _classify(rustdl: Any, path: str, shallow: bool, seconds: float, hierarchy: 
         saturation_only=shallow,
     )
     empty = set(found.unsatisfiable)
-    sound = [] if found.inconsistent or not hierarchy else [c for c in found.classes if c not in empty]
+    sound = (
+        [] if found.inconsistent or not hierarchy else [c for c in found.classes if c not in empty]
+    )
     return {
         "inconsistent": found.inconsistent,
         "empty": sorted(empty),
