@@ -136,7 +136,7 @@ def test_an_intervention_and_an_observed_target(net):
 
 
 def test_cases_survive_projects_and_ontologies(net, tmp_path):
-    wb.Project(tmp_path / "project").save(network=net)
+    wb.Project.create(tmp_path / "project").save(network=net)
     copies = [wb.Project(tmp_path / "project").get("network")]
     for vocabulary in ("uofbn", "prob"):
         onto = wb.embed_network(wb.load_example("cancer").ontology, net, vocabulary=vocabulary)
