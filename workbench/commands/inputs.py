@@ -52,14 +52,14 @@ def given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
-def table_in(path: str, options: Namespace, *, blank_rows: bool = False) -> Any:
+def table_in(path: str, options: Namespace, *, to_score: bool = False) -> Any:
     """A table, or the path itself where the library can stream it."""
     reading = given(options, *READING)
-    return (
-        path
-        if path.endswith(".parquet") and not reading
-        else reported(wb.load_table(path, blank_rows=blank_rows, **reading))
-    )
+    if path.endswith(".parquet") and not reading:
+        return path
+    from workbench.tables import load_table, load_to_score
+
+    return reported((load_to_score if to_score else load_table)(path, **reading))
 
 
 def _part(folder: str, part: str) -> Any:

@@ -84,7 +84,7 @@ def query(options: Namespace) -> None:
 @_remedies_as_options()
 def predict(options: Namespace) -> None:
     network, onto = model_in(options.model)
-    table, settings = _cases(network, onto, options, blank_rows=True)
+    table, settings = _cases(network, onto, options, to_score=True)
     with progress_bar() as progress:
         scores = wb.score_table(
             network,
@@ -111,11 +111,11 @@ def _with_columns(fixes: dict[str, Any], options: Namespace) -> dict[str, Any]:
 
 
 def _cases(
-    network: wb.Network, onto: wb.Ontology | None, options: Namespace, *, blank_rows: bool = False
+    network: wb.Network, onto: wb.Ontology | None, options: Namespace, *, to_score: bool = False
 ) -> tuple[Any, dict[str, Any]]:
     """The table given, a project's cases with its settings, or an ontology's individuals."""
     if options.table:
-        return table_in(options.table, options, blank_rows=blank_rows), {}
+        return table_in(options.table, options, to_score=to_score), {}
     if Path(options.model).is_dir() and (cases := wb.project_cases(wb.Project(options.model))):
         return cases.table, {"fixes": cases.fixes, **cases.options}
     if onto is None:

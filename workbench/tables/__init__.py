@@ -1,7 +1,7 @@
 """Users' tables, as they save them: delimited text, workbooks and statistical files."""
 
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal
 
 import pandas as pd
@@ -22,6 +22,7 @@ __all__ = [
     "StrayValues",
     "load_aloud",
     "load_table",
+    "load_to_score",
     "save_table",
     "sheet_names",
     "table_bytes",
@@ -93,12 +94,33 @@ def load_table(
             frame = typed_frame(found.body, names, unknown, kept, decimal, name)
             if units := {key: unit for key, unit in zip(names, found.units, strict=True) if unit}:
                 frame.attrs["units"] = units | frame.attrs.get("units", {})
+            if found.skipped:
+                frame.attrs["skipped"] = {"rows": len(frame), "before": [*found.skipped]}
     return with_notes(frame, notes)
 
 
-def load_aloud(source: files.Source, **options: Any) -> pd.DataFrame:
+def load_to_score(source: files.Source, **options: Any) -> pd.DataFrame:
+    """Load a table of which no row may be lost, or held up by a word in another.
+
+    Blank rows stay, and so do words among measurements, for scoring to note in their rows.
+    """
+    options["blank_rows"] = True
+    try:
+        return load_table(source, **options)
+    except StrayValues as error:
+        words = [*error.cells["value"].unique()]
+    table = load_table(source, **options | {"missing": [*options.get("missing", ()), *words]})
+    for name, written in load_table(source, **options | {"text": True}).items():
+        if (lost := written.str.lower().isin([word.lower() for word in words])).any():
+            table[name] = table[name].astype(object).mask(lost, written)
+    return table
+
+
+def load_aloud(
+    source: files.Source, load: Callable[[files.Source], pd.DataFrame] = load_table
+) -> pd.DataFrame:
     """Load a table that the user never sees, with a warning in place of its report."""
-    table = load_table(source, **options)
+    table = load(source)
     if report := reading_report(table):
         warnings.warn("\n".join(report.lines()), stacklevel=2)
     return table

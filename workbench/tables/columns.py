@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,6 +58,8 @@ def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = N
         raise UnknownName("kind of column", kind, KINDS)
     if kind == LEFT_OUT:
         return ColumnKind(LEFT_OUT, note="Left out as you asked.")
+    if (reports := uncertain_reports(column)).any():
+        return _kind_with_reports(column, reports, target, kind)
     counts, spellings = _values(column)
     if len(counts) < 2:
         return ColumnKind(LEFT_OUT, note="It never varies." if counts else "It is empty.")
@@ -73,6 +76,30 @@ def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = N
     if len(numbers) < 2:
         raise WorkbenchError(f"{column.name!r} has too few numbers to be a measurement.")
     return ColumnKind(MEASUREMENT, note=_remark(column, counts, numbers, spellings))
+
+
+def uncertain_reports(column: pd.Series) -> Flags:
+    """Where a cell gives weights to several states."""
+    if column.dtype != object:
+        return np.zeros(len(column), bool)
+    return np.array([isinstance(cell, Mapping) for cell in column], bool)
+
+
+def _kind_with_reports(
+    column: pd.Series, reports: Flags, target: bool, kind: str | None
+) -> ColumnKind:
+    """What a report names are states of the column. The report itself is none."""
+    named = pd.Series([state for report in column[reports] for state in report], dtype=object)
+    plain = column[~reports]
+    if kind != CATEGORIES and (found := column_kind(plain, target=target, kind=kind)).kind == (
+        MEASUREMENT
+    ):
+        note = (
+            f"It also holds uncertain reports of {listing(named.unique(), most=3)}. Give the node "
+            "fuzzy states of those names, or mark the reports missing before learning."
+        )
+        return found._replace(note=f"{found.note} {note}".strip())
+    return column_kind(pd.concat([plain, named]).rename(column.name), target=target, kind=kind)
 
 
 def is_measurement(column: pd.Series) -> bool:

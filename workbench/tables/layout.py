@@ -24,11 +24,15 @@ _LOOKED_AT = 100
 
 
 class Layout(NamedTuple):
-    """``titles`` and ``units`` have an entry for each column, blank where the file has none."""
+    """``titles`` and ``units`` have an entry for each column, blank where the file has none.
+
+    ``skipped`` has, for each blank row that was left out, the place of the case after it.
+    """
 
     titles: list[str]
     units: list[str]
     body: Grid
+    skipped: tuple[int, ...] = ()
 
 
 def stacked(grids: dict[str, Grid], header: bool | None, name: str, blank_rows: bool) -> Layout:
@@ -76,9 +80,9 @@ def _split(grid: Grid, header: bool | None, name: str, blank_rows: bool) -> Layo
     kept = used if header else range(used[0], used[-1] + 1)
     if header and (unnamed := [f"column {n}" for n, i in enumerate(kept, 1) if not titles[i]]):
         note("changed", f"Columns without a name were called {listing(unnamed)}.")
-    body = _blank_rows(grid, body, filled[max(head - 1, 0) :], blank_rows)
+    body, skipped = _blank_rows(grid, body, filled[max(head - 1, 0) :], blank_rows)
     body = replace(body, columns=[body.columns[i] for i in kept])
-    return Layout([titles[i] for i in kept], [units[i] for i in kept], body)
+    return Layout([titles[i] for i in kept], [units[i] for i in kept], body, skipped)
 
 
 def named(found: Sequence[object], given: Sequence[str] | None, name: str) -> list[str]:
@@ -183,19 +187,21 @@ def _check_lengths(body: Grid, length: int, name: str) -> None:
         note("guessed", "The cells that are lacking were taken to be the last.", body.where(short))
 
 
-def _blank_rows(grid: Grid, body: Grid, filled: np.ndarray, keep: bool) -> Grid:
+def _blank_rows(
+    grid: Grid, body: Grid, filled: np.ndarray, keep: bool
+) -> tuple[Grid, tuple[int, ...]]:
     """Blank rows among the cases, put back or reported. Double spacing is neither."""
     if not len(body.rows) or not (gaps := np.diff(filled) - 1).any():
-        return body
+        return body, ()
     if len(gaps) > 2 and (gaps == 1).all():
-        return body
+        return body, ()
     places = np.searchsorted(grid.rows, body.rows)
     blank = np.setdiff1d(np.arange(filled[0], places[-1]), filled)
     if keep:
-        return grid.take(np.union1d(places, blank))
+        return grid.take(np.union1d(places, blank)), ()
     if len(blank):
         note("dropped", "Left out as blank.", grid.where(blank))
-    return body
+    return body, tuple(np.searchsorted(places, blank).tolist())
 
 
 def _has_row_names(body: Grid, header_length: int) -> bool:

@@ -29,6 +29,7 @@ class _Reading:
 
     source: Source
     use: Use
+    load: Callable[..., pd.DataFrame]
     options: dict[str, Any] = field(default_factory=dict)
     fault: WorkbenchError | None = None
     used: bool = False
@@ -36,7 +37,7 @@ class _Reading:
     def read(self, **changes: Any) -> None:
         self.options |= changes
         try:
-            table = load_table(self.source, **self.options)
+            table = self.load(self.source, **self.options)
         except WorkbenchError as error:
             self.fault = error
             return
@@ -47,11 +48,13 @@ class _Reading:
         self.read(**{keyword: value})
 
 
-def table_file(label: str, key: str, use: Use, in_view: str, **options: Any) -> None:
-    """An upload box for a table. ``options`` are those of ``load_table``."""
+def table_file(
+    label: str, key: str, use: Use, in_view: str, load: Callable[..., pd.DataFrame] = load_table
+) -> None:
+    """An upload box for a table. ``load`` takes the options of ``load_table``."""
 
     def take(source: Source) -> None:
-        st.session_state[f"{key}:reading"] = reading = _Reading(source, use, options)
+        st.session_state[f"{key}:reading"] = reading = _Reading(source, use, load)
         reading.read()
 
     widgets.upload(label, key, take, in_view=in_view, hint=TABLE_HINT)

@@ -173,3 +173,19 @@ def test_cells_in_another_unit_are_refused(tmp_path):
     (tmp_path / "new.csv").write_text("glucose,sex\n9.4 mmol/L,m\n5.1 mmol/L,f\n")
     with pytest.raises(wb.WorkbenchError, match="is in mmol/L, and glucose is in mg/dL"):
         wb.predict(wb.suggest_network(tmp_path / "old.csv", "y"), tmp_path / "new.csv", "y")
+
+
+@pytest.mark.filterwarnings("ignore:.*new.csv")
+def test_a_word_among_measurements_costs_only_its_cell(tmp_path):
+    rows = [f"{80 + i},5;f" for i in range(30)]
+    (path := tmp_path / "new.csv").write_text("\n".join(["glucose;sex", *rows, "m;m"]))
+    scores = wb.score_table(NET, path, "y")
+    expected = [ill({"glucose": 109.5, "sex": "f"}), ill({"sex": "m"})]
+    assert scores.table["y: ill"][-2:].tolist() == pytest.approx(expected)
+    assert scores.notes == {30: "glucose: m fits none of its states, and counts as missing."}
+
+
+def test_rows_keep_their_numbers_and_labels(tmp_path):
+    (path := tmp_path / "new.csv").write_text("glucose,sex\n170,m\n,\n,\n85,f\n90,f\n")
+    assert wb.score_table(NET, wb.load_table(path), "y").table["row"].tolist() == [1, 4, 5]
+    assert wb.score_table(NET, CASES.iloc[[7, 3]], "y").table["index"].tolist() == [7, 3]

@@ -214,3 +214,18 @@ def test_the_defaults_predict_clinical_tables(name, least):
     result = wb.cross_validate(wb.suggest_network(table, "target"), table, methods=["virtual"])
     assert result.accuracy >= least
     assert result.log_loss <= result.table.set_index("model").loc["crisp bins", "log_loss"]
+
+
+def test_an_uncertain_report_names_states_and_is_none_itself():
+    cough = ["often", "never"] * 10 + [{"often": 0.7, "seldom": 0.3}] * 3
+    age = [*np.linspace(30, 50, 20), *[{"young": 0.7, "old": 0.3}] * 3]
+    review = wb.review_table(pd.DataFrame({"cough": cough, "age": age}))
+    assert review.network.nodes["cough"].states == ("never", "often", "seldom")
+    assert "uncertain reports of 'young' and 'old'" in review.columns["age"].note
+
+
+def test_a_column_of_counts_is_not_taken_for_a_finding():
+    table = pd.DataFrame({"a": [*"xxyy"], "b": [*"uvuv"], "Count": [40, 3, 7, 50]})
+    with pytest.warns(UserWarning, match="weights='Count'"):
+        assert list(wb.suggest_network(table, "b").nodes) == ["a", "b"]
+    assert "Count" in wb.suggest_network(table, "b", kinds={"Count": "measurement"}).nodes

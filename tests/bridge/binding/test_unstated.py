@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.bridge.clinic import patients
+from tests.bridge.clinic import PEOPLE, SCHEMA, patients
 from tests.turtle import EX, ontology
 from workbench.bridge.binding.unstated import Statements
 from workbench.bridge.storage.vocabulary import PROB
@@ -149,3 +149,52 @@ def test_a_case_table_can_be_saved(tmp_path):
     cases = fitted(patients())[1]
     cases.to_parquet(tmp_path / "cases.parquet")
     assert pd.read_parquet(tmp_path / "cases.parquet").equals(cases)
+
+
+def test_one_denial_changes_little_or_is_a_question():
+    for yes, rest in product(range(1, 40), range(2, 200)):
+        after = Statements(yes, 1, rest - 1)
+        if rest >= 10:
+            assert after.reading == "no"
+        elif after.reading != "no" and not after.matters:
+            assert yes / (yes + 1) - yes / (yes + rest) <= 0.05
+
+
+def test_the_summary_counts_the_cases_that_stay_unknown():
+    assert "Ill is not stated of 36 cases, left unknown" in fitted(patients(denied=120))[0].summary
+
+
+def test_cases_that_have_lost_their_ontology_do_not_give_the_target_away(tmp_path):
+    onto = patients(":Ill rdfs:subClassOf :Treated .")
+    fit, cases = fitted(onto, ("Ill", "Smoker", "Treated"))
+    network, options = fit.network, {"folds": 2, "methods": ["virtual"]}
+    honest = wb.cross_validate(network, cases, "Ill", **options).accuracy
+    assert wb.cross_validate(network, cases.reset_index(), "Ill", **options).accuracy == honest
+    wb.save_table(cases, tmp_path / "cases.csv")
+    cases.to_parquet(tmp_path / "cases.parquet")
+    saved = [wb.load_table(tmp_path / "cases.csv"), pd.read_parquet(tmp_path / "cases.parquet")]
+    for table in (*saved, cases.reset_index(drop=True), cases.rename(columns=str.lower)):
+        with pytest.raises(wb.WorkbenchError, match="Treated is yes in all 44 cases"):
+            wb.predict(network, table, "Ill")
+        with pytest.raises(wb.WorkbenchError, match="Treated is yes in all 44 cases") as asked:
+            wb.cross_validate(network, table, "Ill", **options)
+        unread, observed = (
+            wb.cross_validate(network, table, "Ill", fixes=way.value, **options).accuracy
+            for way in asked.value.remedies
+        )
+        assert (unread < 0.8, observed) == (True, 1)
+    with pytest.raises(wb.WorkbenchError, match="gives the answer away"):
+        wb.cross_validate(wb.suggest_network(saved[0].iloc[:, 1:], "Ill"), saved[0], **options)
+    innocent = saved[0].drop(columns="Treated")
+    assert wb.cross_validate(network, innocent, "Ill", **options).accuracy < 0.8
+
+
+def test_a_suggestion_keeps_the_states_of_which_a_case_table_reports():
+    ages = "".join(f":q{i} a :Patient ; :hasAge {30 + 3 * i} ." for i in range(20))
+    onto = ontology(SCHEMA + PEOPLE + ages)
+    network = wb.bind_network(onto, ["hasAge"], population="Patient")
+    cases = wb.case_table(onto, network)
+    cases["hasAge"] = cases["hasAge"].astype(object)
+    cases.at["dan", "hasAge"] = dict(zip(network.nodes["hasAge"].states, (0.2, 0.8), strict=True))
+    fits = [wb.learn(net, cases) for net in (wb.suggest_network(cases), network)]
+    assert fits[0].log_likelihood == pytest.approx(fits[1].log_likelihood)

@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.bayes.model.network import Node
 from workbench.core.errors import WorkbenchError
 
-REASONING = "reasoning"
+REASONING, INDIVIDUAL = "reasoning", "individual"
 
 Consequences = Callable[[frozenset[str]], Mapping[str, pd.Index]]
 """Given hidden nodes: by column, the rows whose cells would give those nodes away."""
@@ -19,12 +20,20 @@ class Reasoning(dict[str, Any]):
     """``remarks`` for a summary, and ``questions`` that must be answered before learning.
 
     It is a dictionary because pandas writes ``attrs`` to Parquet as JSON. Consequences take a
-    second reasoning, so they are worked out only when a node is hidden.
+    second reasoning, so they are worked out only when a node is hidden. ``rows`` and ``nodes`` are
+    those that the table had at first.
     """
 
-    def __init__(self, said: list[str], asked: dict[str, str], follows: Consequences) -> None:
+    def __init__(
+        self,
+        said: list[str],
+        asked: dict[str, str],
+        follows: Consequences,
+        rows: pd.Index,
+        nodes: Mapping[str, Node],
+    ) -> None:
         super().__init__(remarks=said, questions=asked)
-        self.consequences = follows
+        self.consequences, self.rows, self.nodes = follows, rows, nodes
 
     def __deepcopy__(self, memo: object) -> Reasoning:
         return self
@@ -58,11 +67,35 @@ def without_consequences(table: Any, hidden: Collection[str] | None) -> Any:
     if not hidden or not isinstance(reasoning := _reasoning(table), Reasoning):
         return table
     blanked = {
-        column: table[column].mask(table.index.isin(rows))
+        column: table[column].mask(_individuals(table).isin(rows))
         for column, rows in reasoning.consequences(frozenset(hidden)).items()
         if column in table
     }
     return table.assign(**blanked) if blanked else table
+
+
+def is_case_table(table: pd.DataFrame) -> bool:
+    """Whether the table came from an ontology, perhaps by way of a file."""
+    return REASONING in table.attrs or INDIVIDUAL in (table.index.name, *table.columns)
+
+
+def reasoned_nodes(table: pd.DataFrame) -> set[str]:
+    """The nodes among which the table can still tell what follows from what."""
+    reasoning = _reasoning(table)
+    if isinstance(reasoning, Reasoning) and _individuals(table).isin(reasoning.rows).all():
+        return set(reasoning.nodes)
+    return set()
+
+
+def source_node(table: pd.DataFrame, column: str) -> Node | None:
+    """The node for which a column was read from the ontology."""
+    reasoning = _reasoning(table)
+    return reasoning.nodes.get(column) if isinstance(reasoning, Reasoning) else None
+
+
+def _individuals(table: pd.DataFrame) -> pd.Index:
+    moved = table.index.name != INDIVIDUAL and INDIVIDUAL in table
+    return pd.Index(table[INDIVIDUAL]) if moved else table.index.get_level_values(0)
 
 
 def _reasoning(table: object) -> Mapping[str, Any]:

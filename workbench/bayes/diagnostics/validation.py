@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import match_columns
+from workbench.bayes.columns.echoes import refuse_echoes
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.identifiers import repeated_id
 from workbench.bayes.columns.observations import state_weights
@@ -215,6 +216,7 @@ def cross_validate(
     for unknown in set(methods) - set(METHODS):
         raise UnknownName("evidence method", unknown, METHODS)
     (match := match_columns(network, frame, fixes)).check()
+    refuse_echoes(network, frame, [goal.name], fixes)
     states, sizes = state_weights(network, frame, fixes), weights_of(frame)
     truth = state_codes(states.get(goal.name, np.zeros((len(frame), 1))))
     grouping = repeated_id(frame) if groups is None else None if groups is False else groups

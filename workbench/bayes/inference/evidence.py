@@ -204,6 +204,10 @@ def describe(node: Node, finding: Any) -> str:
         case Not():
             return f"{node.title} is not {' or '.join(finding.states)}"
         case Term():
+            if not (node.valid_range or node.seen):
+                shares += "; with no range set, averaged from {:g} to {:g}".format(
+                    *value_span(node)
+                )
             return f"{node.title} is {_words(finding)} ({shares})"
         case Mapping():
             return f"{node.title} is uncertain ({shares})"

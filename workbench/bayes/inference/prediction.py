@@ -15,9 +15,10 @@ import pandas as pd
 from workbench import limits
 from workbench.bayes.columns import UnreadCells, gather_match
 from workbench.bayes.columns.cells import UNKNOWN
+from workbench.bayes.columns.echoes import refuse_echoes
 from workbench.bayes.columns.encoding import Encoder, Fixes, UnmatchedColumns
 from workbench.bayes.columns.identifiers import id_column
-from workbench.bayes.columns.reasoned import without_consequences
+from workbench.bayes.columns.reasoned import is_case_table, without_consequences
 from workbench.bayes.columns.sources import Source, is_distributed, is_streamed, open_table
 from workbench.bayes.inference.causes import require_causes
 from workbench.bayes.inference.engine.evidence_batch import SHARES
@@ -33,7 +34,7 @@ from workbench.core.errors import TooLarge, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
 from workbench.core.words import counted
-from workbench.tables import load_aloud
+from workbench.tables import load_aloud, load_to_score
 
 _TOO_MANY_UNKNOWN = 10
 
@@ -157,7 +158,7 @@ _kept_scorer = lru_cache(maxsize=8)(_Scorer)
 def rows_to_score(table: Any) -> Any:
     """A file as a table that keeps its blank rows, unless it can be streamed."""
     whole = isinstance(table, str | Path) and not is_streamed(table)
-    return load_aloud(table, blank_rows=True) if whole else table
+    return load_aloud(table, load_to_score) if whole else table
 
 
 def _header(states: list[tuple[str, int, str]]) -> pd.MultiIndex:
@@ -221,6 +222,8 @@ def predict(
     scorer_for = _Scorer if fixes else _kept_scorer
     scorer = scorer_for(network, header, names, tuple(forced), fixes or None)
     scorer.ask_about_loose_ends(table)
+    if names and isinstance(table, pd.DataFrame) and is_case_table(table):
+        refuse_echoes(network, table, names, fixes)
     if forced:
         require_causes(uncut, forced, [*(names or network.nodes), *scorer.read])
     if source:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,7 @@ from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import listing
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
+from workbench.core.sparse import Ints
 from workbench.core.words import counted
 
 _CONFLICT = "The network cannot meet these findings together."
@@ -137,9 +139,16 @@ def score_table(
     if (naming := id_column(first, map(str, spare))) is not None:
         ids = pd.concat([part[[naming]] for part in source.parts([naming])], ignore_index=True)
         ids = ids.convert_dtypes()  # A blank row must not turn 7 into 7.0.
-    elif found.index.names == [None] and found.index.dtype.kind == "i":
-        ids = pd.DataFrame({"row": np.arange(1, source.rows + 1)})
+    elif found.index.names == [None] and found.index.equals(pd.RangeIndex(source.rows)):
+        ids = pd.DataFrame({"row": _row_numbers(source.rows, first.attrs.get("skipped", {}))})
     else:
-        ids = found.index.to_frame(index=False).rename(columns={0: "row"})
+        ids = found.index.to_frame(index=False).rename(columns={0: "index"})
     unused = tuple(column for column in spare if column != naming)
     return Scores(found, ids, tuple(encoder.loose_ends()[0]), unused, forced)
+
+
+def _row_numbers(rows: int, skipped: Mapping[str, Any]) -> Ints:
+    """Each row's number in its file, which counts the blank rows that ``load_table`` left out."""
+    places = np.arange(rows)
+    blanks = skipped["before"] if skipped.get("rows") == rows else []
+    return places + 1 + np.searchsorted(blanks, places, side="right")

@@ -12,6 +12,7 @@ from workbench.bayes.columns.cells import grades
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.columns.ranges import is_missing_code, spread
+from workbench.bayes.columns.reasoned import source_node
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.dependence import common_states, state_codes
@@ -20,7 +21,7 @@ from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import listing
 from workbench.fuzzy.partitions import Partition, propose_partition
 from workbench.tables.cells import cleaned
-from workbench.tables.columns import MEASUREMENT, ColumnKind, numbers_in
+from workbench.tables.columns import MEASUREMENT, ColumnKind, numbers_in, uncertain_reports
 from workbench.tables.units import unit_of
 
 
@@ -80,6 +81,14 @@ def uncut_node(name: str, column: pd.Series, kind: ColumnKind) -> tuple[Node, st
         s for s in kind.states if isinstance(key := cleaned(s), float) and is_missing_code(key)
     ]
     return node, f"Does {listing(codes, 'or')} mean missing?" if codes else ""
+
+
+def reported_node(name: str, table: pd.DataFrame) -> Node | None:
+    """For a case table's measurements among uncertain reports: the states that those speak of."""
+    source = source_node(table, name)
+    if not (source and source.fuzzy and uncertain_reports(table[name]).any()):
+        return None
+    return Node(name, source.states, memberships=source.memberships, unit=source.unit)
 
 
 def within_seen(node: Node, numbers: Floats) -> Floats:

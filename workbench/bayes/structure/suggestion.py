@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
@@ -23,6 +24,7 @@ from workbench.bayes.structure.parts import (
     cut_node,
     linked,
     partition_of,
+    reported_node,
     target_classes,
     uncut_node,
     within_seen,
@@ -32,11 +34,20 @@ from workbench.core.arguments import Between, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
 from workbench.core.words import counted
-from workbench.tables.columns import LEFT_OUT, MEASUREMENT, ColumnKind, column_kind, numbers_in
+from workbench.tables.columns import (
+    CATEGORIES,
+    LEFT_OUT,
+    MEASUREMENT,
+    ColumnKind,
+    column_kind,
+    numbers_in,
+)
 
 Link = tuple[Hashable, Hashable]
 StateCount = Annotated[int, Between(2)]
 _PARTS = "states", "parents"
+_SHAPED = "It keeps the ontology's states, since some of its cells are reports of those."
+_COUNTS = {"count", "counts", "n", "freq", "frequency", "cases"}
 
 
 class ColumnsLeftOut(UserWarning):
@@ -175,6 +186,11 @@ def review_table(
     columns = {
         name: column_kind(frame[name], target=name == goal, kind=asked.get(name)) for name in frame
     }
+    shaped = {n: node for n in frame if n not in asked and (node := reported_node(n, frame))}
+    columns |= dict.fromkeys(shaped, ColumnKind(MEASUREMENT, note=_SHAPED))
+    if weights is None and (counts := _count_column(frame, columns)) not in (None, goal, *asked):
+        note = f"It seems to count the cases of each row. If so, pass weights={counts!r}."
+        columns[str(counts)] = ColumnKind(LEFT_OUT, note=note)
     kept = [name for name, column in columns.items() if column.kind != LEFT_OUT]
     if not kept:
         raise WorkbenchError("No column of the table varies in a way that a node could describe.")
@@ -200,7 +216,8 @@ def review_table(
     for name in kept:
         nodes[name], note = uncut_node(name, frame[name], columns[name])
         columns[name] = columns[name]._replace(note=f"{columns[name].note} {note}".strip())
-    measured = [name for name in kept if columns[name].kind == MEASUREMENT]
+    nodes |= shaped
+    measured = [name for name in kept if columns[name].kind == MEASUREMENT and name not in shaped]
     numbers = {name: within_seen(nodes[name], numbers_in(sample[name])) for name in measured}
     # A column that is known in only a few rows may have none in the sample.
     rare = [name for name, values in numbers.items() if not np.isfinite(values).any()]
@@ -257,6 +274,20 @@ def suggest_states(
     edit = editing.set_states(network, name, list(partition), list(partition.values()))
     cuts = {**recipe.cuts, node.name: origin.cuts_hash(edit.network.nodes[node.name])}
     return replace(edit, network=origin.with_recipe(edit.network, replace(recipe, cuts=cuts)))
+
+
+def _count_column(frame: pd.DataFrame, columns: Mapping[str, ColumnKind]) -> str | None:
+    """The column of counts in a table that has one row for most combinations of categories."""
+    for name in (name for name in frame if name.lower() in _COUNTS):
+        others = [kind for other, kind in columns.items() if other != name]
+        if (
+            frame[name].dtype.kind in "iu"
+            and all(kind.kind == CATEGORIES for kind in others)
+            and len(frame) <= math.prod(len(kind.states) for kind in others) <= 4 * len(frame)
+            and not frame.drop(columns=name).astype(str).duplicated().any()
+        ):
+            return name
+    return None
 
 
 def _column(frame: pd.DataFrame, name: Hashable) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.bayes.columns.reasoned import REASONING, Reasoning
+from workbench.bayes.columns.reasoned import INDIVIDUAL, REASONING, Reasoning
 from workbench.bayes.model.binding import Unstated
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.hiding import given_away
@@ -88,7 +88,7 @@ class Cases:
 
     @cached_property
     def index(self) -> pd.Index:
-        return pd.Index(individual_names(self.onto)[self.rows], name="individual", dtype="str")
+        return pd.Index(individual_names(self.onto)[self.rows], name=INDIVIDUAL, dtype="str")
 
     @property
     def table(self) -> pd.DataFrame:
@@ -97,7 +97,9 @@ class Cases:
         remarks = [*self._remarks(table), *self._questions(pressing=False).values()]
         questions = self._questions(pressing=True)
         table.attrs["closed"] = list(self.assumed)
-        table.attrs[REASONING] = Reasoning(remarks, questions, self._consequences)
+        table.attrs[REASONING] = Reasoning(
+            remarks, questions, self._consequences, self.index, self.nodes
+        )
         return table
 
     @cached_property
@@ -146,7 +148,12 @@ class Cases:
                 "counted as “no”."
             )
         for name, column in self.columns.items():
-            cells = column.cells[self.rows]
+            cells, node = column.cells[self.rows], self.nodes[name]
+            chosen = (
+                self.readings[name] == "unknown" and node.binding and node.binding.can_be_absent
+            )
+            if chosen and (count := int((pd.isna(cells) & ~column.torn[self.rows]).sum())):
+                yield f"{node.title} is not stated of {counted(count, 'case')}, left unknown."
             if len(torn := self.index[column.torn[self.rows]]):
                 yield (
                     f"{self.nodes[name].title} is in all of its states at once, and so missing, "

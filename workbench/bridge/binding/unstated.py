@@ -33,6 +33,8 @@ from workbench.reasoning.reasoner import case_reasoner
 
 _RARE = 0.1
 """Denials below this share, of the settled cases and of the non-members, are exceptions."""
+_SLIGHT = 0.05
+"""Shares that lie further apart than this differ, however few the cases."""
 
 
 class Statements(NamedTuple):
@@ -48,12 +50,13 @@ class Statements(NamedTuple):
 
         One who hardly ever denies writes down only what holds. One who denies more cases than are
         left open writes down both. The two lie apart, so one statement cannot turn one into the
-        other.
+        other, and a single denial among many open cases changes nothing.
 
         >>> [Statements(44, no, 156 - no).reading for no in (0, 1, 40, 120)]
         ['no', 'no', None, 'unknown']
         """
-        if self.yes and self.no <= _RARE * (self.no + min(self.yes, self.unstated)):
+        others = self.unstated if self.no == 1 else min(self.yes, self.unstated)
+        if self.yes and self.no <= _RARE * (self.no + others):
             return "no"
         if self.no and (not self.unstated or self.no >= max(self.unstated, 2)):
             return "unknown"
@@ -66,9 +69,9 @@ class Statements(NamedTuple):
 
     @property
     def matters(self) -> bool:
-        """Whether the two shares lie further apart than the luck of the sample would put them."""
+        """Whether the two shares lie further apart than is slight, or than luck would put them."""
         low, high = self.shares
-        return bool(high - low > 2 * np.sqrt(low * (1 - low) / sum(self)))
+        return bool(high - low > min(_SLIGHT, 2 * np.sqrt(low * (1 - low) / sum(self))))
 
 
 class Column(NamedTuple):

@@ -15,6 +15,7 @@ from workbench.bayes.inference.scored_table import Scores, score_table
 from workbench.bridge.binding.population import individual_titles
 from workbench.project.learning import ONTOLOGY, TABLE, TO_SCORE, Cases, cases_from, misfit, sources
 from workbench.project.questions import WhatIf
+from workbench.tables import load_to_score
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.controls.numbers import typed_number
@@ -65,7 +66,7 @@ def _source(question: WhatIf) -> tuple[str, Cases | None]:
         name = project.get("table_name", "Table") if source == TABLE else project.get(source).name
         return name, cases_from(project, question.network, source)
     name = project.get(_UPLOAD_NAME, "")
-    table_file("A table to score", "what_if:table", _keep_upload, name, blank_rows=True)
+    table_file("A table to score", "what_if:table", _keep_upload, name, load_to_score)
     if TO_SCORE not in project.parts:
         return name, None
     found = cases_from(project, question.network, TO_SCORE)
@@ -107,6 +108,9 @@ def _scores(question: WhatIf, name: str, found: Cases, scores: Scores) -> None:
         stem = f"{PurePath(name).stem} {node.name} scores"
         widgets.download_table(md(f"Download the scores of {name}"), scores.table, stem)
     listed = scores.probabilities[node.name].set_axis(_names(found, scores))[:_ROWS_SHOWN]
+    if scores.notes:
+        notes = [scores.notes.get(row, "") for row in range(len(listed))]
+        listed.insert(len(node.states), "Note", notes, allow_duplicates=True)
     picked = f"what_if:cases:{found.source}:{name}"
     st.dataframe(
         listed,
