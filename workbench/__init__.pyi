@@ -80,7 +80,6 @@ from .fca.implications import implications as implications
 from .fca.implications import near_implications as near_implications
 from .fca.lattices import iceberg as iceberg
 from .fca.lattices import lattice as lattice
-from .fuzzy.fuzzifying import make_fuzzy as make_fuzzy
 from .fuzzy.loading import load_ontology as load_ontology
 from .fuzzy.membership import Membership as Membership
 from .fuzzy.membership import Modifier as Modifier
@@ -103,6 +102,9 @@ from .project.learning import project_cases as project_cases
 from .project.project import Project as Project
 from .project.report.page import save_report as save_report
 from .project.workspace import Workspace as Workspace
+from .reasoning.full.changes import HeldBack as HeldBack
+from .reasoning.full.soundness import check_logic as check_logic
+from .reasoning.fuzzifying import make_fuzzy as make_fuzzy
 from .reasoning.reasoner import Reasoner as Reasoner
 from .tables import load_table as load_table
 from .tables.writing import save_table as save_table

@@ -6,12 +6,12 @@ from tests.fuzzy.writing import build
 from tests.turtle import EX
 from workbench.examples.example import load_example
 from workbench.fuzzy.defuzzification import defuzzify
-from workbench.fuzzy.fuzzifying import make_fuzzy
 from workbench.fuzzy.membership import Membership
 from workbench.fuzzy.partitions import METHODS, from_ramps, propose_partition, ramps_of
 from workbench.fuzzy.plots import plot_memberships
 from workbench.fuzzy.states import property_states
 from workbench.ontology.terms import RDF
+from workbench.reasoning.fuzzifying import make_fuzzy
 
 RANDOM = np.random.default_rng(0)
 COLUMNS = {

@@ -19,6 +19,7 @@ from workbench.core.words import counted
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, Triple, blank
+from workbench.reasoning.full.changes import with_sound_changes
 
 STRONG = 0.8
 _ROWS_SHOWN = 20
@@ -108,8 +109,14 @@ class Proposals(Result):
 
     @checked
     def apply(self, rows: Rows) -> Ontology:
-        """Returns the ontology with the axioms of these ``rows`` added."""
-        return self._graph.onto.edit(add=self.triples(rows))
+        """Returns the ontology with the axioms of these ``rows`` added.
+
+        One that would empty a class or bring a contradiction, alone or with those before it, is
+        left out, and a ``wb.HeldBack`` warning says why.
+        """
+        onto, chosen = self._graph.onto, self._rows(rows)
+        pairs = zip(chosen.pattern, chosen.terms, strict=True)
+        return with_sound_changes(onto, [PATTERNS[name].triples(onto, t) for name, t in pairs])
 
     @checked
     def without(self, rows: Rows) -> "Proposals":

@@ -15,13 +15,15 @@ from workbench.completeness.contexts.relations import (
     relation_context,
 )
 from workbench.completeness.gap_rules import gap_rules
-from workbench.completeness.report import Report, check_completeness, missing_facts
+from workbench.completeness.report import Report, cells_of, check_completeness, missing_facts
 from workbench.core.arguments import Share, Whole, checked
+from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
 from workbench.core.sparse import Indices
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology
+from workbench.reasoning.full.changes import with_sound_changes
 
 _FIGURES = ["objects", "attributes", "facts", "likely_missing", "threshold", "indicator"]
 _SUGGESTED = ["relation", "object", "attribute", "score", "probability", "statement", "reason"]
@@ -62,6 +64,19 @@ class Overview(Result):
             return pd.DataFrame(columns=_SUGGESTED)
         table = pd.concat(tables).sort_values("probability", ascending=False, kind="stable")
         return table[[*_SUGGESTED, *table.columns.drop(_SUGGESTED)]].reset_index(drop=True)
+
+    @checked
+    def apply(self, rows: pd.DataFrame) -> Ontology:
+        """Returns the ontology with these ``rows`` of ``suggestions`` added.
+
+        One that would empty a class or bring a contradiction, alone or with those before it, is
+        left out, and a ``wb.HeldBack`` warning says why.
+        """
+        cells = cells_of(rows, "relation", "object", "attribute")
+        if not self.reports or any(cell[0] not in self.reports for cell in cells):
+            raise WorkbenchError("These rows are not among the suggestions of this check.")
+        changes = [self.reports[str(relation)].triples(*cell) for relation, *cell in cells]
+        return with_sound_changes(next(iter(self.reports.values()))._meaning.onto, changes)
 
     @property
     def likely_missing(self) -> int:

@@ -22,7 +22,9 @@ from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.arrows import Arrows
 from workbench.fca.context import Context, as_context
+from workbench.ontology.store import Ontology
 from workbench.ontology.terms import Triple
+from workbench.reasoning.full.changes import with_sound_changes
 
 _LONGEST_LIST = 2_000_000
 _BLOCK_CELLS = 4_000_000
@@ -241,10 +243,23 @@ class Report(Result):
     @checked
     def triples(self, name: Hashable, attribute: Hashable) -> list[Triple]:
         """Returns what gives object ``name`` the ``attribute``, for ``onto.edit(add=…)``."""
-        meaning = self.context.meaning
-        if not isinstance(meaning, Assertions):
+        return self._meaning.triples(self.context.row(name), self.context.column(attribute))
+
+    @checked
+    def apply(self, rows: pd.DataFrame) -> Ontology:
+        """Returns the ontology with the suggestions in these ``rows`` of ``table`` added.
+
+        One that would empty a class or bring a contradiction, alone or with those before it, is
+        left out, and a ``wb.HeldBack`` warning says why.
+        """
+        changes = [self.triples(*cell) for cell in cells_of(rows, "object", "attribute")]
+        return with_sound_changes(self._meaning.onto, changes)
+
+    @property
+    def _meaning(self) -> Assertions:
+        if not isinstance(meaning := self.context.meaning, Assertions):
             raise WorkbenchError("This context has no ontology. Use context.with_crosses instead.")
-        return meaning.triples(self.context.row(name), self.context.column(attribute))
+        return meaning
 
     @property
     def _arrows(self) -> Arrows:
@@ -309,3 +324,10 @@ def check_completeness(
     most = _LONGEST_LIST if top is None else min(top, _LONGEST_LIST)
     context = as_context(context)
     return Report(context, _Findings(context, most, seed), most, threshold)
+
+
+def cells_of(rows: pd.DataFrame, *columns: str) -> list[tuple[Hashable, ...]]:
+    """Some columns of a table of suggestions, row by row."""
+    for name in set(columns).difference(rows.columns):
+        raise WorkbenchError(f"These are not rows of the suggestions: they lack {name!r}.")
+    return list(rows[list(columns)].itertuples(index=False, name=None))

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import split_name
 from workbench.fuzzy.authoring import membership_triples
@@ -24,36 +23,14 @@ _STATE_TRIPLES = 7
 """What is said of a new state: a type, a name and a definition twice over, and the shape."""
 
 
-@checked
-def make_fuzzy(
+def with_states(
     onto: Ontology,
     data_property: str,
-    states: Mapping[str, Membership] | None = None,
-    *,
-    count: int = 3,
-    method: str = "c-means",
-    functional: bool = False,
+    states: Mapping[str, Membership] | None,
+    count: int,
+    method: str,
 ) -> Ontology:
-    """Give a numeric property fuzzy states, in standard Fuzzy OWL 2.
-
-    - ``onto``: the ontology.
-    - ``data_property``: the property's name.
-    - ``states``: a Membership for each state's name. By default they are proposed from its values.
-    - ``count``, ``method``: how they are proposed, as in ``wb.propose_partition``.
-    - ``functional``: also state that an individual has one value, which lets any reasoner say how
-      far it is *not* low. ``wb.case_table`` does not need that.
-
-    Returns a new ontology. The state "low" of hasPrice becomes the datatype LowPriceValue and the
-    class LowPrice, equivalent to "hasPrice some LowPriceValue". A state that the property already
-    has, by IRI or by name, is reshaped in place. States that an earlier call made are dropped if
-    they are left out and nothing refers to them.
-
-    >>> import workbench as wb
-    >>> onto = wb.load_example("wine").ontology
-    >>> fuzzy = wb.make_fuzzy(onto, "price", count=2)
-    >>> {"low", "high"} <= set(wb.property_states(fuzzy, "price"))
-    True
-    """
+    """The edit behind ``wb.make_fuzzy``, before it is checked."""
     iri = resolve(onto, data_property, "data_properties")
     values = stated_numbers(onto, iri)
     if states is None and not len(values):
@@ -65,7 +42,7 @@ def make_fuzzy(
     span = _span(np.append(values, knots), declared_range(onto, iri))
     old, numbers = property_states(onto, iri), number_type(onto, iri)
     unclaimed = {str(membership.iri): name for name, membership in old.items()}
-    add: list[Triple] = [(iri, RDF.type, OWL.FunctionalProperty)] if functional else []
+    add: list[Triple] = []
     remove: list[Triple] = []
     for name, membership in states.items():
         known = [d for d in unclaimed if d == membership.iri] or [

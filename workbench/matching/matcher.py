@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -32,8 +33,10 @@ from workbench.matching.names.synonyms import background_names, load_wordnet
 from workbench.matching.reasons import explain
 from workbench.matching.solvers.model import information, logistic
 from workbench.matching.solvers.solution import Settings, Solution, solve
+from workbench.matching.soundness import vet_rows
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
+from workbench.reasoning.full.changes import Vetting, objection
 
 
 @checked
@@ -69,6 +72,7 @@ class Matcher:
         for kind in set(kinds) - set(KINDS):
             raise UnknownName("kind of entity", kind, KINDS)
         progress(0, "Listing entities")
+        self._coherent: set[Pair] = set()
         self.sides = inventory(source), inventory(target)
         dictionary = load_wordnet(wordnet) if wordnet else None
         borrowed = dictionary.names_for(self.sides[0]) if dictionary else []
@@ -165,6 +169,7 @@ class Matching(Alignment):
     ) -> None:
         self.matcher, self.settings, self.answers, self.seed = matcher, settings, answers, seed
         self._solution = solution
+        solution = self._solution = self._coherent_part(solution)
         rows = np.flatnonzero(solution.chosen | (solution.evidence.given == 0))
         found = self._described(rows[np.argsort(-solution.probability[rows], kind="stable")])
         found = found[solution.chosen[found.index] | (found.status == REJECTED)]
@@ -177,6 +182,24 @@ class Matching(Alignment):
             target_ontology=target.onto.iri or "",
             metadata=seed.metadata,
         )
+
+    def _coherent_part(self, solution: Solution) -> Solution:
+        """Without the chosen pairs that the full reasoner refuses, which ``held_back`` lists."""
+        self.held_back: dict[Pair, str] = {}
+        rows = np.flatnonzero(solution.chosen)
+        found = self._described(rows[np.argsort(-solution.probability[rows], kind="stable")])
+        if self.matcher._coherent.issuperset(pairs_of(found)):
+            return solution
+        final = solution.evidence.given.to_numpy()[found.index] == 1
+        source, target = (side.onto for side in self.matcher.sides)
+        vetting = vet_rows(source, target, free := found[~final], found[final])
+        pairs, chosen = pairs_of(free), solution.chosen.copy()
+        self.held_back = {pairs[place]: objection(why) for place, why in vetting.held.items()}
+        chosen[free.index[list(vetting.held)]] = False
+        Vetting(doubt=vetting.doubt).warn()
+        if not final.any():
+            self.matcher._coherent = set(pairs) - self.held_back.keys()
+        return replace(solution, chosen=chosen)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -291,7 +314,8 @@ def match(
 
     Returns an alignment whose ``table`` has each correspondence with its probability and reasons,
     the most probable first. Beyond any ``wb.Alignment`` it has ``questions()`` and ``answer()``
-    for a review, ``candidates`` (every pair that was weighed) and ``conflicts``.
+    for a review, ``candidates`` (every pair that was weighed), ``conflicts``, and
+    ``held_back``: the pairs that would have made the two ontologies unsound, with the reasons.
 
     >>> import workbench as wb
     >>> clinics = wb.load_example("clinics")

@@ -10,10 +10,11 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from workbench.core.words import counted
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.terms import OWL, RDF, Triple, blank, is_blank, local_name
 from workbench.project import patches
 from workbench.project.project import Project
+from workbench.reasoning.full.changes import Vetting, objection, vet_triples
 
 Verdict = Literal["accepted", "rejected"]
 Patch = Callable[[pd.Series], Iterable[Triple]]
@@ -111,16 +112,20 @@ class Review:
 
     def standing(self) -> Standing:
         """Which accepted changes are in the ontology, which can go in, and which cannot."""
-        onto, standing = self.project.ontology, Standing([], [], {})
-        for key, record in self._records().items():
+        onto, standing, records = self.project.ontology, Standing([], [], {}), self._records()
+        for key, record in records.items():
             if onto is None or not (triples := _triples(record)):
                 continue
             if patches.as_found(onto, triples) is not None:
                 standing.applied.append(key)
-            elif objection := self._objection(onto, record):
-                standing.held_back[key] = objection
+            elif reason := self._objection(onto, record):
+                standing.held_back[key] = reason
             else:
                 standing.ready.append(key)
+        if onto is not None and standing.ready:
+            changes = tuple(tuple(_triples(records[key])) for key in standing.ready)
+            for place, why in sorted(_vetted(onto, changes).held.items(), reverse=True):
+                standing.held_back[standing.ready.pop(place)] = f"Held back. {objection(why)}"
         return standing
 
     def waiting(self, proposals: pd.DataFrame) -> pd.DataFrame:
@@ -176,6 +181,11 @@ def ontology_of(changes: Iterable[Sequence[Triple]], prefixes: Mapping[str, str]
     """Some changes alone, as an ontology that other tools can import."""
     header = Ontology.from_triples([(blank(), RDF.type, OWL.Ontology)], prefixes=prefixes)
     return patches.edited(header, add=[triple for change in changes for triple in change])
+
+
+@per_question
+def _vetted(onto: Ontology, changes: tuple[tuple[Triple, ...], ...]) -> Vetting:
+    return vet_triples(onto, changes)
 
 
 def _text(value: object) -> str:

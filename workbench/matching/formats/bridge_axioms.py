@@ -3,7 +3,8 @@
 from typing import Any, Literal
 
 from workbench.core.arguments import checked
-from workbench.matching.alignment import NOTES, Alignment, predicate_of
+from workbench.matching.alignment import ACCEPTED, NOTES, Alignment, predicate_of
+from workbench.matching.soundness import vet_rows
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES, Triple, literal
 
@@ -17,13 +18,20 @@ _IN_OWL = {
 
 
 @checked
-def bridge_axioms(alignment: Alignment, vocabulary: Literal["owl", "skos"] = "owl") -> Ontology:
+def bridge_axioms(
+    alignment: Alignment,
+    vocabulary: Literal["owl", "skos"] = "owl",
+    *,
+    between: tuple[Ontology, Ontology] | None = None,
+) -> Ontology:
     """State an ``alignment`` as axioms, each annotated with its probability and review status.
 
     ``vocabulary``: "owl" for equivalence and subsumption, or "skos" for mappings. SKOS concepts,
     and entities whose kind the alignment does not know, are always linked in SKOS.
+    ``between``: the two ontologies. The result of ``wb.match`` knows them itself.
 
-    Returns an ontology that holds only these axioms.
+    Returns an ontology that holds only these axioms. Where the two ontologies are known, an axiom
+    that would empty a class or bring a contradiction is left out with a ``wb.HeldBack`` warning.
 
     >>> import workbench as wb
     >>> bridge = wb.bridge_axioms(wb.Alignment([("urn:a:Doctor", "urn:b:Physician")]), "skos")
@@ -33,7 +41,14 @@ def bridge_axioms(alignment: Alignment, vocabulary: Literal["owl", "skos"] = "ow
     status, probability = NOTES + "status", NOTES + "probability"
     triples = [("_:header", RDF.type, OWL.Ontology)]
     triples += [(note, RDF.type, OWL.AnnotationProperty) for note in (status, probability)]
-    for number, row in enumerate(alignment.table.itertuples()):
+    rows, matcher = alignment.table.reset_index(drop=True), getattr(alignment, "matcher", None)
+    sides = between or (matcher and [side.onto for side in matcher.sides])
+    if sides and vocabulary == "owl":
+        surest = rows.assign(open=rows.status != ACCEPTED, doubt=-rows.probability)
+        surest = surest.sort_values(["open", "doubt"])
+        (vetting := vet_rows(sides[0], sides[1], surest)).warn()
+        rows = rows.drop(surest.index[list(vetting.held)])
+    for number, row in enumerate(rows.itertuples()):
         axiom = _in_owl(row) if vocabulary == "owl" else None
         if axiom:
             triples += [(end, RDF.type, _IN_OWL[row.kind][0]) for end in axiom[::2]]

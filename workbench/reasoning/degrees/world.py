@@ -19,6 +19,7 @@ from workbench.ontology.expressions import (
     Value,
     named,
 )
+from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.degrees.compiler import Compiler
@@ -40,8 +41,10 @@ from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rules import ANY, HOPS, NOTHING, THING, Kind, Rule, graded_axioms
 from workbench.reasoning.degrees.saturation import Saturation
 from workbench.reasoning.degrees.values import DataRanges, Sample, value_of
+from workbench.reasoning.full.inferred import crisp_subsumptions
 
 DIGITS = 12
+_BY = "implied by this, as classifying the ontology shows"
 _FROM_LINKS = (Kind.TESTED, Kind.LOOP, Kind.COUNTED, Kind.EVERY)
 
 
@@ -69,6 +72,7 @@ class World:
         self._samples: dict[Property, tuple[Ints, Sample]] = {}
         self._seen, self._links_used = 0, (-1, -1)
         self._update(list(self._assertions()) if facts else [])
+        self._adopt(crisp_subsumptions(onto))
         self.opposed = list(self.compiler.opposed)
 
     def node(self, expression: Expression) -> int:
@@ -144,6 +148,17 @@ class World:
         links = self.links.of(rule.role)
         degree = self.logic.both(links.degree, self.facts.degrees(rule.body[0], links.column))
         return self.different_values(links._replace(degree=degree).take(degree > 0))
+
+    def _adopt(self, pairs: list[tuple[str, str]]) -> None:
+        """Make rules of those subsumptions that the present rules do not give."""
+        stated = class_hierarchy(self.onto)
+        if pairs := [(sub, sup) for sub, sup in pairs if sup not in stated.ancestors(sub)]:
+            for (sub, sup), degree in zip(pairs, self.inclusions(pairs), strict=True):
+                if degree < 1:
+                    self.book.add(
+                        Rule(Kind.UNDER, self.book.node(sup), (self.book.node(sub),), _BY)
+                    )
+            self._update([])
 
     def _assertions(self) -> Iterator[Facts]:
         onto, give, normal = self.onto, self.compiler.give, self.compiler.normal

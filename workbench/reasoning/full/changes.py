@@ -108,9 +108,7 @@ class _Check:
         excused: set[str] = set()
         while faults := faults_of(self.changed(), self.clock, excused, only_facts):
             for fault in causes(self.changed(), faults):
-                if fault != WHOLE and self._was_empty(before, fault):
-                    excused.add(fault)
-                elif not self._end(fault):
+                if (fault != WHOLE and self._was_empty(before, fault)) or not self._end(fault):
                     excused.add(fault)
         self._readmit()
 

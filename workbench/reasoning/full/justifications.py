@@ -58,7 +58,11 @@ class Justification(Result):
         return type(axiom)(members) if len(members) > 1 else axiom  # type: ignore[arg-type]
 
     def __str__(self) -> str:
-        return "\n".join([self.summary, *(f"  {line}" for line in self.sentences)])
+        written = (manchester(self.ontology, self.narrowed(axiom)) for axiom in self.axioms)
+        lines = (
+            f"  {said}  [{axiom}]" for said, axiom in zip(self.sentences, written, strict=True)
+        )
+        return "\n".join([self.summary, *lines])
 
 
 def fault_sentence(onto: Ontology, fault: str) -> str:

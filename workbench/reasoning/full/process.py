@@ -1,4 +1,4 @@
-"""Asking rustdl under a time limit. A plain subprocess serves scripts, notebooks and pages alike."""
+"""Asking rustdl under a time limit, in a subprocess that suits scripts, notebooks and pages."""
 
 import atexit
 import json

@@ -29,7 +29,7 @@ class Repair:
     """
 
     ontology: Ontology = field(repr=False, compare=False)
-    fault: str
+    fault: str = field(repr=False)
     text: str
     loses: int
     remove: tuple[ax.Axiom, ...] = field(repr=False)
@@ -72,6 +72,11 @@ def find_repairs(first: Justification, clock: Clock) -> list[Repair]:
         except Undecided:
             enough = False
         said, add = (narrow, tuple(kept)) if enough else (list(gone), ())
+        said = list(
+            {
+                frozenset(signature(a)) if type(a) is ax.DisjointClasses else a: a for a in said
+            }.values()
+        )
         text = " ".join(sentence(onto, axiom) for axiom in said)
         repairs.append(Repair(onto, fault, text, sum(_loss(onto, a) for a in said), gone, add))
     return sorted(repairs, key=lambda repair: (repair.loses, len(repair.remove), repair.text))

@@ -25,13 +25,14 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.terms import OWL, RDFS, XSD, datatype_of, is_iri, is_literal
 from workbench.reasoning.full.data import NOTHING, Family, joined
-from workbench.reasoning.full.theory import Theory, is_empty, parts_of, signature
+from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of, signature
 from workbench.reasoning.full.values import datum, ill_typed, known
 
 THING, OBJECT = "owl:Thing", "<x:object>"
 _COUNTS = {"min": "Min", "max": "Max", "exactly": "Exact"}
 _RELATING = ax.SubPropertyOf, ax.EquivalentProperties, ax.DisjointProperties
 _UNIQUE = ax.Trait.FUNCTIONAL, ax.Trait.INVERSE_FUNCTIONAL
+_TOPS = OWL.topObjectProperty, OWL.topDataProperty
 _MOST_KEY_VALUES = 200
 
 
@@ -55,10 +56,12 @@ class Translation:
         self._relate()
         self._guarded, self._general = bool(self._families or self._keys), False
         lines = []
-        for self._axiom in theory.axioms:
-            lines += self._lines(self._axiom)
-        for self._axiom in self._keys:
-            lines += self._key(self._axiom)
+        for axiom in theory.axioms:
+            self._axiom = axiom
+            lines += self._lines(axiom)
+        for key in self._keys:
+            self._axiom = key
+            lines += self._key(key)
         lines += [f"Declaration(Class({self._class(iri)}))" for iri in [*wanted, *self.classes]]
         lines += [*self._data(), *self._built_in()]
         self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *lines, ")"])
@@ -169,7 +172,7 @@ class Translation:
         return self._class(expression)
 
     def _lines(self, axiom: ax.Axiom) -> Iterator[str]:
-        kind, premise, role, one = self._class, self._premise, self._role, self._individual
+        kind, premise = self._class, self._premise
         match axiom:
             case ax.SubClassOf(sub, sup):
                 yield f"SubClassOf({premise(sub)} {kind(sup)})"
@@ -182,6 +185,14 @@ class Translation:
             case ax.DisjointUnion(whole, members):
                 yield from self._lines(ax.EquivalentClasses(whole, Or(members)))
                 yield from self._lines(ax.DisjointClasses(members))
+            case _ if isinstance(axiom, FACTS):
+                yield from self._fact(axiom)
+            case _:
+                yield from self._of_properties(axiom)
+
+    def _of_properties(self, axiom: ax.Axiom) -> Iterator[str]:
+        kind, role = self._class, self._role
+        match axiom:
             case ax.SubPropertyOf(sub, sup) if sup not in _TOPS:
                 yield f"SubObjectPropertyOf({role(sub)} {role(sup)})"
             case ax.PropertyChain(steps, sup):
@@ -205,6 +216,10 @@ class Translation:
             case ax.Characteristic(prop, trait):
                 self._counted(prop, int(trait in _UNIQUE))
                 yield f"{trait}ObjectProperty({role(prop)})"
+
+    def _fact(self, axiom: ax.Axiom) -> Iterator[str]:
+        kind, role, one = self._class, self._role, self._individual
+        match axiom:
             case ax.ClassAssertion(individual, expression):
                 yield f"ClassAssertion({kind(expression)} {one(individual)})"
             case ax.PropertyAssertion(individual, prop, value) if prop in self._families:
@@ -317,6 +332,3 @@ class Translation:
                 yield f"ObjectPropertyDomain({name} {OBJECT})"
                 if iri not in self._families:
                     yield f"ObjectPropertyRange({name} {OBJECT})"
-
-
-_TOPS = OWL.topObjectProperty, OWL.topDataProperty

@@ -56,10 +56,16 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
     facts = [axiom for axiom in theory.axioms if isinstance(axiom, FACTS)]
     if verdict.consistent and facts:
         schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
-        if not _names_individuals(tuple(schema.axioms)):
+        if not names_individuals(tuple(schema.axioms)):
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
     return Verdict(False) if verdict.consistent is False else verdict
+
+
+def classified(theory: Theory, clock: Clock) -> Verdict:
+    """The hierarchy and the empty classes, without a verdict on consistency."""
+    _classify(Translation(theory), clock, verdict := Verdict())
+    return verdict
 
 
 def _classify(whole: Translation, clock: Clock, verdict: Verdict, hierarchy: bool = True) -> None:
@@ -91,11 +97,12 @@ def faults_of(
     schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
     whole, verdict, doubt = Translation(theory), Verdict(), None
     try:
-        if WHOLE not in excused and not ask(whole.text, clock.part(0.5), "consistent"):
+        general = len(schema.axioms) < len(theory.axioms) or theory.module([]).axioms
+        if general and WHOLE not in excused and not ask(whole.text, clock.part(0.5), "consistent"):
             return [WHOLE]
     except Undecided as error:
         doubt = error
-    if len(schema.axioms) < len(theory.axioms) and not _names_individuals(tuple(schema.axioms)):
+    if len(schema.axioms) < len(theory.axioms) and not names_individuals(tuple(schema.axioms)):
         whole = Translation(schema.of([]) if only_facts else schema)
     _classify(whole, clock.part(0.5), verdict, hierarchy=False)
     faults = [fault for fault in verdict.faults if fault not in excused]
@@ -142,7 +149,7 @@ def can_clash(theory: Theory) -> bool:
     return not all(map(harmless, theory.axioms))
 
 
-def _names_individuals(whole: object) -> bool:
+def names_individuals(whole: object) -> bool:
     return any(
         (isinstance(part, Value) and not is_literal(part.value))
         or (isinstance(part, OneOf) and not any(map(is_literal, part.members)))
@@ -160,7 +167,7 @@ def _bounds_the_world(theory: Theory) -> bool:
     tied = (
         a for a in general if not isinstance(a.sub, OneOf) and not isinstance(a.sup, Not | Only)
     )
-    return any(not isinstance(a.sup, OneOf) and _names_individuals(a.sup) for a in tied) and any(
+    return any(not isinstance(a.sup, OneOf) and names_individuals(a.sup) for a in tied) and any(
         isinstance(part, Count) or getattr(part, "trait", None) in _UNIQUE
         for part in parts_of(tuple(theory.axioms))
     )

@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import warnings
+from pathlib import Path
 from typing import Any
 
 _GRACE_SECONDS = 5
@@ -45,13 +46,12 @@ def _serve(path: str) -> None:
         "satisfiable": lambda name: rustdl.is_class_satisfiable(path, name),
         "dropped": lambda: rustdl.dropped_axioms(path),
     }
-    with open(os.devnull, "w") as nowhere:
+    with Path(os.devnull).open("w") as nowhere:
         for line in sys.stdin.buffer:
             text, seconds, question, *given = json.loads(line)
             # Should the caller die, this ends the search even while rustdl holds the GIL.
             faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, file=nowhere, exit=True)
-            with open(path, "w", encoding="ascii") as file:
-                file.write(text)
+            Path(path).write_text(text, encoding="ascii")
             try:
                 reply = {"answer": questions[question](*given)}
             except rustdl.RustdlError as error:

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from workbench.core.errors import listing
-from workbench.fuzzy.fuzzifying import make_fuzzy
 from workbench.fuzzy.states import (
     has_single_values,
     numeric_properties,
@@ -13,6 +12,7 @@ from workbench.fuzzy.states import (
 from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
+from workbench.reasoning.fuzzifying import make_fuzzy
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.partition_editor import partition_editor
