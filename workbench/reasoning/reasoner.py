@@ -44,6 +44,7 @@ from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rule_text import Wording
 from workbench.reasoning.degrees.rules import graded_axioms
 from workbench.reasoning.degrees.world import DIGITS, World
+from workbench.reasoning.full.inferred import crisp_empty_classes
 
 _INCLUSIONS = ax.SubClassOf, ax.EquivalentClasses, ax.Domain, ax.Range
 
@@ -163,8 +164,10 @@ class Reasoner(Result):
 
     def subsumption(self, sub: Expression, sup: Expression) -> float:
         """Returns a degree d for which ``sup`` ≥ ``sub`` + d − 1 holds of any individual."""
+        pair = self._expression(sub), self._expression(sup)
         with self._world() as world:
-            return float(world.inclusions([(self._expression(sub), self._expression(sup))])[0])
+            degree = float(world.inclusions([pair])[0])
+        return 1.0 if degree < 1 and pair[0] in crisp_empty_classes(self.ontology) else degree
 
     def superclasses(self, concept: Expression) -> pd.DataFrame:
         """Returns a DataFrame of each ``superclass`` of a ``concept`` and its ``degree``."""
@@ -275,7 +278,8 @@ class Reasoner(Result):
         """The classes that are found to have no possible member."""
         with self._world() as world:
             degrees = world.inclusions([(iri, OWL.Nothing) for iri in self._classes])
-        return self._classes[degrees == 1].tolist()
+        empty = crisp_empty_classes(self.ontology).union(self._classes[degrees == 1])
+        return [iri for iri in self._classes if iri in empty]
 
     @cached_property
     def unused(self) -> pd.DataFrame:

@@ -10,10 +10,12 @@ from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.full.process import Clock
 from workbench.reasoning.full.theory import FACTS, Theory, parts_of, signature, theory_of
-from workbench.reasoning.full.verdicts import classified, names_individuals
+from workbench.reasoning.full.verdicts import can_clash, classified, names_individuals
 
 _W3 = "http://www.w3.org/"
-_HARD = Count, HasSelf, Inverse, Not, OneOf, Only, Or, ax.DisjointUnion, ax.DisjointClasses
+_SHARE = 1 / 3
+"""Of the time limit, since nobody asked for this search and its result only raises degrees."""
+_HARD = Count, HasSelf, Inverse, Not, OneOf, Only, Or, ax.DisjointUnion
 
 
 @per_ontology
@@ -24,7 +26,19 @@ def crisp_subsumptions(onto: Ontology) -> list[tuple[str, str]]:
     hard = _HARD + (ax.InverseProperties, ax.Characteristic, ax.PropertyChain) * defining
     if not any(isinstance(part, hard) for part in parts_of(schema)):
         return []
-    theory, facts = theory_of(onto), names_individuals(schema)
+    return _classified(onto)
+
+
+@per_ontology
+def crisp_empty_classes(onto: Ontology) -> set[str]:
+    """The classes that the axioms without degrees leave without members."""
+    found = _classified(onto) if can_clash(theory_of(onto)) else []
+    return {sub for sub, sup in found if sup == OWL.Nothing}
+
+
+def _classified(onto: Ontology) -> list[tuple[str, str]]:
+    theory = theory_of(onto)
+    facts = names_individuals(tuple(a for a in structural_axioms(onto) if not isinstance(a, FACTS)))
     theory = theory.of(a for a in theory.axioms if facts or not isinstance(a, FACTS))
     vague = _vague_names(onto, theory)
     pairs = zip(theory.axioms, theory.signatures, strict=True)
@@ -34,7 +48,7 @@ def crisp_subsumptions(onto: Ontology) -> list[tuple[str, str]]:
 @lru_cache(4)
 def _subsumptions(axioms: tuple[ax.Axiom, ...], data: frozenset[str]) -> list[tuple[str, str]]:
     """Kept by the axioms, so that a change to the facts or the labels costs no new search."""
-    verdict = classified(Theory(list(axioms), data), Clock())
+    verdict = classified(Theory(list(axioms), data), Clock().part(_SHARE))
     if verdict.consistent is False:
         return []
     pairs = [(sub, sup) for sub, above in verdict.above.items() for sup in above]

@@ -118,7 +118,7 @@ def _free_worker() -> _Worker:
 
 
 @atexit.register
-def _stop_all() -> None:
-    for worker in _idle:
-        if worker.owner == os.getpid():
+def stop_workers() -> None:
+    while _idle:
+        if (worker := _idle.pop()).owner == os.getpid():
             worker.stop()
