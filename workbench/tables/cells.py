@@ -6,7 +6,9 @@
 import math
 import re
 import unicodedata
+from ast import literal_eval
 from collections.abc import Collection, Iterable
+from typing import Any
 
 import pandas as pd
 
@@ -36,6 +38,9 @@ _TRUTHS: dict[Key, bool] = {
 }
 _INITIALS = {"y": True, "n": False}, {"t": True, "f": False}
 _MARKS = dict.fromkeys("x×✓✔+", True) | dict.fromkeys(".-", False)
+_WEIGHT = r"'[^'\\\n]*': (?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:e-[0-9]+)?"
+REPORT = rf"^\{{{_WEIGHT}(?:, {_WEIGHT})*\}}$"
+"""An uncertain report, as a table that holds one is saved."""
 
 
 def _number(point: str, spacers: str) -> str:
@@ -62,6 +67,12 @@ def cleaned(value: object) -> Key:
     # Long codes keep every digit, and 1_2 is not twelve.
     exact = math.isfinite(number) and not (text.isdigit() and number > 2**53) and "_" not in text
     return number if exact else text
+
+
+def as_report(cell: Any) -> Any:
+    """A saved uncertain report as a dictionary, and any other cell as it is."""
+    saved = isinstance(cell, str) and cell.startswith("{") and re.match(REPORT, cell)
+    return literal_eval(cell) if saved else cell
 
 
 def is_empty(value: object) -> bool:

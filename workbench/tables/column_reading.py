@@ -10,7 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.tables.cells import GUARD, MISSING_AMONG_NUMBERS, NUMBER, SPACERS, codes
+from workbench.tables.cells import (
+    GUARD,
+    MISSING_AMONG_NUMBERS,
+    NUMBER,
+    REPORT,
+    SPACERS,
+    as_report,
+    codes,
+)
 from workbench.tables.columns import MOST_CODES
 from workbench.tables.grid import Column, Flags, characters
 
@@ -77,12 +85,18 @@ class Reading:
     @cached_property
     def is_text(self) -> bool:
         """Identifiers like 007 are text, and so are codes beside a word, as in None, 1, 2."""
+        if self.reports.any():
+            return True
         if self.other.any() or not self.numeric.any():
             return bool((self.used & ~self.marked).any() and not self.measured)
         few = self.numeric.sum() <= min(MOST_CODES, (self.counts[self.numeric].sum() + 1) / 2)
         if few and self._among({"none"}, self.missing & ~self.marked).any():
             return True
         return self.whole and bool(self._match(r"^0[0-9]|^[+-]?[0-9]{16}", self.numeric).any())
+
+    @cached_property
+    def reports(self) -> Flags:
+        return self._match(REPORT, self.other)
 
     def strays(self) -> Flags:
         """For each cell, whether it is a word among measurements."""
@@ -110,6 +124,16 @@ class Reading:
         return self._match("[.,]", self.with_point & self.with_comma)
 
     def text(self, verbatim: bool) -> Any:
+        if verbatim or not self.reports.any():
+            return self._words(verbatim)
+        cells = np.where(
+            self.numeric[self.ids], self.numbers("."), self._words(False).astype(object)
+        )
+        for row in np.flatnonzero(self.reports[self.ids]):
+            cells[row] = as_report(cells[row])
+        return cells
+
+    def _words(self, verbatim: bool) -> Any:
         words = self.words
         if b"'" in characters(words):
             words = pc.replace_substring_regex(words, GUARD, r"\1")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,9 @@ from workbench.core.words import tokens
 from workbench.tables.cells import (
     MISSING_AMONG_WORDS,
     MISSING_WORDS,
+    REPORT,
     Key,
+    as_report,
     cleaned,
     is_number,
     number_text,
@@ -33,6 +35,7 @@ _VALUES_JUDGED = 20_000
 _FEW_WORDS, _MOST_WORDS = 30, 100
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{2,4}\b|\d{1,2}[- ][a-z]{3,9}[- ]\d{2,4}\b")
 _IDENTIFYING = {"id", "identifier", "mrn", "uuid", "unnamed", "code", "key", "pid", "patientid"}
+_COUNTS = {"count", "counts", "n", "freq", "frequency", "cases"}
 _NAMING_HEADER = re.compile(r"(?i)|column 1|id|name|object|unnamed.*")
 _IDENTIFIER = "It identifies rows, so it says nothing about new ones."
 
@@ -80,6 +83,8 @@ def column_kind(column: pd.Series, *, target: bool = False, kind: str | None = N
 
 def uncertain_reports(column: pd.Series) -> Flags:
     """Where a cell gives weights to several states."""
+    if column.dtype == "str":
+        return column.str.match(REPORT, na=False).to_numpy(bool)
     if column.dtype != object:
         return np.zeros(len(column), bool)
     return np.array([isinstance(cell, Mapping) for cell in column], bool)
@@ -89,7 +94,9 @@ def _kind_with_reports(
     column: pd.Series, reports: Flags, target: bool, kind: str | None
 ) -> ColumnKind:
     """What a report names are states of the column. The report itself is none."""
-    named = pd.Series([state for report in column[reports] for state in report], dtype=object)
+    named = pd.Series(
+        [state for report in column[reports] for state in as_report(report)], dtype=object
+    )
     plain = column[~reports]
     if kind != CATEGORIES and (found := column_kind(plain, target=target, kind=kind)).kind == (
         MEASUREMENT
@@ -100,6 +107,11 @@ def _kind_with_reports(
         )
         return found._replace(note=f"{found.note} {note}".strip())
     return column_kind(pd.concat([plain, named]).rename(column.name), target=target, kind=kind)
+
+
+def names_counts(header: Hashable) -> bool:
+    """Whether a column is named as one that says how many cases each row stands for."""
+    return str(header).strip().lower() in _COUNTS
 
 
 def is_measurement(column: pd.Series) -> bool:

@@ -130,3 +130,36 @@ def test_the_rows_of_one_patient_stay_in_one_fold():
     found = wb.cross_validate(net, visits, **options)
     assert pd.Series(found.folds).groupby(found.index).nunique().max() == 1
     assert found.accuracy < 0.65 < wb.cross_validate(net, visits, groups=False, **options).accuracy
+
+
+def test_an_experts_row_stays_if_no_case_bears_on_it():
+    rows = [[0.9, 0.1], [0.2, 0.8], [0.3, 0.7], [0.6, 0.4]]
+    net = wb.Network([wb.Node("ward", [*"pqrs"]), wb.Node("test", [*"uv"], ["ward"], rows)])
+    results = ["u"] * 9 + [None] * 5 + ["u", "v"] * 3
+    cases = pd.DataFrame({"ward": [*"p" * 9, *"q" * 5, *"s" * 6], "test": results})
+    expected = np.array([[0.95, 0.05], rows[1], rows[2], [0.5, 0.5]])
+    for _ in range(2):
+        net = (fit := wb.learn(net, cases)).network
+        assert net.nodes["test"].cpt == pytest.approx(expected)
+        assert "Kept 2 rows of 'test'" in fit.summary
+
+
+def test_validation_does_not_use_rows_that_only_its_test_cases_reach():
+    wards, answers = [f"w{i}" for i in range(20)], np.tile(np.eye(2), (10, 1))
+    net = wb.Network([wb.Node("ward", wards), wb.Node("y", [*"uv"], ["ward"], answers)])
+    cases = pd.DataFrame({"ward": wards, "y": [*"uv"] * 10})
+    assert wb.cross_validate(net, cases, "y", folds=2).log_loss == pytest.approx(np.log(2))
+
+
+def test_a_column_of_counts_that_was_not_used_is_named():
+    net = wb.Network([wb.Node("ill", ["yes", "no"])])
+    table = pd.DataFrame({"ill": ["yes", "no"], "n": [10, 90]})
+    assert "'n' was not given as weights" in wb.learn(net, table).summary
+
+
+def test_restarts_leave_no_noise_in_an_experts_unreached_row():
+    rows = [[0.9, 0.1], [0.0, 1.0]]
+    net = wb.Network([wb.Node("ward", [*"pq"]), wb.Node("test", [*"uv"], ["ward"], rows)])
+    cases = pd.DataFrame({"ward": "p", "test": [*"uuuv"]})
+    fit = wb.learn(net, cases, smoothing=0, restarts=3)
+    assert fit.network.nodes["test"].cpt.tolist() == [[0.75, 0.25], rows[1]]

@@ -198,3 +198,13 @@ def test_a_suggestion_keeps_the_states_of_which_a_case_table_reports():
     cases.at["dan", "hasAge"] = dict(zip(network.nodes["hasAge"].states, (0.2, 0.8), strict=True))
     fits = [wb.learn(net, cases) for net in (wb.suggest_network(cases), network)]
     assert fits[0].log_likelihood == pytest.approx(fits[1].log_likelihood)
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])
+def test_a_saved_case_table_keeps_its_uncertain_reports(tmp_path, ending):
+    example = wb.load_example("tumour")
+    cases = wb.case_table(example.ontology, example.network)[:60]
+    assert any(isinstance(cell, dict) for cell in cases["DistortedNuclei"])
+    wb.save_table(cases, path := tmp_path / f"cases.{ending}")
+    fits = [wb.learn(example.network, table) for table in (cases, wb.load_table(path))]
+    assert fits[1].log_likelihood == pytest.approx(fits[0].log_likelihood)

@@ -108,7 +108,10 @@ def _compare(
     table = pd.DataFrame(rows, columns=[kind, "state", "probability", "note"])
     answered = np.flatnonzero(~np.isnan(beliefs[:, 0]))
     if not len(answered):
-        return Analysis(table, f"No {kind} has an answer.", label, plots.plot_comparison)
+        reason = rows[0][-1] if rows else ""
+        return Analysis(
+            table, f"No {kind} has an answer. {reason}".strip(), label, plots.plot_comparison
+        )
     ranges = np.ptp(beliefs[answered], axis=0).round(12)
     state = ranges.argmax() if ranges.any() else beliefs[answered[0]].argmax()
     state = state if asked is None else node.index(asked)

@@ -17,7 +17,7 @@ from workbench.bayes.columns.state_lookup import Texts
 from workbench.bayes.inference.engine.evidence_batch import LIKELIHOOD, MISSING, SHARES, Codes, pack
 from workbench.bayes.model.network import Floats, Node
 from workbench.core.errors import WorkbenchError
-from workbench.tables.cells import MISSING_WORDS, cleaned, is_empty, number_text, truths
+from workbench.tables.cells import MISSING_WORDS, as_report, cleaned, is_empty, number_text, truths
 
 STATE, MEASURED, REPORT, BLANK = "state", "measured", "report", "missing"
 UNKNOWN, IN_GAP, OUT_OF_RANGE = PROBLEMS = "unknown", "in gap", "out of range"
@@ -225,7 +225,7 @@ class CellReader:
     def _read_value(self, value: object) -> tuple[str, Any]:
         if self._replacements and cleaned(value) in self._replacements:
             return self._replacements[cleaned(value)]
-        if isinstance(value, Mapping):
+        if isinstance(value := as_report(value), Mapping):
             try:
                 return (REPORT, report_weights(self.node, value)) if value else (BLANK, None)
             except WorkbenchError:

@@ -323,10 +323,13 @@ def _answers(
         found = predict_quietly(net, test, net.target, method, samples=_COMBINATIONS, fixes=fixes)
         return found.to_numpy()
 
-    fitted = fit(network).network
+    fitted = fit(network).from_cases_alone
     first = answer(fitted, methods[0])
     fuzzy = any(node.fuzzy for node in network.nodes.values())
     for method in methods:
         differs = (graded or fuzzy) and method != methods[0]
         yield method, answer(fitted, method) if differs else first
-    yield CRISP, answer(fit(crisp_network(network)).network, methods[0]) if fuzzy else first
+    yield (
+        CRISP,
+        answer(fit(crisp_network(network)).from_cases_alone, methods[0]) if fuzzy else first,
+    )

@@ -12,13 +12,16 @@ import pandas as pd
 
 from workbench.bayes.columns import ColumnMatch
 from workbench.bayes.columns.cells import OUT_OF_RANGE
+from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.learning.expectation import Sums
+from workbench.bayes.learning.unreached import unreached_rows
 from workbench.bayes.model import origin, support
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.errors import listing
 from workbench.core.results import Result
 from workbench.core.words import counted
+from workbench.tables.columns import names_counts
 
 _LEAST_SHOWN = 0.1
 """What a case tells of a node that it does not show, through its neighbours, at the least."""
@@ -73,14 +76,41 @@ class Fit(Result):
     def network(self) -> Network:
         model, given = self._best.model, self.initial
         tables = {n: cpt for n, cpt in model.split(model.tables).items() if n not in self.fixed}
+        for name, (rows, expert) in self._unreached.items():
+            tables[name] = np.where(rows[..., None], expert, tables[name])
         learned = {*origin.learned_nodes(given), *tables}
-        fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned)
+        drafts = {name: expert for name, (_, expert) in self._unreached.items()}
+        fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned, drafts)
         fitted = support.with_cases(fitted, {name: self._cases_behind(name) for name in tables})
         return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
+
+    @property
+    def from_cases_alone(self) -> Network:
+        """The network without the unreached rows, which other programs may have learned."""
+        model = self._best.model
+        tables = model.split(model.tables)
+        return self.network.with_tables({name: tables[name] for name in self._unreached})
+
+    @cached_property
+    def _unreached(self) -> dict[str, tuple[Flags, Floats]]:
+        """By node, the rows that stay as an expert gave them, and the expert's table."""
+        model, found = self._best.model, {}
+        before = origin.unlearned(self.initial).nodes
+        for name, cpt in model.split(model.tables).items():
+            node = self.initial.nodes[name]
+            if not (node.latent or node.prior_strength or is_uniform(before[name])):
+                rows = unreached_rows(before[name].cpt, cpt, self.counts[name])
+                # Unsmoothed, every row ends in the proportions of its counts.
+                rows &= self.pseudo_counts[name].all(axis=-1) | ~self.counts[name].any(axis=-1)
+                if (rows := rows & self._free[name].all(axis=-1)).any():
+                    found[name] = rows, before[name].cpt
+        return found
 
     def _cases_behind(self, name: str) -> Floats:
         """For each row, the cases that showed the node's state, and those of an expert's prior."""
         node, free = self.initial.nodes[name], self._free[name].any(axis=-1)
+        if name in self._unreached:
+            free = free & ~self._unreached[name][0]
         shown = max(self.match.observed(name) / self.rows, _LEAST_SHOWN)
         cases = self.counts[name].sum(axis=-1) * shown
         if node.prior_strength:
@@ -160,6 +190,11 @@ class Fit(Result):
             sentences.append(f"No row observes {listing(self.hidden)}.")
         if self.kept:
             sentences.append(f"Kept the table{'s' * (len(self.kept) > 1)} of {listing(self.kept)}.")
+        if self._unreached:
+            left = counted(sum(int(rows.sum()) for rows, _ in self._unreached.values()), "row")
+            sentences.append(f"Kept {left} of {listing(self._unreached)}, on which no case bears.")
+        if self.weights is None and (counts := [*filter(names_counts, self.match.unused)]):
+            sentences.append(f"Each row was one case: {listing(counts)} was not given as weights.")
         if self.match.unused and not all(self.initial.nodes[name].latent for name in self.hidden):
             sentences.append(f"No node reads {listing(self.match.unused)}.")
         if self.match.one_sided:

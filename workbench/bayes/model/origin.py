@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.node import altered
 
 Arc = tuple[str, str]
@@ -131,25 +131,35 @@ def learned_nodes(network: Network) -> tuple[str, ...]:
     )
 
 
-def mark_learned(given: Network, fitted: Network, names: Iterable[str]) -> Network:
-    """Note that these tables of ``fitted`` came from data, and keep the priors of ``given``."""
+def mark_learned(
+    given: Network,
+    fitted: Network,
+    names: Iterable[str],
+    drafts: Mapping[str, Floats] | None = None,
+) -> Network:
+    """Note that these tables of ``fitted`` came from data, and keep the priors of ``given``.
+
+    ``drafts`` are experts' tables that were no priors, but of which some rows live on.
+    """
     has_priors = any(node.prior_strength for node in given.nodes.values())
     priors = {
         name: node.cpt.ravel().tolist()
         for name, node in (unlearned(given) if has_priors else given).nodes.items()
         if node.prior_strength > 0
     }
-    marks = {
+    marks: dict[str, dict[str, Any]] = {
         name: {"table": _hash(fitted.nodes[name].cpt), "prior": priors.get(name)}
         for name in sorted(names)
     }
+    for name, draft in (drafts or {}).items():
+        marks[name]["draft"] = draft.ravel().tolist()
     return _with_entry(fitted, "learned", marks)
 
 
 def unlearned(network: Network) -> Network:
     """The network without anything that learning put in its tables.
 
-    A learned table goes back to the expert's prior, or else to uniform, and is no longer frozen.
+    A learned table goes back to the expert's prior or draft, or to uniform, and is not frozen.
     """
     marks = _record(network).get("learned")
     if not marks:
@@ -158,7 +168,8 @@ def unlearned(network: Network) -> Network:
     for name in learned_nodes(network):
         node, prior = network.nodes[name], marks[name]["prior"] or []
         strength = node.prior_strength if prior else 0.0
-        nodes.append(altered(node, cpt=prior, prior_strength=strength, frozen=False))
+        table = prior or marks[name].get("draft", [])
+        nodes.append(altered(node, cpt=table, prior_strength=strength, frozen=False))
     return _with_entry(with_counted_rows(network.with_nodes(*nodes), {}), "learned", None)
 
 

@@ -40,6 +40,7 @@ from workbench.tables.columns import (
     MEASUREMENT,
     ColumnKind,
     column_kind,
+    names_counts,
     numbers_in,
 )
 
@@ -47,7 +48,6 @@ Link = tuple[Hashable, Hashable]
 StateCount = Annotated[int, Between(2)]
 _PARTS = "states", "parents"
 _SHAPED = "It keeps the ontology's states, since some of its cells are reports of those."
-_COUNTS = {"count", "counts", "n", "freq", "frequency", "cases"}
 
 
 class ColumnsLeftOut(UserWarning):
@@ -278,7 +278,7 @@ def suggest_states(
 
 def _count_column(frame: pd.DataFrame, columns: Mapping[str, ColumnKind]) -> str | None:
     """The column of counts in a table that has one row for most combinations of categories."""
-    for name in (name for name in frame if name.lower() in _COUNTS):
+    for name in filter(names_counts, frame):
         others = [kind for other, kind in columns.items() if other != name]
         if (
             frame[name].dtype.kind in "iu"
