@@ -32,7 +32,6 @@ from .bayes.model.network import Network as Network
 from .bayes.model.network import draw_network as draw_network
 from .bayes.model.node import Node as Node
 from .bayes.structure.suggestion import review_table as review_table
-from .bayes.structure.suggestion import suggest_network as suggest_network
 from .bayes.structure.suggestion import suggest_states as suggest_states
 from .bayes.table_editing import noisy_or as noisy_or
 from .bayes.table_editing import normalise as normalise
@@ -46,6 +45,7 @@ from .bridge.binding.candidates import candidate_nodes as candidate_nodes
 from .bridge.binding.cases import case_table as case_table
 from .bridge.binding.cases import individual_evidence as individual_evidence
 from .bridge.binding.unstated import set_unstated as set_unstated
+from .bridge.from_table import ontology_from_table as ontology_from_table
 from .bridge.individual_queries import relation_probability as relation_probability
 from .bridge.individual_queries import state_probability as state_probability
 from .bridge.individual_queries import type_probability as type_probability
@@ -55,6 +55,7 @@ from .bridge.probable_statements import write_posteriors as write_posteriors
 from .bridge.storage.extraction import extract_network as extract_network
 from .bridge.storage.extraction import merge_networks as merge_networks
 from .bridge.storage.writing import embed_network as embed_network
+from .bridge.suggestion import suggest_network as suggest_network
 from .completeness.contexts.relations import relation_context as relation_context
 from .completeness.overview import check_ontology as check_ontology
 from .completeness.overview import compare_versions as compare_versions

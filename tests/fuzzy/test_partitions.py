@@ -42,7 +42,7 @@ def test_degrees_sum_to_one_everywhere(name, method):
 
 def test_c_means_finds_the_clusters():
     values = np.concatenate([RANDOM.normal(centre, 1, 3000) for centre in (10, 30, 80)])
-    assert propose_partition(values)["medium"].parameters == pytest.approx((10, 30, 80), abs=0.5)
+    assert [*propose_partition(values).values()][1].parameters == pytest.approx((10, 30, 80), abs=0.5)
 
 
 def test_entropy_cuts_where_the_target_changes_and_no_further():
@@ -81,16 +81,16 @@ def test_a_crisp_ontology_made_fuzzy_survives_saving(tmp_path, ending):
     fuzzy = wb.load_ontology(tmp_path / f"o{ending}")
     assert fuzzy.problems.empty
     assert set(crisp.triples()) <= set(fuzzy.triples())
-    assert list(property_states(fuzzy, "hasPrice")) == ["low", "medium", "high"]
-    assert wb.Reasoner(fuzzy).degree("b", "LowPrice and not 'high price'") == 0.5
+    assert list(property_states(fuzzy, "hasPrice")) == ["under 5", "5 to 15", "over 15"]
+    assert wb.Reasoner(fuzzy).degree("b", "PriceUnder5 and not 'price over 15'") == 0.5
 
 
 def test_a_second_partition_replaces_the_first_but_keeps_what_was_built_on():
     crisp, two = build(PRICES), from_ramps([(0, 10)], ["low", "dear"])
     three = make_fuzzy(crisp, "hasPrice", method="even")
     assert len(make_fuzzy(three, "hasPrice", two)) == len(make_fuzzy(crisp, "hasPrice", two))
-    used = make_fuzzy(three.edit(add=[(EX.z, RDF.type, EX.HighPrice)]), "hasPrice", two)
-    assert set(property_states(used, "hasPrice")) == {"low", "dear", "high"}
+    used = make_fuzzy(three.edit(add=[(EX.z, RDF.type, EX.PriceOver15)]), "hasPrice", two)
+    assert set(property_states(used, "hasPrice")) == {"low", "dear", "over 15"}
 
 
 def test_reshaping_a_state_changes_the_classes_defined_by_it():

@@ -43,8 +43,18 @@ def test_a_fuzzy_state_that_is_emptied_and_typed_anew_continues_none():
     draft.start_from(given)
     for cells in ({(0, 0): "small"}, {(2, 0): None}, {(2, 0): "huge"}):
         draft.enter(cells)
-    assert list(draft.states()) == ["small", "medium", "huge"]
-    assert draft.was == ["low", "medium", None]
+    assert list(draft.states()) == ["small", "2.5 to 7.5", "huge"]
+    assert draft.was == ["under 2.5", "2.5 to 7.5", None]
+
+
+def test_a_name_that_gives_numbers_follows_its_curve():
+    given = propose_partition([0, 10], 2, "even")
+    draft = Draft(given, given)
+    draft.start_from(given)
+    draft.enter({(0, 0): "small"})
+    draft.enter({(0, 3): 20, (1, 3): 20})
+    assert list(draft.states()) == ["small", "over 10"]
+    assert draft.was == ["under 5", "over 5"]
 
 
 def test_comparisons_speak_of_the_outcome_that_is_asked_about():

@@ -13,6 +13,7 @@ from workbench.fuzzy.labels import fuzzy_datatypes, label_properties
 from workbench.fuzzy.membership import Membership
 from workbench.fuzzy.partitions import propose_partition
 from workbench.fuzzy.states import declared_range, number_type, property_states, stated_numbers
+from workbench.fuzzy.term_names import is_numbered
 from workbench.ontology.axioms.triples import with_expressions
 from workbench.ontology.expressions import Some, expression_triples
 from workbench.ontology.names import label, resolve
@@ -54,6 +55,9 @@ def with_states(
                 labels = onto.triples(datatype, RDFS.label)
                 remove += [t for t in labels if lexical(t[2]) == label(onto, datatype)]
                 add.append((datatype, RDFS.label, literal(name, language="en")))
+                for concept, text in _class_labels(onto, iri, datatype):
+                    remove.append((concept, RDFS.label, text))
+                    add.append((concept, RDFS.label, _class_label(onto, iri, name)))
             if replace(membership, iri=datatype) == fuzzy_datatypes(onto)[datatype]:
                 continue
             remove += _shape_triples(onto, datatype)
@@ -67,6 +71,19 @@ def with_states(
     for datatype, name in unclaimed.items():
         remove += _leftover(onto, _class_iri(iri, name), datatype)
     return onto.edit(add=add, remove=remove)
+
+
+def first_terms(
+    onto: Ontology, iri: str, states: Mapping[str, Membership], numbers: str, taken: set[str]
+) -> list[Triple]:
+    """The triples that give a property its first states. Their IRIs join those ``taken``."""
+    triples: list[Triple] = []
+    for name, membership in states.items():
+        concept = _unused(onto, _class_iri(iri, name), taken)
+        taken.update((concept, f"{concept}Value"))
+        triples += _new_state(onto, iri, name, concept)
+        triples += membership_triples(onto, membership, f"{concept}Value", numbers)
+    return triples
 
 
 def _iris(states: Mapping[str, Membership]) -> set[str | None]:
@@ -88,7 +105,10 @@ def _quantity(name: str) -> list[str]:
 
 
 def _class_iri(iri: str, state: str) -> str:
-    parts = re.findall(r"[^\W_]+", " ".join([state, *_quantity(local_name(iri))]))
+    words = [state, *_quantity(local_name(iri))]
+    if is_numbered(state):  # As in PotassiumUnder3p5.
+        words = [*words[1:], state.replace(".", "p").replace("-", "minus ")]
+    parts = re.findall(r"[^\W_]+", " ".join(words))
     namespace = iri[: max(map(iri.rfind, "#/:")) + 1]
     return namespace + "".join(part[0].upper() + part[1:] for part in parts)
 
@@ -104,14 +124,24 @@ def _unused(onto: Ontology, wanted: str, taken: set[str]) -> str:
 def _new_state(onto: Ontology, iri: str, name: str, concept: str) -> list[Triple]:
     datatype = f"{concept}Value"
     node, definition = expression_triples(onto, Some(iri, datatype))
-    quantity = " ".join(w if w.isupper() else w.lower() for w in _quantity(label(onto, iri)))
     return [
         (datatype, RDFS.label, literal(name, language="en")),
         (concept, RDF.type, OWL.Class),
-        (concept, RDFS.label, literal(f"{name} {quantity}", language="en")),
+        (concept, RDFS.label, _class_label(onto, iri, name)),
         (concept, OWL.equivalentClass, node),
         *definition,
     ]
+
+
+def _class_label(onto: Ontology, iri: str, name: str) -> str:
+    quantity = " ".join(w if w.isupper() else w.lower() for w in _quantity(label(onto, iri)))
+    return literal(f"{quantity} {name}" if is_numbered(name) else f"{name} {quantity}", None, "en")
+
+
+def _class_labels(onto: Ontology, iri: str, datatype: str) -> list[tuple[str, str]]:
+    """The class of a state with its label, if that is still the one which was made here."""
+    concept, text = datatype.removesuffix("Value"), _class_label(onto, iri, label(onto, datatype))
+    return [(concept, text)] if (concept, RDFS.label, text) in onto else []
 
 
 def _shape_triples(onto: Ontology, datatype: str) -> list[Triple]:

@@ -18,23 +18,14 @@ from workbench.core.arguments import Numbers, Share, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.statistics import entropy
 from workbench.fuzzy.membership import Degrees, Membership
+from workbench.fuzzy.term_names import is_numbered, numbered_names
 
 Partition = dict[str, Membership]
 Ramp = tuple[float, float]
 
 METHODS = ("c-means", "quantiles", "even", "entropy")
-_NAMES = {
-    2: ("low", "high"),
-    3: ("low", "medium", "high"),
-    4: ("very low", "low", "high", "very high"),
-    5: ("very low", "low", "medium", "high", "very high"),
-}
 _SAMPLE = 1000
 _SMALLEST_SHARE = 0.1
-
-
-def state_names(count: int) -> tuple[str, ...]:
-    return _NAMES.get(count) or tuple(f"level {place + 1}" for place in range(count))
 
 
 @checked
@@ -55,11 +46,12 @@ def propose_partition(
     - ``target``: for "entropy", the class of each value.
     - ``overlap``: for "entropy", the share of the values over which each cut is blurred.
 
-    Returns a dictionary from each state's name to its Membership, from low to high.
+    Returns a dictionary from each state's name to its Membership, from low to high. A name gives
+    the values between which its state is the truest.
 
     >>> import workbench as wb
     >>> {name: m.parameters for name, m in wb.propose_partition(range(9), 3, "even").items()}
-    {'low': (0.0, 4.0), 'medium': (0.0, 4.0, 8.0), 'high': (4.0, 8.0)}
+    {'under 2': (0.0, 4.0), '2 to 6': (0.0, 4.0, 8.0), 'over 6': (4.0, 8.0)}
     """
     if method not in METHODS:
         raise UnknownName("partition method", method, METHODS)
@@ -83,13 +75,13 @@ def from_ramps(
     ramps: Sequence[Ramp], names: Sequence[str] | None = None, span: Ramp | None = None
 ) -> Partition:
     """The states that ascending ramps separate. ``span`` becomes the range of each."""
-    names = state_names(len(ramps) + 1) if names is None else names
     knots = [knot for ramp in ramps for knot in ramp]
     if not ramps or knots != sorted(knots) or not all(a < b for a, b in ramps):
         raise WorkbenchError(
             "Each change from one state to the next must end after it starts, "
             "and before the next one starts."
         )
+    names = numbered_names(ramps) if names is None else names
     if not (len(names) == len(set(names)) == len(ramps) + 1 and all(map(str.strip, names))):
         raise WorkbenchError(f"Give each of the {len(ramps) + 1} states a name of its own.")
     inner = [
@@ -114,6 +106,19 @@ def ramps_of(states: Partition) -> list[Ramp] | None:
         if all(np.allclose(a(x), b(x)) for a, b in zip(curves, rebuilt, strict=True)):
             return ramps
     return None
+
+
+def names_after(old: Iterable[str], curves: Iterable[Membership]) -> list[str]:
+    """The names of states whose curves have moved. One that gives numbers gives the new ones.
+
+    >>> names_after(["young", "over 45"], from_ramps([(50, 60)]).values())
+    ['young', 'over 55']
+    """
+    states = dict(zip(old, curves, strict=True))
+    if not (len(states) > 1 and (ramps := ramps_of(states))):
+        return list(states)
+    pairs = zip(states, numbered_names(ramps), strict=True)
+    return [new if is_numbered(name) else name for name, new in pairs]
 
 
 def make_room(ramps: Sequence[Ramp], moved: int, step: float) -> list[Ramp]:

@@ -25,7 +25,8 @@ def make_fuzzy(
 
     - ``onto``: the ontology.
     - ``data_property``: the property's name.
-    - ``states``: a Membership for each state's name. By default they are proposed from its values.
+    - ``states``: a Membership for each state's name. By default they are proposed from its values,
+      and named by their numbers.
     - ``count``, ``method``: how they are proposed, as in ``wb.propose_partition``.
     - ``functional``: also state that an individual has one value, which lets any reasoner say how
       far it is *not* low. ``wb.case_table`` does not need that. If the facts deny it,
@@ -39,8 +40,8 @@ def make_fuzzy(
     >>> import workbench as wb
     >>> onto = wb.load_example("wine").ontology
     >>> fuzzy = wb.make_fuzzy(onto, "price", count=2)
-    >>> {"low", "high"} <= set(wb.property_states(fuzzy, "price"))
-    True
+    >>> [name for name in wb.property_states(fuzzy, "price") if name.startswith("under")]
+    ['under 30']
     """
     # The states only define new names, which cannot harm the old ones.
     fuzzy = with_states(onto, data_property, states, count, method)

@@ -1,6 +1,7 @@
 """Proposing fuzzy states for a column of numbers, and adjusting them against its histogram."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise, zip_longest
@@ -19,6 +20,7 @@ from workbench.fuzzy.partitions import (
     from_ramps,
     in_place_of,
     make_room,
+    names_after,
     propose_partition,
     ramps_of,
 )
@@ -62,15 +64,22 @@ class Draft:
 
     def start_from(self, states: Partition) -> None:
         self.origins = [name if name in self.given else None for name in states]
-        self.reshape(states)
+        self.rows = list(map(_row, states, states.values()))
 
     def reshape(self, states: Partition) -> None:
-        self.rows = [_row(name, curve) for name, curve in states.items()]
+        names = names_after(states, states.values())
+        self.rows = list(map(_row, names, states.values()))
 
     def enter(self, cells: dict[Place, Any]) -> None:
         """A row whose name is emptied is left out, and continues no state from then on."""
         self.rows = with_cells(self.rows, cells, len(_COLUMNS))
         self.origins = [row[0] and was for row, was in zip_longest(self.rows, self.origins)]
+        with suppress(WorkbenchError):
+            if all(column for _, column in cells):
+                states = self.states()
+                names = names_after(states, states.values())
+                for (row, _), name in zip(self._named(), names, strict=True):
+                    row[0] = name
 
     def _named(self) -> list[tuple[list[Any], str | None]]:
         return [(row, was) for row, was in zip(self.rows, self.origins, strict=True) if row[0]]

@@ -13,7 +13,8 @@ from workbench.bayes import editing
 from workbench.bayes.model import origin
 from workbench.bayes.structure.refitting import refit
 from workbench.bayes.structure.search import STRUCTURES
-from workbench.bayes.structure.suggestion import ColumnsLeftOut, suggest_states
+from workbench.bayes.structure.suggestion import suggest_states
+from workbench.bridge.suggestion import ColumnsLeftOut
 
 
 def clinic(rows=400, seed=0):
@@ -129,7 +130,7 @@ def test_a_known_network_is_found_through_missing_cells(structure):
 def test_a_numeric_target_gets_fuzzy_states():
     table = datasets.load_diabetes(as_frame=True).frame
     net = wb.suggest_network(table, "target")
-    assert net.nodes["target"].states == ("low", "medium", "high")
+    assert net.nodes["target"].states == ("under 106", "106 to 192", "over 192")
     assert wb.cross_validate(net, table, folds=3, methods=["virtual"]).accuracy > 0.5
 
 
@@ -151,7 +152,7 @@ def test_bad_input_is_named(table, options, message):
         wb.suggest_network(table, **options)
 
 
-@pytest.mark.filterwarnings("ignore::workbench.bayes.structure.suggestion.ColumnsLeftOut")
+@pytest.mark.filterwarnings("ignore::workbench.bridge.suggestion.ColumnsLeftOut")
 @pytest.mark.parametrize("seed", range(30))
 def test_any_small_messy_table_goes_through_every_step(seed):
     rng = np.random.default_rng(seed)

@@ -23,7 +23,7 @@ def test_candidates_take_their_states_from_the_ontology():
         "fever": [["yes", "no"], "yes or no", 2],
         "Patient": [["ill", "healthy"], "disjoint subclasses", 2],
         "Elderly": [["yes", "no"], "degree of membership", 3],
-        "glucose": [["low", "medium", "high"], "proposed partition", 3],
+        "glucose": [["under 6.75", "6.75 to 10.2", "over 10.2"], "proposed partition", 3],
     }
     assert {name: rows.loc[name].tolist() for name in expected} == expected
     assert "record" not in rows.index

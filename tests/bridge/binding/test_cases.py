@@ -52,7 +52,7 @@ def test_a_closed_world_says_no():
 def test_two_values_along_a_path_leave_both_states_possible():
     glucose = column(("hasTest", "glucose"))
     assert (glucose["ann"], glucose["dan"]) == (4.5, 8.5)
-    assert min(glucose["bob"]["low"], glucose["bob"]["high"]) > 0.7
+    assert min(glucose["bob"]["under 6.75"], glucose["bob"]["over 10.2"]) > 0.7
 
 
 def test_the_engine_takes_every_kind_of_cell():

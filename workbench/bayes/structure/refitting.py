@@ -44,6 +44,7 @@ def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> 
             for name in names
             if name in numbers and np.isfinite(numbers[name]).any()
         ]
+        cut = [_as_fixes_name_it(node, net.nodes[node.name], fixes) for node in cut]
         children = [net.nodes[child] for node in cut for child in net.children(node.name)]
         net = net.with_nodes(*(replace(node, cpt=np.empty(0)) for node in (*children, *cut)))
     if not recipe.nodes:
@@ -105,6 +106,15 @@ def data_cuts(network: Network) -> list[str]:
     experts = _expert_nodes(origin.unlearned(network))
     fixed = {network.target, *(name for node in experts for name in (node.name, *node.parents))}
     return [n.name for n in network.nodes.values() if recipe.has_cut(n) and n.name not in fixed]
+
+
+def _as_fixes_name_it(new: Node, old: Node, fixes: Fixes | None) -> Node:
+    """New cuts bring new names, but a fix that reads "<5" as the lowest state must still hold."""
+    named = (fixes or {}).get("values", {}).get(old.name, {}).values()
+    if not any(state in old.states for state in named):
+        return new
+    inner = old if len(old.states) == len(new.states) else new
+    return replace(new, states=(old.states[0], *inner.states[1:-1], old.states[-1]))
 
 
 def _expert_nodes(network: Network) -> list[Node]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -50,10 +49,6 @@ _PARTS = "states", "parents"
 _SHAPED = "It keeps the ontology's states, since some of its cells are reports of those."
 
 
-class ColumnsLeftOut(UserWarning):
-    """Some columns of a table did not become nodes."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestion(Result):
     """A suggested network, and what became of each column."""
@@ -82,65 +77,6 @@ class Suggestion(Result):
         left_out = f" Left out: {listing(dropped)}." if dropped else ""
         nodes, arcs = counted(len(net), "node"), counted(len(net.arcs), "arc")
         return f"{nodes}, {fuzzy} of them fuzzy, and {arcs}.{left_out}"
-
-
-@checked
-def suggest_network(
-    table: Table,
-    target: Hashable | None = None,
-    *,
-    weights: Weights = None,
-    structure: str = "auto",
-    required: Iterable[Link] = (),
-    forbidden: Iterable[Link] = (),
-    kinds: Mapping[Any, str] | None = None,
-    max_states: StateCount = 5,
-) -> Network:
-    """Nodes, fuzzy states and arcs from a table. ``learn`` then fills in the tables.
-
-    A warning names the columns that cannot be nodes, such as identifiers. ``review_table`` gives a
-    note on every column.
-
-    Args:
-        ``table``: The cases, as a DataFrame or the path of a file.
-        ``target``: The column to predict. It guides the cuts and the arcs.
-        ``weights``: How many cases each row stands for: a column's name, or a number for each row.
-        ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
-            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
-        ``required``: Arcs that must be there, as (parent, child).
-        ``forbidden``: Arcs that must not.
-        ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
-            better than its values show.
-        ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
-
-    Returns a network whose tables are uniform.
-
-    >>> import pandas as pd
-    >>> import workbench as wb
-    >>> cases = pd.DataFrame({"age": [*range(20, 80)] * 2, "ill": (["no"] * 40 + ["yes"] * 20) * 2})
-    >>> net = wb.suggest_network(cases, "ill")
-    >>> net.arcs, net.nodes["age"].states
-    ((('ill', 'age'),), ('low', 'high'))
-    """
-    suggestion = review_table(
-        table,
-        target,
-        weights=weights,
-        structure=structure,
-        required=required,
-        forbidden=forbidden,
-        kinds=kinds,
-        max_states=max_states,
-    )
-    asked = {str(name).strip() for name in kinds or ()}
-    reasons = [
-        f"Left out {name!r}. {column.note}"
-        for name, column in suggestion.columns.items()
-        if column.kind == LEFT_OUT and name not in asked
-    ]
-    if reasons:
-        warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=3)
-    return suggestion.network
 
 
 @checked

@@ -31,7 +31,7 @@ from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.facts import types
 from workbench.reasoning.reasoner import case_reasoner
 
-_MOST_CANDIDATES = 400
+MOST_CANDIDATES = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,13 +133,13 @@ def candidate_nodes(
 
 
 def listed_nodes(
-    onto: Ontology, population: str | None, depth: int = 2
+    onto: Ontology, population: str | None, depth: int = 2, most: int = MOST_CANDIDATES
 ) -> tuple[dict[str, Node], bool]:
     """The candidates by name, and whether those are all."""
     classes = [population] if population else []
     proposed = _Explorer(onto).explore(classes, _members(onto, population), depth)
     found: dict[str, Node] = {}
-    for node in islice(proposed, _MOST_CANDIDATES):
+    for node in islice(proposed, most):
         named = distinguished(onto, node, found)
         found[named.name] = named
     return found, next(proposed, None) is None

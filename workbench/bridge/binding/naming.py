@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.bayes.model.network import Node
 from workbench.core.words import split_name, unique_name
+from workbench.fuzzy.term_names import is_numbered
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import lexical, local_name
@@ -48,6 +49,8 @@ def short_names(onto: Ontology, iris: Sequence[str]) -> tuple[str, ...]:
     """What tells these entities apart: ``LowPrice`` and ``HighPrice`` give "low" and "high"."""
     parts = [[_lower(word) for word in split_name(label(onto, iri))] for iri in iris]
     shared = set.intersection(*map(set, parts or [[]]))
+    if any(is_numbered(label(onto, iri)) for iri in iris):
+        shared = set()
     short = [" ".join(word for word in part if word not in shared) for part in parts]
     if all(short) and len(set(short)) == len(short):
         return tuple(short)

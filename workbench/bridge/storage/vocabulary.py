@@ -20,6 +20,10 @@ from workbench.ontology.files.reading import read_ontology
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, XSD, Namespace, Triple, literal
 
+TABLE = Namespace("urn:pfo-workbench:table#")
+"""The annotations of a property that came from a table: its column, its unit, and whether it
+groups the cases. They belong to the user's ontology, and stay when a network is taken out."""
+
 FORMAT = 2
 """The version of the stored layout. Every later version must still read the earlier ones."""
 

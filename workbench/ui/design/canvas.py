@@ -8,7 +8,7 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.model.network import Network, Node, draw_network, neighbourhood
 from workbench.core.errors import WorkbenchError
-from workbench.fuzzy.partitions import propose_partition
+from workbench.fuzzy.partitions import from_ramps
 from workbench.ui import widgets
 from workbench.ui.controls import actions, fields
 from workbench.ui.controls.numbers import typed_number
@@ -156,5 +156,6 @@ def _typed_node(kind: str, typed: Callable[[str], str]) -> Node:
     low, high = typed_number(typed("low")), typed_number(typed("high"))
     if low >= high:
         raise WorkbenchError("The clearly low value must lie below the clearly high one.")
-    partition = propose_partition([low, high], 3, "even")
+    middle = (low + high) / 2
+    partition = from_ramps([(low, middle), (middle, high)], ["low", "medium", "high"])
     return Node(name, tuple(partition), memberships=tuple(partition.values()))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from workbench.bayes.model.binding import Binding, Kind
 from workbench.bayes.model.network import Floats, Node
 from workbench.bridge.binding.naming import comparable, short_names, title
-from workbench.bridge.storage.vocabulary import PROB, UOFBN, join_names
+from workbench.bridge.storage.vocabulary import PROB, TABLE, UOFBN, join_names
 from workbench.core.errors import WorkbenchError
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Not, Or, Some
@@ -86,7 +86,7 @@ class Feature:
         notes = {local_name(p).casefold(): value for _, p, value in onto.triples(iri)}
         unit = next((notes[key] for key in ("unit", "units", "hasunit") if key in notes), None)
         return Node(
-            local_name(iri),
+            lexical(onto.value(iri, TABLE.column) or "") or local_name(iri),
             tuple(states),
             label=title(onto, iri),
             unit=label(onto, unit) if unit else "",

@@ -1,0 +1,101 @@
+"""A first network from whatever holds the cases: a table, or an ontology's individuals."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from workbench.bayes.columns.sources import Table, Weights
+from workbench.bayes.model.network import Network
+from workbench.bayes.model.origin import Recipe
+from workbench.bayes.structure.suggestion import Link, StateCount, review_table
+from workbench.core.arguments import checked
+from workbench.core.errors import WorkbenchError
+from workbench.ontology.store import Ontology
+from workbench.tables.columns import LEFT_OUT
+
+
+class ColumnsLeftOut(UserWarning):
+    """Some columns of a table, or some properties of an ontology, did not become nodes."""
+
+
+@checked
+def suggest_network(
+    table: Table | Ontology,
+    target: Hashable | None = None,
+    *,
+    population: str | None = None,
+    weights: Weights = None,
+    structure: str = "auto",
+    required: Iterable[Link] = (),
+    forbidden: Iterable[Link] = (),
+    kinds: Mapping[Any, str] | None = None,
+    max_states: StateCount = 5,
+) -> Network:
+    """Nodes, fuzzy states and arcs from a table or an ontology. ``learn`` then fills in the tables.
+
+    A warning names what cannot be a node, such as an identifier. For a table, ``review_table``
+    gives a note on every column. From an ontology, the nodes are bound to the properties and
+    classes of its individuals, and have its own terms as their states where it has any.
+
+    Args:
+        ``table``: The cases, as a DataFrame, the path of a table, or an ontology.
+        ``target``: The column, property or class to predict. It guides the cuts and the arcs.
+        ``population``: In an ontology, the class whose individuals are the cases. By default, the
+            class about whose members most is stated.
+        ``weights``: How many cases each row stands for: a column's name, or a number for each row.
+        ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
+            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
+        ``required``: Arcs that must be there, as (parent, child).
+        ``forbidden``: Arcs that must not.
+        ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
+            better than its values show. In an ontology, only ``"left out"`` applies.
+        ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
+
+    Returns a network whose tables are uniform.
+
+    >>> import pandas as pd
+    >>> import workbench as wb
+    >>> cases = pd.DataFrame({"age": [*range(20, 80)] * 2, "ill": (["no"] * 40 + ["yes"] * 20) * 2})
+    >>> net = wb.suggest_network(cases, "ill")
+    >>> net.arcs, net.nodes["age"].states
+    ((('ill', 'age'),), ('under 59.5', 'over 59.5'))
+    >>> onto = wb.ontology_from_table(cases, population="Patient", target="ill")
+    >>> wb.suggest_network(onto, "ill", population="Patient").nodes["age"].binding.kind
+    'data'
+    """
+    if isinstance(table, Ontology):
+        # A table's user need not wait for the reasoner to be imported.
+        from workbench.bridge.binding.suggested import review_ontology
+
+        if weights is not None:
+            raise WorkbenchError("Each individual of an ontology is one case. Give no 'weights'.")
+        rules = (tuple((str(a), str(b)) for a, b in arcs) for arcs in (required, forbidden))
+        wishes = Recipe(None if target is None else str(target), structure, *rules, max_states)
+        suggestion = review_ontology(table, population, wishes, kinds or {})
+    elif population is not None:
+        raise WorkbenchError(
+            "A table's rows are its cases, so it takes no 'population'. "
+            "wb.ontology_from_table makes an ontology of it."
+        )
+    else:
+        suggestion = review_table(
+            table,
+            target,
+            weights=weights,
+            structure=structure,
+            required=required,
+            forbidden=forbidden,
+            kinds=kinds,
+            max_states=max_states,
+        )
+    asked = {str(name).strip() for name in kinds or ()}
+    reasons = [
+        f"Left out {name!r}. {column.note}"
+        for name, column in suggestion.columns.items()
+        if column.kind == LEFT_OUT and name not in asked
+    ]
+    if reasons:
+        warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=3)
+    return suggestion.network
