@@ -11,6 +11,8 @@ from .bayes.analysis.information import next_observations as next_observations
 from .bayes.analysis.response import response_curve as response_curve
 from .bayes.analysis.response import response_surface as response_surface
 from .bayes.analysis.sensitivity import tornado as tornado
+from .bayes.board.calculator import save_calculator as save_calculator
+from .bayes.board.explore import explore as explore
 from .bayes.columns import match_columns as match_columns
 from .bayes.columns import row_evidence as row_evidence
 from .bayes.diagnostics.checks import diagnose as diagnose
