@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from workbench.ui import failures, server
-from workbench.ui.controls.interruptions import let_callbacks_finish
+from workbench.ui.controls.interruptions import take_clicks_in_turn
 
 PAGES = {
     "": [("home", "Home", "home")],
@@ -40,7 +40,7 @@ def main() -> None:
         page.run()
 
 
-let_callbacks_finish()
+take_clicks_in_turn()
 app = st.App(
     main,
     lifespan=server.lifespan,

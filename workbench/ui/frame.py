@@ -13,6 +13,7 @@ from workbench.project.workspace import Workspace
 from workbench.ui import failures, session, widgets
 from workbench.ui.controls import actions
 from workbench.ui.controls.components import take_what_was_typed
+from workbench.ui.controls.starting import tell_what_waits
 from workbench.ui.text import md
 
 _ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
@@ -52,6 +53,7 @@ def surround() -> Iterator[None]:
         st.caption(f"Project: **{md(project.name)}**  \nEvery change is saved.")
         actions.ignore_second_clicks()
     yield
+    tell_what_waits()
     if _notes() != notes:  # The page made a step after the buttons were drawn.
         st.rerun()
 

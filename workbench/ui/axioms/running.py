@@ -11,6 +11,7 @@ from workbench.axioms.learner import learn_axioms
 from workbench.axioms.patterns.catalogue import PATTERNS
 from workbench.axioms.proposals import Proposals
 from workbench.axioms.ranking.classifiers import EVIDENCE
+from workbench.core.progress import Progress
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology
 from workbench.project.axioms import AxiomReview
@@ -18,6 +19,7 @@ from workbench.project.following.belonging import identity
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.controls.numbers import typed_number, typed_probability
+from workbench.ui.controls.starting import Start
 from workbench.ui.text import md
 
 PATTERN_TITLES = {name: f"{name} {pattern.title}" for name, pattern in PATTERNS.items()}
@@ -113,16 +115,20 @@ def _searched(onto: Ontology) -> Proposals | None:
     )
     if job.result is not None and not job.changed:
         return job.result
-    if len(onto) > _RUNS_UNASKED:
-        if not st.button("Learn axioms", type="primary", icon=":material/play_arrow:"):
-            st.caption(f"With {len(onto):,} triples, this can take minutes.")
-            if "input" in job.changed:
-                return None  # Another ontology's axioms must not be accepted into this one.
-            job.mark_if_outdated()
-            return job.result
-        st.button("Stop", icon=":material/stop:")
-    with widgets.progress_bar() as progress:
-        job.keep(learn_axioms(onto, progress=progress, **settings()))
-    if len(onto) > _RUNS_UNASKED:
+
+    def search(progress: Progress) -> Proposals:
+        return learn_axioms(onto, progress=progress, **settings())
+
+    if len(onto) <= _RUNS_UNASKED:
+        with widgets.progress_bar() as progress:
+            return job.keep(search(progress))
+    with st.container(horizontal=True):
+        start = Start("Learn axioms", icon=":material/play_arrow:")
+    start.run(search, job.keep)
+    if job.result is not None and not job.changed:
         st.rerun()
+    st.caption(f"With {len(onto):,} triples, this can take minutes.")
+    if "input" in job.changed:
+        return None  # Another ontology's axioms must not be accepted into this one.
+    job.mark_if_outdated()
     return job.result

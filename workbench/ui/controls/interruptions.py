@@ -1,18 +1,23 @@
-"""Keeping a user's next click from cutting the last one short.
+"""Keeping a user's next click from cutting the last one short, or from taking its place.
 
 Streamlit abandons a run at any use of the session state once a newer request waits, even halfway
-through a callback, and it never calls that callback again. It has no setting for this, so its
-check is suspended here. ``runner.fastReruns`` is off for the same reason: requests then queue,
-rather than starting a second thread on the same project.
+through a callback, and it never calls that callback again. It also merges the requests that wait,
+so that two clicks on Undo are one, and an edit made after an Undo comes before it. It has no
+setting for either, so both are changed here. ``runner.fastReruns`` is off for the same reason:
+requests then queue, rather than starting a second thread on the same project.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
+from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
+from streamlit.runtime.scriptrunner_utils import script_requests
 from streamlit.runtime.state import SafeSessionState, get_session_state
 
 _call_callbacks = SafeSessionState.on_script_will_rerun
+_NEXT_REQUEST = WidgetState(id="next request")
 
 
 @contextmanager
@@ -26,11 +31,26 @@ def uninterrupted(state: SafeSessionState | None = None) -> Iterator[None]:
         inside["_yield_callback"] = check
 
 
-def let_callbacks_finish() -> None:
-    """From now on, in every tab."""
+def take_clicks_in_turn() -> None:
+    """From now on, in every tab, each request's callbacks run to their end and in their order."""
+    script_requests._coalesce_widget_states = _queued
+    setattr(SafeSessionState, _call_callbacks.__name__, _in_turn)
 
-    def to_the_end(state: SafeSessionState, *given: Any, **named: Any) -> None:
-        with uninterrupted(state):
-            _call_callbacks(state, *given, **named)
 
-    setattr(SafeSessionState, _call_callbacks.__name__, to_the_end)
+def _queued(
+    old_states: WidgetStates | None, new_states: WidgetStates | None
+) -> WidgetStates | None:
+    if old_states is None or new_states is None:
+        return old_states or new_states
+    return WidgetStates(widgets=[*old_states.widgets, _NEXT_REQUEST, *new_states.widgets])
+
+
+def _in_turn(state: SafeSessionState, queued: WidgetStates | None, **named: Any) -> None:
+    """The page is drawn once, after the last. It still sees every button that was pressed."""
+    parts = groupby(queued.widgets if queued else (), lambda one: one.id == _NEXT_REQUEST.id)
+    requests = [WidgetStates(widgets=widgets) for between, widgets in parts if not between]
+    pressed = named.pop("replay_trigger_states", None)
+    with uninterrupted(state):
+        for request in requests or [queued]:
+            _call_callbacks(state, request, replay_trigger_states=pressed, **named)
+            pressed = script_requests._coalesce_replay_trigger_states(pressed, request)

@@ -57,7 +57,7 @@ def controls(net: Network, cases: Cases, match: ColumnMatch) -> None:
         with st.popover("Settings", key="learn:settings", icon=":material/settings:"):
             _options(cases)
     with st.container():
-        if st.session_state.pop(_WANTED, False):
+        if st.session_state.get(_WANTED):
             stop.button("Stop here", icon=":material/stop:")
             with widgets.problems_shown():
                 _learn(net, cases)
@@ -69,9 +69,11 @@ def _learn(net: Network, cases: Cases) -> None:
     with widgets.progress_bar() as progress:
         try:
             for fit in learning_steps(net, cases.table, fixes=cases.fixes, **cases.options):
-                st.session_state[_UNFINISHED] = fit, cases
+                with uninterrupted():  # A click before the first tables does not cancel the press.
+                    st.session_state.update({_WANTED: False, _UNFINISHED: (fit, cases)})
                 progress(fit.share, f"Learning: log-likelihood {fit.log_likelihood:,.1f}")
-        except WorkbenchError:
+        except Exception:
+            st.session_state[_WANTED] = False
             st.session_state.pop(_UNFINISHED, None)
             raise
     with uninterrupted():

@@ -12,8 +12,9 @@ from workbench.bayes.model.network import Network
 from workbench.core.errors import listing
 from workbench.project.learning import Cases
 from workbench.ui import session, widgets
-from workbench.ui.controls import actions, fields
+from workbench.ui.controls import fields
 from workbench.ui.controls.numbers import typed_number
+from workbench.ui.controls.starting import Start
 from workbench.ui.learn import settings
 from workbench.ui.text import md
 
@@ -38,25 +39,18 @@ def validation(net: Network, cases: Cases, match: ColumnMatch) -> None:
         fields.choice("Predict", names, target, *settings.saving("target"), width=260)
         read = partial(typed_number, least=2, most=100, whole=True)
         fields.number("Folds", folds, *settings.saving("folds"), read, width=130)
-        started = st.button(
-            "Cross-validate",
-            key=actions.once("cross-validate"),
-            type="primary",
-            disabled=not (target and match.ready),
-        )
-        stop = st.empty()
+        start = Start("Cross-validate", disabled=not (target and match.ready))
     job: session.Job[Validation] = session.Job(
         "cross-validate",
         network=origin.unlearned(net),
         cases=[cases.table, cases.fixes],
         settings=[cases.options, target, folds],
     )
-    with st.container(), widgets.problems_shown(), widgets.progress_bar() as progress:
-        if started:
-            stop.button("Stop", key="learn:stop folds", icon=":material/stop:")
-            options = {**cases.options, "folds": folds, "fixes": cases.fixes}
-            job.keep(cross_validate(net, cases.table, target, progress=progress, **options))
-    stop.empty()
+    options = {**cases.options, "folds": folds, "fixes": cases.fixes}
+    start.run(
+        lambda progress: cross_validate(net, cases.table, target, progress=progress, **options),
+        job.keep,
+    )
     if job.result is None:
         st.caption(
             "Each case is predicted by a network that was learned without it, which shows how well "

@@ -8,6 +8,7 @@ from workbench.ontology.store import Ontology
 from workbench.project.enriched import kept_posteriors, with_posteriors
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
+from workbench.ui.controls.starting import Start
 from workbench.ui.ontology import choices
 
 _SHOWN_ROWS = 10_000
@@ -30,9 +31,9 @@ def sparql_panel(onto: Ontology) -> list[str]:
     kept = kept_posteriors(project)
     beside = {"network": project.network, "posteriors": kept} if kept else {}
     job: session.Job = session.Job("sparql", ontology=onto, query=query, **beside)
-    if st.button("Run", type="primary", icon=":material/play_arrow:"):
-        with widgets.problems_shown(), st.spinner("Searching…"):
-            job.keep(sparql(with_posteriors(project), query))
+    with st.container(horizontal=True):
+        start = Start("Run", icon=":material/play_arrow:")
+    start.run(lambda _: sparql(with_posteriors(project), query), job.keep)
     if (table := job.result) is not None:
         job.mark_if_outdated()
         cut = f" The first {_SHOWN_ROWS:,} are shown." if len(table) > _SHOWN_ROWS else ""

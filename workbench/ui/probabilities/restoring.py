@@ -16,6 +16,7 @@ from workbench.fuzzy.loading import load_ontology
 from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.graph_view import graph_view
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md
@@ -35,6 +36,8 @@ def panel() -> list[str]:
         several=True,
         hint=hint,
     )
+    for onto in files:
+        show_reading(onto)
     sources = [*([own] if own and holds_network(own) else []), *files]
     if not sources:
         st.info("Choose one file to restore its network, or several to merge theirs.")
