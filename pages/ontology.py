@@ -34,6 +34,7 @@ counts = {
 with st.container(horizontal=True, vertical_alignment="center"):
     sizes = " · ".join(f"{name.capitalize()}: {count:,}" for name, count in counts.items())
     st.markdown(f"**{md(onto.name)}**  \n:gray[{sizes}]", width="stretch")
+    checks.verdict_button(onto)
     with st.popover("Open", icon=":material/folder_open:"):
         files.open_panel()
     with st.popover("Download", icon=":material/download:"):

@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 3, 4, 130
 
-_EXIT_CODES = """exit codes: 0 done; 1 a --fail-above check failed; 2 wrong arguments;
+_EXIT_CODES = """exit codes: 0 done; 1 a check failed; 2 wrong arguments;
   3 an input was refused; 4 the workbench failed; 130 interrupted"""
 _MODEL = "a network file, an ontology with a network inside, or a project's folder"
 _ONTOLOGY = "ontology files, read as one, or a project's folder"
@@ -63,6 +63,16 @@ def _predict(parser: ArgumentParser) -> None:
     _column_matching(parser)
     _table_reading(parser)
     _inference(parser, "the network's target, or else every node")
+
+
+def _check(parser: ArgumentParser) -> None:
+    """Check that an ontology is consistent and has no empty class, and print each fault."""
+    parser.add_argument("files", nargs="+", metavar="FILE", help=_ONTOLOGY)
+    parser.add_argument("--seconds", type=float, help="the time limit (30)")
+    parser.add_argument(
+        "--allow-undecided", action="store_true", help="exit with 0 unless a fault was found"
+    )
+    _table_writing(parser)
 
 
 def _completeness(parser: ArgumentParser) -> None:
@@ -151,6 +161,7 @@ _COMMANDS = {
     "learn": ("networks", _learn),
     "query": ("networks", _query),
     "predict": ("networks", _predict),
+    "check": ("ontologies", _check),
     "completeness": ("ontologies", _completeness),
     "match": ("ontologies", _match),
     "axioms": ("ontologies", _axioms),

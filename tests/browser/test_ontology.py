@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 import workbench as wb
+from tests.turtle import EX, ontology
 from workbench.examples.example import DATA
 from workbench.fuzzy.states import property_states
 
@@ -57,3 +58,26 @@ def test_an_obo_file_comes_back_as_obo(app, tmp_path):
     expect(page.get_by_text("Classes: 2")).to_be_visible()
     app.click("Download")
     assert app.download("Download as OBO").read_text() == text
+
+
+def test_a_fault_is_explained_and_mended_and_cannot_be_typed_back(app):
+    said = ":Benign owl:disjointWith :Malignant . :Borderline rdfs:subClassOf :Benign, :Malignant ."
+    page = app.open("ontology", ontology=ontology(said))
+    app.click("1 empty class")
+    expect(page.get_by_text("Every Borderline is a Malignant.").first).to_be_visible()
+    app.click("Remove")
+    expect(page.get_by_role("button", name="Consistent")).to_be_visible()
+
+    app.click("Browse", "tab")
+    app.click("Benign")
+    page.get_by_text("Edit its axioms").click()
+    app.type("In Manchester syntax", "Borderline SubClassOf Benign")
+    app.click("Add the axiom")
+    expect(page.get_by_text("It would leave Borderline without any possible")).to_be_visible()
+
+    app.click("New class")
+    app.type("Name of the class", "Cyst")
+    app.click("Add the class")
+    project = app.until(lambda project: project.ontology.id(EX.Cyst) >= 0)
+    assert wb.Reasoner(project.ontology).subsumption("Cyst", "Benign") == 1
+    assert wb.check_logic(project.ontology).unsatisfiable == []

@@ -1,4 +1,4 @@
-"""The commands that improve an ontology: completeness, match and axioms."""
+"""The commands that improve an ontology: check, completeness, match and axioms."""
 
 from argparse import Namespace
 
@@ -8,6 +8,18 @@ from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
 CHECK_FAILED = 1
+
+
+def check(options: Namespace) -> int:
+    onto = ontology_in(options.files)
+    with progress_bar() as progress:
+        logic = wb.check_logic(onto, seconds=options.seconds, progress=progress)
+    say(logic.summary, logic.meaning)
+    if not logic.faults and logic.doubts:
+        say(*(f"Not used: {axiom}. {reason}" for axiom, reason in logic.unused.to_numpy()))
+    emit(logic.findings, options)
+    failed = len(logic.findings) or (logic.doubts and not options.allow_undecided)
+    return CHECK_FAILED if failed else 0
 
 
 def completeness(options: Namespace) -> int:

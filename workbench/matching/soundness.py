@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from workbench.ontology.axioms import model as ax
+from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, is_built_in, literal
@@ -27,6 +28,21 @@ def axioms_of(row: Any) -> list[ax.Axiom]:
     if narrower and row.relation in ("<", ">"):
         return [narrower(*(row.source, row.target)[:: 1 if row.relation == "<" else -1])]
     return []
+
+
+def with_kinds(source: Ontology, target: Ontology, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows from a file may not say what they link, but the ontologies do."""
+    fields = "classes", "object_properties", "data_properties", "individuals"
+    kinds = {
+        iri: kind
+        for onto in (source, target)
+        for kind, name in reversed([*zip(_AXIOMS, fields, strict=True)])
+        for iri in onto.terms[getattr(entities(onto), name)]
+    }
+    first, second = (rows[end].map(kinds) for end in ("source", "target"))
+    return rows.assign(
+        kind=rows.kind.where((rows.kind.fillna("") != "") | (first != second), first)
+    )
 
 
 def vet_rows(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.ontology.entities import Entities, blank_mask, entities
-from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.hierarchy import Hierarchy, class_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import local_name
@@ -22,11 +22,16 @@ class Branch(NamedTuple):
     opened: bool = False
 
 
-def outline(onto: Ontology, selected: str | None = None, most: int = 25) -> list[Branch]:
-    """The top classes, opened along one path down to ``selected``, at most ``most`` to a level."""
-    hierarchy = class_hierarchy(onto)
+def outline(
+    onto: Ontology, selected: str | None = None, most: int = 25, hierarchy: Hierarchy | None = None
+) -> list[Branch]:
+    """The top classes, opened along one path down to ``selected``, at most ``most`` to a level.
+
+    The ``hierarchy`` is by default the stated one.
+    """
+    hierarchy = hierarchy or class_hierarchy(onto)
     sizes = np.bincount(hierarchy.direct.indices, minlength=len(hierarchy))
-    path = _path_to(onto, selected) if selected and selected in hierarchy.position else []
+    path = _path_to(hierarchy, selected) if selected and selected in hierarchy.position else []
     before: list[Branch] = []
     after: list[Branch] = []
     level = hierarchy.roots
@@ -54,9 +59,8 @@ def _order(onto: Ontology, iri: str) -> tuple[str, str]:
     return label(onto, iri).casefold(), iri
 
 
-def _path_to(onto: Ontology, iri: str) -> list[str]:
+def _path_to(hierarchy: Hierarchy, iri: str) -> list[str]:
     """A shortest way down from a top class. Breadth first, since equivalences make circles."""
-    hierarchy = class_hierarchy(onto)
     roots, pending = set(hierarchy.roots), [iri]
     below: dict[str, str] = {}
     for current in pending:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from workbench.core.arguments import checked
 from workbench.matching.alignment import ACCEPTED, NOTES, Alignment, predicate_of
-from workbench.matching.soundness import vet_rows
+from workbench.matching.soundness import vet_rows, with_kinds
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, STANDARD_PREFIXES, Triple, literal
 
@@ -44,6 +44,7 @@ def bridge_axioms(
     rows, matcher = alignment.table.reset_index(drop=True), getattr(alignment, "matcher", None)
     sides = between or (matcher and [side.onto for side in matcher.sides])
     if sides and vocabulary == "owl":
+        rows = with_kinds(sides[0], sides[1], rows)
         surest = rows.assign(open=rows.status != ACCEPTED, doubt=-rows.probability)
         surest = surest.sort_values(["open", "doubt"])
         (vetting := vet_rows(sides[0], sides[1], surest)).warn()

@@ -28,6 +28,7 @@ from workbench.project.learning import project_cases
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.project.report import curation
+from workbench.reasoning.full.soundness import check_logic
 
 Blocks = Iterator[object]
 
@@ -66,6 +67,20 @@ def ontology(project: Project) -> Blocks:
     if len(onto.problems):
         yield f"Things in its files that were skipped or repaired: {len(onto.problems):,}."
         yield onto.problems[:_ROWS]
+
+
+def soundness(project: Project) -> Blocks:
+    if (onto := project.ontology) is None:
+        return
+    logic = check_logic(onto)
+    yield from filter(None, [logic.summary, logic.meaning])
+    if len(logic.findings):
+        yield logic.findings[:_ROWS]
+    for group in logic.equivalences[:_ROWS]:
+        yield f"{listing(label(onto, iri) for iri in group)} turn out to have the same members."
+    if len(logic.unused):
+        yield f"Axioms that this verdict leaves out: {len(logic.unused):,}."
+        yield logic.unused[:_ROWS]
 
 
 def _picture(net: Network, beliefs: Beliefs) -> Blocks:
@@ -169,6 +184,7 @@ def provenance(project: Project) -> Blocks:
 SECTIONS: dict[str, Callable[[Project], Blocks]] = {
     "Objective": objective,
     "Ontology": ontology,
+    "Whether the ontology is sound": soundness,
     "Network": network,
     "How far to trust it": diagnostics,
     "Scenarios": scenarios,

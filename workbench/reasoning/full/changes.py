@@ -50,11 +50,11 @@ class Vetting:
             warnings.warn(HeldBack("\n".join(lines), reasons), stacklevel=stacklevel)
 
 
-def objection(why: Justification) -> str:
+def objection(why: Justification, between: str = " ") -> str:
     """What a change would do, and by which axioms."""
     harm = f"leave {label(why.ontology, why.fault)} without any possible member"
     harm = "bring a contradiction" if why.fault == WHOLE else harm
-    return " ".join([f"It would {harm}.", *why.sentences])
+    return between.join([f"It would {harm}.", *why.sentences])
 
 
 def vet(

@@ -45,6 +45,12 @@ class Justification(Result):
         return [sentence(self.ontology, self.narrowed(axiom)) for axiom in self.axioms]
 
     @property
+    def lines(self) -> list[tuple[str, str]]:
+        """Each of the ``sentences``, with the same in Manchester syntax."""
+        written = (manchester(self.ontology, self.narrowed(axiom)) for axiom in self.axioms)
+        return list(zip(self.sentences, written, strict=True))
+
+    @property
     def table(self) -> pd.DataFrame:
         """Each ``sentence``, and its ``axiom`` in Manchester syntax."""
         written = [manchester(self.ontology, axiom) for axiom in self.axioms]
@@ -58,11 +64,7 @@ class Justification(Result):
         return type(axiom)(members) if len(members) > 1 else axiom  # type: ignore[arg-type]
 
     def __str__(self) -> str:
-        written = (manchester(self.ontology, self.narrowed(axiom)) for axiom in self.axioms)
-        lines = (
-            f"  {said}  [{axiom}]" for said, axiom in zip(self.sentences, written, strict=True)
-        )
-        return "\n".join([self.summary, *lines])
+        return "\n".join([self.summary, *(f"  {said}  [{axiom}]" for said, axiom in self.lines)])
 
 
 def fault_sentence(onto: Ontology, fault: str) -> str:

@@ -27,6 +27,11 @@ class Undecided(WorkbenchError):
     """The reasoner gave no answer."""
 
 
+class OutOfTime(Undecided):
+    def __init__(self, message: str = "The time limit was reached.") -> None:
+        super().__init__(message)
+
+
 class Clock:
     """The time left for a job, and who is told of it."""
 
@@ -38,16 +43,16 @@ class Clock:
     def left(self) -> float:
         return self._end - time.monotonic()
 
-    def part(self, share: float) -> "Clock":
-        """A clock for one step, which may take a share of what is left."""
-        return Clock(self.left * share, lambda _, step: self.report(step))
+    def part(self, share: float, most: float = _LONGEST) -> "Clock":
+        """A clock for one step, which may take a share of what is left, up to ``most`` seconds."""
+        return Clock(min(self.left * share, most), lambda _, step: self.report(step))
 
     def report(self, step: str) -> None:
         self.progress(min(1, 1 - self.left / self.seconds) if self.seconds > 0 else 1, step)
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, tableau: bool) -> None:
         self.folder, self.owner = TemporaryDirectory(ignore_cleanup_errors=True), os.getpid()
         script, file = Path(__file__).with_name("worker.py"), Path(self.folder.name, "asked.ofn")
         self.process: Any = subprocess.Popen(
@@ -55,7 +60,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | _SETTINGS,
+            env=os.environ | _SETTINGS | {"RUSTDL_WEDGE_CONSISTENCY": str(int(not tableau))},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self.replies: SimpleQueue[bytes] = SimpleQueue()
@@ -77,7 +82,7 @@ class _Worker:
                     return json.loads(line)
                 raise Undecided("The reasoner ended without an answer, perhaps for lack of memory.")
             clock.report("Reasoning")
-        raise Undecided("The time limit was reached.")
+        raise OutOfTime
 
     def stop(self) -> None:
         self.process.kill()
@@ -87,38 +92,42 @@ class _Worker:
         self.folder.cleanup()
 
 
-_idle: list[_Worker] = []
+_idle: dict[bool, list[_Worker]] = {False: [], True: []}
 
 
-def ask(text: str, clock: Clock, question: str, *given: object) -> Any:
-    """The answer to one of ``worker.py``'s questions about an ontology in functional syntax."""
+def ask(text: str, clock: Clock, question: str, *given: object, tableau: bool = False) -> Any:
+    """The answer to one of ``worker.py``'s questions about an ontology in functional syntax.
+
+    With ``tableau``, consistency is decided by rustdl's plain tableau and not its hypertableau.
+    """
     clock.report("Reasoning")
     if clock.left <= 0:
-        raise Undecided("The time limit was reached.")
-    worker = _free_worker()
+        raise OutOfTime
+    worker = _free_worker(tableau)
     try:
         reply = worker.reply([text, clock.left, question, *given], clock)
     except BaseException:
         worker.stop()
         raise
-    _idle.append(worker)
+    _idle[tableau].append(worker)
     if "refusal" in reply:
         raise Undecided(f"The reasoner does not take this ontology: {reply['refusal']}")
     return reply["answer"]
 
 
-def _free_worker() -> _Worker:
+def _free_worker(tableau: bool) -> _Worker:
     with suppress(IndexError):
         while True:
-            if (worker := _idle.pop()).owner == os.getpid():
+            if (worker := _idle[tableau].pop()).owner == os.getpid():
                 if worker.process.poll() is None:
                     return worker
                 worker.stop()
-    return _Worker()
+    return _Worker(tableau)
 
 
 @atexit.register
 def stop_workers() -> None:
-    while _idle:
-        if (worker := _idle.pop()).owner == os.getpid():
-            worker.stop()
+    for workers in _idle.values():
+        while workers:
+            if (worker := workers.pop()).owner == os.getpid():
+                worker.stop()

@@ -65,6 +65,7 @@ class Soundness(Result):
             return "The ontology is inconsistent: its statements cannot all be true."
         said = ["The ontology is consistent." if self.consistent else "Consistency is not decided."]
         if self.unsatisfiable:
+            said = [said[0].replace(".", ", but" if self.consistent else ", and")]
             roots = [label(self.ontology, iri) for iri in self.roots]
             shown = roots[:_NAMED] + [f"{len(roots) - _NAMED:,} more"] * (len(roots) > _NAMED)
             said.append(
@@ -128,6 +129,21 @@ class Soundness(Result):
             with suppress(Undecided):
                 found += self.repairs_for(fault) if clock.left > 0 else []
         return found
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """Each ``fault`` and clash of degrees, with ``why`` and its best ``repair``, in words."""
+        onto, best = self.ontology, {repair.fault: repair.text for repair in self.repairs[::-1]}
+        rows = []
+        for fault, iri, roots in self.table.to_numpy():
+            why = " ".join(self._reasons[iri].sentences) if iri in self._reasons else ""
+            repair = f"Remove: {best[iri]}" if iri in best else ""
+            rows.append((fault, f"It depends on {roots}." if roots else why, repair))
+        rows += [
+            (f"The degrees of {label(onto, x)} clash.", why, "")
+            for _, x, why in self.clashes.to_numpy()
+        ]
+        return pd.DataFrame(rows, columns=["fault", "why", "repair"])
 
     @cached_property
     def tree(self) -> Hierarchy:

@@ -46,6 +46,7 @@ class Translation:
         self.theory, self._numbers = theory, count()
         self.classes: dict[str, str] = {}
         self.partly_used: dict[ax.Axiom, str] = {}
+        self._shorthands: dict[str, str] = {}
         self._roles: dict[str, str] = {}
         self._individuals: dict[str, str] = {}
         self._opaque: dict[object, str] = defaultdict(self._fresh)
@@ -64,6 +65,7 @@ class Translation:
             lines += self._key(key)
         lines += [f"Declaration(Class({self._class(iri)}))" for iri in [*wanted, *self.classes]]
         lines += [*self._data(), *self._built_in()]
+        lines += [f"EquivalentClasses({name} {text})" for text, name in self._shorthands.items()]
         self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *lines, ")"])
 
     def _fresh(self) -> str:
@@ -122,9 +124,13 @@ class Translation:
                 return f"Object{word}ValuesFrom({self._role(role)} {end})"
             case Count(role, bound, number, kind):
                 self._counted(role, number + (bound != "min"))
-                end = self._end(role, kind or OWL.Thing)
+                end = self._named(self._end(role, kind or OWL.Thing))
                 return f"Object{_COUNTS[bound]}Cardinality({number} {self._role(role)} {end})"
         return self._unknown(expression, "A data range stands where a class should.")
+
+    def _named(self, text: str) -> str:
+        """rustdl counts more surely in a class that has a name."""
+        return self._name(self._shorthands, text) if "(" in text else text
 
     def _counted(self, role: Property, number: int) -> None:
         if family := self._families.get(named(role)):
@@ -284,7 +290,8 @@ class Translation:
         for member in group:
             yield f"ObjectPropertyAssertion({link} {hub} {self._individual(member)})"
         for kind in kinds:
-            yield f"ClassAssertion(ObjectMaxCardinality(1 {link} {self._class(kind)}) {hub})"
+            name = self._named(self._class(kind))
+            yield f"ClassAssertion(ObjectMaxCardinality(1 {link} {name}) {hub})"
 
     @cached_property
     def _parts(self) -> list[Any]:

@@ -3,16 +3,18 @@
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Some, Value, named
 from workbench.ontology.terms import OWL, is_literal
-from workbench.reasoning.full.process import Clock, Undecided, ask
+from workbench.reasoning.full.process import Clock, OutOfTime, Undecided, ask
 from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of
 from workbench.reasoning.full.translation import Translation
 
 WHOLE = OWL.Thing
 """The fault of an inconsistent ontology: even the class of everything is empty."""
+_SMALL = 100
 _UNIQUE = ax.Trait.FUNCTIONAL, ax.Trait.INVERSE_FUNCTIONAL
 
 
@@ -39,7 +41,7 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
     whole = Translation(theory, classes)
     verdict = Verdict(partly_used=whole.partly_used)
     try:
-        verdict.consistent = ask(whole.text, clock.part(0.6), "consistent")
+        verdict.consistent = _consistent(whole, clock.part(0.7), confirm=True)
         if verdict.consistent and (dropped := ask(whole.text, clock, "dropped")):
             verdict.doubts += [f"The reasoner left out {n} of: {k}." for k, n in dropped.items()]
     except Undecided as error:
@@ -48,8 +50,6 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
         return Verdict(False)
     if verdict.partly_used:
         verdict.doubts.append("Some axioms could not be used in full.")
-    if _bounds_the_world(theory):
-        verdict.doubts.append("It limits how many things there are, which the reasoner may miss.")
     if verdict.doubts:
         verdict.consistent = None
     # Of a consistent ontology, facts bear on classes only through individuals that classes name.
@@ -60,6 +60,31 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
     return Verdict(False) if verdict.consistent is False else verdict
+
+
+def _consistent(said: Translation, clock: Clock, confirm: bool) -> bool:
+    """Each of rustdl's two procedures ends on cases where the other does not.
+
+    The hypertableau is the quicker, but misses some clashes of counts. To ``confirm`` its "yes" is
+    to ask the tableau too: briefly, or to the end where such a miss is to be expected.
+    """
+    answer = None
+    for tableau, share, most in ((False, 0.3, 2), (True, 0.4, inf), (False, 1, inf)):
+        with suppress(OutOfTime):
+            if answer is None:
+                answer = ask(said.text, clock.part(share, most), "consistent", tableau=tableau)
+                confirm &= not tableau
+    if answer is None:
+        raise OutOfTime
+    if answer and confirm:
+        if _bounds_the_world(said.theory):
+            return ask(said.text, clock, "consistent", tableau=True)
+        if len(said.theory.axioms) < _SMALL and (
+            "Cardinality" in said.text or "Functional" in said.text
+        ):
+            with suppress(Undecided):
+                return ask(said.text, clock.part(0.5, 2), "consistent", tableau=True)
+    return answer
 
 
 def classified(theory: Theory, clock: Clock) -> Verdict:
@@ -98,7 +123,11 @@ def faults_of(
     whole, verdict, doubt = Translation(theory), Verdict(), None
     try:
         general = len(schema.axioms) < len(theory.axioms) or theory.module([]).axioms
-        if general and WHOLE not in excused and not ask(whole.text, clock.part(0.5), "consistent"):
+        if (
+            general
+            and WHOLE not in excused
+            and not _consistent(whole, clock.part(0.5), confirm=True)
+        ):
             return [WHOLE]
     except Undecided as error:
         doubt = error
@@ -115,7 +144,7 @@ def has_fault(theory: Theory, fault: str, clock: Clock, thorough: bool = False) 
     """Whether a class is shown to be empty. ``thorough`` tries rustdl's other procedure too."""
     said = Translation(theory, [fault])
     if fault == WHOLE:
-        shown = not ask(said.text, clock, "consistent")
+        shown = not _consistent(said, clock, confirm=thorough)
     else:
         shown = not ask(said.text, clock, "satisfiable", said.classes[fault][1:-1])
     if shown or not thorough:

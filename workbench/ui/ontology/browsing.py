@@ -11,9 +11,12 @@ from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.outline import Branch, outline, search
 from workbench.ontology.store import Ontology
+from workbench.reasoning.full.soundness import Soundness
+from workbench.reasoning.neighbourhood import draw_neighbourhood
 from workbench.reasoning.questions import fuzzy_terms
 from workbench.ui import session, widgets
-from workbench.ui.ontology import choices
+from workbench.ui.graph_view import GraphEvent, graph_view
+from workbench.ui.ontology import checks, choices, editing
 from workbench.ui.text import md
 
 _SELECTED, _LIMIT = "ontology:selected", "ontology:limit"
@@ -33,9 +36,10 @@ _KINDS = {
 
 def browse_panel(onto: Ontology) -> list[str]:
     """Gives the Python that lists what is stated about the selected entity."""
-    selected = st.session_state.get(_SELECTED)
+    selected, logic = st.session_state.get(_SELECTED), checks.soundness(onto)
+    tree, empty = (logic.tree, set(logic.unsatisfiable)) if logic else (None, set())
     if not selected or onto.id(selected) < 0:
-        tops = outline(onto)
+        tops = outline(onto, hierarchy=tree)
         selected = max(tops, key=lambda top: top.size if top.iri else -1).iri if tops else None
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -52,12 +56,14 @@ def browse_panel(onto: Ontology) -> list[str]:
             if text.strip() or not len(entities(onto).classes):
                 _matches(onto, text, selected, limit)
             else:
-                for branch in outline(onto, selected, limit):
-                    _branch(onto, branch, selected)
+                for branch in outline(onto, selected, limit, tree):
+                    _branch(onto, branch, selected, branch.iri in empty)
+        is_class = onto.id(selected or "") in entities(onto).classes
+        editing.new_class(onto, selected if is_class else None, _select)
     if not selected:
         return []
     with right:
-        _details(onto, selected)
+        _details(onto, selected, logic)
     return [f"project.ontology.triples({selected!r})"]
 
 
@@ -71,7 +77,7 @@ def _matches(onto: Ontology, text: str, selected: str | None, limit: int) -> Non
         _more("", "found", len(found) - limit)
 
 
-def _branch(onto: Ontology, branch: Branch, selected: str | None) -> None:
+def _branch(onto: Ontology, branch: Branch, selected: str | None, empty: bool) -> None:
     indent = "&emsp;" * min(branch.depth, _DEEPEST_INDENT)
     if branch.iri is None:
         _more(indent, str(branch.depth), branch.size)
@@ -79,6 +85,7 @@ def _branch(onto: Ontology, branch: Branch, selected: str | None) -> None:
     icon = "remove" if not branch.size else "expand_more" if branch.opened else "chevron_right"
     title = _title(label(onto, branch.iri), branch.iri == selected)
     count = f" :gray[({branch.size:,})]" if branch.size else ""
+    count += " :red[empty]" * empty
     _line(f"{indent}{_icon(icon)}{title}{count}", f"{branch.depth}:{branch.iri}", branch.iri)
 
 
@@ -92,8 +99,20 @@ def _title(name: str, selected: bool) -> str:
 
 
 def _line(text: str, key: str, iri: str) -> None:
-    select = st.session_state.update
-    st.button(text, f"ontology:{key}", type="tertiary", on_click=select, args=({_SELECTED: iri},))
+    st.button(text, f"ontology:{key}", type="tertiary", on_click=_select, args=(iri,))
+
+
+def _select(iri: str) -> None:
+    st.session_state[_SELECTED] = iri
+
+
+def _neighbourhood(onto: Ontology, iri: str, logic: Soundness | None) -> None:
+    def follow(event: GraphEvent) -> None:
+        if event.kind == "node" and onto.id(event.node) >= 0:
+            _select(event.node)
+
+    if (drawing := draw_neighbourhood(onto, iri, logic)).edges:
+        graph_view(drawing, "ontology:neighbourhood", on_event=follow, height=300)
 
 
 def _more(indent: str, key: str, count: int) -> None:
@@ -107,11 +126,13 @@ def _more(indent: str, key: str, count: int) -> None:
     )
 
 
-def _details(onto: Ontology, iri: str) -> None:
+def _details(onto: Ontology, iri: str, logic: Soundness | None) -> None:
     kinds = [kind for kind in _KINDS if onto.id(iri) in getattr(entities(onto), kind)]
     name = label(onto, iri)
     st.subheader(md(name), anchor=False)
     st.caption(f"{', '.join(_KINDS[kind][0] for kind in kinds)} · {md(iri)}")
+    if logic and iri in logic.causes:
+        st.error(f"{md(name)} can have no members. **Checks** says why.")
     if iri in fuzzy_datatypes(onto):
         widgets.chart(plot_memberships({name: fuzzy_datatypes(onto)[iri]}))
         for title, concept in fuzzy_terms(onto).values():
@@ -132,6 +153,9 @@ def _details(onto: Ontology, iri: str) -> None:
                 st.code("\n".join(group["value"]), "xml", wrap_lines=True)
             else:
                 st.text("\n".join(group["value"]), width="stretch")
+    looks = {"expanded": len(onto) < _REASON_AT_ONCE, "key": "ontology:around"}
+    widgets.folded("Neighbourhood", _neighbourhood, onto, iri, logic, **looks)
+    widgets.folded("Edit its axioms", editing.axiom_editor, onto, iri, key="ontology:edit")
     if {"classes", "individuals"} & set(kinds):
         looks = {"expanded": len(onto) < _REASON_AT_ONCE, "key": "ontology:infer"}
         widgets.folded("Inferred by reasoning", _inferred, onto, iri, "classes" in kinds, **looks)

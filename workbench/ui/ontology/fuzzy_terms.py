@@ -12,6 +12,8 @@ from workbench.fuzzy.states import (
 from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
+from workbench.ontology.terms import OWL, RDF
+from workbench.reasoning.full.changes import objection, vet_triples
 from workbench.reasoning.fuzzifying import make_fuzzy
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
@@ -39,7 +41,12 @@ def terms_panel(onto: Ontology) -> list[str]:
 
     def save() -> None:
         edited, functional = draft.states(), not stated and fields.drafted(*single)
-        fuzzy = make_fuzzy(session.project().get("ontology"), iri, edited, functional=functional)
+        fuzzy = make_fuzzy(session.project().get("ontology"), iri, edited)
+        one_value = [(iri, RDF.type, OWL.FunctionalProperty)] if functional else []
+        for why in vet_triples(fuzzy, [one_value] if one_value else []).held.values():
+            session.notify(f"It was not stated that {name} has one value. {objection(why)}")
+            one_value = []
+        fuzzy = fuzzy.edit(add=one_value)
         session.revise(f"Shape the states of {name}", ontology=fuzzy)
         session.notify(f"Saved the states of {name} as Fuzzy OWL 2.")
         if kept := property_states(fuzzy, iri).keys() - edited.keys():
