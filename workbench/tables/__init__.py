@@ -60,7 +60,7 @@ def load_table(
         ``missing``: Further cells that mean "not known", such as -9.
         ``text``: The columns to keep as written, or True for all.
         ``decimal``: The decimal mark, ``"."`` or ``","``. It settles what ``1,234`` means.
-        ``encoding``: That of a text file, such as ``"cp1252"``. By default it is detected.
+        ``encoding``: That of a text file, such as "cp1252". By default it is detected.
         ``separator``: What parts the cells of a text file. By default it is detected.
         ``blank_rows``: Whether a blank row among the cases is a case of which nothing is known.
 
@@ -109,8 +109,10 @@ def load_to_score(source: files.Source, **options: Any) -> pd.DataFrame:
         return load_table(source, **options)
     except StrayValues as error:
         words = [*error.cells["value"].unique()]
-    table = load_table(source, **options | {"missing": [*options.get("missing", ()), *words]})
-    for name, written in load_table(source, **options | {"text": True}).items():
+    options["missing"] = [*options.get("missing", ()), *words]
+    table = load_table(source, **options)
+    options["text"] = True
+    for name, written in load_table(source, **options).items():
         if (lost := written.str.lower().isin([word.lower() for word in words])).any():
             table[name] = table[name].astype(object).mask(lost, written)
     return table

@@ -8,6 +8,7 @@ import workbench as wb
 from workbench.bayes import editing
 from workbench.bayes.columns import UnreadCells
 from workbench.bayes.columns.encoding import UnmatchedColumns
+from workbench.bayes.inference.evidence import describe
 from workbench.bayes.model import origin
 from workbench.cli import main
 
@@ -189,3 +190,10 @@ def test_rows_keep_their_numbers_and_labels(tmp_path):
     (path := tmp_path / "new.csv").write_text("glucose,sex\n170,m\n,\n,\n85,f\n90,f\n")
     assert wb.score_table(NET, wb.load_table(path), "y").table["row"].tolist() == [1, 4, 5]
     assert wb.score_table(NET, CASES.iloc[[7, 3]], "y").table["index"].tolist() == [7, 3]
+
+
+def test_a_word_on_a_node_without_a_range_names_the_span_that_it_took():
+    curves = [wb.Membership(shape, (40, 60)) for shape in ("leftshoulder", "rightshoulder")]
+    node = wb.Node("rash", ["mild", "marked"], memberships=curves)
+    assert "averaged from 35 to 65" in describe(node, wb.Term("marked"))
+    assert "averaged" not in describe(NET.nodes["glucose"], wb.Term("high"))
