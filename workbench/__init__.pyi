@@ -16,6 +16,7 @@ from .bayes.board.explore import explore as explore
 from .bayes.columns import match_columns as match_columns
 from .bayes.columns import row_evidence as row_evidence
 from .bayes.diagnostics.checks import diagnose as diagnose
+from .bayes.diagnostics.evaluation import evaluate as evaluate
 from .bayes.diagnostics.validation import cross_validate as cross_validate
 from .bayes.formats import load_network as load_network
 from .bayes.formats import save_network as save_network
@@ -73,6 +74,7 @@ from .core.errors import UnknownName as UnknownName
 from .core.errors import UnreadableFile as UnreadableFile
 from .core.errors import WorkbenchError as WorkbenchError
 from .core.reading import reading_report as reading_report
+from .drawing.saving import save_figure as save_figure
 from .examples.example import load_example as load_example
 from .fca.context import Context as Context
 from .fca.diagrams import lattice_diagram as lattice_diagram

@@ -25,7 +25,7 @@ def plot_confusion(confusion: pd.DataFrame) -> Figure:
         zmin=0,
         colorscale=[tint(BLUE, 0.06), tint(BLUE, 0.6)],
         showscale=False,
-        texttemplate="%{z:,}",
+        texttemplate="%{z:,.1~f}",
         textfont_size=15,
         hoverinfo="skip",
         xgap=3,

@@ -14,6 +14,8 @@ from workbench.drawing.layout import Layout, Point, arrange, bend
 from workbench.drawing.placed import make_room, straight
 from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
 
+ENDINGS = (".png", ".svg", ".pdf")
+
 _STYLE = Path(__file__).with_name("graph.css").read_text(encoding="utf-8")
 _MARGIN = 12
 _READABLE, _WORTH_A_CHANGE, _MOST_REFITTED = 0.8, 1.1, 60
@@ -59,18 +61,17 @@ class Drawing:
         return best if scale(best) > _WORTH_A_CHANGE * scale(self) else self
 
     def save(self, path: str | Path) -> None:
-        """Write the picture to a ``path`` that ends in ``.svg`` or ``.png``."""
-        match suffix(path):
-            case ".svg":
-                write_bytes(path, self.svg.encode())
-            case ".png":
-                from workbench.drawing.raster import png
+        """Write the picture to a ``path`` that ends in ``.svg``, ``.png`` or ``.pdf``."""
+        write_bytes(path, self.content(suffix(path)))
 
-                write_bytes(path, png(self.svg))
-            case other:
-                raise WorkbenchError(
-                    f"A drawing cannot be saved as {other!r}. End the name in '.svg' or '.png'."
-                )
+    def content(self, ending: str) -> bytes:
+        """The picture as a file with this ``ending``."""
+        require_picture_ending(ending)
+        if ending == ".svg":
+            return self.svg.encode()
+        from workbench.drawing import raster
+
+        return raster.png(self.svg) if ending == ".png" else raster.pdf(self.svg, self.width)
 
     def __repr__(self) -> str:
         return f"<Drawing: {counted(len(self.nodes), 'node')}, {counted(len(self.edges), 'edge')}>"
@@ -79,6 +80,13 @@ class Drawing:
         # An untrusted notebook drops inline SVG but shows an image.
         address = "data:image/svg+xml;base64," + b64encode(self.svg.encode()).decode()
         return f'<img src="{address}" alt="A graph" style="max-width: 100%">'
+
+
+def require_picture_ending(ending: str) -> None:
+    if ending not in ENDINGS:
+        raise WorkbenchError(
+            f"A figure cannot be saved as {ending!r}. End the name in '.svg', '.png' or '.pdf'."
+        )
 
 
 def draw_graph(

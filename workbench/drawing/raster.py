@@ -1,25 +1,35 @@
-"""A drawing's SVG as a PNG."""
+"""A drawing's SVG as a PNG or a PDF."""
 
 import re
+from io import BytesIO
 
 import resvg_py
 from lxml import etree
+from PIL import Image
 
-_ZOOM, _MOST_PIXELS = 2, 2**26
+_MOST_PIXELS, _PIXELS_AN_INCH = 2**26, 96
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
 _MIX = re.compile(r"color-mix\(in srgb, (#\w+) (\d+)%, (#\w+)\)")
 _FONT = re.compile(r"font: (\S+) ([^;]+);")
 
 
-def png(svg: str) -> bytes:
-    """The picture at twice its size, or as near to that as fits in memory."""
+def png(svg: str, zoom: float = 2) -> bytes:
+    """The picture at ``zoom`` times its size, or as near to that as fits in memory."""
     root = etree.fromstring(svg.encode())
     _settle_colours(root)
     area = float(root.get("width", 1)) * float(root.get("height", 1))
-    zoom = min(_ZOOM, (_MOST_PIXELS / max(area, 1)) ** 0.5)
+    zoom = min(zoom, (_MOST_PIXELS / max(area, 1)) ** 0.5)
     flat = etree.tostring(root, encoding="unicode")
     return bytes(resvg_py.svg_to_bytes(flat, zoom=zoom, sans_serif_family="DejaVu Sans"))
+
+
+def pdf(svg: str, width: float) -> bytes:
+    """A page of the picture's own size, at nearly 400 dots an inch."""
+    picture, file = Image.open(BytesIO(png(svg, 4))).convert("RGBA"), BytesIO()
+    page = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+    page.save(file, "PDF", resolution=_PIXELS_AN_INCH * page.width / width, quality=95)
+    return file.getvalue()
 
 
 def _settle_colours(root: etree._Element) -> None:

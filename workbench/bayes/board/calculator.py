@@ -10,7 +10,7 @@ import numpy as np
 from jinja2 import Template
 
 from workbench.bayes.board.description import BOARD, board_data, page_text
-from workbench.bayes.diagnostics.validation import Validation
+from workbench.bayes.diagnostics.held_out import Validation
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network

@@ -8,7 +8,7 @@ import pandas as pd
 from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
 
-_LEAST_CHANCE = 1e-15
+LEAST_CHANCE = 1e-15
 
 
 def scores(truth: Codes, chances: Floats, weights: Floats | None = None) -> dict[str, float]:
@@ -27,7 +27,7 @@ def scores(truth: Codes, chances: Floats, weights: Floats | None = None) -> dict
 
     return {
         "accuracy": mean(chances.argmax(axis=1) == truth),
-        "log_loss": mean(-np.log(np.maximum(chances[hits], _LEAST_CHANCE))),
+        "log_loss": mean(-np.log(np.maximum(chances[hits], LEAST_CHANCE))),
         "brier": mean(((chances - hits) ** 2).sum(axis=1)) / 2,
         "auc": float(np.mean([np.trapezoid(found, false) for false, found, _ in curves])),
     }

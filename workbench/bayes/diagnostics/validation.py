@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from typing import Annotated, Literal
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,8 @@ from workbench.bayes.columns.sources import (
     repeated,
     weights_of,
 )
-from workbench.bayes.diagnostics import scores
+from workbench.bayes.diagnostics.baselines import Examples, baseline_answers, inputs_of
+from workbench.bayes.diagnostics.held_out import CRISP, MAJORITY, Validation, group_numbers
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, learn
@@ -34,125 +35,11 @@ from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
 from workbench.bayes.structure.refitting import data_cuts, pruned_nodes, refit, with_pruned
-from workbench.core import statistics
 from workbench.core.arguments import Amount, Between, Count, Name, Numbers, Whole, checked
-from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
-from workbench.core.results import Result
 
-CRISP, MAJORITY = "crisp bins", "majority"
 _COMBINATIONS = 256
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Validation(Result):
-    """Held-out predictions for the rows that have the target, by model.
-
-    A model is an evidence method, ``crisp bins`` or ``majority``; the first is the default
-    wherever one can be named. Rows that a model could not score take the majority's answer.
-    ``columns`` are those that served as evidence. ``lacking`` are those among which the nodes were
-    chosen, but which the table no longer has.
-    """
-
-    target: Node
-    index: pd.Index
-    truth: Codes
-    folds: Codes
-    chances: Mapping[str, Floats]
-    unscored: Mapping[str, int]
-    refitted: tuple[str, ...]
-    columns: tuple[str, ...] = ()
-    lacking: tuple[str, ...] = ()
-    weights: Floats | None = None
-    groups: str | None = None
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        rows = [
-            {
-                "model": model,
-                **scores.scores(self.truth, chances, self.weights),
-                "unscored": self.unscored[model],
-            }
-            for model, chances in self.chances.items()
-        ]
-        table = pd.DataFrame(rows)
-        # The majority ranks no row above another; its shares differ only between folds.
-        table.loc[table["model"] == MAJORITY, "auc"] = 0.5
-        return table
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.table["accuracy"].iloc[0])
-
-    @property
-    def log_loss(self) -> float:
-        return float(self.table["log_loss"].iloc[0])
-
-    @property
-    def cases(self) -> float:
-        return len(self.truth) if self.weights is None else float(self.weights.sum())
-
-    @property
-    def margin(self) -> float:
-        """Half the width of a 95% interval for the accuracy (Agresti and Coull)."""
-        cases = self.cases + 4
-        share = (self.accuracy * self.cases + 2) / cases
-        return 1.96 * (share * (1 - share) / cases) ** 0.5
-
-    @property
-    def summary(self) -> str:
-        majority = self.table["accuracy"].iloc[-1]
-        together = f" Rows with the same {self.groups!r} stayed together." * bool(self.groups)
-        chosen = (
-            f" The figure may be too good: the nodes were chosen from more columns, and the table "
-            f"lacks {listing(self.lacking, most=3)}. Pass the whole table."
-        )
-        return (
-            f"On {self.cases:,.0f} cases that it had not seen, the network got "
-            f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
-            f"{self.margin * 100:.1f} points. The commonest answer alone gets {majority:.1%}. "
-            f"It read {listing(self.columns) or 'no other column'}."
-            f"{together}{chosen if self.lacking else ''}"
-        )
-
-    @property
-    def rarest_state(self) -> str:
-        """The state that curves show by default, since it is usually the one to be detected."""
-        counts = np.bincount(self.truth, self.weights)
-        return self.target.states[np.where(counts > 0, counts, np.inf).argmin()]
-
-    def predictions(self, model: str | None = None) -> pd.DataFrame:
-        """Each row's probabilities, indexed by its label, its fold and its true state."""
-        truth = np.array(self.target.states)[self.truth]
-        levels = [self.index.to_flat_index(), self.folds + 1, truth]
-        rows = pd.MultiIndex.from_arrays(levels, names=["row", "fold", "true"])
-        return pd.DataFrame(self._of(model), rows, list(self.target.states))
-
-    def confusion(self, model: str | None = None) -> pd.DataFrame:
-        return scores.confusion(self.truth, self._of(model), self.target.states, self.weights)
-
-    def roc(self, state: str | None = None) -> pd.DataFrame:
-        """Each model's ROC curve for one state against the rest."""
-        return self._curves(scores.roc_curve, state)
-
-    def calibration(self, state: str | None = None) -> pd.DataFrame:
-        """Each model's predicted probabilities of one state, beside how often it came true."""
-        return self._curves(statistics.calibration, state)
-
-    def _curves(self, curve: Any, state: str | None) -> pd.DataFrame:
-        place = self.target.index(self.rarest_state if state is None else state)
-        curves = {
-            model: curve(self.truth == place, chances[:, place], weights=self.weights)
-            for model, chances in self.chances.items()
-            if model != MAJORITY
-        }
-        return pd.concat(curves, names=["model"]).reset_index("model").reset_index(drop=True)
-
-    def _of(self, model: str | None) -> Floats:
-        if model is not None and model not in self.chances:
-            raise UnknownName("model", model, self.chances)
-        return self.chances[model or next(iter(self.chances))]
 
 
 @checked
@@ -164,7 +51,9 @@ def cross_validate(
     weights: Weights = None,
     groups: Name | Literal[False] | None = None,
     folds: Annotated[int, Between(2)] = 10,
+    repeats: Count = 1,
     methods: Sequence[str] = tuple(METHODS),
+    baselines: bool = False,
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -191,6 +80,8 @@ def cross_validate(
         ``groups``: The column whose rows stay in one fold if they share a value. By default that
             is one such as ``patient_id``, if its values repeat. False deals each row by itself.
         ``folds``: Into how many parts the cases are dealt.
+        ``repeats``: How often to deal them afresh. The figures are over all the deals.
+        ``baselines``: Also fit logistic regression and gradient boosting, in the same folds.
         ``methods``: The evidence methods to compare; by default all three.
         ``seed``: For the dealing, and for the random starts of learning.
         ``progress``: Called with the share that is done and the step at hand.
@@ -198,9 +89,11 @@ def cross_validate(
     ``max_iterations``, ``tolerance``, ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and
     ``threads`` are those of ``learn``.
 
-    Returns a result whose ``.table`` has the accuracy, log-loss, Brier score and area under the ROC
-    curve of each method, of crisp bins and of the commonest answer. It also has ``.accuracy``,
-    ``.predictions()``, ``.confusion()``, ``.roc()`` and ``.calibration()``.
+    Returns a result whose ``.table`` has the accuracy, log-loss, Brier score, area under the ROC
+    curve and calibration slope of each method, of crisp bins and of the commonest answer.
+    ``.figures(state, threshold)`` adds sensitivity and specificity, and an interval for each.
+    It also has ``.accuracy``, ``.predictions()``, ``.confusion()``, ``.roc()`` and
+    ``.calibration()``.
 
     >>> import pandas as pd
     >>> import workbench as wb
@@ -220,8 +113,10 @@ def cross_validate(
     states, sizes = state_weights(network, frame, fixes), weights_of(frame)
     truth = state_codes(states.get(goal.name, np.zeros((len(frame), 1))))
     grouping = repeated_id(frame) if groups is None else None if groups is False else groups
-    fold_of = _deal(goal, truth, _owners(frame, grouping), folds, seed)
-    folds = int(fold_of.max()) + 1
+    owners = group_numbers(frame, grouping)
+    deals = np.array([_deal(goal, truth, owners, folds, seed + turn) for turn in range(repeats)])
+    folds = int(deals.max()) + 1
+    examples = Examples(inputs_of(network, frame, fixes), truth, sizes) if baselines else None
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     fit = partial(
         learn,
@@ -236,9 +131,9 @@ def cross_validate(
     )
     chances: dict[str, Floats] = {}
     unscored: dict[str, int] = {}
-    for fold in range(folds):
-        progress(fold / folds, f"Fold {fold + 1} of {folds}")
-        held = fold_of == fold
+    for done, (turn, fold) in enumerate(np.ndindex(repeats, folds)):
+        progress(done / folds / repeats, f"Fold {done + 1} of {folds * repeats}")
+        held = deals[turn] == fold
         train, test = frame[~held], frame[held]
         known = ~held & (truth >= 0)
         counts = np.bincount(truth[known], sizes[known], len(goal.states)) + 0.5
@@ -246,28 +141,35 @@ def cross_validate(
         answers = _answers(
             refit(network, train, fixes), partial(fit, table=train), test, methods, graded, fixes
         )
+        if examples:
+            rivals = baseline_answers(
+                examples.take(~held), examples.inputs[held], len(shares), seed
+            )
+            answers = chain(answers, rivals)
         for model, answer in [*answers, (MAJORITY, np.tile(shares, (len(test), 1)))]:
             failed = np.isnan(answer).any(axis=1, keepdims=True)
-            whole = chances.setdefault(model, np.empty((len(frame), len(shares))))
-            whole[held] = np.where(failed, shares, answer)
+            whole = chances.setdefault(model, np.empty((*deals.shape, len(shares))))
+            whole[turn, held] = np.where(failed, shares, answer)
             unscored[model] = unscored.get(model, 0) + int(failed.sum())
-    tested = truth >= 0
+    turns, tested = np.nonzero(deals >= 0)
     recipe = origin.recipe(network)
     parts = {"tables": True, "cuts": data_cuts(network), "arcs": recipe and recipe.nodes}
     return Validation(
         goal,
         frame.index[tested],
         truth[tested],
-        fold_of[tested],
-        {model: whole[tested] for model, whole in chances.items()},
+        deals[turns, tested] + turns * folds,
+        {model: whole[turns, tested] for model, whole in chances.items()},
         unscored,
         tuple(part for part, fitted in parts.items() if fitted),
         tuple(str(column) for name, column in match.columns.items() if name != goal.name),
         tuple(
             name for name in pruned_nodes(network) if name not in map(str.strip, map(str, frame))
         ),
-        sizes[tested] if WEIGHT in frame else None,
+        sizes[tested] / repeats if WEIGHT in frame or repeats > 1 else None,
         None if grouping is None else str(grouping),
+        owners[tested],
+        repeats,
     )
 
 
@@ -280,17 +182,6 @@ def _as_cases(frame: pd.DataFrame, folds: int) -> pd.DataFrame:
     pieces = np.minimum(counts, folds).astype(int)
     rows = np.repeat(np.arange(len(frame)), pieces)
     return frame.iloc[rows].assign(**{WEIGHT: (counts / pieces)[rows]})
-
-
-def _owners(frame: pd.DataFrame, groups: Hashable | None) -> Codes:
-    """A number for each row, shared by those of one group."""
-    own = np.arange(len(frame))
-    if groups is None:
-        return own
-    if groups not in frame:
-        raise UnknownName("column", groups, map(str, frame))
-    codes = pd.factorize(frame[groups])[0]
-    return np.where(codes < 0, own + len(frame), codes)
 
 
 def _deal(target: Node, truth: Codes, owners: Codes, folds: int, seed: int) -> Codes:

@@ -6,7 +6,8 @@ import streamlit as st
 
 from workbench.bayes import validation_plots
 from workbench.bayes.columns import ColumnMatch
-from workbench.bayes.diagnostics.validation import CRISP, MAJORITY, Validation, cross_validate
+from workbench.bayes.diagnostics.held_out import CRISP, MAJORITY, Validation
+from workbench.bayes.diagnostics.validation import cross_validate
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.core.errors import listing

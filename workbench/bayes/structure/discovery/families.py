@@ -35,7 +35,7 @@ def members(nodes: int) -> Iterator[int]:
 class Families:
     """Scores are remembered. ``near`` has each node's candidates, which are mutual.
 
-    A parent costs the logarithm of the number of nodes, as the best of so many, unless it is likely.
+    A parent costs the logarithm of the number of nodes, as the best of so many, unless likely.
     """
 
     def __init__(self, scorer: Scorer, knowledge: Knowledge) -> None:
@@ -64,7 +64,7 @@ class Families:
         return self._introduce(wanted)
 
     def best(self, child: int, before: int) -> tuple[float, int]:
-        """The score and the parents that growing and then shrinking finds among those ``before``."""
+        """The score and the parents that growing and shrinking find among those ``before``."""
         before &= self.near[child]
         if (found := self._best[child].get(before)) is None:
             required = self.knowledge.required[child]

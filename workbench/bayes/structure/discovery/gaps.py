@@ -1,4 +1,4 @@
-"""Missing cells, for a search that counts complete cases: stochastic structural EM (Friedman, 1998).
+"""Missing cells, for a search that counts complete cases: a stochastic structural EM.
 
 ``codes`` has a row for each column, with -1 for a missing cell.
 """
