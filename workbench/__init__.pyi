@@ -15,6 +15,8 @@ from .bayes.board.calculator import save_calculator as save_calculator
 from .bayes.board.explore import explore as explore
 from .bayes.columns import match_columns as match_columns
 from .bayes.columns import row_evidence as row_evidence
+from .bayes.decisions.actions import set_actions as set_actions
+from .bayes.decisions.plan import decide as decide
 from .bayes.diagnostics.checks import diagnose as diagnose
 from .bayes.diagnostics.evaluation import evaluate as evaluate
 from .bayes.diagnostics.validation import cross_validate as cross_validate

@@ -10,7 +10,16 @@ import pandas as pd
 
 from workbench.bayes.model import origin, support
 from workbench.bayes.model.binding import Binding
-from workbench.bayes.model.network import UNCHANGED, Floats, Network, Node, changes
+from workbench.bayes.model.network import (
+    UNCHANGED,
+    Floats,
+    Network,
+    Node,
+    changes,
+    member,
+    with_diagram,
+)
+from workbench.bayes.model.node import CHANCE, DECISION, UTILITY
 from workbench.bayes.table_editing import normalise
 from workbench.core.arguments import Amount, Numbers, checked
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
@@ -39,7 +48,7 @@ class Edit(Result):
     @property
     def table(self) -> pd.DataFrame:
         fates = dict.fromkeys(self.adjusted, "adjusted") | dict.fromkeys(self.reset, "reset")
-        rows = [(name, fates.get(name, "kept")) for name in self.network.nodes]
+        rows = [(name, fates.get(name, "kept")) for name in self.network.diagram]
         return pd.DataFrame(rows, columns=["node", "table"])
 
     @property
@@ -47,7 +56,7 @@ class Edit(Result):
         sentences = [f"{self.action}."]
         for names, fate in ((self.reset, "Reset"), (self.adjusted, "Adjusted")):
             if names:
-                titles = listing(self.network.nodes[name].title for name in names)
+                titles = listing(self.network.diagram[name].title for name in names)
                 sentences.append(f"{fate} the table{'s' * (len(names) > 1)} of {titles}.")
         return " ".join(sentences)
 
@@ -63,7 +72,7 @@ def add_node(network: Network, node: Node) -> Edit:
     >>> add_node(net, wb.Node("fever", ["yes", "no"], ["cancer"])).summary
     "Added 'fever'."
     """
-    return Edit(network.replace([*network.nodes.values(), node]), f"Added {node.title!r}")
+    return Edit(network.replace([*network.diagram.values(), node]), f"Added {node.title!r}")
 
 
 @checked
@@ -79,12 +88,17 @@ def extend(network: Network, nodes: Iterable[Node] = (), arcs: Iterable[origin.A
     >>> extend(net, [wb.Node("fever", ["yes", "no"])], [("cancer", "fever")]).summary
     'Added 1 node and 1 arc.'
     """
-    grown = network.replace([*network.nodes.values(), *nodes])
+    grown = network.replace([*network.diagram.values(), *nodes])
     for parent, child in arcs:
-        parent, child = grown.node(parent).name, grown.node(child).name
-        if (parent, child) not in grown.arcs and not directed_path(grown.arcs, child, parent):
+        parent, child = member(grown, parent).name, member(grown, child).name
+        if (parent, child) not in grown.diagram_arcs and not directed_path(
+            grown.diagram_arcs, child, parent
+        ):
             grown = add_arc(grown, parent, child).network
-    new_nodes, new_arcs = len(grown) - len(network), len(grown.arcs) - len(network.arcs)
+    new_nodes, new_arcs = (
+        len(grown.diagram) - len(network.diagram),
+        len(grown.diagram_arcs) - len(network.diagram_arcs),
+    )
     return Edit(grown, f"Added {counted(new_nodes, 'node')} and {counted(new_arcs, 'arc')}")
 
 
@@ -102,11 +116,12 @@ def change_node(
     latent: bool = UNCHANGED,
     frozen: bool = UNCHANGED,
     prior_strength: Amount = UNCHANGED,
+    cost: Amount = UNCHANGED,
 ) -> Edit:
     """Change what no other table depends on, in the node of a ``network`` that is called ``name``.
 
-    ``label``, ``unit``, ``comment``, ``range``, ``binding``, ``cpt``, ``latent``, ``frozen`` and
-    ``prior_strength`` are those of ``wb.Node``. What you do not give stays as it is.
+    ``label``, ``unit``, ``comment``, ``range``, ``binding``, ``cpt``, ``latent``, ``frozen``,
+    ``prior_strength`` and ``cost`` are those of ``wb.Node``. What you do not give stays as it is.
 
     Returns an ``Edit``, which has the new ``.network``.
 
@@ -117,7 +132,7 @@ def change_node(
     """
     described = changes(label=label, unit=unit, comment=comment, range=range, binding=binding)
     in_learning = changes(cpt=cpt, latent=latent, frozen=frozen, prior_strength=prior_strength)
-    node = replace(network.node(name), **described, **in_learning)
+    node = replace(member(network, name), **described, **in_learning, **changes(cost=cost))
     if node.range and not node.range[0] < node.range[1]:
         raise InvalidNetwork([f"The lowest value of {node.title} must lie below its highest."])
     return Edit(network.with_nodes(node), f"Changed {node.title!r}")
@@ -136,11 +151,11 @@ def remove_node(network: Network, name: str) -> Edit:
     >>> remove_node(net, "tumour").reset
     ('coma', 'headache')
     """
-    gone = network.node(name)
+    gone = member(network, name)
 
     def change(net: Network) -> Network:
-        kept = [_without_parent(n, gone.name) for n in net.nodes.values() if n.name != gone.name]
-        return net.replace(kept, target=None if net.target == gone.name else net.target)
+        kept = [_without_parent(n, gone.name) for n in net.diagram.values() if n.name != gone.name]
+        return with_diagram(net, kept, None if net.target == gone.name else net.target)
 
     return _edit(network, change, f"Removed {gone.title!r}")
 
@@ -156,17 +171,17 @@ def rename_node(network: Network, name: str, new_name: str) -> Edit:
     >>> rename_node(net, "cancer", "metastasis").network.target
     'metastasis'
     """
-    old = network.node(name).name
-    names = {kept: kept for kept in network.nodes} | {old: new_name.strip()}
-    if names[old] != old and names[old] in network.nodes:
+    old = member(network, name).name
+    names = {kept: kept for kept in network.diagram} | {old: new_name.strip()}
+    if names[old] != old and names[old] in network.diagram:
         raise InvalidNetwork([f"Another node is called {names[old]!r}; choose another name."])
 
     def change(net: Network) -> Network:
         nodes = [
             replace(node, name=names[node.name], parents=tuple(names[p] for p in node.parents))
-            for node in net.nodes.values()
+            for node in net.diagram.values()
         ]
-        renamed = net.replace(nodes, target=net.target and names[net.target])
+        renamed = with_diagram(net, nodes, net.target and names[net.target])
         return origin.renamed(renamed, old, names[old])
 
     return _edit(network, change, f"Renamed {old!r} to {names[old]!r}", names=names)
@@ -185,7 +200,7 @@ def move_nodes(network: Network, positions: Mapping[str, tuple[float, float] | N
     >>> editing.move_nodes(net, {"coma": (300, 40)}).network.nodes["coma"].position
     (300.0, 40.0)
     """
-    moved = [replace(network.node(name), position=place) for name, place in positions.items()]
+    moved = [replace(member(network, name), position=place) for name, place in positions.items()]
     action = f"Moved {moved[0].title}" if len(moved) == 1 else "Arranged the nodes"
     return Edit(network.with_nodes(*moved), action)
 
@@ -203,21 +218,23 @@ def add_arc(network: Network, parent: str, child: str) -> Edit:
     >>> add_arc(net, "cancer", "headache").network.nodes["headache"].parents
     ('tumour', 'cancer')
     """
-    tail, head = network.node(parent), network.node(child)
+    tail, head = member(network, parent), member(network, child)
     if tail.name == head.name:
         raise InvalidNetwork([f"{tail.title} cannot be its own parent; link two different nodes."])
     if tail.name in head.parents:
         raise InvalidNetwork([f"There already is an arc from {tail.title} to {head.title}."])
-    if way_back := directed_path(network.arcs, head.name, tail.name):
-        cycle = " → ".join(network.nodes[name].title for name in (tail.name, *way_back))
+    if way_back := directed_path(network.diagram_arcs, head.name, tail.name):
+        cycle = " → ".join(network.diagram[name].title for name in (tail.name, *way_back))
         fault = f"An arc from {tail.title} to {head.title} would close the cycle {cycle}."
         raise InvalidNetwork([f"{fault} Remove or reverse one of its other arcs first."])
 
     def change(net: Network) -> Network:
-        node = net.nodes[head.name]
+        node = net.diagram[head.name]
         # Linked without a table first, so that an oversized one is refused before it is built.
         linked = net.with_nodes(replace(node, parents=(*node.parents, tail.name), cpt=np.empty(0)))
-        shape = linked.nodes[head.name].cpt.shape
+        if node.kind == DECISION:
+            return linked
+        shape = linked.diagram[head.name].cpt.shape
         linked = linked.with_tables({head.name: np.broadcast_to(node.cpt[..., None, :], shape)})
         return origin.with_causal(linked, [(tail.name, head.name)])
 
@@ -237,12 +254,12 @@ def remove_arc(network: Network, parent: str, child: str) -> Edit:
     >>> remove_arc(net, "tumour", "headache").reset
     ('headache',)
     """
-    tail, head = network.node(parent), network.node(child)
+    tail, head = member(network, parent), member(network, child)
     if tail.name not in head.parents:
         raise WorkbenchError(f"There is no arc from {tail.title} to {head.title}.")
     return _edit(
         network,
-        lambda net: net.with_nodes(_without_parent(net.nodes[head.name], tail.name)),
+        lambda net: net.with_nodes(_without_parent(net.diagram[head.name], tail.name)),
         f"Removed the arc from {tail.title!r} to {head.title!r}",
     )
 
@@ -261,7 +278,7 @@ def reverse_arc(network: Network, parent: str, child: str) -> Edit:
     ('cancer', 'headache')
     """
     removed = remove_arc(network, parent, child)
-    action = f"Reversed the arc to {network.node(child).title!r}"
+    action = f"Reversed the arc to {member(network, child).title!r}"
     return Edit(add_arc(removed.network, child, parent).network, action, removed.reset)
 
 
@@ -282,9 +299,11 @@ def mark_causal(
     >>> mark_causal(wb.suggest_network(cases, "measles"), [("measles", "rash")]).summary
     'Marked 1 arc as causal.'
     """
-    given = network.arcs if arcs is None else arcs
-    chosen = [(network.node(parent).name, network.node(child).name) for parent, child in given]
-    for parent, child in set(chosen) - set(network.arcs):
+    given = network.diagram_arcs if arcs is None else arcs
+    chosen = [
+        (member(network, parent).name, member(network, child).name) for parent, child in given
+    ]
+    for parent, child in set(chosen) - set(network.diagram_arcs):
         raise WorkbenchError(f"There is no arc from {parent} to {child}.")
     action = f"Marked {counted(len(chosen), 'arc')} as {'causal' if causal else 'not causal'}"
     return Edit(origin.with_causal(network, chosen, causal), action)
@@ -320,7 +339,7 @@ def add_state(
     >>> add_state(net, "pain", "extreme").network.nodes["pain"].cpt.tolist()
     [0.28125, 0.375, 0.09375, 0.25]
     """
-    node = network.node(name)
+    node = member(network, name)
     memberships = (*node.memberships, membership) if membership else node.memberships
     return set_states(network, name, (*node.states, state), memberships)
 
@@ -338,7 +357,7 @@ def remove_state(network: Network, name: str, state: str) -> Edit:
     >>> remove_state(net, "pain", "mild").network.nodes["pain"].cpt.tolist()
     [0.75, 0.25]
     """
-    node = network.node(name)
+    node = member(network, name)
     gone = node.index(state)
     states = node.states[:gone] + node.states[gone + 1 :]
     return set_states(network, name, states, node.memberships[:gone] + node.memberships[gone + 1 :])
@@ -355,7 +374,7 @@ def rename_state(network: Network, name: str, state: str, new_state: str) -> Edi
     >>> rename_state(net, "coma", "yes", "deep").network.nodes["coma"].states
     ('deep', 'no')
     """
-    node = network.node(name)
+    node = member(network, name)
     states = list(node.states)
     states[node.index(state)] = new_state
     return set_states(network, name, states, node.memberships, was=node.states)
@@ -383,14 +402,16 @@ def set_states(
     >>> set_states(net, "pain", ["strong", "none"], was=["severe", "none"]).adjusted
     ('pain',)
     """
-    node = network.node(name)
+    node = member(network, name)
+    if node.kind == UTILITY:
+        raise WorkbenchError(f"{node.title} is a utility, which has values and no states.")
     states = tuple(state.strip() for state in states)
     if not states or not all(states):
         raise InvalidNetwork([f"{node.title} needs at least one state, and a name for each."])
     if was and len(was) != len(states):
         raise WorkbenchError(f"Give a former name, or None, for each of the {len(states)} states.")
     sources = [node.states.index(s) if s in node.states else None for s in was or states]
-    family = (node.name, *network.children(node.name))
+    family = (node.name, *(child for up, child in network.diagram_arcs if up == node.name))
     moved = bool(node.fuzzy and memberships) and any(
         source is not None and node.memberships[source] != membership
         for source, membership in zip(sources, memberships, strict=False)
@@ -404,11 +425,11 @@ def set_states(
 
     def change(net: Network) -> Network:
         nodes = []
-        for old in (net.nodes[member] for member in family):
+        for old in (net.diagram[each] for each in family):
             axis = -1 if old.name == node.name else old.parents.index(node.name)
             stale = moved and old.name in origin.learned_nodes(net)
             lost = stale or all(source is None for source in sources)
-            nodes.append(_reset(old) if lost else replace(old, cpt=_moved(old.cpt, axis, sources)))
+            nodes.append(_reset(old) if lost else replace(old, cpt=_moved(old, axis, sources)))
         own = replace(nodes[0], states=states, memberships=tuple(memberships), binding=binding)
         own = own if own.fuzzy == node.fuzzy else replace(own, seen=None)
         return net.with_nodes(own, *nodes[1:])
@@ -435,15 +456,19 @@ def set_table(network: Network, name: str, table: Numbers) -> Edit:
     >>> set_table(net, "cancer", [0.1, 0.9]).network.nodes["cancer"].cpt.tolist()
     [0.1, 0.9]
     """
-    node = network.node(name)
+    node = member(network, name)
+    if node.kind == DECISION:
+        raise WorkbenchError(f"{node.title} is a decision, which has options and no table.")
     edited = network.with_tables({node.name: table})
     action = f"Changed the table of {node.title!r}"
-    cpt = edited.nodes[node.name].cpt
+    cpt = edited.diagram[node.name].cpt
     untouched = np.isclose(cpt, node.cpt).all(axis=-1, keepdims=True)
     if node.name not in origin.learned_nodes(network) or not untouched.any():
         return Edit(edited, action)
     before = origin.unlearned(network)
-    before = before.with_tables({node.name: np.where(untouched, before.nodes[node.name].cpt, cpt)})
+    before = before.with_tables(
+        {node.name: np.where(untouched, before.diagram[node.name].cpt, cpt)}
+    )
     return Edit(origin.mark_learned(before, edited, origin.learned_nodes(network)), action)
 
 
@@ -457,22 +482,26 @@ def _edit(
 ) -> Edit:
     """Apply a change, also to the expert's priors that learning has put aside."""
     edited = change(network)
-    names = names or {name: name for name in edited.nodes}
-    filled = [old for old in names if not is_uniform(network.nodes[old])]
-    reset = tuple(names[old] for old in filled if is_uniform(edited.nodes[names[old]]))
+    names = names or {name: name for name in edited.diagram}
+    filled = [old for old in names if not is_uniform(network.diagram[old])]
+    reset = tuple(names[old] for old in filled if is_uniform(edited.diagram[names[old]]))
     if learned := origin.learned_nodes(network):
         still = {names[old] for old in learned if old in names} - set(reset)
         before = change(origin.unlearned(network))
         edited = origin.mark_learned(before, edited, still)
         # A learned table that is reset falls back on the expert's prior, if that is still valid.
-        edited = edited.with_nodes(*(before.nodes[name] for name in reset))
+        edited = edited.with_nodes(*(before.diagram[name] for name in reset))
     kept_in_part = tuple(name for name in adjusted if name in filled and name not in reset)
     return Edit(support.carried(network, edited, names), action, reset, kept_in_part)
 
 
 def is_uniform(node: Node) -> bool:
     """Whether the node's table has yet to be filled in."""
-    return bool(np.ptp(node.cpt) < 1e-12)
+    return (
+        bool(np.ptp(node.cpt) < 1e-12)
+        if node.kind not in (DECISION, UTILITY)
+        else not node.cpt.any()
+    )
 
 
 def _reset(node: Node) -> Node:
@@ -484,17 +513,21 @@ def _without_parent(node: Node, parent: str) -> Node:
         return node
     axis = node.parents.index(parent)
     unlinked = replace(node, parents=node.parents[:axis] + node.parents[axis + 1 :])
+    if node.kind == DECISION:
+        return unlinked
     if np.ptp(node.cpt, axis=axis).max() > 1e-12:
         return _reset(unlinked)
     return replace(unlinked, cpt=np.moveaxis(node.cpt, axis, 0)[0])
 
 
-def _moved(cpt: Floats, axis: int, sources: Sequence[int | None]) -> Floats:
+def _moved(node: Node, axis: int, sources: Sequence[int | None]) -> Floats:
     """The table with the slices along one axis rearranged, and even ones for new states."""
+    if not (cpt := node.cpt).size:
+        return cpt
     new = np.array([source is None for source in sources])
     table = cpt.take([source or 0 for source in sources], axis)
     if axis != -1:
-        np.moveaxis(table, axis, 0)[new] = 1 / cpt.shape[-1]
+        np.moveaxis(table, axis, 0)[new] = 1 / cpt.shape[-1] if node.kind == CHANCE else 0
     elif new.any() or len(sources) < cpt.shape[-1]:
         table[..., ~new] = normalise(table[..., ~new]) * (1 - new.mean())
         table[..., new] = 1 / len(sources)

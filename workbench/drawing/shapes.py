@@ -10,6 +10,7 @@ from workbench.core.files import NOT_XML
 from workbench.drawing.layout import Point
 
 Tone = Literal["plain", "target", "observed", "forced", "muted", "selected", "added", "warning"]
+Shape = Literal["box", "rounded", "square", "pointed", "dot"]
 
 _PAD, _TITLE, _ROW, _LINE, _DOT = 10, 28, 22, 17, 7
 _BAR_BOX, _WIDEST = 176, 250
@@ -39,7 +40,7 @@ class GraphNode:
     bars: tuple[Bar, ...] = ()
     note: str | None = None
     tone: Tone = "plain"
-    shape: Literal["box", "rounded", "dot"] = "box"
+    shape: Shape = "box"
     above: tuple[str, ...] = ()
     tooltip: str = ""
     position: Point | None = None
@@ -119,9 +120,8 @@ def _dot(node: GraphNode) -> str:
 
 def _box(node: GraphNode, width: float, height: float) -> str:
     room = width - 2 * _PAD
-    corner = 14 if node.shape == "rounded" else 4
     parts = [
-        f'<rect class="frame" width="{width:.0f}" height="{height}" rx="{corner}"/>',
+        _frame(node.shape, width, height),
         f'<text class="title" x="{_PAD}" y="19">{_fit(node.title, room / 1.08)}</text>',
     ]
     y = _TITLE
@@ -136,6 +136,16 @@ def _box(node: GraphNode, width: float, height: float) -> str:
             f'<text class="note" x="{_PAD}" y="{y + 13}">{_fit(node.note, room * 1.1)}</text>'
         )
     return "".join(parts)
+
+
+def _frame(shape: Shape, width: float, height: float) -> str:
+    if shape == "pointed":
+        half = height / 2
+        outline = f"M4 0H{width - 4:.0f}l12 {half}l-12 {half}H4l-12 -{half}z"
+        return f'<path class="frame pointed" d="{outline}"/>'
+    corner = {"rounded": 14, "square": 0}.get(shape, 4)
+    classes = "frame square" if shape == "square" else "frame"
+    return f'<rect class="{classes}" width="{width:.0f}" height="{height}" rx="{corner}"/>'
 
 
 def _bar(bar: Bar, number: int, y: float, width: float) -> str:

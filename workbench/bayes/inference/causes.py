@@ -1,11 +1,14 @@
-"""Whether the arcs along which an intervention would act are known to be causes."""
+"""Whether the arcs along which an intervention would act are known to be causes.
+
+Also, whether the decisions on which a question depends have been taken.
+"""
 
 from collections.abc import Collection
 from functools import lru_cache
 
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
-from workbench.core.errors import NotCausal, Remedy, listing
+from workbench.core.errors import NotCausal, Remedy, WorkbenchError, listing
 
 _ARCS_NAMED = 4
 
@@ -27,6 +30,29 @@ def require_causes(network: Network, forced: Collection[str], others: Collection
     )
     code = "workbench.bayes.editing.mark_causal(network, error.arcs)"
     raise NotCausal(message, arcs).offering(Remedy("Mark as causal", "causal", arcs, code))
+
+
+def require_choices(network: Network, given: Collection[str], asked: Collection[str]) -> None:
+    """Refuse to speak of the ``asked`` nodes if a decision that is not ``given`` acts on them."""
+    for name, reached in acted_on(network).items():
+        if name not in given and (hit := [each for each in asked if each in reached]):
+            decision = network.nodes[name]
+            titles = [network.nodes[each].title for each in hit if each != name]
+            raise WorkbenchError(
+                f"The decision {decision.title} has not been taken, so there are no probabilities "
+                f"for {listing(titles) or 'it'}. Give its option "
+                f"({listing(decision.states, 'or')}) as a finding, or let wb.decide choose."
+            )
+
+
+def acted_on(network: Network) -> dict[str, set[str]]:
+    """By each decision that acts on chance nodes: itself, and all the nodes that it reaches."""
+    reached = {name: {name} for name in network.decisions if name in network.nodes}
+    for name in network.parents_first if reached else ():
+        for below in reached.values():
+            if not below.isdisjoint(network.nodes[name].parents):
+                below.add(name)
+    return reached
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from workbench.bayes.inference.causes import require_causes
+from workbench.bayes.inference.causes import require_causes, require_choices
 from workbench.bayes.inference.engine.evidence_batch import (
     FIRST_ENTRY,
     LIKELIHOOD,
@@ -21,7 +21,8 @@ from workbench.bayes.inference.engine.exact import Posteriors
 from workbench.bayes.inference.engine.flat_network import Flags, model_of
 from workbench.bayes.inference.evidence import Evidence, Finding, Not, describe, settled, weights
 from workbench.bayes.inference.methods import Method
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, with_diagram
+from workbench.bayes.model.node import CHANCE
 from workbench.core.errors import ImpossibleEvidence, NoConvergence, WorkbenchError, listing
 
 _method = lru_cache(Method)
@@ -58,8 +59,11 @@ def intervene(network: Network, interventions: Evidence | None) -> Network:
 @lru_cache(maxsize=8)
 def _cut(network: Network, settings: tuple[tuple[str, Any], ...]) -> Network:
     nodes = network.nodes
-    cut = (replace(nodes[n], parents=(), cpt=cpt, prior_strength=0) for n, cpt in settings)
-    return network.with_nodes(*cut)
+    cut = {
+        n: replace(nodes[n], parents=(), cpt=cpt, prior_strength=0, kind=CHANCE)
+        for n, cpt in settings
+    }
+    return with_diagram(network, {**network.diagram, **cut}.values(), network.target)
 
 
 class Question:
@@ -126,6 +130,9 @@ class Question:
 
     def ask(self, wanted: Flags) -> Posteriors:
         """Posteriors for the case itself."""
+        if self.network.decision_nodes:
+            asked = [*compress(self.model.names, wanted), *self.evidence]
+            require_choices(self.network, {*self.evidence, *self.interventions}, asked)
         if self.interventions:
             others = [*compress(self.model.names, wanted), *self.evidence]
             require_causes(self._uncut, self.interventions, others)

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 
-from workbench.bayes.model.node import Node
+from workbench.bayes.model.node import DECISION, UTILITY, Node
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.layout import Point
-from workbench.drawing.shapes import Bar, GraphEdge, GraphNode, Tone
+from workbench.drawing.shapes import Bar, GraphEdge, GraphNode, Shape, Tone
 
 Distributions = Mapping[str, Mapping[str, float]]
 
 _STATES_LISTED = 6
+_SHAPES: dict[str, Shape] = {DECISION: "square", UTILITY: "pointed"}
 _FRAME, _LEGIBLE, _MOST_NODES_TRIED_TWICE = (800, 500), 0.75, 60
 
 
@@ -50,11 +51,11 @@ def draw_nodes(
         return GraphNode(
             name,
             node.title,
-            lines=() if bars else _listed(node.states),
+            lines=() if bars else _span(node) if node.kind == UTILITY else _listed(node.states),
             bars=bars,
             note=note if bars else None,
             tone=next((tone for tone, holds in roles.items() if holds), "plain"),
-            shape="rounded" if node.fuzzy else "box",
+            shape=_SHAPES.get(node.kind, "rounded" if node.fuzzy else "box"),
             tooltip="\n".join(filter(None, [node.title, note, node.comment])),
             position=places.get(name),
         )
@@ -76,6 +77,10 @@ def draw_nodes(
 
 def _scale(drawing: Drawing) -> float:
     return min(_FRAME[0] / drawing.width, _FRAME[1] / drawing.height)
+
+
+def _span(utility: Node) -> tuple[str, ...]:
+    return (f"{utility.cpt.min() + 0:g} to {utility.cpt.max() + 0:g} {utility.unit}".strip(),)
 
 
 def _listed(states: tuple[str, ...]) -> tuple[str, ...]:

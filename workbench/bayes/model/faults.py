@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 import numpy as np
 
 from workbench import limits
-from workbench.bayes.model.node import Node
+from workbench.bayes.model.node import CHANCE, DECISION, UTILITY, Node
 
 ROUNDING = 0.01 + 1e-9
 """How far from 1 a row may sum and still count as rounded, like 0.33, 0.33, 0.33."""
@@ -23,6 +23,8 @@ def network_faults(nodes: Sequence[Node], target: str | None) -> list[str]:
         faults.append(f"The arcs form a cycle: {' → '.join(cycle)}. Remove one of them.")
     if target is not None and all(node.name != target for node in nodes):
         faults.append(f"The target {target!r} is not a node; choose one that is.")
+    elif target is not None and any(n.name == target and n.kind != CHANCE for n in nodes):
+        faults.append(f"The target {target!r} is not a chance node; choose one that is.")
     return faults
 
 
@@ -63,7 +65,7 @@ def node_faults(nodes: Sequence[Node]) -> list[str]:
     for node in nodes:
         faults += _definition_faults(node, by_name)
         parents = [by_name[p] for p in node.parents if p in by_name and by_name[p].states]
-        if node.states and len(parents) == len(node.parents):
+        if node.states and node.kind != DECISION and len(parents) == len(node.parents):
             faults += _table_faults(node, parents)
     return faults
 
@@ -86,6 +88,10 @@ def _definition_faults(node: Node, by_name: Mapping[str, Node]) -> Iterator[str]
     for parent in node.parents:
         if parent not in by_name:
             yield f"{node.name} has the parent {parent!r}, which is not a node; add or remove it."
+        elif by_name[parent].kind == UTILITY:
+            yield f"Nothing can depend on the utility {parent}; remove its arc to {node.name}."
+    if node.kind != CHANCE and (node.memberships or node.latent):
+        yield f"{node.name} is a {node.kind}, so it can be neither fuzzy nor latent."
     if node.memberships and len(node.memberships) != len(node.states):
         yield (
             f"{node.name} has {len(node.states)} states but {len(node.memberships)} membership "
@@ -103,8 +109,13 @@ def _table_faults(node: Node, parents: Sequence[Node]) -> Iterator[str]:
             f"{node.name}'s table, over {len(parents)} parents, would have {cells:,} cells (the "
             f"limit is {limits.NODE_CELLS:,}, over 31); remove some of its parents or their states."
         )
-    elif node.cpt.shape in (shape, (cells,), (cells // shape[-1], shape[-1])):
-        if node.drift > ROUNDING:
+    elif node.cpt.shape in (shape, (cells,), (cells // shape[-1], shape[-1])) or (
+        node.kind == UTILITY and node.cpt.shape == shape[:-1]
+    ):
+        if node.kind == UTILITY:
+            if not np.isfinite(node.cpt).all():
+                yield f"The utility {node.name} has a missing or infinite value; give a number."
+        elif node.drift > ROUNDING:
             yield from _row_faults(node, parents, node.cpt.reshape(shape))
     elif node.cpt.size:
         yield (

@@ -14,9 +14,19 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
+from workbench.bayes.model.decision_nodes import following_states, gathered, with_stand_ins
 from workbench.bayes.model.diagram import Distributions, draw_nodes
 from workbench.bayes.model.faults import has_parents_first, network_faults
-from workbench.bayes.model.node import EXACT, Floats, Node, altered
+from workbench.bayes.model.node import (
+    CHANCE,
+    DECISION,
+    EXACT,
+    STAND_IN,
+    UTILITY,
+    Floats,
+    Node,
+    altered,
+)
 from workbench.bayes.model.positions import completed
 from workbench.core.arguments import Numbers, checked
 from workbench.core.errors import (
@@ -35,7 +45,7 @@ __all__ = ["Floats", "Network", "Node", "draw_network"]
 UNCHANGED: Any = Enum("Default", "UNCHANGED").UNCHANGED  # type: ignore[attr-defined]
 """The default of a keyword that keeps what is there, since None would clear it."""
 
-_DETAILS = ("name", "objective", "target", "population", "origin")
+_DETAILS = ("name", "objective", "target", "population", "origin", "decision_nodes")
 
 
 @checked
@@ -45,6 +55,10 @@ class Network(Result):
     Table rows within 0.01 of summing to 1 are normalised. Any other fault raises one error that
     lists them all.
 
+    Decisions and utilities are given among the nodes, and kept apart in ``.decisions`` and
+    ``.utilities``. ``.diagram`` holds the nodes of every kind. ``.nodes`` holds the chance nodes,
+    and for each decision that acts on one, a stand-in of the kind "chosen".
+
     Args:
         ``nodes``: The ``Node`` objects, in any order. The attribute holds them by name.
         ``name``: What to call the network.
@@ -53,6 +67,7 @@ class Network(Result):
         ``population``: The class of an ontology whose individuals are the cases.
         ``origin``: Which parts came from data, for cross-validation to fit again. Learning fills
             this in.
+        ``decision_nodes``: Further decisions and utilities. The attribute holds them all.
 
     >>> import workbench as wb
     >>> rain = wb.Node("rain", ["yes", "no"], cpt=[0.2, 0.8])
@@ -65,6 +80,8 @@ class Network(Result):
     (('wet',), 'wet')
     >>> net.replace(target="wet").target
     'wet'
+    >>> net.with_nodes(wb.Node("water", ["yes", "no"], kind="decision")).without_decisions() == net
+    True
     """
 
     nodes: Mapping[str, Node]
@@ -73,6 +90,7 @@ class Network(Result):
     target: str | None
     population: str | None
     origin: str
+    decision_nodes: tuple[Node, ...]
 
     def __init__(
         self,
@@ -83,14 +101,20 @@ class Network(Result):
         target: str | None = None,
         population: str | None = None,
         origin: str = "",
+        decision_nodes: Iterable[Node] = (),
     ) -> None:
-        given = list(nodes)
+        given, others = list(nodes), tuple(decision_nodes)
+        if deciding := bool(others) or any(node.kind != CHANCE for node in given):
+            given = gathered(given, others)
         if faults := network_faults(given, target):
             raise InvalidNetwork(faults)
         sizes = {node.name: len(node.states) for node in given}
-        complete = MappingProxyType({node.name: _with_table(node, sizes) for node in given})
-        details = zip(_DETAILS, (name, objective or "", target, population, origin), strict=True)
-        vars(self).update(details, nodes=complete)
+        complete = {node.name: _with_table(node, sizes) for node in given}
+        if deciding:
+            others = tuple(node for node in complete.values() if node.kind != CHANCE)
+            complete = with_stand_ins(complete)
+        details = name, objective or "", target, population, origin, others
+        vars(self).update(zip(_DETAILS, details, strict=True), nodes=MappingProxyType(complete))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("A network is immutable; replace() and with_nodes() give a new one.")
@@ -125,7 +149,7 @@ class Network(Result):
         """Returns a copy that differs only in what is given.
 
         ``nodes``, ``name``, ``objective``, ``target``, ``population`` and ``origin`` are those of
-        ``Network``. None clears the target or the population.
+        ``Network``. None clears the target or the population. Decisions and utilities stay.
         """
         new = changes(
             name=name, objective=objective, target=target, population=population, origin=origin
@@ -134,7 +158,40 @@ class Network(Result):
             twin = object.__new__(Network)
             vars(twin).update(self.details | new, nodes=self.nodes)
             return twin
-        return Network(self.nodes.values() if nodes is None else nodes, **self.details | new)
+        given = list(self.nodes.values() if nodes is None else nodes)
+        named = {node.name: node for node in given}
+        new["decision_nodes"] = [
+            following_states(node, self.diagram, named) for node in self.decision_nodes
+        ]
+        return Network(given, **self.details | new)
+
+    def without_decisions(self) -> Network:
+        """Returns the chance nodes alone. A decision that acts on one is left to even chances."""
+        nodes = [altered(n, kind=CHANCE) if n.kind == STAND_IN else n for n in self.nodes.values()]
+        return with_diagram(self, nodes, self.target)
+
+    @cached_property
+    def decisions(self) -> Mapping[str, Node]:
+        """The decision nodes, by name."""
+        return MappingProxyType({n.name: n for n in self.decision_nodes if n.kind == DECISION})
+
+    @cached_property
+    def utilities(self) -> Mapping[str, Node]:
+        """The utility nodes, by name."""
+        return MappingProxyType({n.name: n for n in self.decision_nodes if n.kind == UTILITY})
+
+    @cached_property
+    def diagram(self) -> Mapping[str, Node]:
+        """The chance nodes, decisions and utilities, by name."""
+        if not self.decision_nodes:
+            return self.nodes
+        chance = [node for node in self.nodes.values() if node.kind == CHANCE]
+        return MappingProxyType({node.name: node for node in (*chance, *self.decision_nodes)})
+
+    @cached_property
+    def diagram_arcs(self) -> tuple[tuple[str, str], ...]:
+        """Every (parent, child), with those into decisions and utilities."""
+        return tuple((up, name) for name, node in self.diagram.items() for up in node.parents)
 
     def with_nodes(self, *nodes: Node) -> Network:
         """Returns a copy in which these ``nodes`` are added, or replace their namesakes."""
@@ -142,24 +199,19 @@ class Network(Result):
 
     def with_tables(self, tables: Mapping[str, Numbers]) -> Network:
         """Returns a copy with new ``tables``: by a node's name, what its ``cpt`` should be."""
-        return self.with_nodes(*(altered(self.node(name), cpt=cpt) for name, cpt in tables.items()))
+        return self.with_nodes(*(altered(member(self, n), cpt=cpt) for n, cpt in tables.items()))
 
     def node(self, name: str) -> Node:
         """Returns the node with this ``name`` or, failing that, this label or bound entity."""
         if name in self.nodes:
             return self.nodes[name]
-        wanted = str(name).strip().casefold()
-        found = [
-            node.name
-            for node in self.nodes.values()
-            if wanted in (node.name.casefold(), node.title.casefold())
-            or (node.binding and node.binding.entity == name)
-        ]
-        if len(found) > 1:
-            raise AmbiguousName(name, found)
-        if not found:
-            raise UnknownName("node", name, self.nodes)
-        return self.nodes[found[0]]
+        found = member(self, name)
+        if found.name not in self.nodes:
+            raise WorkbenchError(
+                f"{found.title} is a {found.kind}, which has no probabilities. Choose a chance "
+                "node, or ask wb.decide."
+            )
+        return self.nodes[found.name]
 
     @cached_property
     def arcs(self) -> tuple[tuple[str, str], ...]:
@@ -184,8 +236,8 @@ class Network(Result):
 
     def cpt_table(self, name: str) -> pd.DataFrame:
         """Returns the table of the node ``name``, with a row for each set of parents' states."""
-        node = self.node(name)
-        states = [self.nodes[parent].states for parent in node.parents]
+        node = self.utilities.get(name) or self.node(name)
+        states = [self.diagram[parent].states for parent in node.parents]
         rows = pd.MultiIndex.from_product(states, names=node.parents) if states else None
         return pd.DataFrame(node.cpt.reshape(-1, len(node.states)), rows, list(node.states))
 
@@ -193,7 +245,7 @@ class Network(Result):
     def fingerprint(self) -> str:
         """A short hash of everything in the network but where its nodes are drawn."""
         digest = hashlib.blake2b(repr(self.details).encode(), digest_size=8)
-        for node in self.nodes.values():
+        for node in self.diagram.values():
             digest.update(repr([getattr(node, f.name) for f in fields(node) if f.repr]).encode())
             digest.update(node.cpt.tobytes())
         return digest.hexdigest()
@@ -201,14 +253,20 @@ class Network(Result):
     @property
     def table(self) -> pd.DataFrame:
         rows = [
-            (n.name, n.title, "fuzzy" if n.fuzzy else "crisp", list(n.states), list(n.parents))
-            for n in self.nodes.values()
+            (n.name, n.title, _kind_in_words(n), list(n.states), list(n.parents))
+            for n in self.diagram.values()
         ]
         return pd.DataFrame(rows, columns=["node", "label", "kind", "states", "parents"])
 
     @property
     def summary(self) -> str:
-        return f"{self.name}, {counted(len(self), 'node')} and {counted(len(self.arcs), 'arc')}"
+        size = f"{self.name}, {counted(len(self), 'node')} and {counted(len(self.arcs), 'arc')}"
+        if not self.decision_nodes:
+            return size
+        decisions = counted(len(self.decisions), "decision")
+        return (
+            f"{size}, with {decisions} and {counted(len(self.utilities), 'utility', 'utilities')}"
+        )
 
     def _repr_html_(self) -> str:
         return draw_network(self)._repr_html_()
@@ -229,6 +287,8 @@ def draw_network(
 ) -> Drawing:
     """Draw a network. Fuzzy nodes have round corners, and latent ones a dashed border.
 
+    Decisions have a heavy square frame, and utilities pointed ends.
+
     Args:
         ``net``: The network.
         ``beliefs``: By node, the probability of each state, as ``query`` gives it. Shown as bars.
@@ -248,22 +308,49 @@ def draw_network(
     >>> net = wb.load_example("cancer").network
     >>> wb.draw_network(net, wb.query(net, {"coma": "yes"})).save("cancer.svg")
     """
-    shown = net.nodes if only is None else {n: node for n, node in net.nodes.items() if n in only}
+    shown = {n: node for n, node in net.diagram.items() if only is None or n in only}
     beliefs, baseline = beliefs or {}, baseline or {}
     for name, chances in (*beliefs.items(), *baseline.items()):
         if absent := [state for state in net.node(name).states if state not in chances]:
             raise WorkbenchError(f"The probabilities of {name} lack {listing(absent)}.")
     marks = findings or {}, forced or {}, selected, strengths or {}
-    placed = len(shown) == len(net) and any(node.position for node in shown.values())
+    placed = len(shown) == len(net.diagram) and any(node.position for node in shown.values())
     places = completed(shown) if placed and not direction else {}
     return draw_nodes(shown, net.target, beliefs, baseline, *marks, direction, places)
+
+
+def member(net: Network, name: str) -> Node:
+    """The node of any kind with this name or, failing that, this label or bound entity."""
+    if name in net.diagram:
+        return net.diagram[name]
+    wanted = str(name).strip().casefold()
+    found = [
+        node
+        for node in net.diagram.values()
+        if wanted in (node.name.casefold(), node.title.casefold())
+        or (node.binding and node.binding.entity == name)
+    ]
+    if len(found) > 1:
+        raise AmbiguousName(name, [node.name for node in found])
+    if not found:
+        raise UnknownName("node", name, net.diagram)
+    return found[0]
+
+
+def with_diagram(net: Network, nodes: Iterable[Node], target: str | None) -> Network:
+    """A network that has the details of ``net``, and these nodes of every kind and no others."""
+    return Network(nodes, **net.details | {"target": target, "decision_nodes": ()})
+
+
+def _kind_in_words(node: Node) -> str:
+    return node.kind if node.kind != CHANCE else "fuzzy" if node.fuzzy else "crisp"
 
 
 def neighbourhood(net: Network, centres: Collection[str], steps: int = 1) -> set[str]:
     """The nodes within so many arcs of any centre, in either direction."""
     near = set(centres)
     for _ in range(steps):
-        near |= {end for arc in net.arcs if not near.isdisjoint(arc) for end in arc}
+        near |= {end for arc in net.diagram_arcs if not near.isdisjoint(arc) for end in arc}
     return near
 
 
@@ -279,6 +366,10 @@ def _rebuild(nodes: list[Node], details: dict[str, Any]) -> Network:
 def _with_table(node: Node, sizes: Mapping[str, int]) -> Node:
     """The node with a table of the full shape. Rows that already sum to 1 keep their exact bits."""
     shape = (*map(sizes.__getitem__, node.parents), len(node.states))
+    if node.kind == DECISION:
+        return altered(node, cpt=()) if node.cpt.size else node
+    if node.kind == UTILITY:
+        return altered(node, cpt=node.cpt.reshape(shape) if node.cpt.size else np.zeros(shape))
     if node.cpt.shape == shape and node.drift <= EXACT:
         return node
     cpt = node.cpt.reshape(shape) if node.cpt.size else np.ones(shape)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Final, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.bayes.model.binding import Binding
-from workbench.core.arguments import Numbers, checked
+from workbench.core.arguments import Amount, Numbers, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fuzzy.membership import Membership
 
@@ -21,6 +21,12 @@ EXACT = 1e-13
 """A row that sums this closely to 1 is left as it is."""
 FAR = 1e300
 """The end of a bin that is open on one side."""
+
+Kind = Literal["chance", "decision", "utility", "chosen"]
+CHANCE: Final = "chance"
+DECISION: Final = "decision"
+UTILITY: Final = "utility"
+STAND_IN: Final = "chosen"
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -46,6 +52,10 @@ class Node:
         ``prior_strength``: As how many cases each row of ``cpt`` counts in learning.
         ``position``: Where it is drawn, as (x, y) with y growing downwards. Moving a node changes
             no result, and leaves its network equal.
+        ``kind``: "chance", "decision" or "utility". A decision's states are its options, its
+            parents are what is known when it is taken, and it has no table. A utility has no
+            states, and its ``cpt`` holds a value for each set of its parents' states.
+        ``cost``: What it costs to observe the node, in the unit of the utilities.
 
     >>> import workbench as wb
     >>> curves = wb.Membership("leftshoulder", (40, 60)), wb.Membership("rightshoulder", (40, 60))
@@ -71,6 +81,8 @@ class Node:
     prior_strength: float
     seen: tuple[float, float] | None
     position: tuple[float, float] | None = field(repr=False)
+    kind: Kind
+    cost: float
 
     @checked
     def __init__(
@@ -91,6 +103,8 @@ class Node:
         prior_strength: float = 0.0,
         seen: tuple[float, float] | None = None,
         position: tuple[float, float] | None = None,
+        kind: Kind = CHANCE,
+        cost: Amount = 0.0,
     ) -> None:
         if isinstance(states, str):
             raise WorkbenchError(
@@ -102,7 +116,7 @@ class Node:
         table.flags.writeable = False
         vars(self).update(
             name=name,
-            states=tuple(map(str, states)),
+            states=(UTILITY,) if kind == UTILITY else tuple(map(str, states)),
             parents=tuple(map(str, parents)),
             cpt=table,
             memberships=tuple(memberships),
@@ -116,6 +130,8 @@ class Node:
             prior_strength=float(prior_strength),
             seen=seen and tuple(map(float, seen)),
             position=position and tuple(map(float, position)),
+            kind=kind,
+            cost=float(cost),
         )
 
     @property

@@ -9,6 +9,8 @@ from dataclasses import asdict, fields, is_dataclass
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
+import numpy as np
+
 from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import WorkbenchError, listing
 
@@ -54,6 +56,8 @@ def _defaults(kind: type[Node | Network]) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
     return dict(value) if isinstance(value, Mapping) else asdict(value)
 
 

@@ -50,8 +50,8 @@ def encode(value: object) -> tuple[str, bytes, dict[str, Any]]:
             layout = b"#%b\n" % b64encode(value.layout) if value.layout else b""
             return "ontology", layout + value.to_n_triples(), {**details, "syntax": value.syntax}
         case Network():
-            nodes = [asdict(node) for node in value.nodes.values()]
-            content = to_json({**value.details, "nodes": nodes}).encode()
+            nodes = [asdict(node) for node in value.diagram.values()]
+            content = to_json({**value.details, "decision_nodes": (), "nodes": nodes}).encode()
             return "network", content, {"reading": notes} if (notes := notes_of(value)) else {}
         case pd.DataFrame():
             return "table", *_encode_table(value)

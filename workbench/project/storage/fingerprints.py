@@ -34,7 +34,7 @@ def lasting_fingerprint(value: object) -> str:
         case Ontology():
             return _whatever_its_blank_nodes(value)
         case Network():
-            placed = [node for node in value.nodes.values() if node.position]
+            placed = [node for node in value.diagram.values() if node.position]
             unplaced = value.with_nodes(*(replace(node, position=None) for node in placed))
             return digest(codecs.encode(unplaced)[1])  # Moving a node outdates nothing.
         case np.generic():

@@ -90,6 +90,14 @@ def expected_counts(
     return counts, scores
 
 
+def counts_above(model: Model, cases: Cases, weights: Floats, wanted: Flags) -> Floats:
+    """Expected counts, of the tables at or above wanted and observed nodes only."""
+    scores, counts = np.zeros(cases.rows), np.zeros(len(model.tables))
+    job = Job(wanted, model.everything, model.state_start, weights, _NO_BELIEFS, scores, counts)
+    _run(model, cases, job, PRODUCTS, 1)
+    return counts
+
+
 def family_beliefs(model: Model, cases: Cases, wanted: Flags) -> Posteriors:
     """Each case's belief in each entry of the tables at or above wanted and observed nodes."""
     beliefs, scores = np.zeros((cases.rows, len(model.tables))), np.zeros(cases.rows)

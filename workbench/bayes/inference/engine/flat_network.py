@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -80,16 +80,22 @@ def model_of(network: Network) -> Model:
     """The network's model, which is built once and lives as long as the network does."""
     kept = vars(network)
     if "_model" not in kept:
-        nodes = network.nodes.values()
-        numbers = {name: number for number, name in enumerate(network.nodes)}
-        families = [[numbers[name] for name in (*node.parents, node.name)] for node in nodes]
-        graph = Graph(
-            np.array([len(node.states) for node in nodes], np.int64),
-            starts([len(family) for family in families]),
-            np.fromiter(chain.from_iterable(families), np.int64),
-            starts([node.cpt.size for node in nodes]),
+        kept["_model"] = flattened(
+            {n: (node.parents, node.cpt) for n, node in network.nodes.items()}
         )
-        tables = np.concatenate([np.empty(0), *(node.cpt.ravel() for node in nodes)])
-        shapes = tuple(node.cpt.shape for node in nodes)
-        kept["_model"] = Model(tuple(numbers), numbers, shapes, graph, tables)
     return kept["_model"]
+
+
+def flattened(nodes: Mapping[str, tuple[tuple[str, ...], Floats]]) -> Model:
+    """The model of some nodes, each given by name with its parents and its table."""
+    numbers = {name: number for number, name in enumerate(nodes)}
+    families = [[numbers[each] for each in (*up, name)] for name, (up, _) in nodes.items()]
+    cpts = [cpt for _, cpt in nodes.values()]
+    graph = Graph(
+        np.array([cpt.shape[-1] for cpt in cpts], np.int64),
+        starts([len(family) for family in families]),
+        np.fromiter(chain.from_iterable(families), np.int64),
+        starts([cpt.size for cpt in cpts]),
+    )
+    tables = np.concatenate([np.empty(0), *(cpt.ravel() for cpt in cpts)])
+    return Model(tuple(numbers), numbers, tuple(cpt.shape for cpt in cpts), graph, tables)

@@ -1,0 +1,201 @@
+"""The best option at each decision of a diagram, and what following them is worth."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbench.bayes.analysis.outcome import possible_mixture
+from workbench.bayes.decisions.information import stages
+from workbench.bayes.decisions.solving import Solved, Solver, family_counts
+from workbench.bayes.inference.causes import require_choices
+from workbench.bayes.inference.evidence import Evidence, settled
+from workbench.bayes.inference.question import Question
+from workbench.bayes.model.network import Network, member
+from workbench.bayes.model.node import CHANCE, DECISION, altered
+from workbench.core.arguments import checked
+from workbench.core.errors import WorkbenchError, listing
+from workbench.core.results import Result
+
+_SOLVERS_KEPT = 8
+
+
+class Plan(Result):
+    """``expected_utility`` is that of taking the best option at every open decision.
+
+    ``decision`` names the next one, or is None if all are taken. ``chosen`` holds those taken.
+    """
+
+    def __init__(self, network: Network, evidence: Evidence | None, method: str) -> None:
+        require_decision(network)
+        self._diagram = network
+        self.chosen, findings = _divided(network, evidence)
+        acting = {name: option for name, option in self.chosen.items() if name in network.nodes}
+        question = Question(network, findings | acting, method)
+        self.evidence = found = {n: f for n, f in question.evidence.items() if n not in acting}
+        cases, self._weights = question.case, np.ones(1)
+        if found:
+            require_choices(network, acting, found)
+            cases, self._weights, _ = possible_mixture(question)
+        self._solver = _solver(network, {**found, **self.chosen})
+        options = {name: network.decisions[name].index(o) for name, o in self.chosen.items()}
+        self._cases = self._solver.widened(cases, options)
+        self.expected_utility, solved, self._tables = self._solver.solve(self._cases, self._weights)
+        self._solved = {each.stage.decision: each for each in solved}
+        self.decision = next(iter(self._solved), None)
+
+    @cached_property
+    def options(self) -> dict[str, float]:
+        """By option of the next decision, the expected utility of taking it whatever is seen."""
+        if self.decision is None:
+            return {}
+        worth = self._solved[self.decision].worth.sum(axis=0)
+        return dict(zip(self._diagram.decisions[self.decision].states, worth.tolist(), strict=True))
+
+    @property
+    def action(self) -> str | None:
+        """The best option of the next decision; None if it depends on something not yet known."""
+        if self.decision is None:
+            return None
+        solved = self._solved[self.decision]
+        best = set(solved.best[solved.chance > 0].tolist())
+        return list(self.options)[best.pop()] if len(best) == 1 else None
+
+    @property
+    def margin(self) -> float:
+        """How much more the best option is worth than the next; 0 if there is no one best."""
+        others = [worth for option, worth in self.options.items() if option != self.action]
+        if self.action is None or not others:
+            return 0.0
+        return max(self.options[self.action] - max(others), 0.0)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        action = self.action
+        rows = [(self.decision, o, worth, o == action) for o, worth in self.options.items()]
+        return pd.DataFrame(rows, columns=["decision", "option", "expected_utility", "best"])
+
+    @cached_property
+    def policies(self) -> dict[str, pd.DataFrame]:
+        """By open decision, in order: a row for each possible situation, with the best option."""
+        return {name: self._policy(solved) for name, solved in self._solved.items()}
+
+    def _policy(self, solved: Solved) -> pd.DataFrame:
+        name, reads, _ = solved.stage
+        nodes, model = self._diagram.diagram, self._solver.model.with_tables(self._tables)
+        rows = np.flatnonzero(solved.chance)
+        worth = solved.worth[rows] / solved.chance[rows, None]
+        ranked = np.sort(worth, axis=1)[:, -2:]
+        columns = {
+            "best": np.array(nodes[name].states)[solved.best[rows]],
+            "expected_utility": ranked[:, -1],
+            "margin": ranked[:, -1] - ranked[:, 0],
+            "probability": family_counts(model, name, self._cases, self._weights).sum(axis=1)[rows],
+        }
+        states = [nodes[each].states for each in reads]
+        index = pd.MultiIndex.from_product(states, names=reads)[rows] if reads else None
+        return pd.DataFrame(columns, index)
+
+    @cached_property
+    def followed(self) -> Network:
+        """The network in which each decision is a chance node that follows its policy."""
+        tables, nodes = self._solver.model.split(self._tables), dict(self._diagram.nodes)
+        for name, node in self._diagram.decisions.items():
+            reads = self._solved[name].stage.reads if name in self._solved else ()
+            sure = [state == self.chosen.get(name) for state in node.states]
+            cpt = tables[name] if name in self._solved else sure
+            nodes[name] = altered(node, kind=CHANCE, parents=reads, cpt=cpt)
+        return Network(nodes.values(), name=self._diagram.name, target=self._diagram.target)
+
+    @property
+    def summary(self) -> str:
+        worth = f"The expected utility is {amount(self._diagram, self.expected_utility)}."
+        if self.decision is None:
+            return f"Every decision is taken. {worth}"
+        nodes = self._diagram.diagram
+        title = nodes[self.decision].title
+        if self.action is None:
+            reads = listing(nodes[name].title for name in self._solved[self.decision].stage.reads)
+            return f"{title}: the best option depends on {reads}. {worth}"
+        if not (others := {o: value for o, value in self.options.items() if o != self.action}):
+            return f"{title}: {self.action}. {worth}"
+        rival = max(others, key=others.__getitem__)
+        if self.margin <= 1e-12 * abs(others[rival]):
+            return f"{title}: {self.action} and {rival} are equally good. {worth}"
+        margin = amount(self._diagram, self.margin)
+        return f"{title}: {self.action}, which is better than {rival} by {margin}. {worth}"
+
+
+@checked
+def decide(diagram: Network, evidence: Evidence | None = None, *, method: str = "virtual") -> Plan:
+    """Find, exactly, the options with the highest expected utility. Several utilities add up.
+
+    ``diagram``: a network with decision and utility nodes, or one from ``wb.set_actions``.
+    ``evidence``: findings, as in ``wb.query``. An option given for a decision settles it.
+    ``method``: what weights and memberships mean, as in ``wb.query``.
+
+    A decision knows its parents, the earlier decisions and all that they knew. Where the arcs do
+    not order the decisions, they are taken as listed.
+
+    Returns a plan. ``.expected_utility`` is what following it is worth. ``.table`` gives that for
+    each option of the next decision; ``.action`` is the best, and ``.margin`` its lead.
+    ``.policies`` has a table for each open decision, with the ``best`` option in each situation.
+    ``.followed`` is a network of chance nodes, to ask what happens under the plan.
+
+    >>> import workbench as wb
+    >>> rain = wb.Node("rain", ["yes", "no"], cpt=[0.25, 0.75])
+    >>> take = wb.Node("umbrella", ["take", "leave"], kind="decision")
+    >>> joy = wb.Node("joy", [], ["umbrella", "rain"], [[70, 80], [0, 100]], kind="utility")
+    >>> plan = wb.decide(wb.Network([rain, take, joy]))
+    >>> plan.action, round(plan.expected_utility, 1), round(plan.margin, 1)
+    ('take', 77.5, 2.5)
+    """
+    return Plan(diagram, evidence, method)
+
+
+def require_decision(network: Network) -> None:
+    if not network.decisions:
+        raise WorkbenchError(
+            f"{network.name} has no decision. Name the actions and their costs with "
+            "wb.set_actions, or add a decision and a utility node."
+        )
+    if not network.utilities:
+        titles = listing(node.title for node in network.decisions.values())
+        raise WorkbenchError(f"Nothing says what the options of {titles} are worth. Add a utility.")
+
+
+def amount(network: Network, value: float) -> str:
+    """A utility or a cost for a sentence, with the unit if the utilities agree on one."""
+    units = {node.unit for node in network.utilities.values()}
+    digits = f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value + 0:.4g}"
+    return f"{digits} {units.pop() if len(units) == 1 else ''}".strip()
+
+
+def _divided(network: Network, evidence: Evidence | None) -> tuple[dict[str, str], dict[str, Any]]:
+    """The options that are chosen, and the findings on the other nodes."""
+    chosen, findings = {}, {}
+    for name, given in () if evidence is None else evidence.items():
+        if (node := member(network, name)).kind != DECISION:
+            findings[name] = given
+        elif isinstance(option := settled(node, given), str):
+            chosen[node.name] = option
+        elif option is not None:
+            raise WorkbenchError(
+                f"{node.title} is a decision. Give one of {listing(node.states, 'or')}, or nothing."
+            )
+    return chosen, findings
+
+
+def _solver(network: Network, findings: Evidence) -> Solver:
+    """The solver for findings of these kinds. The last few live as long as the network does."""
+    certain = frozenset(name for name, finding in findings.items() if isinstance(finding, str))
+    measured = frozenset(name for name, finding in findings.items() if isinstance(finding, float))
+    key = certain, measured, frozenset(findings) - certain - measured
+    kept = vars(network).get("_solvers", {})
+    if key not in kept:
+        recent = dict(list(kept.items())[1 - _SOLVERS_KEPT :])
+        vars(network)["_solvers"] = kept = recent | {key: Solver(network, stages(network, *key))}
+    return kept[key]
