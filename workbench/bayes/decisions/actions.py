@@ -26,18 +26,18 @@ class Actions:
     costs: Floats
     unit: str
 
-    def best(self, belief: Floats) -> int:
-        """The place of the action that costs least under these probabilities of the states."""
-        return int((self.costs @ belief).argmin())
-
-    def flips(self, belief: Floats, state: int) -> list[tuple[float, int, int]]:
-        """Each probability of a state at which the best action changes, with those either side.
+    def ends(self, belief: Floats, state: int) -> Floats:
+        """Each action's expected cost where a state is ruled out, and where it is certain.
 
         The other states keep the proportions that they have in ``belief``.
         """
         rest = np.where(np.arange(len(belief)) == state, 0, belief if belief[state] < 1 else 1)
-        starts = self.costs @ (rest / (rest.sum() or 1))
-        slopes = self.costs[:, state] - starts
+        return np.column_stack([self.costs @ (rest / (rest.sum() or 1)), self.costs[:, state]])
+
+    def flips(self, belief: Floats, state: int) -> list[tuple[float, int, int]]:
+        """Each probability of a state at which the best action changes, with those either side."""
+        starts, certain = self.ends(belief, state).T
+        slopes = certain - starts
         crossings = {
             float((starts[b] - starts[a]) / (slopes[a] - slopes[b]))
             for a, b in combinations(range(len(starts)), 2)

@@ -12,9 +12,10 @@ from workbench.bayes.analysis.outcome import possible_mixture
 from workbench.bayes.decisions.information import stages
 from workbench.bayes.decisions.solving import Solved, Solver, family_counts
 from workbench.bayes.inference.causes import require_choices
+from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.evidence import Evidence, settled
 from workbench.bayes.inference.question import Question
-from workbench.bayes.model.network import Network, member
+from workbench.bayes.model.network import Network, Node, member
 from workbench.bayes.model.node import CHANCE, DECISION, altered
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
@@ -58,11 +59,28 @@ class Plan(Result):
     @property
     def action(self) -> str | None:
         """The best option of the next decision; None if it depends on something not yet known."""
-        if self.decision is None:
+        return self._only_best(list(self._solved.values()))
+
+    def _only_best(self, solved: list[Solved]) -> str | None:
+        if not solved:
             return None
-        solved = self._solved[self.decision]
-        best = set(solved.best[solved.chance > 0].tolist())
-        return list(self.options)[best.pop()] if len(best) == 1 else None
+        stage, _, chance, best = solved[0]
+        places = set(best[chance > 0].tolist())
+        options = self._diagram.decisions[stage.decision].states
+        return options[places.pop()] if len(places) == 1 else None
+
+    def supposing(self, node: Node) -> list[tuple[float, float, str | None]]:
+        """For each possible state of a node: its chance, and the utility and action once seen."""
+        solver = _solver(self._diagram, {**self.evidence, **self.chosen, node.name: "seen"})
+        model, outcomes = solver.model, []
+        beliefs = exact.posteriors(model, self._cases, model.flags([node.name])).beliefs
+        for state, shares in enumerate(beliefs * self._weights):
+            if chance := float(shares.sum()):
+                cases = self._cases.take(np.flatnonzero(shares))
+                cases.codes[model.numbers[node.name]] = state
+                worth, solved, _ = solver.solve(cases, shares[shares > 0] / chance)
+                outcomes.append((chance, worth, self._only_best(solved)))
+        return outcomes
 
     @property
     def margin(self) -> float:

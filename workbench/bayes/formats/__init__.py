@@ -10,6 +10,7 @@ from workbench.bayes.formats.assembly import assemble
 from workbench.bayes.formats.intervals import bins_of
 from workbench.bayes.formats.names import network_of, respelled, restored
 from workbench.bayes.formats.parsed_nodes import Draft, Malformed
+from workbench.bayes.inference.causes import require_chance_alone
 from workbench.bayes.model.network import Network, Node
 from workbench.core import files
 from workbench.core.arguments import checked
@@ -51,7 +52,8 @@ def load_network(source: files.Source, *, normalise: bool = False) -> Network:
     ``source``: a path or an open binary file, which may be gzipped.
     ``normalise``: read the rows as weights. Otherwise, rows far from summing to 1 are refused.
 
-    Returns a ``wb.Network``. ``wb.reading_report`` tells what was dropped, changed or guessed.
+    Returns a ``wb.Network``, with any decisions and utilities.
+    ``wb.reading_report`` tells what was dropped, changed or guessed.
 
     >>> import workbench as wb
     >>> notes = wb.save_network(wb.Network([wb.Node("rain", ["yes", "no"])]), "rain.bif")
@@ -87,9 +89,9 @@ def save_network(net: Network, path: str | Path) -> list[str]:
 def network_bytes(net: Network, suffix: str) -> bytes:
     """The content of a network file with this ending."""
     writer = _writer(suffix)
-    if not net.nodes:
+    if not net.diagram:
         raise WorkbenchError("The network has no nodes. Add one before saving it.")
-    return writer.write(*respelled(net, writer.SPELLING)).encode()
+    return writer.write(*respelled(_carried(net, writer), writer.SPELLING)).encode()
 
 
 def losses(net: Network, suffix: str) -> list[str]:
@@ -99,18 +101,28 @@ def losses(net: Network, suffix: str) -> list[str]:
         for sentence, has in _NOT_CARRIED.items()
         if (names := [node.name for node in net.nodes.values() if has(node)])
     ]
+    if net.decision_nodes and _writer(suffix) is bif:
+        names = listing(node.name for node in net.decision_nodes)
+        lost.append(f"BIF has no decisions or utilities, so {names} are left out.")
     if net.population:
         lost.append("The class whose individuals are the cases is left out.")
     if lost:
         lost.append("To keep everything, save the network inside its ontology.")
-    written = respelled(net, _writer(suffix).SPELLING)[0].nodes.values()
-    pairs = zip(net.nodes.values(), written, strict=True)
+    written = respelled(net, _writer(suffix).SPELLING)[0].diagram.values()
+    pairs = zip(net.diagram.values(), written, strict=True)
     if changed := [a.name for a, b in pairs if (a.name, a.states) != (b.name, b.states)]:
         lost.append(
             f"Other programs will show simplified names for {listing(changed)} or their states. "
             "The workbench reads the original names back."
         )
     return lost
+
+
+def _carried(net: Network, writer: ModuleType) -> Network:
+    if writer is not bif or not net.decision_nodes:
+        return net
+    require_chance_alone(net, "BIF has no decisions", "Save it as .xdsl, .net, .xmlbif or .dne")
+    return net.without_decisions()
 
 
 def _writer(suffix: str) -> ModuleType:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from workbench import limits
 from workbench.bayes.formats import intervals
+from workbench.bayes.formats.decision_nodes import KINDS, decision_nodes
 from workbench.bayes.formats.parsed_nodes import (
     CHANCE,
     Cells,
@@ -43,7 +44,30 @@ def assemble(draft: Draft, normalise: bool) -> list[Node]:
     variables = draft.variables
     _refuse_other_kinds(variables)
     states = {variable.name: variable.states for variable in variables}
-    sized = _sized_tables(draft.tables, states)
+    # Some programs put every node at the origin to say that none has a place.
+    if len({variable.position for variable in variables}) == 1 < len(variables):
+        for variable in variables:
+            variable.position = None
+    if all(variable.kind == CHANCE for variable in variables):
+        nodes = _chance_nodes(draft, variables, draft.tables, states, normalise)
+    else:
+        others = {variable.name for variable in variables if variable.kind != CHANCE}
+        chance = [variable for variable in variables if variable.kind == CHANCE]
+        tables = [table for table in draft.tables if table.node not in others]
+        nodes = _chance_nodes(draft, chance, tables, states, normalise) if chance else []
+        nodes += decision_nodes(draft, states)
+    draft.report_dropped()
+    return nodes
+
+
+def _chance_nodes(
+    draft: Draft,
+    variables: list[Variable],
+    given_tables: list[Table],
+    states: dict[str, States],
+    normalise: bool,
+) -> list[Node]:
+    sized = _sized_tables(given_tables, states)
     for variable in variables:
         if variable.name not in sized:
             lacking = "table" if variable.states else "states"
@@ -52,9 +76,6 @@ def assemble(draft: Draft, normalise: bool) -> list[Node]:
     cells, sound = _proper(_cells(tables, states), tables, normalise)
     cells.flags.writeable = False
     intervals.guess_bins(() if draft.note else variables)
-    draft.report_dropped()
-    # Some programs put every node at the origin to say that none has a place.
-    piled = len({variable.position for variable in variables}) == 1 < len(variables)
     nodes, start = [], 0
     for variable, (table, shape, size) in zip(variables, tables, strict=True):
         given = {
@@ -65,7 +86,7 @@ def assemble(draft: Draft, normalise: bool) -> list[Node]:
             "label": variable.label if variable.label != variable.name else "",
             "comment": variable.comment,
             "unit": variable.unit,
-            "position": None if piled else variable.position,
+            "position": variable.position,
             "memberships": intervals.memberships(variable.bins) if variable.bins else (),
         }
         nodes.append(node_as_given(given, rows_sum_to_one=sound))
@@ -78,12 +99,13 @@ def _refuse_other_kinds(variables: list[Variable]) -> None:
         raise Malformed("it defines no nodes. Check that it is the right file.")
     others: dict[str, list[str]] = {}
     for variable in variables:
-        if variable.kind != CHANCE:
+        if variable.kind != CHANCE and variable.kind not in KINDS:
             others.setdefault(variable.kind, []).append(variable.name)
     if others:
         kinds = "; ".join(f"{kind} nodes {listing(names)}" for kind, names in others.items())
         raise Malformed(
-            f"it has {kinds}. Only discrete chance nodes are read; convert or remove them."
+            f"it has {kinds}. Only discrete chance nodes, decisions and utilities are read; "
+            "convert or remove the others."
         )
 
 

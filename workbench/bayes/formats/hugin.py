@@ -20,7 +20,7 @@ from workbench.bayes.formats.parsed_nodes import (
     point,
 )
 from workbench.bayes.model.network import Network
-from workbench.bayes.model.node import FAR
+from workbench.bayes.model.node import DECISION, FAR, UTILITY
 from workbench.bayes.model.positions import for_file
 from workbench.drawing.layout import Point
 
@@ -93,7 +93,7 @@ def _declare(draft: Draft, head: list[str], body: str, at: int) -> None:
     if words[0] == "instance":
         words, name = words[:1], head[1].rstrip(":")
     plain = words in (["node"], ["discrete", "node"])
-    kind = CHANCE if plain else " ".join(word for word in words if word != "node")
+    kind = CHANCE if plain else " ".join(word for word in words if word not in ("node", "discrete"))
     given = dict(_ATTRIBUTE.findall(body))
     listed, subtype = given.get("states", ""), given.get("subtype", "").strip()
     states = _texts(listed) if '"' in listed else _words(listed)
@@ -150,18 +150,21 @@ def _words(value: str) -> list[str]:
 
 def write(net: Network, note: str) -> str:
     lines = ["net", "{", "    node_size = (100 40);", "}", f"% {NOTE} {note}"]
-    places = _upside_down(for_file(net.nodes))
-    for node, (x, y) in zip(net.nodes.values(), places.values(), strict=True):
+    places = _upside_down(for_file(net.diagram))
+    for node, (x, y) in zip(net.diagram.values(), places.values(), strict=True):
         states = " ".join(f'"{state}"' for state in node.states)
-        lines += ["", f"node {node.name}", "{", f'    label = "{node.label}";']
+        word = "node" if node.kind == CHANCE else node.kind
+        lines += ["", f"{word} {node.name}", "{", f'    label = "{node.label}";']
         lines += [f'    HR_Desc = "{node.comment}";'] if node.comment else []
-        lines += [f"    position = ({x} {y});", f"    states = ({states});"]
+        lines += [f"    position = ({x} {y});"]
+        lines += [f"    states = ({states});"] if node.kind != UTILITY else []
         if edges := intervals.edges_of(intervals.bins_of(node)):
             # pyAgrum refuses a file with Hugin's word for infinity.
             values = " ".join(map(repr, edges)).replace("inf", f"{FAR:.1e}")
             lines += ["    subtype = interval;", f"    state_values = ({values});"]
         lines.append("}")
-    for node in net.nodes.values():
+    for node in net.diagram.values():
         given = f" | {' '.join(node.parents)}" if node.parents else ""
-        lines += ["", f"potential ({node.name}{given})", "{", f"    data = {nested(node)};", "}"]
+        data = [f"    data = {nested(node)};"] if node.kind != DECISION else []
+        lines += ["", f"potential ({node.name}{given})", "{", *data, "}"]
     return "\n".join([*lines, ""])

@@ -3,7 +3,8 @@
 They are written as identifiers that any program reads, and a note in the file keeps the originals.
 The note is JSON: ``name``, ``objective``, ``target``, ``origin`` and ``nodes``, which gives by
 identifier each node's ``name``, ``label``, ``comment`` and ``states`` (by identifier), where they
-differ, and its ``bins`` and ``seen``. ``unplaced`` is a hash of positions that nobody chose.
+differ, and its ``bins``, ``seen``, ``cost`` and a utility's ``unit``. ``unplaced`` is a hash of
+positions that nobody chose.
 """
 
 import json
@@ -19,7 +20,7 @@ from typing import Any, NamedTuple
 from workbench.bayes.formats import intervals
 from workbench.bayes.formats.parsed_nodes import Draft, Malformed
 from workbench.bayes.model.network import Network, Node
-from workbench.bayes.model.node import node_as_given
+from workbench.bayes.model.node import CHANCE, node_as_given
 from workbench.bayes.model.positions import for_file
 from workbench.core.errors import WorkbenchError
 
@@ -40,11 +41,11 @@ class Spelling(NamedTuple):
 
 def respelled(net: Network, spelling: Spelling) -> tuple[Network, str]:
     """The network as the format can spell it, and the note that leads back."""
-    ids = _identifiers(list(net.nodes), spelling.node, "node")
+    ids = _identifiers(list(net.diagram), spelling.node, "node")
     # Some programs name nodes after their labels, and fail on two alike.
-    shown = Counter([*ids.values(), *(node.label for node in net.nodes.values())])
+    shown = Counter([*ids.values(), *(node.label for node in net.diagram.values())])
     nodes, originals = [], {}
-    for node in net.nodes.values():
+    for node in net.diagram.values():
         states = _identifiers(node.states, spelling.state, "state")
         texts = {"label": node.label, "comment": node.comment}
         original: dict[str, Any] = {
@@ -62,6 +63,10 @@ def respelled(net: Network, spelling: Spelling) -> tuple[Network, str]:
             original["bins"] = dict(zip(states.values(), bins, strict=True))
         if node.seen:
             original["seen"] = node.seen
+        if node.cost:
+            original["cost"] = node.cost
+        if node.unit and node.kind != CHANCE:
+            original["unit"] = node.unit
         if original:
             originals[ids[node.name]] = original
         parents = tuple(ids[parent] for parent in node.parents)
@@ -119,7 +124,7 @@ def network_of(nodes: list[Node], name: str, details: dict[str, Any]) -> Network
             nodes = [_restored(node, originals.get(node.name, {}), names) for node in nodes]
         except _DAMAGE as error:
             raise Malformed(_DAMAGED) from error
-    if "target" in details and all(node.name != details["target"] for node in nodes):
+    if "target" in details and all(n.name != details["target"] or n.kind != CHANCE for n in nodes):
         del details["target"]
     return Network(nodes, **{"name": name} | details)
 
@@ -139,6 +144,8 @@ def _restored(node: Node, original: dict[str, Any], names: dict[str, str]) -> No
         "label": node.label or str(original.get("label", "")),
         "comment": node.comment or str(original.get("comment", "")),
         "memberships": intervals.memberships(bins),
+        "cost": max(float(original.get("cost", 0)), 0.0),
+        "unit": node.unit or str(original.get("unit", "")),
         "seen": (float(seen[0]), float(seen[1])) if seen else None,
     }
     return node_as_given(vars(node) | changes, rows_sum_to_one=False)

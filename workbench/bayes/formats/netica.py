@@ -7,6 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from workbench.bayes.formats import intervals
+from workbench.bayes.formats.decision_nodes import parents_first
 from workbench.bayes.formats.names import NOTE, Spelling, note_in
 from workbench.bayes.formats.parsed_nodes import (
     CHANCE,
@@ -24,6 +25,7 @@ from workbench.bayes.formats.parsed_nodes import (
     without_c_comments,
 )
 from workbench.bayes.model.network import Network
+from workbench.bayes.model.node import DECISION, UTILITY
 from workbench.bayes.model.positions import for_file
 
 _IDENTIFIER = r"[A-Za-z][A-Za-z0-9_]{0,29}"
@@ -117,7 +119,10 @@ def _declare(draft: Draft, name: str, block: _Block) -> None:
         Variable(name, states, block.at, kind, label, comment, position, bins, unit)
     )
     parents = tuple(_words(given.get("parents", "")))
-    draft.tables.append(Table(name, parents, partial(_cells, given, bins), block.at))
+    cells = partial(_values, given) if kind == UTILITY else partial(_cells, given, bins)
+    draft.tables.append(Table(name, parents, cells, block.at))
+    if kind == DECISION and "functable" in given:
+        draft.drop("saved policies", name)
     for key in _NOT_KEPT.keys() & given.keys():
         draft.drop(_NOT_KEPT[key], name)
     if "states" in given and "statetitles" in given:
@@ -158,6 +163,12 @@ def _cells(given: dict[str, str], bins: Bins, axes: list[States]) -> Cells:
     return [0.0] * math.prod(map(len, axes))
 
 
+def _values(given: dict[str, str], axes: list[States]) -> Cells:
+    if "functable" in given:
+        return _words(given["functable"].replace("@imposs", "0"))
+    return _cells(given, (), axes)
+
+
 def _place(word: str, states: States, levels: list[str], bins: Bins) -> int | None:
     """The state that a function's value is, by name, by ``#place`` or by number."""
     if word in ("@imposs", "@undef", "*"):
@@ -186,18 +197,19 @@ def _text(value: str) -> str:
 def write(net: Network, note: str) -> str:
     lines = ["// ~->[DNET-1]->~", "", f"// {NOTE} {note}", "", f"bnet {net.name} {{"]
     lines += ["autoupdate = TRUE;", "", "visual V1 {", "\tdefdispform = LABELBOX;", "\t};"]
-    places = for_file(net.nodes)
-    for node in map(net.node, net.parents_first):
+    places = for_file(net.diagram)
+    for node in parents_first(net):
         edges = intervals.edges_of(intervals.bins_of(node))
         levels = ", ".join(map(repr, edges)).replace("inf", "INFINITY")
         fields = {
-            "kind": "NATURE",
-            "discrete": "FALSE" if edges else "TRUE",
-            "chance": "CHANCE",
-            "states": f"({', '.join(node.states)})",
+            "kind": "NATURE" if node.kind == CHANCE else node.kind.upper(),
+            "discrete": "FALSE" if edges or node.kind == UTILITY else "TRUE",
+            "chance": "CHANCE" if node.kind == CHANCE else "DETERMIN",
+            "states": node.kind != UTILITY and f"({', '.join(node.states)})",
             "levels": levels and f"({levels})",
             "parents": f"({', '.join(node.parents)})",
-            "probs": nested(node, ","),
+            "probs": node.kind == CHANCE and nested(node, ","),
+            "functable": node.kind == UTILITY and nested(node, ","),
             "title": node.label and f'"{node.label}"',
             "comment": node.comment and f'"{node.comment}"',
         }

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.bayes.model.network import Floats, Node
+from workbench.bayes.model.node import CHANCE as CHANCE
+from workbench.bayes.model.node import UTILITY
 from workbench.core.errors import listing
 from workbench.core.reading import note
 from workbench.drawing.layout import Point
-
-CHANCE = "chance"
 
 States = tuple[str, ...]
 Cells = Sequence[str | float]
@@ -130,8 +130,10 @@ def rows(node: Node, separator: str = " ") -> Iterable[str]:
 
 def nested(node: Node, comma: str = "") -> str:
     """The table with a pair of parentheses for each axis."""
-    parts = [f"({row})" for row in rows(node, f"{comma} ")]
-    for size in reversed(node.cpt.shape[:-1]):
+    table = np.atleast_1d(node.cpt[..., 0]) if node.kind == UTILITY else node.cpt
+    lines = table.reshape(-1, table.shape[-1]).tolist()
+    parts = [f"({f'{comma} '.join(map(repr, line))})" for line in lines]
+    for size in reversed(table.shape[:-1]):
         groups = (parts[start : start + size] for start in range(0, len(parts), size))
         parts = ["(" + f"{comma}\n        ".join(group) + ")" for group in groups]
     return parts[0]

@@ -6,24 +6,29 @@ import numpy as np
 from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
 
+from workbench.bayes.inference.causes import require_chance_alone
 from workbench.bayes.model.network import Network, Node
 from workbench.core.arguments import checked
 from workbench.core.errors import InvalidNetwork
 
-_CARRIED = ("position", "seen")
+_CARRIED = ("position", "seen", "cost")
 
 
 @checked
 def to_pgmpy(net: Network) -> DiscreteBayesianNetwork:
     """Returns the network ``net`` as pgmpy's model, with its states, tables and latent marks.
 
-    Fuzzy states become crisp.
+    Fuzzy states become crisp. Decisions and utilities travel in the model's ``graph``, from which
+    ``wb.from_pgmpy`` takes them back. A decision that acts on a chance node is refused.
 
     >>> import workbench as wb
     >>> wb.to_pgmpy(wb.load_example("cancer").network).get_parents("headache")
     ['tumour']
     """
+    require_chance_alone(net, "pgmpy has no decisions", "Pass wb.decide(net).followed")
     model = DiscreteBayesianNetwork()
+    if net.decision_nodes:
+        model.graph["decision_nodes"] = net.decision_nodes
     model.name = net.name
     model.graph["origin"] = net.origin
     model.add_nodes_from(net.nodes)
@@ -69,10 +74,11 @@ def from_pgmpy(model: DiscreteBayesianNetwork) -> Network:
                 cpt = cpt.take([listed.index(state) for state in states], axis)
         states = tables[name].state_names[own]
         carried: dict[str, Any] = {
-            key: v for key in _CARRIED if isinstance(v := model.nodes[name].get(key), tuple)
+            key: v for key in _CARRIED if isinstance(v := model.nodes[name].get(key), tuple | float)
         }
         latent = name in model.latents
         nodes.append(Node(str(name), states, tuple(parents), cpt, latent=latent, **carried))
+    nodes += model.graph.get("decision_nodes", ())
     return Network(nodes, name=model.name or "network", origin=model.graph.get("origin", ""))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from lxml import etree
 
 from workbench.bayes.formats import intervals
+from workbench.bayes.formats.decision_nodes import parents_first
 from workbench.bayes.formats.names import NOTE, Spelling
 from workbench.bayes.formats.parsed_nodes import (
     CHANCE,
@@ -25,6 +26,7 @@ from workbench.bayes.formats.parsed_nodes import (
 )
 from workbench.bayes.formats.xmlbif import XML_TEXT
 from workbench.bayes.model.network import Network
+from workbench.bayes.model.node import DECISION, UTILITY
 from workbench.bayes.model.positions import for_file
 from workbench.core import reading
 
@@ -54,7 +56,9 @@ def read(root: etree._Element, draft: Draft) -> None:
     for part in root:
         if part.tag == "nodes":
             for element in part:
-                _declare(draft, element, by_agrum)
+                if element.tag != "mau":
+                    _declare(draft, element, by_agrum)
+            _weigh(draft, part.findall("mau"))
         elif part.tag == "properties":
             given = {each.get("id"): each.text or "" for each in part}
             draft.note = given.pop(NOTE, "")
@@ -91,6 +95,23 @@ def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
     elif by_agrum and len(table.parents) > 1:
         table.cells = partial(_first_parent_fastest, cells)
     draft.tables.append(table)
+
+
+def _weigh(draft: Draft, sums: list[etree._Element]) -> None:
+    """Multiply each utility by its weight in the multi-attribute nodes that add them up."""
+    weights: dict[str, float] = {}
+    for element in reversed(sums):  # Parents come first in the file.
+        name, parts = element.get("id", ""), element.findtext("parents", "").split()
+        given = element.findtext("weights", "").split()
+        if len(given) != len(parts) or element.find("expressions") is not None:
+            reason = f"the utility {name} is not a plain weighted sum. Give it one weight a parent."
+            raise Malformed(reason, element.sourceline)
+        for part, weight in zip(parts, numbers(given), strict=True):
+            weights[part] = weights.get(part, 0) + weight * weights.get(name, 1)
+        reading.note("changed", f"The weights of {name} were multiplied into its utilities.")
+    for table in draft.tables if sums else ():
+        if table.node in weights and isinstance(table.cells, str):
+            table.cells = (numbers(table.cells.split()) * weights[table.node]).tolist()
 
 
 def _describe(draft: Draft, genie: etree._Element) -> None:
@@ -155,12 +176,17 @@ def write(net: Network, note: str) -> str:
     lines.append(f'<smile version="1.0" id="{net.name}" numsamples="10000">')
     lines.append(f'<properties><property id="{NOTE}">{escape(note, False)}</property></properties>')
     lines.append("<nodes>")
-    for node in map(net.node, net.parents_first):
-        lines += [f'<cpt id="{node.name}">', *(f'  <state id="{s}" />' for s in node.states)]
+    for node in parents_first(net):
+        tag = "cpt" if node.kind == CHANCE else node.kind
+        lines.append(f'<{tag} id="{node.name}">')
+        lines += [f'  <state id="{s}" />' for s in node.states if node.kind != UTILITY]
         lines += [f"  <parents>{' '.join(node.parents)}</parents>"] if node.parents else []
-        lines += [f"  <probabilities>{' '.join(rows(node))}</probabilities>", "</cpt>"]
+        if node.kind != DECISION:
+            table = "utilities" if node.kind == UTILITY else "probabilities"
+            lines.append(f"  <{table}>{' '.join(rows(node))}</{table}>")
+        lines.append(f"</{tag}>")
     lines += ["</nodes>", "<extensions>", f'<genie version="1.0" app="{NOTE}" name="{net.name}">']
-    for node, (x, y) in zip(net.nodes.values(), for_file(net.nodes).values(), strict=True):
+    for node, (x, y) in zip(net.diagram.values(), for_file(net.diagram).values(), strict=True):
         lines += [f'<node id="{node.name}">', f"  <name>{escape(node.title, False)}</name>", _LOOK]
         lines.append(f"  <position>{x} {y} {x + 110} {y + 50}</position>")
         lines += [f"  <comment>{escape(node.comment, False)}</comment>"] if node.comment else []

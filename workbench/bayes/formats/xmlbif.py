@@ -86,13 +86,15 @@ def write(net: Network, note: str) -> str:
 
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<BIF VERSION="0.3">', "<NETWORK>"]
     lines += elements("NAME", net.name) + elements("PROPERTY", f"{NOTE} = {note}")
-    for node, place in zip(net.nodes.values(), for_file(net.nodes).values(), strict=True):
+    for node, place in zip(net.diagram.values(), for_file(net.diagram).values(), strict=True):
         given = {"position": place, "label": node.label, "comment": node.comment}
-        lines += ['<VARIABLE TYPE="nature">', *elements("NAME", node.name)]
+        kind = "nature" if node.kind == CHANCE else node.kind
+        lines += [f'<VARIABLE TYPE="{kind}">', *elements("NAME", node.name)]
         lines += elements("OUTCOME", *node.states)
         lines += elements("PROPERTY", *(f"{key} = {text}" for key, text in given.items() if text))
         lines.append("</VARIABLE>")
-    for node in net.nodes.values():
+    for node in net.diagram.values():
         lines += ["<DEFINITION>", *elements("FOR", node.name), *elements("GIVEN", *node.parents)]
-        lines += [*elements("TABLE", " ".join(rows(node))), "</DEFINITION>"]
+        lines += elements("TABLE", " ".join(rows(node))) if node.cpt.size else []
+        lines.append("</DEFINITION>")
     return "\n".join([*lines, "</NETWORK>", "</BIF>", ""])

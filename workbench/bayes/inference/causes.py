@@ -45,6 +45,12 @@ def require_choices(network: Network, given: Collection[str], asked: Collection[
             )
 
 
+def require_chance_alone(network: Network, lack: str, remedy: str) -> None:
+    """Refuse a diagram whose chance nodes mean nothing without its decisions."""
+    if acting := [network.nodes[name].title for name in acted_on(network)]:
+        raise WorkbenchError(f"{lack}, and chance nodes depend on {listing(acting)}. {remedy}.")
+
+
 def acted_on(network: Network) -> dict[str, set[str]]:
     """By each decision that acts on chance nodes: itself, and all the nodes that it reaches."""
     reached = {name: {name} for name in network.decisions if name in network.nodes}
