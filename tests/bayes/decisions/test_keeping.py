@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.bayes.decisions.random_diagrams import random_diagram, rolled_back
+from tests.shared_data import shared
 from workbench.bayes import editing
 
 ENDINGS = ".xdsl", ".net", ".xmlbif", ".dne"
@@ -64,11 +65,12 @@ def test_pyagrum_reads_what_is_written_and_writes_what_is_read(oil, tmp_path):
         ("decisions/OilWildcatter.xml", 22.5),
         ("decisions/ClemenFigure04.12.xml", 4.6348),
         ("decisions/car_buyer.net", None),
+        ("networks/xdsl/Pinball.xdsl", None),
         ("other-tools/CostOfTesting.dne", None),
     ],
 )
-def test_other_programs_diagrams(name, published, shared):
-    net = wb.load_network(shared / name)
+def test_other_programs_diagrams(name, published):
+    net = wb.load_network(shared(name))
     found = wb.decide(net).expected_utility
     assert found == pytest.approx(rolled_back(net))
     assert published is None or found == pytest.approx(published, abs=1e-4)
@@ -89,7 +91,7 @@ def test_projects_and_ontologies_keep_a_diagram(oil, tmp_path):
     wb.Workspace(tmp_path).create("oil").save("Add", network=oil)
     assert wb.Workspace(tmp_path).open("oil").network == oil
     for vocabulary in ("uofbn", "prob"):
-        onto = wb.embed_network(wb.load_example("animals").ontology, oil, vocabulary)
+        onto = wb.embed_network(wb.load_example("animals").ontology, oil, vocabulary=vocabulary)
         wb.save_ontology(onto, tmp_path / "oil.ttl")
         back = wb.extract_network(wb.load_ontology(tmp_path / "oil.ttl"))
         assert _content(back) == _content(oil)

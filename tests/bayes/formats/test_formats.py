@@ -16,7 +16,6 @@ from workbench.core.files import named_bytes
 SUFFIXES = [".bif", ".bifxml", ".net", ".xdsl"]
 REFUSED = {
     "gauss.xdsl": "equation nodes 'A', 'B'",
-    "Pinball.xdsl": "decision nodes 'BusinessDecision'.*utility nodes 'TotalRevenue'",
     "agrum_test1.net": "C4 sums to 100",
 }
 RAIN = """network weather { }
@@ -57,6 +56,9 @@ def assert_pyagrum_reads(content, suffix, net, folder):
 
 @pytest.mark.parametrize("path", each_shared("networks/*/*"))
 def test_real_files_give_pyagrums_tables_or_the_true_reason(path, tmp_path):
+    if path.name == "Pinball.xdsl":  # An influence diagram, which pyAgrum does not read.
+        assert wb.load_network(path).utilities
+        return
     if path.name in REFUSED:
         with pytest.raises(wb.WorkbenchError, match=REFUSED[path.name]):
             wb.load_network(path)
@@ -180,7 +182,7 @@ def test_hugin_classes_numbered_states_and_other_kinds_of_node():
         ("0 - 1", "1 - inf"),
         [0.5, 0.5],
     )
-    with pytest.raises(wb.WorkbenchError, match="continuous nodes 'B'; utility nodes 'U'"):
+    with pytest.raises(wb.WorkbenchError, match="continuous nodes 'B'"):
         load(f"net {{ }} {nodes} continuous node B {{ }} utility U {{ }}")
     with pytest.raises(wb.WorkbenchError, match="expression"):
         load(nodes.replace("(A) { }", "(A) { model_data = (Normal (0, 1)); }"))

@@ -155,8 +155,8 @@ def test_real_netica_files():
         again = load(network_bytes(net, ".dne"))
         assert again == net
         assert positions(again) == positions(net)
-    with pytest.raises(wb.WorkbenchError, match=r"decision nodes 'Test'.*utility nodes 'Benefit'"):
-        wb.load_network(shared("other-tools/CostOfTesting.dne"))
+    diagram = wb.load_network(shared("other-tools/CostOfTesting.dne"))
+    assert list(diagram.decisions) == ["Test", "Instruction"]
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
