@@ -25,7 +25,7 @@ Ramp = tuple[float, float]
 
 METHODS = ("c-means", "quantiles", "even", "entropy")
 _SAMPLE = 1000
-_SMALLEST_SHARE = 0.1
+_SMALLEST_SHARE = 0.02
 
 
 @checked
@@ -137,6 +137,23 @@ def make_room(ramps: Sequence[Ramp], moved: int, step: float) -> list[Ramp]:
     return placed
 
 
+def stretched(ramp: Ramp, reach: float) -> Ramp:
+    """A ramp about the same cut. Its ends move by round steps, and no further than asked.
+
+    >>> stretched((40, 50), 1.23)
+    (43.7, 46.3)
+    """
+    half = (ramp[1] - ramp[0]) / 2
+    step = 10.0 ** (math.floor(math.log10(min(reach, half))) - 1)
+    change = math.trunc((reach - half) / step) * step
+    return float(f"{ramp[0] - change:.14g}"), float(f"{ramp[1] + change:.14g}")
+
+
+def with_ramps(states: Partition, ramps: Sequence[Ramp]) -> Partition:
+    """The same states between other ramps."""
+    return in_place_of(states, from_ramps(ramps, list(states)))
+
+
 def in_place_of(old: Partition, new: Partition) -> Partition:
     """New curves with the IRIs of the old ones, and their ranges where those still fit."""
     kept = {}
@@ -183,7 +200,7 @@ def _entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> 
     width = classes.max() + 1
     counts = np.bincount(places * width + classes[known], minlength=len(distinct) * width)
     below = np.cumsum(np.vstack([np.zeros(width), counts.reshape(len(distinct), width)]), axis=0)
-    smallest = max(1, _SMALLEST_SHARE * known.sum())
+    smallest = max(_SMALLEST_SHARE * known.sum(), min(5, known.sum() // 4), 1)
     price = 2 * (width - 1)  # A cut's parameters, doubled for the search.
     cuts: list[int] = []
     while len(cuts) < count - 1:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -12,24 +12,28 @@ from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.reasoned import remarks, require_decided
 from workbench.bayes.columns.sources import Weights, is_distributed
 from workbench.bayes.editing import is_uniform
-from workbench.bayes.inference.engine.flat_network import Model, model_of
-from workbench.bayes.inference.engine.planning import ancestral
+from workbench.bayes.inference.engine.flat_network import Model
 from workbench.bayes.learning.expectation import Sums, TrainingData
-from workbench.bayes.learning.fit import Candidate, Fit, Step
+from workbench.bayes.learning.fit import LIKELIHOOD, PREDICTION, Candidate, Fit, Step
+from workbench.bayes.learning.maximisation import Tables
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.arguments import Amount, Count, Numbers, Whole, checked
 from workbench.core.errors import ImpossibleEvidence, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
+from workbench.core.threads import thread_count
 from workbench.core.words import counted
+from workbench.fuzzy.partitions import Ramp
 
 if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
 
 MAX_ITERATIONS, TOLERANCE, SMOOTHING = 100, 1e-6, 0.5
 _LATENT_STARTS = 5
-_LIFT = 1e-3
-"""The share of a starting row that is spread evenly if it has a zero, which EM cannot leave."""
+_COUNTING_SHARE = 0.3
+"""The share of the work that EM is taken to be, if tuning follows."""
+
+Objective = Literal["auto", "likelihood", "prediction"]
 
 
 @checked
@@ -38,6 +42,7 @@ def learn(
     table: Any,
     *,
     weights: Weights = None,
+    objective: Objective = "auto",
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -59,10 +64,13 @@ def learn(
             table of a node that no row observes, unless that node is latent or a prior.
         ``table``: The cases, as a DataFrame, the path of a file or a Dask DataFrame.
         ``weights``: How many cases each row stands for: a column's name, or a number for each row.
+        ``objective``: ``"likelihood"`` makes each table the frequencies of its cases.
+            ``"prediction"`` then tunes the tables, and the sharpness of suggested fuzzy states, to
+            predict the network's target. ``"auto"`` does so if it was suggested for that target.
         ``max_iterations``: The most that each start may take.
         ``tolerance``: A start ends when the objective gains less than this share of itself. With
             0, it runs all its iterations.
-        ``seed``: For the random starts.
+        ``seed``: For the random starts, and the cases that tuning holds out.
         ``smoothing``: The cases added to each cell of a table that is not an expert's prior.
         ``restarts``: The number of starts: by default one, or five if a node is latent.
         ``fixed_rows``: By node, True for each row of its table that must not change. Give a flag
@@ -86,6 +94,7 @@ def learn(
         network,
         table,
         weights=weights,
+        objective=objective,
         max_iterations=max_iterations,
         tolerance=tolerance,
         seed=seed,
@@ -95,7 +104,7 @@ def learn(
         fixes=fixes,
         threads=threads,
     ):
-        progress(fit.share, f"Learning: log-likelihood {fit.log_likelihood:,.1f}")
+        progress(fit.share, fit.stage)
         if stop and stop():
             break
     return fit
@@ -107,6 +116,7 @@ def learning_steps(
     table: Any,
     *,
     weights: Weights = None,
+    objective: Objective = "auto",
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -118,8 +128,8 @@ def learning_steps(
 ) -> Iterator[Fit]:
     """Learn one iteration at a time, to watch a fit or to end it by a rule of your own.
 
-    ``network``, ``table``, ``weights``, ``max_iterations``, ``tolerance``, ``seed``,
-    ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and ``threads`` are those of
+    ``network``, ``table``, ``weights``, ``objective``, ``max_iterations``, ``tolerance``,
+    ``seed``, ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and ``threads`` are those of
     ``wb.learn``. Returns an iterator over the best fit so far, after each iteration.
 
     >>> import pandas as pd
@@ -129,13 +139,17 @@ def learning_steps(
     >>> [fit.converged for fit in learning_steps(coin, throws)]
     [False, True]
     """
-    data = _open(network, table, fixes, threads, weights)
+    target = _target(network, objective)
+    ramps = _open_ramps(network, target, fixed_rows or {})
+    data = _open(origin.unstretched(network, ramps), table, fixes, threads, weights)
+    if objective == PREDICTION and not data.match.observed(target or ""):
+        raise WorkbenchError(f"No row shows {target}, so nothing can be tuned to predict it.")
     hidden = tuple(name for name in network.nodes if not data.match.observed(name))
     kept = _kept(network, hidden, fixed_rows or {})
     start = origin.with_priors_restored(network)
     if kept:
         start = start.with_nodes(*(replace(network.nodes[name], frozen=True) for name in kept))
-    tables = _Tables(start, smoothing, fixed_rows or {}, hidden)
+    tables = Tables(start, smoothing, fixed_rows or {}, hidden)
     starts = restarts or (_LATENT_STARTS if tables.has_latent else 1)
     generator = np.random.default_rng(seed)
     steps: list[Step] = []
@@ -147,18 +161,18 @@ def learning_steps(
         for iteration in range(1, max_iterations + 1):
             model = tables.maximise(model, sums.counts)
             sums = _expect(data, model)
-            objective = sums.log_likelihood + tables.log_prior(model)
-            converged = objective - before <= tolerance * abs(objective)
-            steps.append(Step(restart, iteration, sums.log_likelihood, objective))
-            if best is None or best.step.restart == restart or objective > best.step.objective:
+            reached = sums.log_likelihood + tables.log_prior(model)
+            converged = reached - before <= tolerance * abs(reached)
+            steps.append(Step(restart, iteration, sums.log_likelihood, reached))
+            if best is None or best.step.restart == restart or reached > best.step.objective:
                 best = Candidate(steps[-1], model, sums, converged)
             finished = converged and tolerance > 0
             share = (restart + (1 if finished else iteration / max_iterations)) / starts
-            yield Fit(
+            fit = Fit(
                 network,
                 data.match,
                 hidden,
-                share,
+                share * (_COUNTING_SHARE if target else 1),
                 best,
                 steps,
                 len(steps),
@@ -170,9 +184,58 @@ def learning_steps(
                 free,
                 remarks(table),
             )
+            yield fit
             if finished:
                 break
-            before = objective
+            before = reached
+    if target is None or best is None:
+        return
+    from workbench.bayes.learning.for_target import Counted, tuning_steps
+
+    suggested = {name: origin.node_ramps(data.encoder.network.nodes[name]) for name in ramps}
+    counted = Counted(data, tables, best.model, best.sums.counts)
+    tuning = tuning_steps(counted, target, suggested, seed, thread_count(threads))
+    try:
+        while True:
+            yield replace(fit, share=_COUNTING_SHARE + (1 - _COUNTING_SHARE) * next(tuning))
+    except StopIteration as end:
+        tuned = end.value
+    if tuned is None:
+        yield replace(fit, share=1.0)
+        return
+    if tuned.ramps:
+        stretched = origin.with_stretched(data.encoder.network, tuned.ramps)
+        data = _open(stretched, table, fixes, threads, weights)
+    sums = _expect(data, tuned.model)
+    best = Candidate(best.step._replace(log_likelihood=sums.log_likelihood), tuned.model, sums, best.converged)
+    yield replace(fit, match=data.match, share=1.0, _best=best, tuned_for=target, ridge=tuned.ridge)
+
+
+def _target(network: Network, objective: Objective) -> str | None:
+    """The node to tune the tables for, if any."""
+    if objective == PREDICTION and network.target is None:
+        raise WorkbenchError("Tuning for prediction needs a target. Choose the node to predict.")
+    if objective != "auto":
+        return None if objective == LIKELIHOOD else network.target
+    recipe = origin.recipe(network)
+    return network.target if recipe and recipe.nodes and recipe.target == network.target else None
+
+
+def _open_ramps(network: Network, target: str | None, fixed_rows: Collection[str]) -> list[str]:
+    """The nodes whose fuzzy states came from data, and are not those of anybody's table."""
+    recipe = origin.recipe(network)
+    if not recipe or not (target or recipe.stretched):
+        return []
+    given = [node for node in network.nodes.values() if node.frozen or node.prior_strength]
+    given += map(network.node, fixed_rows)
+    fixed = {target, *(name for node in given for name in (node.name, *node.parents))}
+    return [
+        name
+        for name, node in network.nodes.items()
+        if name not in fixed
+        and recipe.has_cut(node)
+        and not (node.binding or any(curve.iri for curve in node.memberships))
+    ]
 
 
 def _kept(
@@ -219,77 +282,3 @@ def _expect(data: TrainingData | ClusterData, model: Model) -> Sums:
             strict,
         )
     return sums
-
-
-class _Tables:
-    """The M-step and the starting points, over all of a network's table entries at once."""
-
-    def __init__(
-        self,
-        network: Network,
-        smoothing: float,
-        fixed_rows: Mapping[str, Floats],
-        hidden: tuple[str, ...],
-    ) -> None:
-        self.given = model = model_of(network)
-        nodes, lengths = network.nodes.values(), np.diff(model.graph.table_start)
-        self.widths = np.repeat(model.graph.sizes, lengths // model.graph.sizes)
-        self.firsts = self.widths.cumsum() - self.widths
-        self.free = np.repeat([not node.frozen for node in nodes], lengths)
-        for name, rows in fixed_rows.items():
-            free = model.split(self.free)[network.node(name).name]
-            if rows.size not in (free.size, free[..., 0].size):
-                raise WorkbenchError(f"Mark each of the {free[..., 0].size} rows of {name}.")
-            free &= rows.reshape(*free.shape[:-1], -1) == 0
-        self.room = np.maximum(1 - self._row_sums(model.tables * ~self.free), 0)
-        """For each entry, the probability that the fixed ones in its row leave over."""
-        strengths = np.repeat([node.prior_strength for node in nodes], lengths)
-        self.prior = np.where(strengths > 0, strengths * model.tables, smoothing) * self.free
-
-        # A hidden node with nothing observed below it has no effect on the fit.
-        unseen = model.flags(hidden)
-        latent = unseen & ancestral(model.graph, ~unseen) if hidden else unseen
-        touched = np.logical_or.reduceat(latent[model.graph.family], model.graph.family_start[:-1])
-        alike = {model.names[i] for i in np.flatnonzero(latent)}
-        alike = {name for name in alike if _is_symmetric(network, name)}
-        blank = [
-            bool(near) and (node.latent or is_uniform(node) or not alike.isdisjoint(node.parents))
-            for node, near in zip(nodes, touched, strict=True)
-        ]
-        self.shaken = np.repeat(blank, lengths) & self.free
-        self.has_latent, self.symmetric = bool(self.shaken.any()), bool(alike)
-
-    def _row_sums(self, entries: Floats) -> Floats:
-        return np.repeat(np.add.reduceat(entries, self.firsts), self.widths)
-
-    def start(self, generator: np.random.Generator, *, first: bool) -> Model:
-        """The given tables, or random ones where a restart or a latent node needs them."""
-        tables = self.given.tables
-        lifted = self.free & (self._row_sums(1.0 * (self.free & (tables == 0))) > 0)
-        even = self._shared(np.ones(len(tables)), tables)
-        tables = np.where(lifted, (1 - _LIFT) * tables + _LIFT * even, tables)
-        if (self.symmetric and self.has_latent) or not first:
-            drawn = self._shared(generator.gamma(2.0, size=len(tables)), tables)
-            tables = np.where(self.shaken if self.has_latent else self.free, drawn, tables)
-        return self.given.with_tables(tables)
-
-    def maximise(self, model: Model, counts: Floats) -> Model:
-        """The best tables for these counts."""
-        return model.with_tables(self._shared(counts + self.prior, model.tables))
-
-    def _shared(self, weights: Floats, tables: Floats) -> Floats:
-        """Share each row's room among its free entries. A row with no weight stays as it is."""
-        totals, room = self._row_sums(weights * self.free), weights * self.room
-        return np.divide(room, totals, out=tables.copy(), where=self.free & (totals > 0))
-
-    def log_prior(self, model: Model) -> float:
-        counted = self.prior > 0
-        return float((self.prior[counted] * np.log(model.tables[counted])).sum())
-
-
-def _is_symmetric(network: Network, name: str) -> bool:
-    """Whether the children's tables treat two of a node's states alike, which EM would preserve."""
-    children = [network.nodes[child] for child in network.children(name)]
-    size = len(network.nodes[name].states)
-    effects = [np.moveaxis(c.cpt, c.parents.index(name), 0).reshape(size, -1) for c in children]
-    return len(np.unique(np.hstack(effects), axis=0)) < size

@@ -114,6 +114,12 @@ def encode_part(
     return Part(model_of(encoder.network), cases, weights), tallies
 
 
+def rows_within(frame: pd.DataFrame, places: Ints) -> pd.DataFrame:
+    """The frame's rows at those of the ascending places that it has."""
+    own = places[(places >= 0) & (places < len(frame))]
+    return frame if len(own) == len(frame) else frame.iloc[own]
+
+
 @dataclass(frozen=True)
 class Expectation:
     """Expected counts in the shape of each table. A row that cannot happen scores -inf."""
@@ -160,6 +166,14 @@ class TrainingData:
 
     def _frames(self) -> Iterator[pd.DataFrame]:
         return self._source.parts(list(self.encoder.columns.values()))
+
+    def sample(self, rows: Ints) -> pd.DataFrame:
+        """The rows at these ascending places."""
+        found, first = [], 0
+        for frame in self._frames():
+            found.append(rows_within(frame, rows - first))
+            first += len(frame)
+        return found[0] if len(found) == 1 else pd.concat(found)
 
     def _encode(self, frame: pd.DataFrame, threads: int) -> tuple[Part, dict[str, Tally]]:
         return encode_part(self.encoder, frame, threads)

@@ -23,8 +23,20 @@ from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.tables.columns import names_counts
 
+LIKELIHOOD, PREDICTION = "likelihood", "prediction"
 _LEAST_SHOWN = 0.1
 """What a case tells of a node that it does not show, through its neighbours, at the least."""
+
+
+def reading_advice(network: Network) -> str:
+    """A sentence on how the learned tables were fitted, and so on how to read them."""
+    if (target := origin.tuned_for(network)) is None:
+        return "The tables were counted: each row gives the frequencies among its cases."
+    title = network.nodes[target].title if target in network.nodes else target
+    return (
+        f"The tables were tuned to predict {title}: a row weighs a finding beside all the others, "
+        "and is not its frequency."
+    )
 
 
 class Step(NamedTuple):
@@ -49,10 +61,11 @@ class Candidate(NamedTuple):
 class Fit(Result):
     """The best tables so far. ``initial`` is the network that was given.
 
-    The objective is the log-likelihood plus the logarithm of the prior, and never falls.
+    What EM raises is the log-likelihood plus the logarithm of the prior, which never falls.
     ``hidden`` names the nodes with no observed cell, and ``kept`` those of them whose tables were
     left as they were. ``cases`` is what the rows' ``weights`` add up to, and ``share`` says how
-    much work is done.
+    much work is done. ``objective`` is ``"prediction"`` if the tables were then ``tuned_for`` a
+    target, under the ``ridge`` that held-out cases chose; ``history`` is still that of counting.
     """
 
     stands_for = "network"
@@ -71,6 +84,8 @@ class Fit(Result):
     weights: Any
     _free: Mapping[str, Flags]
     _remarks: tuple[str, ...] = ()
+    tuned_for: str | None = None
+    ridge: float | None = None
 
     @cached_property
     def network(self) -> Network:
@@ -82,6 +97,7 @@ class Fit(Result):
         drafts = {name: expert for name, (_, expert) in self._unreached.items()}
         fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned, drafts)
         fitted = support.with_cases(fitted, {name: self._cases_behind(name) for name in tables})
+        fitted = origin.with_tuned_for(fitted, self.tuned_for)
         return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
 
     @property
@@ -123,6 +139,10 @@ class Fit(Result):
         return frozenset([*self.kept, *(n.name for n in self.initial.nodes.values() if n.frozen)])
 
     @property
+    def objective(self) -> str:
+        return LIKELIHOOD if self.tuned_for is None else PREDICTION
+
+    @property
     def rows(self) -> int:
         return self.match.rows
 
@@ -138,6 +158,11 @@ class Fit(Result):
     def stopped(self) -> bool:
         """Whether there was more to do."""
         return self.share < 1
+
+    @property
+    def stage(self) -> str:
+        """What to show while learning goes on."""
+        return f"Learning: log-likelihood {self.log_likelihood:,.1f}"
 
     @property
     def best_restart(self) -> int:
@@ -186,6 +211,8 @@ class Fit(Result):
             f"Learned from {rows} in {counted(count, 'iteration')} "
             f"({ending}); log-likelihood {self.log_likelihood:,.1f}."
         ]
+        if self.tuned_for is not None:
+            sentences.append(reading_advice(self.network))
         if self.hidden:
             sentences.append(f"No row observes {listing(self.hidden)}.")
         if self.kept:

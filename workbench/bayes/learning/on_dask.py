@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import dask
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns import gather_match
@@ -14,9 +15,9 @@ from workbench.bayes.columns.cells import Tally
 from workbench.bayes.columns.encoding import Encoder, Fixes
 from workbench.bayes.columns.ranges import sketches, unranged, with_ranges
 from workbench.bayes.columns.sources import WEIGHT, Weights, open_table, weight_column, weighted
-from workbench.bayes.inference.engine.flat_network import Model
+from workbench.bayes.inference.engine.flat_network import Ints, Model
 from workbench.bayes.inference.methods import Method
-from workbench.bayes.learning.expectation import Part, Sums, add_up, encode_part
+from workbench.bayes.learning.expectation import Part, Sums, add_up, encode_part, rows_within
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
 
@@ -50,9 +51,16 @@ class ClusterData:
         rows, totals, tallies = zip(
             *dask.compute(*map(dask.delayed(_census), self._parts)), strict=True
         )
+        self._partitions, self._firsts = partitions, np.cumsum([0, *rows[:-1]])
         self.rows, self.total = sum(rows), sum(totals)
         self.match = gather_match(encoder, self.rows, (one for some in tallies for one in some))
         self.match.check()
+
+    def sample(self, rows: Ints) -> pd.DataFrame:
+        """The rows at these ascending places."""
+        pairs = zip(self._partitions, self._firsts, strict=True)
+        taken = [dask.delayed(rows_within)(part, rows - first) for part, first in pairs]
+        return pd.concat(dask.compute(*taken))
 
     def sums(self, model: Model) -> Sums:
         sums = list(map(_task(_sums, model), self._parts))

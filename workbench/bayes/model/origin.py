@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.node import altered
+from workbench.fuzzy.partitions import Ramp, ramps_of, with_ramps
 
 Arc = tuple[str, str]
 
@@ -27,7 +28,8 @@ class Recipe:
     """What ``suggest_network`` was asked for, and the nodes, arcs and cuts that it chose.
 
     ``causal`` holds those of the arcs that the user has since vouched for, and ``left_out`` the
-    columns that became no node.
+    columns that became no node. Where tuning has stretched a node's fuzzy states, ``stretched``
+    holds their new hash and the ramps that were suggested.
     """
 
     target: str | None = None
@@ -40,6 +42,7 @@ class Recipe:
     cuts: Mapping[str, str] = field(default_factory=dict)
     causal: tuple[Arc, ...] = ()
     left_out: tuple[str, ...] = ()
+    stretched: Mapping[str, tuple[str, list[Ramp]]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in ("required", "forbidden", "arcs", "causal"):
@@ -47,7 +50,10 @@ class Recipe:
 
     def has_cut(self, node: Node) -> bool:
         """Whether the node's fuzzy states are still those that came from the data."""
-        return node.fuzzy and self.cuts.get(node.name) == cuts_hash(node)
+        return node.fuzzy and (self.cuts.get(node.name) == cuts_hash(node) or self.is_tuned(node))
+
+    def is_tuned(self, node: Node) -> bool:
+        return node.name in self.stretched and self.stretched[node.name][0] == cuts_hash(node)
 
     def renamed(self, old: str, new: str) -> Recipe:
         def arcs(pairs: Iterable[Arc]) -> tuple[Arc, ...]:
@@ -62,6 +68,7 @@ class Recipe:
             arcs=arcs(self.arcs),
             causal=arcs(self.causal),
             cuts={new if name == old else name: cut for name, cut in self.cuts.items()},
+            stretched={new if name == old else name: was for name, was in self.stretched.items()},
         )
 
 
@@ -96,6 +103,7 @@ def renamed(network: Network, old: str, new: str) -> Network:
     """The record after a node has got a new name."""
     guessed = [new if name == old else name for name in guessed_nodes(network)]
     found, network = recipe(network), with_guessed(network, guessed)
+    network = with_tuned_for(network, new) if tuned_for(network) == old else network
     return with_recipe(network, found.renamed(old, new)) if found else network
 
 
@@ -119,6 +127,44 @@ def with_counted_rows(network: Network, rows: Mapping[str, str]) -> Network:
 
 def cuts_hash(node: Node) -> str:
     return _hash([value for membership in node.memberships for value in membership.parameters])
+
+
+def tuned_for(network: Network) -> str | None:
+    """The target for which the learned tables were tuned, if they were."""
+    return _record(network).get("tuned")
+
+
+def with_tuned_for(network: Network, target: str | None) -> Network:
+    return _with_entry(network, "tuned", target)
+
+
+def with_stretched(network: Network, ramps: Mapping[str, list[Ramp]]) -> Network:
+    """Give suggested fuzzy states other ramps, and note those that they had."""
+    if not ramps or not (found := recipe(network)):
+        return network
+    nodes = [_with_ramps(network.nodes[name], own) for name, own in ramps.items()]
+    notes = {n.name: (cuts_hash(n), node_ramps(network.nodes[n.name]) or []) for n in nodes}
+    found = replace(found, stretched={**found.stretched, **notes})
+    return with_recipe(network.with_nodes(*nodes), found)
+
+
+def unstretched(network: Network, names: Collection[str]) -> Network:
+    """The network in which these nodes' fuzzy states, if tuned, are as they were suggested."""
+    if not (found := recipe(network)) or not found.stretched:
+        return network
+    tuned = [node for node in network.nodes.values() if found.is_tuned(node)]
+    nodes = [_with_ramps(n, found.stretched[n.name][1]) for n in tuned if n.name in names]
+    left = {node.name: found.stretched[node.name] for node in tuned if node.name not in names}
+    return with_recipe(network.with_nodes(*nodes), replace(found, stretched=left))
+
+
+def node_ramps(node: Node) -> list[Ramp] | None:
+    return ramps_of(dict(zip(node.states, node.memberships, strict=True)))
+
+
+def _with_ramps(node: Node, ramps: list[Ramp]) -> Node:
+    states = with_ramps(dict(zip(node.states, node.memberships, strict=True)), ramps)
+    return altered(node, memberships=tuple(states.values()))
 
 
 def learned_nodes(network: Network) -> tuple[str, ...]:
@@ -160,6 +206,7 @@ def unlearned(network: Network) -> Network:
     """The network without anything that learning put in its tables.
 
     A learned table goes back to the expert's prior or draft, or to uniform, and is not frozen.
+    Fuzzy states that were tuned with it go back to those that were suggested.
     """
     marks = _record(network).get("learned")
     if not marks:
@@ -170,7 +217,8 @@ def unlearned(network: Network) -> Network:
         strength = node.prior_strength if prior else 0.0
         table = prior or marks[name].get("draft", [])
         nodes.append(altered(node, cpt=table, prior_strength=strength, frozen=False))
-    return _with_entry(with_counted_rows(network.with_nodes(*nodes), {}), "learned", None)
+    network = with_tuned_for(unstretched(network.with_nodes(*nodes), network.nodes), None)
+    return _with_entry(with_counted_rows(network, {}), "learned", None)
 
 
 def with_priors_restored(network: Network) -> Network:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass
 class Tuning:
     """What each number means, and why it has its value.
 
@@ -21,6 +21,13 @@ class Tuning:
     """Standard errors taken off a family's gain, for the rows in which part of it is missing."""
     pruning_errors: float = 1.5
     """Standard errors by which a change of the classifier must lower its log-loss."""
+    parent_errors: float = 2.0
+    parent_margin: float = 1.0
+    stand_in_ridge: float = 5.0
+    rate: float = 0.5
+    most_table_cells: int = 1000
+    added_cells: int = 2500
+    parent_rounds: int = 3
     handful: int = 5
     """The cases that a state needs to count as a class. Fewer may be slips of the pen."""
 

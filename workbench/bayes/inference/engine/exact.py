@@ -18,7 +18,7 @@ from workbench.bayes.inference.engine.case_by_case import (
 )
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model
-from workbench.bayes.inference.engine.planning import Job, Plan, grow_tree, lay_out
+from workbench.bayes.inference.engine.planning import SLOT, Job, Plan, grow_tree, lay_out
 from workbench.bayes.inference.engine.vector_lanes import LANES
 from workbench.bayes.model.network import Floats
 from workbench.core.errors import Remedy, TooLarge, listing
@@ -98,6 +98,19 @@ def counts_above(model: Model, cases: Cases, weights: Floats, wanted: Flags) -> 
     return counts
 
 
+def counts_and_beliefs(
+    model: Model, cases: Cases, weights: Floats, threads: int = 1
+) -> tuple[Floats, Posteriors]:
+    """``expected_counts``, with each case's weighted beliefs in the nodes that have findings."""
+    every, scores, counts = model.everything, np.zeros(cases.rows), np.zeros(len(model.tables))
+    beliefs = np.zeros((model.state_start[-1], cases.rows))
+    job = Job(every, every, model.state_start, weights, beliefs, scores, counts)
+    _run(model, cases, job, PRODUCTS, threads)
+    if len(alone := np.flatnonzero(~beliefs.any(axis=0))):  # A tree of its own gave only counts.
+        beliefs[:, alone] = posteriors(model, cases.take(alone), every).beliefs * weights[alone]
+    return counts, Posteriors(beliefs, scores)
+
+
 def family_beliefs(model: Model, cases: Cases, wanted: Flags) -> Posteriors:
     """Each case's belief in each entry of the tables at or above wanted and observed nodes."""
     beliefs, scores = np.zeros((cases.rows, len(model.tables))), np.zeros(cases.rows)
@@ -119,6 +132,8 @@ def _run(model: Model, cases: Cases, job: Job, mode: int, threads: int) -> None:
     base = np.ones(plan.cells if plan else 0)
     if plan:
         meet_tables(plan, base, model.tables, PRODUCTS)
+        if len(job.counts) and len(job.beliefs):
+            plan.links["down"][plan.links["kind"] == SLOT] = True
 
     def task(first: int) -> Floats:
         counts, end = np.zeros(len(job.counts)), min(first + step, rows)
