@@ -23,7 +23,6 @@ from workbench.core.errors import ImpossibleEvidence, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.threads import thread_count
 from workbench.core.words import counted
-from workbench.fuzzy.partitions import Ramp
 
 if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
@@ -207,7 +206,9 @@ def learning_steps(
         stretched = origin.with_stretched(data.encoder.network, tuned.ramps)
         data = _open(stretched, table, fixes, threads, weights)
     sums = _expect(data, tuned.model)
-    best = Candidate(best.step._replace(log_likelihood=sums.log_likelihood), tuned.model, sums, best.converged)
+    best = Candidate(
+        best.step._replace(log_likelihood=sums.log_likelihood), tuned.model, sums, best.converged
+    )
     yield replace(fit, match=data.match, share=1.0, _best=best, tuned_for=target, ridge=tuned.ridge)
 
 

@@ -38,6 +38,11 @@ class Problem:
     threads: int
 
 
+def _paired(rows: Rows) -> Rows:
+    """The rows with their target, and without it at the opposite weight."""
+    return rows.beside(rows.without_target()._replace(weights=-rows.weights))
+
+
 class Objective:
     """The penalised log-loss on some rows, and the ``point`` that has been reached.
 
@@ -45,26 +50,42 @@ class Objective:
     """
 
     def __init__(
-        self, problem: Problem, rows: Rows, counts: Floats, generator: np.random.Generator
+        self,
+        problem: Problem,
+        rows: Rows,
+        counts: Floats,
+        generator: np.random.Generator,
+        start: Floats | None = None,
     ) -> None:
         self._problem, shifts = problem, problem.shifts
         self._centre = shifts.centre(counts)
         self._anchor = (TUNING.joint * counts + problem.prior) * shifts.movable
-        self._rows = self._paired(rows.beside(rows.blanked(generator)))
-        cases = _TABLE_CURVATURE * counts * (1 - np.exp(self._centre.logs)) + self._anchor
+        self.point = np.zeros(shifts.size + problem.ramps.size) if start is None else start
+        paired = _paired(rows.beside(rows.blanked(generator)))
+        self._rows = self._with_room(paired.beside(self._belief_bars(rows, counts)))
+        cases = (_TABLE_CURVATURE + TUNING.bars / 3) * counts * (
+            1 - np.exp(self._centre.logs)
+        ) + self._anchor
         by_ramp = np.full(problem.ramps.size, _RAMP_CURVATURE * rows.total)
         self._curvature = np.r_[shifts.curvatures(self._centre, cases), by_ramp]
-        self.point, self.trust = np.zeros(len(self._curvature)), TUNING.trust
 
-    def _paired(self, rows: Rows) -> Rows:
-        """The rows with their target, and without it at the opposite weight."""
-        both = rows.beside(rows.without_target()._replace(weights=-rows.weights))
-        return both._replace(cases=self._problem.ramps.with_room(both.cases))
+    def _belief_bars(self, rows: Rows, counts: Floats) -> Rows:
+        """Rows whose likelihood is highest if each node's marginal is its frequency."""
+        model, ramps = self._problem.model, self._problem.ramps
+        cases = [own.reshape(-1, own.shape[-1]).sum(axis=0) for own in model.split(counts).values()]
+        stretches = self.point[self._problem.shifts.size :]
+        for node, moved in ramps.moved_cases(stretches, rows.values, rows.weights).items():
+            cases[node] = np.maximum(cases[node] + moved, 0)
+        cases[rows.target] = cases[rows.target] * TUNING.baseline
+        return rows.single_findings(model.graph.sizes, TUNING.bars * np.concatenate(cases))
+
+    def _with_room(self, rows: Rows) -> Rows:
+        return rows._replace(cases=self._problem.ramps.with_room(rows.cases))
 
     def parts(self, point: Floats) -> tuple[Model, Floats]:
         """The model at a point, and the stretches of its ramps."""
         shifts = self._problem.shifts
-        tables = shifts.tables(self._centre, point[: shifts.size], self.trust)
+        tables = shifts.tables(self._centre, point[: shifts.size])
         return self._problem.model.with_tables(tables), point[shifts.size :]
 
     def loss(self, point: Floats, ridge: float) -> tuple[float, Floats]:
@@ -101,7 +122,8 @@ class Objective:
 
     def log_loss(self, rows: Rows) -> float:
         """The total log-loss of some other rows."""
-        (model, stretches), (cases, values, weights, *_) = self.parts(self.point), self._paired(rows)
+        model, stretches = self.parts(self.point)
+        cases, values, weights, *_ = self._with_room(_paired(rows))
         self._problem.ramps.encode(stretches, values, cases)
         scores = posteriors(model, cases, ~model.everything, likelihood=True).scores
         return -float((weights * np.maximum(scores, _LOWEST_SCORE)).sum())

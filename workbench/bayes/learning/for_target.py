@@ -65,10 +65,10 @@ def tuning_steps(
         threads,
     )
     counts = counted.counts * (count / data.rows)
-    final = Objective(problem, rows, counts, generator)
-    ridge = TUNING.usual_ridge
+    ridge, start = TUNING.usual_ridge, None
     if rows.total >= TUNING.fewest_cases:
-        ridge, final.point = yield from _validated(problem, rows, counts, generator)
+        ridge, start = yield from _validated(problem, rows, counts, generator)
+    final = Objective(problem, rows, counts, generator, start)
     final.descend(ridge, TUNING.steps)
     model, stretches = final.parts(final.point)
     return Tuned(model, problem.ramps.rounded(stretches), ridge)

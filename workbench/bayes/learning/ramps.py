@@ -56,6 +56,17 @@ class Ramps:
                 found[name] = own
         return found
 
+    def moved_cases(self, stretches: Floats, values: Floats, weights: Floats) -> dict[int, Floats]:
+        """By node, the cases that each state gains when the ramps are stretched."""
+        found, reaches = {}, self._reach * np.exp([0 * stretches, stretches])
+        for node, column, first, end in zip(
+            self.nodes, values, self._first // 2, self._first[1:] // 2, strict=False
+        ):
+            offsets = (column - self._cuts[first:end, None]) / reaches[:, first:end, None]
+            above = np.nansum(offsets.clip(-1, 1) * weights, axis=-1) / 2
+            found[node] = -np.diff(np.r_[0, above[1] - above[0], 0])
+        return found
+
     def with_room(self, cases: Cases) -> Cases:
         """A copy whose pool ends with an entry for each cell of these nodes."""
         entries = self.size + 2 * len(self.nodes)

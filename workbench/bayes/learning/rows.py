@@ -57,19 +57,23 @@ class Rows(NamedTuple):
         rounds, rest = np.divmod(np.r_[0, self.weights.cumsum()] / card, folds)
         return card * np.diff(rounds + np.clip(rest - fold, 0, 1))
 
-    def blanked(self, generator: np.random.Generator) -> Rows:
-        """Copies that lack many findings, and for each class a heavy one that lacks all.
+    def single_findings(self, sizes: Ints, weights: Floats) -> Rows:
+        """A row for each state of each node, in which that is all that is known."""
+        codes = np.full((len(sizes), len(weights)), MISSING, np.int32)
+        nodes = np.repeat(np.arange(len(sizes)), sizes)
+        codes[nodes, np.arange(len(nodes))] = np.concatenate([*map(np.arange, sizes)])
+        values = np.full((len(self.measured), len(nodes)), np.nan)
+        rows = self._replace(cases=Cases(codes, self.cases.pool), values=values, weights=weights)
+        return rows.weighted(weights)
 
-        Those keep the answers to a few findings, and the target's baseline, true to the data.
-        """
+    def blanked(self, generator: np.random.Generator) -> Rows:
+        """Copies that lack many findings, which keep the answers to a few findings good."""
         count = max(TUNING.fewest_blanked, len(self.weights) // 2)
-        drawn = np.searchsorted(self.weights.cumsum(), (np.arange(count) + 0.5) * self.total / count)
-        classes = self.cases.codes[self.target]
-        present, firsts = np.unique(classes, return_index=True)
-        baselines = TUNING.baseline * np.bincount(classes, self.weights)[present]
-        weights = np.r_[np.full(count, TUNING.blanked * self.total / count), baselines]
-        copies = self.take(np.r_[drawn, firsts], weights)
-        shares = np.r_[generator.uniform(*TUNING.blank_shares, count), np.ones(len(present))]
+        drawn = np.searchsorted(
+            self.weights.cumsum(), (np.arange(count) + 0.5) * self.total / count
+        )
+        copies = self.take(drawn, np.full(count, TUNING.blanked * self.total / count))
+        shares = generator.uniform(*TUNING.blank_shares, count)
         blank = generator.random(copies.cases.codes.shape) < shares
         blank[self.target] = False
         copies.cases.codes[blank], copies.values[blank[self.measured]] = MISSING, np.nan

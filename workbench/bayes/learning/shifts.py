@@ -62,10 +62,10 @@ class Shifts:
             effects[name][:] = own[name] - np.log(pooled / pooled.sum(axis=-1, keepdims=True))
         return Centre(logs, effect)
 
-    def tables(self, centre: Centre, point: Floats, trust: float) -> Floats:
-        """The tables at a point. At 0 they keep the share ``trust`` of the counted effects."""
+    def tables(self, centre: Centre, point: Floats) -> Floats:
+        """The tables at a point. At 0 they keep a small share of the counted effects."""
         rows, cut = self._tables, self._spread.shape[1]
-        scales = np.repeat(trust - 1 + TUNING.scale * point[cut:], self._lengths)
+        scales = np.repeat(TUNING.trust - 1 + TUNING.scale * point[cut:], self._lengths)
         logs = centre.logs + self._spread @ point[:cut] + scales * centre.effect
         weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, rows.firsts), rows.widths))
         return rows.shared(np.maximum(weights, _SMALLEST) * self.movable, self._counted)

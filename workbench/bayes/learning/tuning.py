@@ -7,13 +7,14 @@ from dataclasses import dataclass
 class Tuning:
     blanked: float = 0.3
     blank_shares: tuple[float, float] = (0.2, 0.95)
-    baseline: float = 3.0
+    bars: float = 0.15
+    baseline: float = 20.0
     joint: float = 0.03
     trust: float = 0.1
     scale: float = 0.3
     apart: float = 0.7
     sharpest: float = 0.05
-    widest: float = 4.0
+    widest: float = 3.0
     ridges: tuple[float, ...] = (12.0, 4.0, 1.3, 0.4, 0.13)
     usual_ridge: float = 4.0
     caution: float = 0.5

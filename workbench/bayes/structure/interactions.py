@@ -7,7 +7,7 @@ meaning for the target depends on each other, as a hormone's level does on takin
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -23,68 +23,102 @@ Parents = dict[int, tuple[int, ...]]
 """For each column that the target points to, its other parents."""
 
 
-def with_interactions(
-    given: Parents, columns: Sequence[Floats], classes: Codes, allows: Callable[[int, int], bool]
-) -> Parents:
-    """The parents with those added that pay, and with the columns that turn out to matter."""
-    parents, sizes, width = dict(given), [column.shape[1] for column in columns], classes.max() + 1
-    left = Residuals(np.array([*map(state_codes, columns)]), sizes, classes)
-    most_cells = _tree_cells(parents, sizes, width) + TUNING.added_cells
+_LEAST_GAIN = 1.0
+_OFFERS = 2
 
-    def options(child: int) -> list[int]:
-        own = parents.get(child, ())
-        cells = width * math.prod(sizes[member] for member in (child, *own))
-        if len(own) + 1 >= TUNING.most_parents:
-            return []
+
+def with_interactions(
+    given: Parents, columns: Sequence[Floats], classes: Codes, barred: Collection[tuple[int, int]]
+) -> Parents:
+    """The parents with those added that pay, and with the columns that turn out to matter.
+
+    Columns come best first. ``barred`` holds the links, as (parent, child), that may not be made.
+    """
+    rows = np.linspace(0, len(classes) - 1, min(len(classes), TUNING.interaction_rows)).astype(int)
+    search = _Search(given, [column[rows] for column in columns], classes[rows], barred)
+    for _ in range(TUNING.sweeps):
+        if not sum(search.accept(child, parent) for _, child, parent in search.offers()):
+            break
+        search.left.refit(2)
+    return search.parents
+
+
+class _Search:
+    """Forward selection. An offer of a column as its own parent asks only that it joins."""
+
+    def __init__(
+        self,
+        given: Parents,
+        columns: Sequence[Floats],
+        classes: Codes,
+        barred: Collection[tuple[int, int]],
+    ) -> None:
+        self.parents, self._barred, self._width = dict(given), barred, int(classes.max()) + 1
+        self._sizes = [column.shape[1] for column in columns]
+        self._open = range(min(len(columns), TUNING.interacting_columns))
+        self._most_cells = _tree_cells(given, self._sizes, self._width) + TUNING.added_cells
+        self.left = Residuals(np.array([*map(state_codes, columns)]), self._sizes, classes)
+        for child in given:
+            self.left.include((child,))
+        self.left.refit(2)
+        for child, own in given.items():
+            self.left.include((child, *own))
+        self.left.refit(3)
+
+    def offers(self) -> list[tuple[float, int, int]]:
+        """Gain, child and parent, the best first."""
+        found = []
+        for child in self._open:
+            if child not in self.parents:
+                found.append((self._gain(child, child), child, child))
+            if others := self._options(child):
+                gains = self.left.gains((child, *self.parents.get(child, ())), others)
+                found += [
+                    (gains[i] - _LEAST_GAIN, child, others[i]) for i in np.argsort(-gains)[:_OFFERS]
+                ]
+        return sorted((offer for offer in found if offer[0] > 0), reverse=True)
+
+    def accept(self, child: int, parent: int) -> bool:
+        """Take an offer, if it still pays and is possible after those that were taken before."""
+        own = self.parents.get(child, ())
+        if parent == child:
+            trial = {child: (), **self.parents}
+        elif parent in self._options(child) and not self._is_above(child, parent):
+            trial = {parent: (), **self.parents, child: (*own, parent)}
+        else:
+            return False
+        if (
+            trial == self.parents
+            or self._gain(child, parent) <= 0
+            or _tree_cells(trial, self._sizes, self._width) > self._most_cells
+        ):
+            return False
+        self.parents = trial
+        self.left.include((child, *trial[child]), steps=4)
+        return True
+
+    def _gain(self, child: int, parent: int) -> float:
+        if parent == child:
+            return self.left.gains((), [child])[0]
+        return self.left.gains((child, *self.parents.get(child, ())), [parent])[0] - _LEAST_GAIN
+
+    def _options(self, child: int) -> list[int]:
+        family = (child, *self.parents.get(child, ()))
+        cells = self._width * math.prod(self._sizes[member] for member in family)
         return [
             other
-            for other, size in enumerate(sizes)
-            if other != child
-            and other not in own
-            and cells * size <= TUNING.most_table_cells
-            and allows(other, child)
+            for other in (self._open if len(family) < TUNING.most_parents else ())
+            if other not in family
+            and cells * self._sizes[other] <= TUNING.most_table_cells
+            and (other, child) not in self._barred
         ]
 
-    for child in parents:
-        left.include((child,))
-    left.refit(2)
-    for child, own in parents.items():
-        left.include((child, *own))
-    left.refit(3)
-    for _ in range(TUNING.parent_rounds):
-        before, offers = dict(parents), []
-        for child in range(len(sizes)):
-            if child not in parents:
-                offers.append((left.gains((), [child])[0] + 1, child, ()))
-            if others := options(child):
-                gains = left.gains((child, *parents.get(child, ())), others)
-                offers += [(gains[i], child, (others[i],)) for i in np.argsort(-gains)[:2]]
-        for gain, child, added in sorted(offers, reverse=True):
-            if gain <= TUNING.parent_margin:
-                break
-            own = parents.get(child, ())
-            if child in parents and not added:
-                continue
-            if added and (added[0] not in options(child) or _is_above(parents, child, added[0])):
-                continue
-            family = (child, *own, *added)
-            trial = {**parents, child: family[1:]}
-            if left.gains(family[:-1], family[-1:])[0] + (not added) > TUNING.parent_margin and _tree_cells(trial, sizes, width) <= most_cells:
-                parents = trial
-                for _ in range(4):
-                    left.include(family)
-        if parents == before:
-            break
-        left.refit(2)
-    return parents
-
-
-def _is_above(parents: Parents, upper: int, lower: int) -> bool:
-    waiting, seen = [lower], {lower}
-    while waiting:
-        fresh = set(parents.get(waiting.pop(), ())) - seen
-        waiting, seen = [*waiting, *fresh], seen | fresh
-    return upper in seen
+    def _is_above(self, upper: int, lower: int) -> bool:
+        waiting, seen = [lower], {lower}
+        while waiting:
+            fresh = set(self.parents.get(waiting.pop(), ())) - seen
+            waiting, seen = [*waiting, *fresh], seen | fresh
+        return upper in seen
 
 
 def _tree_cells(parents: Parents, sizes: Sequence[int], width: int) -> float:

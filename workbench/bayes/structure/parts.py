@@ -17,6 +17,7 @@ from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.dependence import common_states, state_codes
 from workbench.bayes.structure.search import choose_arcs
+from workbench.bayes.structure.sharpness import sharpened
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import listing
 from workbench.fuzzy.partitions import Partition, propose_partition
@@ -39,7 +40,8 @@ def target_classes(
 def partition_of(values: Floats, classes: Floats | None, most: int) -> Partition:
     if classes is None or not np.isfinite(values + classes).any():
         return propose_partition(values, min(most, TUNING.blind_states), "quantiles")
-    return propose_partition(values, most, "entropy", target=classes, overlap=TUNING.overlap)
+    states = propose_partition(values, most, "entropy", target=classes, overlap=TUNING.overlap)
+    return sharpened(states, values, classes)
 
 
 def cut_node(node: Node, values: Floats, classes: Floats | None, most: int) -> Node:

@@ -25,22 +25,22 @@ class Residuals:
 
     def __init__(self, codes: Codes, sizes: Sequence[int], classes: Codes) -> None:
         self._codes, self._sizes, self._classes = codes, np.array(sizes), classes
-        self._odds = np.tile(np.bincount(classes) / len(classes), (len(classes), 1))
+        self._chances = np.tile(np.bincount(classes) / len(classes), (len(classes), 1))
         self._tables: dict[Family, tuple[Codes, Floats]] = {}
 
-    def include(self, family: Family) -> None:
+    def include(self, family: Family, steps: int = 1) -> None:
         if family not in self._tables:
             cells, count = self._cells(family)
-            self._tables[family] = cells, np.zeros((count, self._odds.shape[1]))
-        _step(*self._tables[family], self._classes, self._odds, TUNING.stand_in_ridge, TUNING.rate)
+            self._tables[family] = cells, np.zeros((count, self._chances.shape[1]))
+        for _ in range(steps):
+            _step(*self._tables[family], self._classes, self._chances, TUNING.stand_in_ridge)
 
     def refit(self, sweeps: int) -> None:
-        for _ in range(sweeps):
-            for family in self._tables:
-                self.include(family)
+        for family in [*self._tables] * sweeps:
+            self.include(family)
 
     def gains(self, family: Family, others: Sequence[int]) -> Floats:
-        """For each other column, the nats that new rows would gain from a table with it as well."""
+        """For each other column, the nats that a table with it as well would surely gain."""
         cells, count = self._cells(family)
         found = _gains(
             cells,
@@ -49,7 +49,7 @@ class Residuals:
             self._sizes,
             np.array(others, np.intp),
             self._classes,
-            self._odds,
+            self._chances,
             TUNING.stand_in_ridge,
         )
         return found[0] - TUNING.parent_errors * found[1]
@@ -63,10 +63,8 @@ class Residuals:
 
 
 @kernel
-def _step(
-    cells: Codes, table: Floats, classes: Codes, chances: Floats, ridge: float, rate: float
-) -> None:
-    """Part of a Newton step on one table, which also updates each row's chances."""
+def _step(cells: Codes, table: Floats, classes: Codes, chances: Floats, ridge: float) -> None:
+    """Half of a Newton step on one table, which also updates each row's chances."""
     count, width = table.shape
     slopes, curves = np.zeros((count, width)), np.zeros((count, width))
     for row in range(len(cells)):
@@ -79,7 +77,7 @@ def _step(
     for entry in range(count):
         for k in range(width):
             change = (slopes[entry, k] - ridge * table[entry, k]) / (curves[entry, k] + ridge)
-            change = rate * min(max(change, -2.0), 2.0)
+            change = min(max(change / 2, -1.0), 1.0)
             table[entry, k] += change
             slopes[entry, k] = math.exp(change)
     for row in range(len(cells)):

@@ -18,6 +18,7 @@ from workbench.bayes.structure.dependence import (
     common_states,
     pair_information,
 )
+from workbench.bayes.structure.interactions import with_interactions
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import UnknownName, WorkbenchError
@@ -101,7 +102,7 @@ class _Arcs:
 def _classify(
     columns: Mapping[str, Floats], target: str, truth: Floats, chosen: _Arcs, *, selective: bool
 ) -> None:
-    """Point the target at the columns, and give each at most one other parent."""
+    """Point the target at the columns, and give each the other parents that help."""
     known = truth.any(axis=1)
     present, classes = np.unique(truth[known].argmax(axis=1), return_inverse=True)
     labelled = {name: column[known] for name, column in columns.items()}
@@ -123,9 +124,18 @@ def _classify(
         forest = _grow(chosen.close_off(gains, names), 0)
         if selective:
             forest = prune(forest, gains, kept, classes)
-    linked = [names[child] for child in forest]
+    parents = {child: () if up == ROOT else (up,) for child, up in forest.items()}
+    if selective:
+        rest = (name for name in columns if name not in names and chosen.allows((target, name)))
+        names = [*names, *sorted(rest, key=lambda name: -worth[name])]
+    if selective and names:
+        places = {name: place for place, name in enumerate(names)}
+        closed = [*chosen.forbidden, *((child, parent) for parent, child in chosen.arcs)]
+        barred = {(places[a], places[b]) for a, b in closed if a in places and b in places}
+        parents = with_interactions(parents, [labelled[name] for name in names], classes, barred)
+    linked = [names[child] for child in parents]
     chosen.extend((target, name) for name in columns if name in linked)
-    chosen.extend((names[up], names[child]) for child, up in forest.items() if up != ROOT)
+    chosen.extend((names[up], names[child]) for child, ups in parents.items() for up in ups)
     if len(linked) < len(columns):
         # These add nothing to a full record, but stand in for a column that is missing.
         chosen.extend(_hang(columns, linked, chosen))

@@ -22,12 +22,11 @@ class Tuning:
     pruning_errors: float = 1.5
     """Standard errors by which a change of the classifier must lower its log-loss."""
     parent_errors: float = 2.0
-    parent_margin: float = 1.0
+    """Standard errors by which a further parent must explain what a classifier still misses."""
+    sharpness_margin: float = 3.0
+    """Nats by which a narrower ramp must fit better, since its cut was placed to look sharp."""
     stand_in_ridge: float = 5.0
-    rate: float = 0.5
-    most_table_cells: int = 1000
-    added_cells: int = 2500
-    parent_rounds: int = 3
+    """The ridge of the quick classifier on which further parents are tried."""
     handful: int = 5
     """The cases that a state needs to count as a class. Fewer may be slips of the pen."""
 
@@ -44,10 +43,17 @@ class Tuning:
     """Up to so many columns, a network without a target gets further parents beyond its forest."""
     most_clique_cells: int = 20_000
     """The size of junction tree at which those parents stop, so that answers stay quick."""
+    most_table_cells: int = 1_000
+    """The largest table that a further parent may give a classifier's column."""
+    added_cells: int = 2_500
+    """How much those parents may add to its junction tree, which sets the time of tuning."""
+    interacting_columns: int = 60
+    """They are sought among so many columns, the most telling first."""
+    interaction_rows: int = 10_000
     other_parents: int = 4
     """How many other parents pruning tries for each column."""
     sweeps: int = 3
-    """How often at most pruning goes over the columns."""
+    """How often at most pruning, or the search for further parents, goes over the columns."""
     pruning_cells: int = 3_000_000
     """Pruning samples the rows, so that rows times columns times classes stay below this."""
 
