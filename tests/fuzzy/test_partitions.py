@@ -42,7 +42,9 @@ def test_degrees_sum_to_one_everywhere(name, method):
 
 def test_c_means_finds_the_clusters():
     values = np.concatenate([RANDOM.normal(centre, 1, 3000) for centre in (10, 30, 80)])
-    assert [*propose_partition(values).values()][1].parameters == pytest.approx((10, 30, 80), abs=0.5)
+    assert [*propose_partition(values).values()][1].parameters == pytest.approx(
+        (10, 30, 80), abs=0.5
+    )
 
 
 def test_entropy_cuts_where_the_target_changes_and_no_further():

@@ -187,29 +187,21 @@ def learning_steps(
             if finished:
                 break
             before = reached
-    if target is None or best is None:
-        return
-    from workbench.bayes.learning.for_target import Counted, tuning_steps
+    if target is not None:
+        # Most learning needs no optimiser, so it need not wait for one to be imported.
+        from workbench.bayes.learning.for_target import Tuner
 
-    suggested = {name: origin.node_ramps(data.encoder.network.nodes[name]) for name in ramps}
-    counted = Counted(data, tables, best.model, best.sums.counts)
-    tuning = tuning_steps(counted, target, suggested, seed, thread_count(threads))
-    try:
-        while True:
-            yield replace(fit, share=_COUNTING_SHARE + (1 - _COUNTING_SHARE) * next(tuning))
-    except StopIteration as end:
-        tuned = end.value
-    if tuned is None:
+        tuner = Tuner(data, tables, target, ramps, seed, thread_count(threads))
+        for share in tuner.steps(fit._best.model, fit._best.sums.counts):
+            yield replace(fit, share=_COUNTING_SHARE + (1 - _COUNTING_SHARE) * share, _tuning=True)
+        if tuned := tuner.tuned:
+            if tuned.network is not data.encoder.network:
+                data = _open(tuned.network, table, fixes, threads, weights)
+            sums = _expect(data, tuned.model)
+            step = fit._best.step._replace(log_likelihood=sums.log_likelihood)
+            best = Candidate(step, tuned.model, sums, fit.converged)
+            fit = replace(fit, match=data.match, _best=best, tuned_for=target, ridge=tuned.ridge)
         yield replace(fit, share=1.0)
-        return
-    if tuned.ramps:
-        stretched = origin.with_stretched(data.encoder.network, tuned.ramps)
-        data = _open(stretched, table, fixes, threads, weights)
-    sums = _expect(data, tuned.model)
-    best = Candidate(
-        best.step._replace(log_likelihood=sums.log_likelihood), tuned.model, sums, best.converged
-    )
-    yield replace(fit, match=data.match, share=1.0, _best=best, tuned_for=target, ridge=tuned.ridge)
 
 
 def _target(network: Network, objective: Objective) -> str | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import Bounds, minimize
+from scipy.optimize import minimize
 
 from workbench.bayes.inference.engine.exact import counts_and_beliefs, expected_counts, posteriors
 from workbench.bayes.inference.engine.flat_network import Model
@@ -73,7 +73,7 @@ class Objective:
         """Rows whose likelihood is highest if each node's marginal is its frequency."""
         model, ramps = self._problem.model, self._problem.ramps
         cases = [own.reshape(-1, own.shape[-1]).sum(axis=0) for own in model.split(counts).values()]
-        stretches = self.point[self._problem.shifts.size :]
+        stretches = self.parts(self.point)[1]
         for node, moved in ramps.moved_cases(stretches, rows.values, rows.weights).items():
             cases[node] = np.maximum(cases[node] + moved, 0)
         cases[rows.target] = cases[rows.target] * TUNING.baseline
@@ -86,7 +86,9 @@ class Objective:
         """The model at a point, and the stretches of its ramps."""
         shifts = self._problem.shifts
         tables = shifts.tables(self._centre, point[: shifts.size])
-        return self._problem.model.with_tables(tables), point[shifts.size :]
+        return self._problem.model.with_tables(tables), self._problem.ramps.bounded(
+            point[shifts.size :]
+        )
 
     def loss(self, point: Floats, ridge: float) -> tuple[float, Floats]:
         """The objective and its gradient."""
@@ -96,6 +98,7 @@ class Objective:
             problem.ramps.encode(stretches, values, cases)
             counts, found = counts_and_beliefs(model, cases, weights, problem.threads)
             scores, by_ramp = found.scores, problem.ramps.slopes(stretches, values, found.beliefs)
+            by_ramp *= stretches == point[problem.shifts.size :]
         else:
             counts, scores = expected_counts(model, cases, weights, problem.threads)
         logs = np.log(model.tables, out=np.zeros(len(counts)), where=problem.shifts.movable)
@@ -106,18 +109,14 @@ class Objective:
 
     def descend(self, ridge: float, steps: int) -> None:
         """Take steps of L-BFGS, with each parameter scaled by its rough curvature."""
-        scale, ramps = np.sqrt(self._curvature + ridge), self._problem.ramps
-        free = np.full(self._problem.shifts.size, np.inf)
-        bounds = Bounds(np.r_[-free, ramps.low] * scale, np.r_[free, ramps.high] * scale)
+        scale = np.sqrt(self._curvature + ridge)
 
         def scaled(point: Floats) -> tuple[float, Floats]:
             value, slopes = self.loss(point / scale, ridge)
             return value, slopes / scale
 
-        options = {"maxiter": steps, "maxfun": steps + steps // 2, "ftol": 1e-4}
-        found = minimize(
-            scaled, self.point * scale, jac=True, method="L-BFGS-B", bounds=bounds, options=options
-        )
+        options = {"maxiter": steps, "maxfun": steps + steps // 2, "ftol": 1e-5}
+        found = minimize(scaled, self.point * scale, jac=True, method="L-BFGS-B", options=options)
         self.point = found.x / scale
 
     def log_loss(self, rows: Rows) -> float:

@@ -86,6 +86,7 @@ class Fit(Result):
     _remarks: tuple[str, ...] = ()
     tuned_for: str | None = None
     ridge: float | None = None
+    _tuning: bool = False
 
     @cached_property
     def network(self) -> Network:
@@ -162,6 +163,8 @@ class Fit(Result):
     @property
     def stage(self) -> str:
         """What to show while learning goes on."""
+        if self._tuning:
+            return f"Tuning the tables to predict {self.initial.target}"
         return f"Learning: log-likelihood {self.log_likelihood:,.1f}"
 
     @property

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Mapping
+from collections.abc import Collection, Generator, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,61 +17,65 @@ from workbench.bayes.learning.ramps import Ramps
 from workbench.bayes.learning.rows import Rows, rows_of
 from workbench.bayes.learning.shifts import Shifts
 from workbench.bayes.learning.tuning import TUNING
-from workbench.bayes.model.network import Floats
-from workbench.fuzzy.partitions import Ramp
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Floats, Network
 
 if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
 
 
 class Tuned(NamedTuple):
-    """The tables, the ramps of the nodes on which one moved, and the ridge that was chosen."""
+    """The ``network`` has the tuned fuzzy states, and the ``model`` the tuned tables."""
 
+    network: Network
     model: Model
-    ramps: dict[str, list[Ramp]]
     ridge: float
 
 
-@dataclass(frozen=True)
-class Counted:
-    """What EM found: a ``model`` and its ``counts``, for the ``data`` and within ``tables``."""
+@dataclass
+class Tuner:
+    """Tunes what ``tables`` leaves free, and the fuzzy states of the nodes in ``stretchable``.
+
+    ``tuned`` stays None if the target has no arc, or if the cases do not show two of its states.
+    """
 
     data: TrainingData | ClusterData
     tables: Tables
-    model: Model
-    counts: Floats
+    target: str
+    stretchable: Collection[str]
+    seed: int
+    threads: int
+    tuned: Tuned | None = None
 
-
-def tuning_steps(
-    counted: Counted, target: str, ramps: Mapping[str, list[Ramp]], seed: int, threads: int
-) -> Generator[float, None, Tuned | None]:
-    """Yield the share that is done. The result is None if the target shows under two states."""
-    data, model, generator = counted.data, counted.model, np.random.default_rng(seed)
-    count = min(data.rows, max(TUNING.fewest_rows, TUNING.work // len(model.tables)))
-    frame = data.sample(np.sort(generator.choice(data.rows, count, replace=False)))
-    ramps = {name: own for name, own in ramps.items() if name in data.encoder.columns}
-    generator = np.random.default_rng(seed)
-    rows = rows_of(data.encoder, frame, target, list(ramps), generator)
-    if len(np.unique(rows.cases.codes[rows.target])) < 2:
-        return None
-    network = data.encoder.network
-    experts = model.flags(name for name, node in network.nodes.items() if node.prior_strength)
-    pull = np.repeat(np.where(experts, 1, TUNING.joint), np.diff(model.graph.table_start))
-    problem = Problem(
-        model,
-        Shifts(network, target, counted.tables, model.tables),
-        Ramps(model, ramps, rows.values),
-        counted.tables.prior * pull * (count / data.rows),
-        threads,
-    )
-    counts = counted.counts * (count / data.rows)
-    ridge, start = TUNING.usual_ridge, None
-    if rows.total >= TUNING.fewest_cases:
-        ridge, start = yield from _validated(problem, rows, counts, generator)
-    final = Objective(problem, rows, counts, generator, start)
-    final.descend(ridge, TUNING.steps)
-    model, stretches = final.parts(final.point)
-    return Tuned(model, problem.ramps.rounded(stretches), ridge)
+    def steps(self, model: Model, counts: Floats) -> Iterator[float]:
+        """Start from the tables and the counts that EM found. Yield the share that is done."""
+        data, network, target = self.data, self.data.encoder.network, self.target
+        if not (data.match.observed(target) and any(target in arc for arc in network.arcs)):
+            return
+        count = min(data.rows, max(TUNING.fewest_rows, TUNING.work // len(model.tables)))
+        places = np.random.default_rng(self.seed).choice(data.rows, count, replace=False)
+        names = [name for name in self.stretchable if name in data.encoder.columns]
+        generator = np.random.default_rng(self.seed)
+        rows = rows_of(data.encoder, data.sample(np.sort(places)), target, names, generator)
+        if len(np.unique(rows.cases.codes[rows.target])) < 2:
+            return
+        experts = model.flags(name for name, node in network.nodes.items() if node.prior_strength)
+        pull = np.repeat(np.where(experts, 1, TUNING.joint), np.diff(model.graph.table_start))
+        problem = Problem(
+            model,
+            Shifts(network, target, self.tables, model.tables),
+            Ramps(model, {n: origin.node_ramps(network.nodes[n]) for n in names}, rows.values),
+            self.tables.prior * pull * (count / data.rows),
+            self.threads,
+        )
+        counts, ridge, start = counts * (count / data.rows), TUNING.usual_ridge, None
+        if rows.total >= TUNING.fewest_cases:
+            ridge, start = yield from _validated(problem, rows, counts, generator)
+        final = Objective(problem, rows, counts, generator, start)
+        final.descend(ridge, TUNING.steps)
+        model, stretches = final.parts(final.point)
+        stretched = origin.with_stretched(network, problem.ramps.rounded(stretches))
+        self.tuned = Tuned(stretched, model, ridge)
 
 
 def _validated(

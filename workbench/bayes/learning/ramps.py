@@ -40,8 +40,11 @@ class Ramps:
             gaps = np.r_[below, _APART * (own[2::2] - own[1:-1:2]), above]
             room.append(np.minimum(gaps[:-1], gaps[1:]))
         self.size = len(ends)
-        self.low = np.full(self.size, math.log(TUNING.sharpest))
-        self.high = np.log(np.minimum(1 + np.concatenate(room) / self._reach, TUNING.widest))
+        self._low = np.full(self.size, math.log(TUNING.sharpest))
+        self._high = np.log(np.minimum(1 + np.concatenate(room) / self._reach, TUNING.widest))
+
+    def bounded(self, stretches: Floats) -> Floats:
+        return stretches.clip(self._low, self._high)
 
     def _knots(self, stretches: Floats) -> Floats:
         reach = self._reach * np.exp(stretches)

@@ -3,29 +3,61 @@
 from dataclasses import dataclass
 
 
-@dataclass
+@dataclass(frozen=True)
 class Tuning:
+    """What each number means, and why it has its value.
+
+    They are round values, compared on the tables of ``benchmarks/networks/bench_prediction.py``.
+    None is delicate: a third of ``blanked`` or of ``joint``, or twice ``scale``, moved the mean
+    log-loss of ten of those tables by under 0.005. The ridge is, so each table chooses its own.
+    """
+
+    # What is aimed at, beside the target's likelihood in the rows as they are, which weighs 1.
     blanked: float = 0.3
+    """The weight of copies with cells blanked, without which answers to a few findings suffer."""
     blank_shares: tuple[float, float] = (0.2, 0.95)
-    bars: float = 0.15
-    baseline: float = 20.0
+    """Between which shares of its cells such a copy loses."""
     joint: float = 0.03
+    """The weight of the counts, which settles what prediction leaves open."""
+    bars: float = 0.15
+    """The weight of each node's own frequencies, which keeps its belief bar near them."""
+    baseline: float = 20.0
+    """How many times as much those of the target weigh."""
+
+    # What is expected before tuning.
     trust: float = 0.1
+    """The share of the target's counted effects to begin with, since most are counted twice."""
     scale: float = 0.3
+    """How freely that share moves, beside a single entry's logarithm."""
     apart: float = 0.7
+    """How freely an entry moves under one state of another parent, beside under all of them."""
     sharpest: float = 0.05
+    """The least factor by which a ramp is stretched."""
     widest: float = 3.0
+    """The greatest."""
+
+    # Choosing the ridge.
     ridges: tuple[float, ...] = (12.0, 4.0, 1.3, 0.4, 0.13)
+    """Those that are tried, until one does worse on held-out cases than the last."""
     usual_ridge: float = 4.0
+    """That of a table with under ``fewest_cases``, which others need a reason to leave."""
+    fewest_cases: int = 20
     caution: float = 0.5
+    """That reason, in nats for each squared unit of the ridge's logarithm."""
     folds: int = 4
     held_cases: int = 200
-    fewest_cases: int = 20
-    trial_steps: int = 7
-    steps: int = 15
+    """Folds are held out in turn until they have had so many cases."""
+
+    # Bounds on the work.
+    trial_steps: int = 8
+    """The steps of L-BFGS for each ridge in each fold."""
+    steps: int = 20
+    """Those on all rows, from the mean of where the folds ended."""
     work: int = 20_000_000
+    """Rows are sampled to keep rows times table entries below this, down to ``fewest_rows``."""
     fewest_rows: int = 5_000
     fewest_blanked: int = 300
+    """There is a blanked copy for every second row, and at least so many."""
 
 
 TUNING = Tuning()

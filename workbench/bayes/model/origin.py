@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike
 
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.node import altered
-from workbench.fuzzy.partitions import Ramp, ramps_of, with_ramps
+from workbench.fuzzy.partitions import Ramp, with_ramps
 
 Arc = tuple[str, str]
 
@@ -143,7 +143,7 @@ def with_stretched(network: Network, ramps: Mapping[str, list[Ramp]]) -> Network
     if not ramps or not (found := recipe(network)):
         return network
     nodes = [_with_ramps(network.nodes[name], own) for name, own in ramps.items()]
-    notes = {n.name: (cuts_hash(n), node_ramps(network.nodes[n.name]) or []) for n in nodes}
+    notes = {n.name: (cuts_hash(n), node_ramps(network.nodes[n.name])) for n in nodes}
     found = replace(found, stretched={**found.stretched, **notes})
     return with_recipe(network.with_nodes(*nodes), found)
 
@@ -158,8 +158,9 @@ def unstretched(network: Network, names: Collection[str]) -> Network:
     return with_recipe(network.with_nodes(*nodes), replace(found, stretched=left))
 
 
-def node_ramps(node: Node) -> list[Ramp] | None:
-    return ramps_of(dict(zip(node.states, node.memberships, strict=True)))
+def node_ramps(node: Node) -> list[Ramp]:
+    """The ramps of fuzzy states that were suggested: where each but the last falls to 0."""
+    return [(curve.parameters[-2], curve.parameters[-1]) for curve in node.memberships[:-1]]
 
 
 def _with_ramps(node: Node, ramps: list[Ramp]) -> Node:
@@ -245,4 +246,5 @@ def _with_entry(network: Network, key: str, value: object) -> Network:
 
 
 def _hash(numbers: ArrayLike) -> str:
-    return hashlib.blake2b(np.asarray(numbers, "<f4").tobytes(), digest_size=6).hexdigest()
+    with np.errstate(over="ignore"):  # The open end of a bin.
+        return hashlib.blake2b(np.asarray(numbers, "<f4").tobytes(), digest_size=6).hexdigest()
