@@ -32,6 +32,11 @@ def _learn(parser: ArgumentParser) -> None:
     parser.add_argument("--save", required=True, metavar="FILE", help="a network or ontology file")
     parser.add_argument("--suggest", metavar="TARGET", help="design a network for this column")
     parser.add_argument("--weights", metavar="COLUMN", help="how many cases each row stands for")
+    parser.add_argument(
+        "--objective",
+        choices=("auto", "likelihood", "prediction"),
+        help="count the tables, or tune them for the target (default: tune a suggested network)",
+    )
     parser.add_argument("--max-iterations", type=int, metavar="N")
     parser.add_argument("--tolerance", type=float, help="0 runs every iteration")
     parser.add_argument("--smoothing", type=float, help="cases added to each cell")

@@ -1,4 +1,4 @@
-"""Compile the kernels of inference and learning."""
+"""Compile the kernels of inference, suggestion and learning."""
 
 import pandas as pd
 
@@ -6,6 +6,7 @@ from workbench.bayes.inference.prediction import predict
 from workbench.bayes.inference.query import query
 from workbench.bayes.learning import learn
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.structure.suggestion import review_table
 
 
 def warm_up() -> None:
@@ -17,3 +18,5 @@ def warm_up() -> None:
     table = pd.DataFrame({"b": ["x", "y", None] * 4})
     predict(network, table, "a")
     learn(network, table, max_iterations=1, restarts=1)
+    cases = pd.DataFrame({"x": range(40), "b": ["x", "y"] * 20, "a": ["x"] * 20 + ["y"] * 20})
+    learn(review_table(cases, "a").network, cases)

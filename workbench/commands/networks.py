@@ -54,7 +54,7 @@ def learn(options: Namespace) -> None:
         network, onto = model_in(options.model)
         table, settings = _cases(network, onto, options)
     settings |= given(options, "max_iterations", "tolerance", "smoothing", "restarts", "seed")
-    settings |= given(options, "weights")
+    settings |= given(options, "weights", "objective")
     settings["fixes"] = _with_columns(settings.get("fixes", {}), options)
     with progress_bar() as progress:
         fit = wb.learn(network, table, progress=progress, **settings)
