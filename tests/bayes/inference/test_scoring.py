@@ -1,5 +1,7 @@
 """What a network says about cases that are not quite like those it was learned from."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -196,4 +198,4 @@ def test_a_word_on_a_node_without_a_range_names_the_span_that_it_took():
     curves = [wb.Membership(shape, (40, 60)) for shape in ("leftshoulder", "rightshoulder")]
     node = wb.Node("rash", ["mild", "marked"], memberships=curves)
     assert "averaged from 35 to 65" in describe(node, wb.Term("marked"))
-    assert "averaged" not in describe(NET.nodes["glucose"], wb.Term("high"))
+    assert "averaged" not in describe(replace(node, seen=(0, 90)), wb.Term("marked"))
