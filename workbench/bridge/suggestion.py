@@ -32,6 +32,7 @@ def suggest_network(
     forbidden: Iterable[Link] = (),
     kinds: Mapping[Any, str] | None = None,
     max_states: StateCount = 5,
+    not_measured: bool | Iterable[Hashable] = False,
 ) -> Network:
     """Nodes, fuzzy states and arcs from a table or an ontology. ``learn`` then fills in the tables.
 
@@ -52,6 +53,9 @@ def suggest_network(
         ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
             better than its values show. In an ontology, only ``"left out"`` applies.
         ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
+        ``not_measured``: The columns in which a missing cell is evidence, or True for all with
+            gaps. Each gets a second node, such as "age measured". Use it only if tests will be
+            left out for the same reasons where the network is used.
 
     Returns a network whose tables are uniform.
 
@@ -71,6 +75,11 @@ def suggest_network(
 
         if weights is not None:
             raise WorkbenchError("Each individual of an ontology is one case. Give no 'weights'.")
+        if not_measured:
+            raise WorkbenchError(
+                "An ontology leaves open what it does not state, so it takes no 'not_measured'. "
+                "wb.set_unstated makes an unstated class or link count as no."
+            )
         rules = (tuple((str(a), str(b)) for a, b in arcs) for arcs in (required, forbidden))
         wishes = Recipe(None if target is None else str(target), structure, *rules, max_states)
         suggestion = review_ontology(table, population, wishes, kinds or {})
@@ -89,6 +98,7 @@ def suggest_network(
             forbidden=forbidden,
             kinds=kinds,
             max_states=max_states,
+            not_measured=not_measured,
         )
     asked = {str(name).strip() for name in kinds or ()}
     reasons = [

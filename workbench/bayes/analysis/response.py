@@ -11,6 +11,7 @@ import pandas as pd
 
 from workbench.bayes.analysis import plots
 from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
+from workbench.bayes.columns.watchers import implied
 from workbench.bayes.inference.engine.evidence_batch import SHARES, Cases
 from workbench.bayes.inference.evidence import Evidence, value_span
 from workbench.bayes.inference.question import Question, findings_of
@@ -146,6 +147,8 @@ def _freed(
     A swept node that was set by intervention stays cut off from its parents.
     """
     found, forced = findings_of(network, evidence), findings_of(network, interventions)
+    sure = implied(network, [node.name for node in swept if node.name not in forced])
+    found = {name: state for name, state in sure.items() if name not in forced} | found
     current = [found.pop(node.name, forced.get(node.name)) for node in swept]
     forced |= {node.name: dict.fromkeys(node.states, 1.0) for node in swept if node.name in forced}
     return found, forced, [value if isinstance(value, float) else None for value in current]

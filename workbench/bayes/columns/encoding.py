@@ -15,6 +15,7 @@ import pandas as pd
 
 from workbench.bayes.columns.cells import NEW_GRADE, PROBLEMS, CellReader, Column, Tally, find_state
 from workbench.bayes.columns.sources import WEIGHT
+from workbench.bayes.columns.watchers import WatchReader, watched
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, LIKELIHOOD, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model import origin
@@ -78,15 +79,22 @@ class Encoder:
             raise UnknownName("kind of problem", problem, PROBLEMS)
         self.network, self.header = network, tuple(columns)
         self.matched = _match(network, self.header, fixes.get("columns", {}))
+        pairs = watched(network).items()
+        self._watched = {n: s for n, s in pairs if s in self.matched and n not in self.matched}
+        if self._watched:
+            both = self.matched | {n: self.matched[s] for n, s in self._watched.items()}
+            self.matched = {name: both[name] for name in network.nodes if name in both}
         self._settled = {*map(str, fixes.get("columns", {})), WEIGHT}
         self._without = without
         self.columns = {name: at for name, at in self.matched.items() if name not in without}
-        self.readers = {
-            name: CellReader(
-                network.nodes[name], values.get(name, {}), dropped.get(name, ()), reports
-            )
-            for name in self.columns
-        }
+
+        def reader(name: str) -> CellReader:
+            if name in self._watched:
+                return WatchReader(network.nodes[name], source=reader(self._watched[name]))
+            node = network.nodes[name]
+            return CellReader(node, values.get(name, {}), dropped.get(name, ()), reports)
+
+        self.readers = {name: reader(name) for name in self.columns}
 
     def require_a_match(self) -> None:
         if not self.matched:
@@ -133,7 +141,7 @@ class Encoder:
 
     def cells(self, frame: pd.DataFrame, name: str) -> Any:
         """A node's column. ``load_table`` makes numbers of NA and 10 mg, which may be states."""
-        column, node = self.columns[name], self.network.nodes[name]
+        column, node = self.columns[name], self.network.nodes[self._watched.get(name, name)]
         unit = frame.attrs.get("units", {}).get(column)
         if unit and is_unit(node.unit) and not same_unit(unit, node.unit):
             raise WorkbenchError(

@@ -185,7 +185,7 @@ def _parquet(path: Path) -> Source:
             with pq.ParquetFile(
                 path, read_dictionary=texts, buffer_size=2**20, pre_buffer=False
             ) as file:
-                wanted = list(columns) or schema.names[:1]
+                wanted = [*dict.fromkeys(columns)] or schema.names[:1]
                 for batch in file.iter_batches(_PART_ROWS, columns=wanted, use_threads=False):
                     yield batch.to_pandas(ignore_metadata=True, use_threads=False)
         except (OSError, pa.ArrowException) as error:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from workbench.bayes.columns.watchers import implied, watched
 from workbench.bayes.inference.causes import require_causes, require_choices
 from workbench.bayes.inference.engine.evidence_batch import (
     FIRST_ENTRY,
@@ -88,6 +89,9 @@ class Question:
                     f"{listing(both)} cannot be both observed and set; retract one of the two."
                 )
             network = intervene(network, self.interventions)
+        if watched(network):
+            sure = implied(network, self.evidence).items()
+            self.evidence |= {name: state for name, state in sure if name not in self.interventions}
         self.network, self.model = network, model_of(network)
         self.case = self._encode()
         self._converged = True

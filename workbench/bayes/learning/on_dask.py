@@ -42,7 +42,7 @@ class ClusterData:
         encoder = Encoder(network, list(table.columns), fixes)
         encoder.require_a_match()
         carried = [WEIGHT] * (weights is not None)
-        partitions = table[[*encoder.columns.values(), *carried]].to_delayed()
+        partitions = table[[*dict.fromkeys(encoder.columns.values()), *carried]].to_delayed()
         if names := unranged(network, encoder.columns):
             sketch = dask.delayed(partial(sketches, network, fixes=fixes, names=names), pure=False)
             network = with_ranges(network, dask.compute(*map(sketch, partitions)))

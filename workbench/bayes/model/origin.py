@@ -29,7 +29,8 @@ class Recipe:
 
     ``causal`` holds those of the arcs that the user has since vouched for, and ``left_out`` the
     columns that became no node. Where tuning has stretched a node's fuzzy states, ``stretched``
-    holds their new hash and the ramps that were suggested.
+    holds their new hash and the ramps that were suggested. ``watched`` maps each node that says
+    whether another was measured to that other.
     """
 
     target: str | None = None
@@ -43,6 +44,7 @@ class Recipe:
     causal: tuple[Arc, ...] = ()
     left_out: tuple[str, ...] = ()
     stretched: Mapping[str, tuple[str, list[Ramp]]] = field(default_factory=dict)
+    watched: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name in ("required", "forbidden", "arcs", "causal"):
@@ -69,6 +71,7 @@ class Recipe:
             causal=arcs(self.causal),
             cuts={new if name == old else name: cut for name, cut in self.cuts.items()},
             stretched={new if name == old else name: was for name, was in self.stretched.items()},
+            watched=dict(arcs(self.watched.items())),
         )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from workbench.bayes import editing
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import measurements
 from workbench.bayes.columns.sources import Table, Weights, in_memory, repeated, sample_rows
+from workbench.bayes.columns.watchers import watched, watcher
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.bayes.model.origin import Recipe
@@ -29,6 +30,7 @@ from workbench.bayes.structure.parts import (
     within_seen,
     without_slips,
 )
+from workbench.bayes.structure.telling_gaps import telling_gaps, with_gaps
 from workbench.core.arguments import Between, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.results import Result
@@ -45,25 +47,35 @@ from workbench.tables.columns import (
 
 Link = tuple[Hashable, Hashable]
 StateCount = Annotated[int, Between(2)]
+_TELLING = 'Its missing cells go with the target; "not measured" could be evidence.'
 _PARTS = "states", "parents"
 _SHAPED = "It keeps the ontology's states, since some of its cells are reports of those."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Suggestion(Result):
-    """A suggested network, and what became of each column."""
+    """A suggested network, and what became of each column.
+
+    ``telling_gaps`` are the columns whose missing cells go with the target, the clearest first.
+    """
 
     stands_for = "network"
 
     network: Network
     columns: Mapping[str, ColumnKind]
+    telling_gaps: tuple[str, ...] = ()
 
     @property
     def table(self) -> pd.DataFrame:
         net, rows = self.network, []
         ends = {end for arc in net.arcs for end in arc}
+        sources = {source: name for name, source in watched(net).items()}
         for name, (kind, _, note) in self.columns.items():
             node = net.nodes.get(name)
+            if name in sources:
+                note = f"{note} A missing cell is evidence, in {sources[name]!r}.".strip()
+            elif name in self.telling_gaps:
+                note = f"{note} {_TELLING}".strip()
             if node and name not in ends and not note:
                 note = "No clear link to any other column."
             rows.append((name, kind, *(list(getattr(node, part, ())) for part in _PARTS), note))
@@ -90,6 +102,7 @@ def review_table(
     forbidden: Iterable[Link] = (),
     kinds: Mapping[Any, str] | None = None,
     max_states: StateCount = 5,
+    not_measured: bool | Iterable[Hashable] = False,
 ) -> Suggestion:
     """Suggest a network, and say what became of each column and why.
 
@@ -104,6 +117,9 @@ def review_table(
         ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
             better than its values show.
         ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
+        ``not_measured``: The columns in which a missing cell is evidence, or True for all with
+            gaps. Each gets a second node, such as "age measured". Use it only if tests will be
+            left out for the same reasons where the network is used.
 
     Returns a result with the ``.network`` that ``suggest_network`` would give, and a ``.table`` of
     each column's kind, states, parents and note.
@@ -165,10 +181,30 @@ def review_table(
     classes = target_classes(Network([nodes[goal]]), goal, sample[[goal]], None) if goal else None
     cut = [cut_node(nodes[name], values, classes, max_states) for name, values in numbers.items()]
     net = Network({**nodes, **{node.name: node for node in cut}}.values(), target=goal)
+    findings = sample.drop(columns=goal or [])
+    named = with_gaps(findings) if not_measured is True else [*map(usable, not_measured or ())]
+    if named:
+        net, recipe = _with_watchers(net, recipe, named, frame.columns)
     arcs = arcs_from(net, sample, None, recipe)
     cuts = {node.name: origin.cuts_hash(node) for node in cut}
     net = origin.with_recipe(linked(net, arcs), replace(recipe, arcs=tuple(arcs), cuts=cuts))
-    return Suggestion(net, columns)
+    telling = () if classes is None else telling_gaps(findings, classes)
+    return Suggestion(net, columns, tuple(telling))
+
+
+def _with_watchers(
+    network: Network, recipe: Recipe, names: Collection[str], taken: Collection[str]
+) -> tuple[Network, Recipe]:
+    """Put before each of these nodes one that says whether it was measured."""
+    if network.target in names:
+        raise WorkbenchError(f"{network.target!r} is the target, so its gaps cannot be evidence.")
+    added = {name: watcher(name) for name in names}
+    if clashes := [node.name for node in added.values() if node.name in taken]:
+        raise WorkbenchError(f"The table already has {listing(clashes)}. Use or rename that.")
+    nodes = [n for name, own in network.nodes.items() for n in (added.get(name), own) if n]
+    sources = {node.name: name for name, node in added.items()}
+    recipe = replace(recipe, nodes=tuple(node.name for node in nodes), watched=sources)
+    return origin.with_recipe(Network(nodes, target=network.target), recipe), recipe
 
 
 @checked

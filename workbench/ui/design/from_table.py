@@ -1,6 +1,7 @@
 """A network suggested from the project's table, reviewed before it is applied."""
 
 import math
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -55,7 +56,9 @@ def from_table(net: Network) -> None:
         if kinds:
             widgets.action("Take back my changes of kind", lambda: keep({}))
         return
-    choices.markdown(md(suggestion.summary))
+    with choices:
+        _gaps_as_evidence(suggestion)
+        st.markdown(md(suggestion.summary))
     with preview:
         graph_view(draw_network(suggestion.network), "design:offer", height=400)
     _review(suggestion)
@@ -73,12 +76,30 @@ def _draft(name: str) -> tuple[Any, fields.Save, str]:
         "structure": next(iter(STRUCTURES)),
         "max_states": 5,
         "kinds": {},
+        "not_measured": [],
     }
     return fields.draft(_key(name), defaults[name])
 
 
 def _save_zeros(columns: list[str]) -> None:
     session.edit("Say where 0 means missing", learning=with_zeros(session.project(), columns))
+
+
+def _gaps_as_evidence(suggestion: Suggestion) -> None:
+    """Offered only where it would tell something."""
+    chosen, keep, key = _draft("not_measured")
+    if offered := list(suggestion.telling_gaps):
+        fields.choices(
+            "Columns in which “not measured” is evidence",
+            offered,
+            [name for name in chosen if name in offered],
+            keep,
+            key,
+            placeholder="None",
+            wrap=True,
+            help="Whether these are missing goes with the column to predict. Choose one only if "
+            "it will be left out for the same reasons where the network is used.",
+        )
 
 
 def _expert_options(names: list[str]) -> None:
@@ -99,7 +120,10 @@ def _suggestion() -> Suggestion:
     project, rules = session.project(), Sheet.at(_key("rules"), []).rows
     options = {name: _draft(name)[0] for name in ("target", "structure", "max_states", "kinds")}
     arcs = {rule: [(a, b) for a, b, own in rules if a and b and own == rule] for rule in _RULES}
-    return _suggest(project.get(TABLE), zero_columns(project), **options, **arcs)
+    suggest = partial(_suggest, project.get(TABLE), zero_columns(project), **options, **arcs)
+    plain = suggest()
+    agreed = [name for name in _draft("not_measured")[0] if name in plain.telling_gaps]
+    return suggest(not_measured=agreed) if agreed else plain
 
 
 @session.cached

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from workbench.bayes.diagnostics.plots import plot_convergence
-from workbench.bayes.learning.fit import Fit
+from workbench.bayes.learning.fit import Fit, reading_advice
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.ui import widgets
@@ -20,6 +20,8 @@ def outcome(net: Network, fit: Fit | None) -> None:
     stages = {"Before": origin.unlearned(net if fit is None else fit.initial)}
     if fit is not None or origin.learned_nodes(net):
         stages["After"] = net if fit is None else fit.network
+    if "After" in stages and not (fit and fit.tuned_for):  # A tuned fit says so in its summary.
+        st.caption(md(reading_advice(stages["After"])))
     curve, tables = st.columns([1, 2], border=True)
     with curve:
         st.markdown("**Convergence**")
