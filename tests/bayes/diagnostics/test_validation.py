@@ -47,8 +47,8 @@ def test_folds_are_stratified_and_predictions_are_naive_bayes():
     truth = np.arange(120) % 2
     features = (rng.random((120, 3)) < 0.3 + 0.4 * truth[:, None]).astype(int)
     table = pd.DataFrame(features).assign(y=truth)
-    net = wb.suggest_network(table, "y", structure="naive").replace(origin="")
-    result = wb.cross_validate(net, table, folds=4)
+    net = wb.suggest_network(table, "y", structure="naive")
+    result = wb.cross_validate(net, table, folds=4, objective="likelihood")
     assert (pd.crosstab(result.folds, truth) == 15).all(axis=None)
     for held in (result.folds == fold for fold in range(4)):
         peer = naive_bayes.CategoricalNB(alpha=0.5).fit(features[~held], truth[~held])

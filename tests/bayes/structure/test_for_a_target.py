@@ -79,9 +79,9 @@ def test_a_watcher_follows_fixes_new_names_files_and_other_sources(tmp_path):
     expected = wb.predict(NET, CASES, "ill").to_numpy()
     zeros = {"values": {"marker": {0: None}}}
     assert np.allclose(wb.predict(NET, CASES.fillna({"marker": 0}), "ill", fixes=zeros), expected)
-    wb.save_network(editing.rename_node(NET, "marker", "test").network, tmp_path / "n.xdsl")
-    renamed = CASES.rename(columns={"marker": "test"})
-    assert np.allclose(wb.predict(wb.load_network(tmp_path / "n.xdsl"), renamed, "ill"), expected)
+    net = editing.rename_node(NET, "marker", "test").network
+    net = wb.extract_network(wb.embed_network(wb.Ontology.from_triples([]), net))
+    assert np.allclose(wb.predict(net, CASES.rename(columns={"marker": "test"}), "ill"), expected)
     CASES.to_parquet(tmp_path / "cases.parquet")
     for source in (tmp_path / "cases.parquet", dd.from_pandas(CASES, 3)):
         assert np.allclose(wb.predict(wb.learn(WATCHING, source), CASES, "ill"), expected)

@@ -28,7 +28,7 @@ from workbench.bayes.diagnostics.baselines import Examples, baseline_answers, in
 from workbench.bayes.diagnostics.held_out import CRISP, MAJORITY, Validation, group_numbers
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.prediction import predict_quietly
-from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, learn
+from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, Objective, learn
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
@@ -54,6 +54,7 @@ def cross_validate(
     repeats: Count = 1,
     methods: Sequence[str] = tuple(METHODS),
     baselines: bool = False,
+    objective: Objective = "auto",
     max_iterations: Count = MAX_ITERATIONS,
     tolerance: Amount = TOLERANCE,
     seed: Whole = 0,
@@ -86,8 +87,8 @@ def cross_validate(
         ``seed``: For the dealing, and for the random starts of learning.
         ``progress``: Called with the share that is done and the step at hand.
 
-    ``max_iterations``, ``tolerance``, ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes`` and
-    ``threads`` are those of ``learn``.
+    ``max_iterations``, ``tolerance``, ``smoothing``, ``restarts``, ``fixed_rows``, ``fixes``,
+    ``objective`` and ``threads`` are those of ``learn``.
 
     Returns a result whose ``.table`` has the accuracy, log-loss, Brier score, area under the ROC
     curve and calibration slope of each method, of crisp bins and of the commonest answer.
@@ -120,6 +121,7 @@ def cross_validate(
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     fit = partial(
         learn,
+        objective=objective,
         max_iterations=max_iterations,
         tolerance=tolerance,
         seed=seed,
