@@ -43,7 +43,7 @@ class Vetting:
 
     def warn(self, stacklevel: int = 4) -> None:
         reasons = list(self.held.values())
-        lines = [f"{counted(len(reasons), 'change was', 'changes were')} held back."] * any(reasons)
+        lines = [f"{counted(len(reasons), 'change was', 'changes were')} held back."] * bool(reasons)
         lines += [objection(why) for why in reasons[:_TOLD]]
         lines += [f"The changes could not be checked in full. {self.doubt}"] * bool(self.doubt)
         if lines:
@@ -52,6 +52,8 @@ class Vetting:
 
 def objection(why: Justification, between: str = " ") -> str:
     """What a change would do, and by which axioms."""
+    if not why.axioms:
+        return "Others beside it were harmful, and time ran out. Apply fewer changes at once."
     harm = f"leave {label(why.ontology, why.fault)} without any possible member"
     harm = "bring a contradiction" if why.fault == WHOLE else harm
     return between.join([f"It would {harm}.", *why.sentences])
@@ -63,16 +65,22 @@ def vet(
     names: Callable[[], Ontology],
     clock: Clock | None = None,
     before: Theory | None = None,
+    strict: bool = True,
 ) -> Vetting:
     """Find the changes that must not be added to ``base``. Of some that clash, the last gives way.
 
     Faults of ``before``, by default ``base``, block nothing. ``names`` gives the labels.
+    If time runs out while harmful changes are still being found, ``strict`` holds back the rest.
     """
     check = _Check(base, changes, cache(names), clock or Clock())
     try:
         check.run(before or base)
     except Undecided as error:
         check.result.doubt = str(error)
+        if strict and check.blamed and check.unsolved:
+            unproven = Justification(check.names(), check.unsolved, ())
+            rest = {place: unproven for places in check.owners.values() for place in places}
+            check.result.held = check.result.held | {p: j for p, j in rest.items() if p not in check.result.held}
     return check.result
 
 
@@ -86,6 +94,9 @@ class _Check:
     ) -> None:
         self.base, self.names, self.clock, self.result = base, names, clock, Vetting()
         self.owners: dict[Axiom, list[int]] = {}
+        self.unsolved: str | None = None
+        self.blamed = False
+        self._kept: tuple[object, Theory] = None, base
         old = set(base.axioms)
         for place, change in enumerate(changes):
             for axiom in (axiom for axiom in change if axiom not in old):
@@ -94,7 +105,9 @@ class _Check:
     def changed(self) -> Theory:
         held = self.result.held.keys()
         added = (axiom for axiom, places in self.owners.items() if not held >= set(places))
-        return self.base.of([*self.base.axioms, *added])
+        if self._kept[0] != (state := (self.base, set(held))):
+            self._kept = state, self.base.of([*self.base.axioms, *added])
+        return self._kept[1]
 
     def run(self, before: Theory) -> None:
         if not self.owners or not can_clash(after := self.changed()):
@@ -106,21 +119,32 @@ class _Check:
             self.base = self.base.of(axiom for axiom in self.base.axioms if axiom in near)
         only_facts = all(isinstance(axiom, FACTS) for axiom in self.owners)
         excused: set[str] = set()
+        old = cache(lambda: self._empty_before(before))
         while faults := faults_of(self.changed(), self.clock, excused, only_facts):
-            for fault in causes(self.changed(), faults):
-                if (fault != WHOLE and self._was_empty(before, fault)) or not self._end(fault):
+            if faults != [WHOLE]:
+                excused |= old()
+            new = causes(self.changed(), [fault for fault in faults if fault not in excused])
+            for place, fault in enumerate(f for f, roots in new.items() if not roots):
+                self.unsolved = fault
+                if not self._end(fault, certain=not place) and not place:
                     excused.add(fault)
+        self.unsolved = None
         self._readmit()
 
-    def _was_empty(self, before: Theory, iri: str) -> bool:
-        near = before.module([iri], facts=False)
-        return has_fault(near, iri, self.clock) and not has_fault(near, WHOLE, self.clock)
+    def _empty_before(self, before: Theory) -> set[str]:
+        """An old contradiction would make every class count as empty, so it is left aside."""
+        names = {name for names in self.changed().signatures for name in names}
+        near = before.module(sorted(names), facts=False)
+        if (faults := faults_of(near, self.clock)) == [WHOLE]:
+            faults = faults_of(near.of(a for a in near.axioms if not isinstance(a, FACTS)), self.clock)
+        return set(faults) - {WHOLE}
 
-    def _end(self, fault: str) -> bool:
+    def _end(self, fault: str, certain: bool) -> bool:
         """Hold changes back until a fault is gone. False if none of them is found to blame."""
         blamed = False
-        while axioms := justify(self.changed(), fault, self.clock, certain=not blamed):
+        while axioms := justify(self.changed(), fault, self.clock, certain=certain and not blamed):
             if guilty := [axiom for axiom in axioms if axiom in self.owners]:
+                self.blamed = True
                 last = max(guilty, key=lambda axiom: min(self.owners[axiom]))
                 why = Justification(self.names(), fault, axioms)
                 self.result.held |= dict.fromkeys(self.owners[last], why)
@@ -131,6 +155,8 @@ class _Check:
             else:
                 return False
             blamed = True
+            if fault == WHOLE:
+                break
         return blamed
 
     def _readmit(self) -> None:

@@ -1,5 +1,6 @@
 """The least set of axioms that gives a fault, and which faults are the causes of others."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -17,7 +18,7 @@ from workbench.reasoning.full.process import Clock
 from workbench.reasoning.full.theory import FACTS, Theory, signature
 from workbench.reasoning.full.verdicts import WHOLE, has_fault
 
-_FIRST_TRY = 24
+_FIRST_TRY, _MANY = 24, 500
 _GROUPS = ax.DisjointClasses, ax.DifferentIndividuals
 
 
@@ -91,10 +92,22 @@ def justify(
 
         for size in _growing(len(near)) if certain else [len(near)]:
             if fails(near[:size]):
-                found = _least([], near[:size], fails, tested=True)
+                some = near[:size]
+                if size > _MANY:
+                    some = _around_the_last(theory.of(some), fails)
+                found = _least([], some, fails, tested=True)
                 reordered = theory.of(found).module(names[:1]).axioms
                 return tuple(dict.fromkeys([*reordered, *found]))
     return None
+
+
+def _around_the_last(theory: Theory, fails: Callable[[Sequence[ax.Axiom]], bool]) -> list[ax.Axiom]:
+    """Few axioms that still fail: those near the one at which the list begins to fail."""
+    axioms = sorted(theory.axioms, key=lambda axiom: isinstance(axiom, FACTS))
+    end = bisect_left(range(len(axioms)), True, key=lambda last: fails(axioms[: last + 1]))
+    near = theory.of(axioms[: end + 1]).module(signature(axioms[end]), facts=False).axioms
+    near = list(dict.fromkeys([axioms[end], *near, *axioms[:end]]))
+    return next(near[:size] for size in _growing(len(near)) if size == len(near) or fails(near[:size]))
 
 
 def _growing(total: int) -> Iterator[int]:
