@@ -52,9 +52,12 @@ class World:
     """Elements are term ids; of names that ``owl:sameAs`` joins, one stands for all.
 
     Without ``facts`` it knows no assertions, which is enough for inclusions among classes.
+    Unless ``classified``, it does without the full reasoner's subsumptions.
     """
 
-    def __init__(self, onto: Ontology, logic: Logic, *, facts: bool = True) -> None:
+    def __init__(
+        self, onto: Ontology, logic: Logic, *, facts: bool = True, classified: bool = True
+    ) -> None:
         self.onto, self.logic = onto, logic
         self.same = representatives(onto)
         self.individuals = distinct(self.same[entities(onto).individuals])
@@ -72,7 +75,7 @@ class World:
         self._samples: dict[Property, tuple[Ints, Sample]] = {}
         self._seen, self._links_used = 0, (-1, -1)
         self._update(list(self._assertions()) if facts else [])
-        self._adopt(crisp_subsumptions(onto))
+        self._adopt(crisp_subsumptions(onto) if classified else [])
         self.opposed = list(self.compiler.opposed)
 
     def node(self, expression: Expression) -> int:

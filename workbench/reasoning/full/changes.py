@@ -1,21 +1,27 @@
 """Checking changes before they are made: which would empty a class or bring a contradiction."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
+from workbench.core.errors import TooLarge
 from workbench.core.words import counted
 from workbench.ontology.axioms.model import Axiom
 from workbench.ontology.names import label
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
-from workbench.reasoning.full.justifications import Justification, causes, justify
+from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
 from workbench.reasoning.full.process import Clock, Undecided
 from workbench.reasoning.full.theory import FACTS, Theory, signature, theory_of
-from workbench.reasoning.full.verdicts import WHOLE, can_clash, faults_of, has_fault
+from workbench.reasoning.full.verdicts import WHOLE, can_clash, faults_of, names_individuals
 
-_TOLD = 5
+_TOLD, _TRIED, _OFTEN = 5, 3, 3
+_MANY_AXIOMS, _SECOND_TRY_SECONDS = 500, 5
+Suspects = Callable[[Collection[int]], list[str]]
+"""Given the changes that are held back, the individuals at whom the others seem to clash."""
 
 
 class HeldBack(UserWarning):
@@ -43,7 +49,9 @@ class Vetting:
 
     def warn(self, stacklevel: int = 4) -> None:
         reasons = list(self.held.values())
-        lines = [f"{counted(len(reasons), 'change was', 'changes were')} held back."] * bool(reasons)
+        lines = [f"{counted(len(reasons), 'change was', 'changes were')} held back."] * bool(
+            reasons
+        )
         lines += [objection(why) for why in reasons[:_TOLD]]
         lines += [f"The changes could not be checked in full. {self.doubt}"] * bool(self.doubt)
         if lines:
@@ -66,21 +74,19 @@ def vet(
     clock: Clock | None = None,
     before: Theory | None = None,
     strict: bool = True,
+    suspects: Suspects | None = None,
 ) -> Vetting:
-    """Find the changes that must not be added to ``base``. Of some that clash, the last gives way.
+    """Find the changes that must not be added to ``base``. Of some that clash, one gives way.
 
     Faults of ``before``, by default ``base``, block nothing. ``names`` gives the labels.
     If time runs out while harmful changes are still being found, ``strict`` holds back the rest.
     """
-    check = _Check(base, changes, cache(names), clock or Clock())
-    try:
-        check.run(before or base)
-    except Undecided as error:
-        check.result.doubt = str(error)
-        if strict and check.blamed and check.unsolved:
-            unproven = Justification(check.names(), check.unsolved, ())
-            rest = {place: unproven for places in check.owners.values() for place in places}
-            check.result.held = check.result.held | {p: j for p, j in rest.items() if p not in check.result.held}
+    check = _Check(base, changes, cache(names), clock or Clock(), strict)
+    check.run(before or base, suspects)
+    if strict and check.left_unsolved and (held := check.result.held):
+        unproven = Justification(check.names(), check.left_unsolved, ())
+        for place in (place for places in check.owners.values() for place in places):
+            held.setdefault(place, unproven)
     return check.result
 
 
@@ -91,11 +97,13 @@ class _Check:
         changes: Sequence[Sequence[Axiom]],
         names: Callable[[], Ontology],
         clock: Clock,
+        strict: bool,
     ) -> None:
         self.base, self.names, self.clock, self.result = base, names, clock, Vetting()
         self.owners: dict[Axiom, list[int]] = {}
         self.unsolved: str | None = None
-        self.blamed = False
+        self.left_unsolved: str | None = None
+        self._with_facts, self.strict, self._seen = True, strict, Counter[Axiom]()
         self._kept: tuple[object, Theory] = None, base
         old = set(base.axioms)
         for place, change in enumerate(changes):
@@ -107,9 +115,9 @@ class _Check:
         added = (axiom for axiom, places in self.owners.items() if not held >= set(places))
         if self._kept[0] != (state := (self.base, set(held))):
             self._kept = state, self.base.of([*self.base.axioms, *added])
-        return self._kept[1]
+        return self._kept[1] if self._with_facts else self._kept[1].schema
 
-    def run(self, before: Theory) -> None:
+    def run(self, before: Theory, suspects: Suspects | None) -> None:
         if not self.owners or not can_clash(after := self.changed()):
             return
         touched = after.touched_by(self.owners)
@@ -118,8 +126,56 @@ class _Check:
             near = set(after.module(sorted(touched)).axioms)
             self.base = self.base.of(axiom for axiom in self.base.axioms if axiom in near)
         only_facts = all(isinstance(axiom, FACTS) for axiom in self.owners)
-        excused: set[str] = set()
         old = cache(lambda: self._empty_before(before))
+        facts = [axiom for axiom in self.changed().axioms if isinstance(axiom, FACTS)]
+        if facts and not only_facts and not names_individuals(tuple(self.changed().schema.axioms)):
+            # Classes are far cheaper to test without the facts, and most harm shows there.
+            self._with_facts = False
+            self._step(0.4, lambda: self._clear(old, only_facts=False))
+            self._with_facts = only_facts = True
+        if facts and suspects:
+            self._step(0.7, lambda: self._clear_around(suspects))
+        self._step(1, lambda: self._clear(old, only_facts))
+        if not self.result.doubt:
+            self.clock = self.clock.part(1, _SECOND_TRY_SECONDS)
+            with suppress(Undecided):
+                self._readmit()
+
+    def _step(self, share: float, step: Callable[[], None]) -> None:
+        """One that runs out of its share of the time does not keep the next from running."""
+        whole, self.clock = self.clock, self.clock.part(share)
+        try:
+            step()
+        except Undecided as error:
+            self.result.doubt = str(error)
+            self.left_unsolved = self.left_unsolved or self.unsolved
+        self.clock, self.unsolved = whole, None
+
+    def _clear_around(self, suspects: Suspects) -> None:
+        """Look for contradictions among the few facts near each individual that is suspected."""
+        tried: set[str] = set()
+        while waiting := [x for x in suspects(self.result.held) if x not in tried][:_TRIED]:
+            for individual in waiting:
+                self.unsolved = WHOLE
+                axioms = justify_around(self.changed(), individual, self.clock)
+                if axioms and self._blame(WHOLE, axioms):
+                    break
+                tried.add(individual)
+            else:
+                break
+
+    def _blame(self, fault: str, axioms: tuple[Axiom, ...]) -> bool:
+        """Hold back a change in a justification: one that keeps turning up, or else the last."""
+        if guilty := [axiom for axiom in axioms if axiom in self.owners]:
+            self._seen.update(guilty * self.strict)
+            often = [axiom for axiom in guilty if self._seen[axiom] >= _OFTEN]
+            last = max(often or guilty, key=lambda axiom: min(self.owners[axiom]))
+            why = Justification(self.names(), fault, axioms)
+            self.result.held |= dict.fromkeys(self.owners[last], why)
+        return bool(guilty)
+
+    def _clear(self, old: Callable[[], set[str]], only_facts: bool) -> None:
+        excused: set[str] = set()
         while faults := faults_of(self.changed(), self.clock, excused, only_facts):
             if faults != [WHOLE]:
                 excused |= old()
@@ -128,32 +184,26 @@ class _Check:
                 self.unsolved = fault
                 if not self._end(fault, certain=not place) and not place:
                     excused.add(fault)
-        self.unsolved = None
-        self._readmit()
+            self.unsolved = None
 
     def _empty_before(self, before: Theory) -> set[str]:
         """An old contradiction would make every class count as empty, so it is left aside."""
         names = {name for names in self.changed().signatures for name in names}
         near = before.module(sorted(names), facts=False)
         if (faults := faults_of(near, self.clock)) == [WHOLE]:
-            faults = faults_of(near.of(a for a in near.axioms if not isinstance(a, FACTS)), self.clock)
+            faults = faults_of(near.schema, self.clock)
         return set(faults) - {WHOLE}
 
     def _end(self, fault: str, certain: bool) -> bool:
         """Hold changes back until a fault is gone. False if none of them is found to blame."""
         blamed = False
         while axioms := justify(self.changed(), fault, self.clock, certain=certain and not blamed):
-            if guilty := [axiom for axiom in axioms if axiom in self.owners]:
-                self.blamed = True
-                last = max(guilty, key=lambda axiom: min(self.owners[axiom]))
-                why = Justification(self.names(), fault, axioms)
-                self.result.held |= dict.fromkeys(self.owners[last], why)
-            elif fault == WHOLE:
+            if not self._blame(fault, axioms):
+                if fault != WHOLE:
+                    return False
                 # All follows from a contradiction, so an old one is set aside to see the new ones.
                 aside = max(axioms, key=lambda axiom: isinstance(axiom, FACTS))
                 self.base = self.base.of(a for a in self.base.axioms if a != aside)
-            else:
-                return False
             blamed = True
             if fault == WHOLE:
                 break
@@ -189,7 +239,30 @@ def vet_triples(
     new = [[a for t in change if t not in onto for a in stating.get(t, ())] for change in changes]
     added = {axiom for change in new for axiom in change}
     base = theory_of(after).of(a for a in theory_of(after).axioms if a not in added)
-    return vet(base, new, lambda: after, clock)
+
+    def suspects(held: Collection[int]) -> list[str]:
+        kept = [t for place, change in enumerate(changes) if place not in held for t in change]
+        found = _clashing(onto.edit(add=kept) if held else after)
+        old = set(_clashing(onto)) if found else set()
+        return [individual for individual in found if individual not in old]
+
+    many = len(base.axioms) > _MANY_AXIOMS
+    return vet(base, new, lambda: after, clock, suspects=suspects if many else None)
+
+
+@per_ontology
+def _clashing(onto: Ontology) -> list[str]:
+    """Forward chaining finds most clashes among many facts much sooner than a tableau."""
+    from workbench.reasoning.degrees.clashes import find_clashes  # These load numba.
+    from workbench.reasoning.degrees.logic import Logic
+    from workbench.reasoning.degrees.world import World
+
+    try:
+        found = find_clashes(World(onto, Logic("zadeh", strict=False), classified=False))
+    except TooLarge:
+        return []
+    found.sort(key=lambda clash: clash.kind == "several values")
+    return list(dict.fromkeys(clash.individual for clash in found))
 
 
 def with_sound_changes(onto: Ontology, changes: Sequence[Sequence[Triple]]) -> Ontology:

@@ -14,11 +14,12 @@ from workbench.ontology.axioms.text import manchester, sentence
 from workbench.ontology.expressions import And, Count, Expression, Some
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
-from workbench.reasoning.full.process import Clock
+from workbench.reasoning.full.process import Clock, OutOfTime
 from workbench.reasoning.full.theory import FACTS, Theory, signature
-from workbench.reasoning.full.verdicts import WHOLE, has_fault
+from workbench.reasoning.full.translation import Translation
+from workbench.reasoning.full.verdicts import WHOLE, has_fault, plainly_empty
 
-_FIRST_TRY, _MANY = 24, 500
+_FIRST_TRY, _MANY, _BRIEFLY = 24, 500, 2
 _GROUPS = ax.DisjointClasses, ax.DifferentIndividuals
 
 
@@ -85,6 +86,12 @@ def justify(
     if fault == WHOLE:
         names = [name for a in theory.axioms if isinstance(a, FACTS) for name in signature(a)]
     near = theory.module(names, facts=fault == WHOLE).axioms
+
+    def plainly(some: Sequence[ax.Axiom]) -> bool:
+        return fault in plainly_empty(Translation(theory.of(some)), clock)
+
+    if fault != WHOLE and _FIRST_TRY < len(near) < _MANY and plainly(near):
+        near = _least([], near, plainly, tested=True)
     for thorough in (False, True)[: 1 + certain]:
 
         def fails(some: Sequence[ax.Axiom], thorough: bool = thorough) -> bool:
@@ -101,13 +108,34 @@ def justify(
     return None
 
 
+def justify_around(theory: Theory, individual: str, clock: Clock) -> tuple[ax.Axiom, ...] | None:
+    """A justification of a contradiction, if the facts near an individual soon show one."""
+
+    def fails(some: Sequence[ax.Axiom]) -> bool:
+        try:
+            return has_fault(theory.of(some), WHOLE, clock.part(1, _BRIEFLY))
+        except OutOfTime:
+            if clock.left <= 0:
+                raise
+            return False
+
+    near = theory.module([individual], facts=False).axioms
+    facts, schema = [a for a in near if isinstance(a, FACTS)], theory.of(near).schema.axioms
+    for size in (12, 60, 300):
+        if fails(facts[:size] + schema):
+            return tuple(_least([], facts[:size] + schema, fails, tested=True))
+    return None
+
+
 def _around_the_last(theory: Theory, fails: Callable[[Sequence[ax.Axiom]], bool]) -> list[ax.Axiom]:
     """Few axioms that still fail: those near the one at which the list begins to fail."""
     axioms = sorted(theory.axioms, key=lambda axiom: isinstance(axiom, FACTS))
     end = bisect_left(range(len(axioms)), True, key=lambda last: fails(axioms[: last + 1]))
     near = theory.of(axioms[: end + 1]).module(signature(axioms[end]), facts=False).axioms
     near = list(dict.fromkeys([axioms[end], *near, *axioms[:end]]))
-    return next(near[:size] for size in _growing(len(near)) if size == len(near) or fails(near[:size]))
+    return next(
+        near[:size] for size in _growing(len(near)) if size == len(near) or fails(near[:size])
+    )
 
 
 def _growing(total: int) -> Iterator[int]:

@@ -89,6 +89,11 @@ class Theory:
         return None if "" in seen or not seen.isdisjoint(_UNIVERSAL) else seen
 
     @cached_property
+    def schema(self) -> "Theory":
+        """Without the facts about individuals."""
+        return self.of(axiom for axiom in self.axioms if not isinstance(axiom, FACTS))
+
+    @cached_property
     def signatures(self) -> list[list[str]]:
         return [signature(axiom) for axiom in self.axioms]
 

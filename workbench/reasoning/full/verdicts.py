@@ -14,7 +14,7 @@ from workbench.reasoning.full.translation import Translation
 
 WHOLE = OWL.Thing
 """The fault of an inconsistent ontology: even the class of everything is empty."""
-_SMALL = 100
+_SMALL, _LARGE = 100, 3000
 _UNIQUE = ax.Trait.FUNCTIONAL, ax.Trait.INVERSE_FUNCTIONAL
 
 
@@ -55,7 +55,7 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
     # Of a consistent ontology, facts bear on classes only through individuals that classes name.
     facts = [axiom for axiom in theory.axioms if isinstance(axiom, FACTS)]
     if verdict.consistent and facts:
-        schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
+        schema = theory.schema
         if not names_individuals(tuple(schema.axioms)):
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
@@ -68,8 +68,8 @@ def _consistent(said: Translation, clock: Clock, confirm: bool) -> bool:
     The hypertableau is the quicker, but misses some clashes of counts. To ``confirm`` its "yes" is
     to ask the tableau too: briefly, or to the end where such a miss is to be expected.
     """
-    answer = None
-    for tableau, share, most in ((False, 0.3, 2), (True, 0.4, inf), (False, 1, inf)):
+    answer, turns = None, [(False, 0.3, 2), (True, 0.4, inf), (False, 1, inf)]
+    for tableau, share, most in turns if len(said.theory.axioms) < _LARGE // 2 else turns[-1:]:
         with suppress(OutOfTime):
             if answer is None:
                 answer = ask(said.text, clock.part(share, most), "consistent", tableau=tableau)
@@ -119,7 +119,7 @@ def faults_of(
     theory: Theory, clock: Clock, excused: Collection[str] = (), only_facts: bool = False
 ) -> list[str]:
     """The faults, and nothing else. If ``only_facts`` are new, classes are tested only at need."""
-    schema = theory.of(axiom for axiom in theory.axioms if not isinstance(axiom, FACTS))
+    schema = theory.schema
     whole, verdict, doubt = Translation(theory), Verdict(), None
     try:
         general = len(schema.axioms) < len(theory.axioms) or theory.module([]).axioms
@@ -133,11 +133,22 @@ def faults_of(
         doubt = error
     if len(schema.axioms) < len(theory.axioms) and not names_individuals(tuple(schema.axioms)):
         whole = Translation(schema.of([]) if only_facts else schema)
-    _classify(whole, clock.part(0.5), verdict, hierarchy=False)
+    if _SMALL < len(whole.theory.axioms) < _LARGE and (
+        faults := [iri for iri in plainly_empty(whole, clock) if iri not in excused]
+    ):
+        return faults
+    _classify(whole, clock.part(0.7), verdict, hierarchy=False)
     faults = [fault for fault in verdict.faults if fault not in excused]
     if not faults and (doubt or verdict.doubts):
         raise doubt or Undecided(verdict.doubts[0])
     return faults
+
+
+def plainly_empty(said: Translation, clock: Clock) -> list[str]:
+    """The classes that are found empty without trying any alternatives, which is quick."""
+    found = ask(said.text, clock, "classify", True, clock.left, False)
+    empty = set() if found["inconsistent"] else set(found["empty"])
+    return [iri for iri, name in said.classes.items() if name[1:-1] in empty]
 
 
 def has_fault(theory: Theory, fault: str, clock: Clock, thorough: bool = False) -> bool:
