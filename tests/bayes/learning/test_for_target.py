@@ -129,7 +129,8 @@ def test_a_stop_during_tuning_keeps_the_counted_tables():
     fit = wb.learn(
         NET, CASES, progress=lambda _, text: said.append(text), stop=lambda: "Tuning" in said[-1]
     )
-    assert fit.stopped and fit.objective == "likelihood"
+    assert fit.stopped
+    assert fit.objective == "likelihood"
     assert np.array_equal(tables(fit), tables(COUNTED))
 
 

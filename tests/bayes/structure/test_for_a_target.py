@@ -32,7 +32,8 @@ def test_a_threshold_is_sharp_and_a_slope_is_not():
     x, luck = np.random.default_rng(1).random((2, 1000))
     (sharp,) = widths(pd.DataFrame({"x": x, "y": luck < np.where(x > 0.5, 0.9, 0.1)}))
     (gentle,) = widths(pd.DataFrame({"x": x, "y": luck < x}))
-    assert sharp < 0.08 and gentle > 0.3
+    assert sharp < 0.08
+    assert gentle > 0.3
 
 
 def test_a_value_that_only_the_ill_reach_leaves_no_doubt():
