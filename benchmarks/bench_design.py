@@ -10,7 +10,8 @@ network with virtual evidence and also its crisp twin and the majority, which th
 """
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,8 @@ def run() -> Iterator[Row]:
     gum.setNumberOfThreads(1)
     yield from _quality("heart", clinical.heart(), 0.83)
     yield from _quality("heart, cholesterol 0 as missing", clinical.heart(zeros_missing=True), 0.83)
+    gaps = clinical.heart(zeros_missing=True)
+    yield from _quality("the same, and its gaps as evidence", gaps, 0.83, ["cholesterol"])
     yield from _quality("Wisconsin", clinical.wisconsin(), 0.95)
     yield from _quality("Pima", clinical.pima(), 0.76)
     yield from _quality("Pima, zeros as missing", clinical.pima(zeros_missing=True), 0.76)
@@ -40,8 +43,10 @@ def run() -> Iterator[Row]:
     yield from _search_speed()
 
 
-def _quality(name: str, table: pd.DataFrame, least: float | None) -> Iterator[Row]:
-    net = wb.suggest_network(table, "target")
+def _quality(
+    name: str, table: pd.DataFrame, least: float | None, gaps: Sequence[str] = ()
+) -> Iterator[Row]:
+    net = wb.suggest_network(table, "target", not_measured=gaps)
     runs = (wb.cross_validate(net, table, methods=["virtual"], seed=s) for s in range(_SHUFFLES))
     means = pd.concat(result.table for result in runs).groupby("model").mean()
     ours, crisp = means.loc["virtual"], means.loc["crisp bins"]
@@ -83,7 +88,7 @@ def _classifier_speed(name: str, table: pd.DataFrame) -> Iterator[Row]:
 
     features, truth = table.drop(columns="target"), table["target"]
     net = wb.suggest_network(table, "target")
-    folds = wb.cross_validate(net, table, methods=["virtual"]).folds
+    folds = wb.cross_validate(net, table, methods=["virtual"], objective="likelihood").folds
 
     def fitted(rows: Any) -> Any:
         peer = createBNClassifier(
@@ -97,12 +102,17 @@ def _classifier_speed(name: str, table: pd.DataFrame) -> Iterator[Row]:
         for fold in range(10):
             fitted(folds != fold).predict_proba(features[folds == fold])
 
-    ours = cpu_seconds(lambda: wb.learn(wb.suggest_network(table, "target"), table))
-    theirs = cpu_seconds(lambda: fitted(folds >= 0), repeats=1)
-    yield speedup(f"Suggest and learn, {name}", ours, "pyAgrum", theirs)
-    ours = cpu_seconds(lambda: wb.cross_validate(net, table, methods=["virtual"]), repeats=1)
-    theirs = cpu_seconds(validated, repeats=1, warm=False)
-    yield speedup(f"10-fold cross-validation, {name}", ours, "pyAgrum", theirs)
+    def learned(objective: Any) -> None:
+        wb.learn(wb.suggest_network(table, "target"), table, objective=objective)
+
+    once = cpu_seconds(lambda: fitted(folds >= 0), repeats=1)
+    in_folds = cpu_seconds(validated, repeats=1, warm=False)
+    for objective, kind in (("likelihood", "counted"), ("prediction", "tuned")):
+        ours = cpu_seconds(partial(learned, objective))
+        yield speedup(f"Suggest and learn, {name}, {kind}", ours, "pyAgrum", once)
+        job = partial(wb.cross_validate, net, table, methods=["virtual"], objective=objective)
+        ours = cpu_seconds(job, repeats=1, warm=False)
+        yield speedup(f"10-fold cross-validation, {name}, {kind}", ours, "pyAgrum", in_folds)
 
 
 def _search_speed() -> Iterator[Row]:

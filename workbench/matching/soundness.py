@@ -55,7 +55,12 @@ def vet_rows(
     base = theory_of(source) + theory_of(target)
     if granted is not None:
         base += base.of(axiom for row in granted.itertuples() for axiom in axioms_of(row))
-    return vet(base, [axioms_of(row) for row in rows.itertuples()], lambda: _names(source, target), strict=False)
+    return vet(
+        base,
+        [axioms_of(row) for row in rows.itertuples()],
+        lambda: _names(source, target),
+        strict=False,
+    )
 
 
 def _names(*sides: Ontology) -> Ontology:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Tuning:
     """What each number means, and why it has its value.
 
-    They are round values, compared on the tables of ``benchmarks/networks/bench_prediction.py``.
+    They are round values, compared on the tables of ``benchmarks/bench_prediction``.
     None is delicate: a third of ``blanked`` or of ``joint``, or twice ``scale``, moved the mean
     log-loss of ten of those tables by under 0.005. The ridge is, so each table chooses its own.
     """
