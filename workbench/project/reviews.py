@@ -15,6 +15,7 @@ from workbench.ontology.terms import OWL, RDF, Triple, blank, is_blank, local_na
 from workbench.project import patches
 from workbench.project.project import Project
 from workbench.reasoning.full.changes import Vetting, objection, vet_triples
+from workbench.reasoning.full.process import Clock
 
 Verdict = Literal["accepted", "rejected"]
 Patch = Callable[[pd.Series], Iterable[Triple]]
@@ -24,6 +25,8 @@ Record = dict[str, Any]
 ``had`` without it: None until it is applied."""
 
 APPLIED, TO_APPLY = "Applied", "Not yet applied"
+_CHECK_AT_ONCE, _BRIEFLY = 5000, 2
+"""Up to so many triples, changes are checked for so many seconds even before they are applied."""
 _VERBS = {"accepted": "Accept", "rejected": "Reject", None: "Take back"}
 
 
@@ -43,7 +46,7 @@ class Review:
 
     def __init__(self, project: Project, topic: str, identity: Sequence[str]) -> None:
         self.project, self.topic, self.identity = project, topic, list(identity)
-        self._part = f"review:{topic}"
+        self._part, self.doubt = f"review:{topic}", ""
 
     def keys(self, rows: pd.DataFrame) -> list[str]:
         """For each row, a text that is the same wherever that proposal is listed."""
@@ -96,17 +99,23 @@ class Review:
     def apply(self) -> int:
         """Add to the ontology what was accepted and is not held back, as one step.
 
-        Gives the count.
+        Gives the count. ``doubt`` then says why the changes were not checked in full, if so.
         """
         onto, records = self.project.ontology, self._records()
         if onto is None or not (ready := self.standing().ready):
             return 0
+        vetting = _vetted(onto, tuple(tuple(_triples(records[key])) for key in ready), None)
+        held = {ready[place]: f"Held back. {objection(why)}" for place, why in vetting.held.items()}
+        ready, self.doubt = [key for key in ready if key not in held], vetting.doubt
         ours = {triple for record in records.values() for triple in _brought(record)}
         added = []
         for key in ready:
             added += (triples := _triples(records[key]))
             records[key]["had"] = [t for t in triples if t in onto and t not in ours]
-        parts = {"ontology": patches.edited(onto, add=added), self._part: records}
+        onto = patches.edited(onto, add=added)
+        for key, reason in held.items():
+            records[key]["held_back"] = [onto.fingerprint, reason]
+        parts = {"ontology": onto, self._part: records}
         self.project.revise(f"Apply {len(ready):,} accepted", **parts)
         return len(ready)
 
@@ -122,9 +131,10 @@ class Review:
                 standing.held_back[key] = reason
             else:
                 standing.ready.append(key)
-        if onto is not None and standing.ready:
+        if onto is not None and standing.ready and len(onto) < _CHECK_AT_ONCE:
             changes = tuple(tuple(_triples(records[key])) for key in standing.ready)
-            for place, why in sorted(_vetted(onto, changes).held.items(), reverse=True):
+            vetting = _vetted(onto, changes, _BRIEFLY)
+            for place, why in sorted([] if vetting.doubt else vetting.held.items(), reverse=True):
                 standing.held_back[standing.ready.pop(place)] = f"Held back. {objection(why)}"
         return standing
 
@@ -166,7 +176,8 @@ class Review:
         for term in self.terms(record["row"]):
             if not is_blank(term) and onto.id(term) < 0:
                 return f"Held back: {onto.name} has no {local_name(term)}."
-        return ""
+        checked_on, reason = record.get("held_back", ("", ""))
+        return reason if checked_on == onto.fingerprint else ""
 
     def _records(self) -> dict[str, Record]:
         stored = list(self.project.get(self._part, {}).values())
@@ -184,8 +195,10 @@ def ontology_of(changes: Iterable[Sequence[Triple]], prefixes: Mapping[str, str]
 
 
 @per_question
-def _vetted(onto: Ontology, changes: tuple[tuple[Triple, ...], ...]) -> Vetting:
-    return vet_triples(onto, changes)
+def _vetted(
+    onto: Ontology, changes: tuple[tuple[Triple, ...], ...], seconds: int | None
+) -> Vetting:
+    return vet_triples(onto, changes, Clock(seconds))
 
 
 def _text(value: object) -> str:

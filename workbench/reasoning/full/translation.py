@@ -1,5 +1,6 @@
 """A theory in the functional syntax that rustdl decides: without data, keys or nameless things."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -66,7 +67,7 @@ class Translation:
         lines += [f"Declaration(Class({self._class(iri)}))" for iri in [*wanted, *self.classes]]
         lines += [*self._data(), *self._built_in()]
         lines += [f"EquivalentClasses({name} {text})" for text, name in self._shorthands.items()]
-        self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *lines, ")"])
+        self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *_without_twins(lines), ")"])
 
     def _fresh(self) -> str:
         return f"<x:{next(self._numbers)}>"
@@ -339,3 +340,20 @@ class Translation:
                 yield f"ObjectPropertyDomain({name} {OBJECT})"
                 if iri not in self._families:
                     yield f"ObjectPropertyRange({name} {OBJECT})"
+
+
+def _without_twins(lines: list[str]) -> list[str]:
+    """Of individuals that have the same classes and occur nowhere else, one stands for all."""
+    kept, classes = [], defaultdict(list)
+    for line in lines:
+        if line.startswith("ClassAssertion("):
+            start, _, individual = line[:-1].rpartition(" ")
+            classes[individual].append(start)
+        else:
+            kept.append(line)
+    if len(classes) > 1:
+        starts = {start for own in classes.values() for start in own}
+        linked = set(re.findall(r"<x:\d+>", "".join([*kept, *starts])))
+        first = {x if x in linked else frozenset(own): x for x, own in classes.items()}
+        classes = defaultdict(list, {x: classes[x] for x in first.values()})
+    return kept + [f"{start} {x})" for x, own in classes.items() for start in own]

@@ -40,7 +40,7 @@ def _serve(path: str) -> None:
     import rustdl
 
     warnings.simplefilter("ignore")
-    questions = {
+    questions: dict[str, Any] = {
         "classify": lambda *given: _classify(rustdl, path, *given),
         "consistent": lambda: rustdl.is_consistent(path),
         "satisfiable": lambda name: rustdl.is_class_satisfiable(path, name),
