@@ -138,6 +138,6 @@ def _pages(page: Page, address: str, home: Path) -> Iterator[Row]:
     for title in [*titles[1:], titles[0]] * 2:
         start = time.perf_counter()
         page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).first.click()
-        times[title].append(duration(settle(page) - start))
+        times[title].append(duration(settle(page, "raf") - start))
     for title, (first, again) in times.items():
         yield Row(f"Open the {title} page", f"{first}, then {again}")

@@ -9,8 +9,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, sync_playwright
 
 WORKBENCH = (sys.executable, "-m", "workbench", "--no-browser", "--port")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -18,6 +19,14 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _COLD_START = 240_000  # Milliseconds: the first page after an install waits for the kernels.
 _IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
     === 'notRunning' && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')"""
+
+_STILL = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`*, ::before, ::after {
+    animation-duration: 0s !important; transition: none !important; caret-color: transparent;
+  }`);
+  document.adoptedStyleSheets.push(sheet);
+}"""
 
 
 @contextmanager
@@ -62,6 +71,24 @@ def chromium() -> Iterator[Browser]:
             browser.close()
 
 
+@contextmanager
+def lean_window(profile: Path) -> Iterator[BrowserContext]:
+    """For tests. Its tabs share compiled scripts, and no processor stands in for a GPU."""
+    with sync_playwright() as playwright:
+        window = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=CHROMIUM,
+            args=["--disable-gpu", "--disable-software-rasterizer", "--disable-smooth-scrolling"],
+            viewport={"width": 1440, "height": 900},
+        )
+        window.set_default_timeout(45_000)
+        window.add_init_script(_STILL)
+        try:
+            yield window
+        finally:
+            window.close()
+
+
 def new_tab(browser: Browser, width: int = 1440, height: int = 900, dark: bool = False) -> Page:
     page = browser.new_page(
         viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
@@ -78,11 +105,11 @@ def visit(page: Page, address: str) -> None:
     settle(page)
 
 
-def settle(page: Page) -> float:
+def settle(page: Page, polling: float | Literal["raf"] = 50) -> float:
     """Wait until the page has stayed at rest for a moment, and say when it came to rest."""
     page.wait_for_timeout(50)
     while True:
-        page.wait_for_function(_IDLE)
+        page.wait_for_function(_IDLE, polling=polling)
         rested = time.perf_counter()
         page.wait_for_timeout(250)
         if page.evaluate(_IDLE):

@@ -119,21 +119,29 @@ def server(tmp_path_factory):
         yield address, Workspace(home)
 
 
-@pytest.fixture(scope="module")
-def browser(server):
-    """By module, since Playwright's event loop would trouble the notebook and Dask tests."""
-    with driver.chromium() as running:
-        yield running
+@pytest.fixture(scope="session")
+def profile(tmp_path_factory):
+    return tmp_path_factory.mktemp("chromium")
+
+
+@pytest.fixture(scope="package")
+def window(server, profile):
+    """Not for the session: Playwright's event loop would trouble the notebook and Dask tests."""
+    with driver.lean_window(profile) as opened:
+        yield opened
 
 
 @pytest.fixture
-def app(server, browser):
+def app(server, window):
     """A tab. The test fails if a page crashes or anything is requested from another address."""
     address, workspace = server
     log = workspace.folder / "server.log"
-    start, page, requested = log.stat().st_size, driver.new_tab(browser), []
+    start, page, requested = log.stat().st_size, window.new_page(), []
     page.on("request", lambda request: requested.append(request.url))
     yield App(address, workspace, page)
-    page.context.close()
+    if page.url.startswith(address):
+        page.evaluate("localStorage.clear()")  # It remembers a folded sidebar.
+    for tab in window.pages[1:]:
+        tab.close()
     assert b"A page failed" not in (written := log.read_bytes()[start:]), written.decode()
     assert [url for url in requested if not url.startswith((address, "blob:", "data:"))] == []

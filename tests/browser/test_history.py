@@ -182,7 +182,7 @@ def test_every_result_survives_a_restart(app, tmp_path):
     copy = shutil.copytree(project.folder, tmp_path / "home" / "copy")
     manifest = (copy / "project.json").read_bytes()
     with driver.serving(copy.parent) as address:
-        again = App(address, None, driver.new_tab(app.page.context.browser))
+        again = App(address, None, app.page.context.new_page())
         driver.visit(again.page, f"{address}/learn")
         sees(again, project.result("learn").value.fit.summary)
         again.click("Cross-validation", "tab")
@@ -197,5 +197,4 @@ def test_every_result_survives_a_restart(app, tmp_path):
         sees(again, "Download the scores of new.csv")
         again.go("Axioms")
         expect(Reviewer(again).rows.first).to_be_visible()
-        again.page.context.close()
     assert (copy / "project.json").read_bytes() == manifest  # So nothing was run again.

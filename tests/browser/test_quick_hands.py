@@ -14,6 +14,15 @@ _PASTE = """(input, text) => {
   input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
 }"""
 
+_HOLD = """() => {
+  const send = WebSocket.prototype.send;
+  window.held = [];
+  WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    held.push(() => send.call(this, copy));
+  };
+}"""
+
 
 def small_network():
     cause = wb.Node("cause", ["a", "b", "c", "d", "e", "f"])
@@ -38,15 +47,35 @@ def test_edits_without_enter_are_all_saved_and_undone(app):
     node = app.until(lambda project: project.network.nodes["rash"].latent).network.nodes["rash"]
     assert node.comment == "Red patches that itch, typed while the renaming comes back"
 
-    for holds in (lambda n: not n.latent, lambda n: not n.comment, lambda n: n.name == "effect"):
-        app.click("Undo")  # The page still shows what the last one took back.
-        app.until(lambda project, holds=holds: holds([*project.network.nodes.values()][1]))
+    page.get_by_role("button", name="Undo").click(click_count=3, delay=30)
     expect(page.get_by_role("textbox", name="Node", exact=True)).to_have_value("effect")
     expect(page.get_by_role("textbox", name="Description")).to_have_value("")
     expect(page.get_by_role("checkbox", name="Latent")).not_to_be_checked()
     app.settle()
     assert app.project.network == small_network()
     assert app.project.redo_note() == "Renamed 'effect' to 'rash'"
+
+
+def test_a_late_page_stays_connected_when_undo_brings_back_an_old_drawing(app):
+    page = app.open("design", network=(before := wb.load_example("tumour").network))
+    app.node("Diagnosis").click()
+    expect(page.get_by_role("textbox", name="Node", exact=True)).to_have_value("Diagnosis")
+    app.type("Node", "A")
+    page.keyboard.press("Enter")
+    expect(app.node("A")).to_be_visible()
+    page.evaluate(_HOLD)
+    for name in "BCD":
+        app.type("Node", name)
+        page.keyboard.press("Enter")
+    page.get_by_role("button", name="Undo").click(click_count=4, delay=30)
+    page.wait_for_function("held.length === 7")
+    for name in "BCD":  # Each is drawn, so that the browser forgets the first drawing.
+        page.evaluate("held.shift()()")
+        expect(app.node(name)).to_be_visible()
+    page.evaluate("held.forEach((send) => send())")
+    expect(app.node("Diagnosis")).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("textbox", name="Description")).to_be_enabled()
+    assert app.project.network == before
 
 
 def test_the_table_types_and_pastes_like_a_spreadsheet(app):

@@ -26,6 +26,12 @@ _STYLE = """<style>
 .st-key-history button { padding-inline: 0.3rem; }
 /* Whether it holds an answer or an error, the states below it stay under the pointer. */
 .st-key-banner { min-height: 80px; }
+/* Always in view, and the list stays under the pointer when it first appears. */
+.st-key-apply {
+  position: fixed; right: 2rem; bottom: 1rem; z-index: 10; width: auto; padding: 0.5rem;
+  border-radius: 12px; backdrop-filter: blur(16px); box-shadow: 0 1px 8px #0005;
+}
+[data-testid="stMainBlockContainer"]:has(.st-key-apply) { padding-bottom: 5rem; }
 @media (max-width: 1180px) {
   .st-key-picture-and-panel > * > * > [data-testid="stColumn"] { min-width: 100%; }
 }

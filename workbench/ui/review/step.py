@@ -118,11 +118,12 @@ def apply_step(review: Review) -> None:
         if count := review.apply():
             session.notify(f"Added {counted(count, 'change')} to {onto.name}.")
 
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="apply", width="content"):
         st.button(
             f"Apply {len(standing.ready):,} to the ontology" if standing.ready else "All applied",
             key=f"review:{review.topic}:apply",
             icon=":material/playlist_add_check:",
+            type="primary",
             disabled=not standing.ready,
             on_click=apply,
         )
