@@ -9,7 +9,7 @@ from workbench.bayes.model import origin
 from workbench.core.errors import WorkbenchError
 from workbench.project.learning import misfit, project_cases
 from workbench.ui import session, widgets
-from workbench.ui.learn import checks, matching, outcome, running, settings, validating
+from workbench.ui.learn import arcs, checks, matching, outcome, running, settings, validating
 from workbench.ui.table_input import table_input
 from workbench.ui.text import md
 
@@ -59,6 +59,8 @@ with tab:
         validating.validation(net, cases, match)
     elif found:
         checks.checks(found)
+        asked = net, cases.table, "arc confidence", cases.fixes, weights
+        widgets.folded("How sure is each arc?", arcs.confidence, *asked, key="learn:arcs")
         widgets.link_to("what_if", "Ask what if")
     else:
         again = " again" * bool(origin.learned_nodes(net))

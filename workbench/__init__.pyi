@@ -19,6 +19,7 @@ from .bayes.decisions.actions import set_actions as set_actions
 from .bayes.decisions.plan import decide as decide
 from .bayes.decisions.testing import next_tests as next_tests
 from .bayes.decisions.tipping import tipping_points as tipping_points
+from .bayes.diagnostics.arc_confidence import arc_confidence as arc_confidence
 from .bayes.diagnostics.checks import diagnose as diagnose
 from .bayes.diagnostics.evaluation import evaluate as evaluate
 from .bayes.diagnostics.validation import cross_validate as cross_validate

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from workbench.bayes.columns.sources import Table, Weights
@@ -12,6 +13,7 @@ from workbench.bayes.model.origin import Recipe
 from workbench.bayes.structure.suggestion import Link, StateCount, review_table
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.ontology.store import Ontology
 from workbench.tables.columns import LEFT_OUT
 
@@ -30,9 +32,13 @@ def suggest_network(
     structure: str = "auto",
     required: Iterable[Link] = (),
     forbidden: Iterable[Link] = (),
+    tiers: Iterable[Iterable[Hashable]] = (),
+    likely: Iterable[Link] = (),
+    roles: Iterable[str] = (),
     kinds: Mapping[Any, str] | None = None,
     max_states: StateCount = 5,
     not_measured: bool | Iterable[Hashable] = False,
+    progress: Progress = silent,
 ) -> Network:
     """Nodes, fuzzy states and arcs from a table or an ontology. ``learn`` then fills in the tables.
 
@@ -47,15 +53,21 @@ def suggest_network(
             class about whose members most is stated.
         ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
-            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
+            also depends on one other), ``"graph"`` (what best explains all the columns) or
+            ``"search"`` (pgmpy's hill climbing). Auto is graph, unless there is a target and
+            neither tiers nor likely arcs.
         ``required``: Arcs that must be there, as (parent, child).
         ``forbidden``: Arcs that must not.
+        ``tiers``: Lists of columns, causes first. No arc leads from a tier to an earlier one.
+        ``likely``: Arcs that you expect. They need less evidence, but the data can overrule them.
+        ``roles``: In an ontology, the properties whose domains and ranges make arcs likely.
         ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
             better than its values show. In an ontology, only ``"left out"`` applies.
         ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
         ``not_measured``: The columns in which a missing cell is evidence, or True for all with
             gaps. Each gets a second node, such as "age measured". Use it only if tests will be
             left out for the same reasons where the network is used.
+        ``progress``: Called with the share that is done and the step at hand.
 
     Returns a network whose tables are uniform.
 
@@ -82,7 +94,14 @@ def suggest_network(
             )
         rules = (tuple((str(a), str(b)) for a, b in arcs) for arcs in (required, forbidden))
         wishes = Recipe(None if target is None else str(target), structure, *rules, max_states)
-        suggestion = review_ontology(table, population, wishes, kinds or {})
+        wishes = replace(
+            wishes,
+            tiers=tuple(tuple(map(str, tier)) for tier in tiers),
+            likely=tuple((str(a), str(b)) for a, b in likely),
+        )
+        suggestion = review_ontology(table, population, wishes, kinds or {}, roles, progress)
+    elif any(roles):
+        raise WorkbenchError("A table has no 'roles'. Name the arcs that you expect in 'likely'.")
     elif population is not None:
         raise WorkbenchError(
             "A table's rows are its cases, so it takes no 'population'. "
@@ -96,6 +115,9 @@ def suggest_network(
             structure=structure,
             required=required,
             forbidden=forbidden,
+            tiers=tiers,
+            likely=likely,
+            progress=progress,
             kinds=kinds,
             max_states=max_states,
             not_measured=not_measured,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +54,7 @@ def figure_bytes(
     return _chart_bytes(chart, ending, width or _WIDTH, height or chart.layout.height or 450)
 
 
+@cache
 def has_chrome() -> bool:
     """Whether charts can be rendered here."""
     from choreographer.browsers import Chromium

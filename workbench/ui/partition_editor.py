@@ -129,7 +129,8 @@ def partition_editor(
         draft.drawn, fault = draft.states(), None
     except WorkbenchError as error:
         fault = error
-    widgets.chart(plot_memberships(draft.drawn, values=known, quantity=quantity), f"{key}:plot")
+    curves = plot_memberships(draft.drawn, values=known, quantity=quantity)
+    widgets.chart(curves, f"{key}:plot", savable=False)
     ramps = None if fault or len(draft.rows) > len(draft.drawn) else ramps_of(draft.drawn)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if len(known):

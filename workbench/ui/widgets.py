@@ -13,6 +13,8 @@ import streamlit as st
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import Source, file_name
 from workbench.core.progress import Progress
+from workbench.drawing.graph import ENDINGS, Drawing
+from workbench.drawing.saving import figure_bytes, has_chrome
 from workbench.examples.example import describe_example
 from workbench.project.workspace import file_stem
 from workbench.ui import session
@@ -119,9 +121,23 @@ def bar_column(title: str | None = None, form: str = "percent", **looks: Any) ->
     return st.column_config.ProgressColumn(title, format=form, min_value=0, max_value=1, **looks)
 
 
-def chart(figure: Figure, key: str | None = None) -> None:
+def chart(figure: Figure, key: str | None = None, *, savable: bool = True) -> None:
     options = {"displayModeBar": False}
     st.plotly_chart(figure, key=key, config=options, height=figure.layout.height or "content")
+    if savable:
+        name = key.split(":")[1] if key and ":" in key else "chart"
+        save_menu(figure, name, key or f"chart:{hash(figure.to_json())}")
+
+
+def save_menu(figure: Figure | Drawing, name: str, key: str) -> None:
+    """Downloads of a chart or a drawing, in each format."""
+    with st.popover("Save figure", icon=":material/image:", type="tertiary", key=f"{key}:save"):
+        if not (isinstance(figure, Drawing) or has_chrome()):
+            st.caption("Saving a chart needs Chrome or Chromium where the workbench runs.")
+            return
+        for ending in ENDINGS:
+            content = partial(figure_bytes, figure, ending)
+            download(ending[1:].upper(), content, name, ending, f"{key}:save{ending}")
 
 
 def file_part(label: str, part: str, read: Callable[[Source], object], hint: str = "") -> None:

@@ -146,3 +146,12 @@ def test_cases_survive_projects_and_ontologies(net, tmp_path):
         assert wb.answer(copy, {"age": 45}, "test").interval == pytest.approx(
             wb.answer(net, {"age": 45}, "test").interval
         )
+
+
+def test_scores_have_the_intervals_of_the_answers(net):
+    table = pd.DataFrame({"age": [30, 51, None], "test": ["yes", "no", None], "ill": "no"})
+    scores = wb.score_table(net, table, "ill").table
+    for row, findings in enumerate([{"age": 30, "test": "yes"}, {"age": 51, "test": "no"}, {}]):
+        ends = scores.loc[row, ["ill: badly (low)", "ill: badly (high)"]].tolist()
+        assert ends == pytest.approx(wb.answer(net, findings, "ill", "badly").interval)
+    assert wb.score_table(net, table, "ill", intervals=False).intervals is None

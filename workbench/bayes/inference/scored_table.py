@@ -16,9 +16,11 @@ from workbench.bayes.columns.encoding import Encoder, Fixes
 from workbench.bayes.columns.identifiers import id_column
 from workbench.bayes.columns.sources import Table, open_table
 from workbench.bayes.inference.evidence import Evidence
+from workbench.bayes.inference.methods import Method
 from workbench.bayes.inference.prediction import UnscoredRows, predict, rows_to_score
 from workbench.bayes.inference.query import target_names
-from workbench.bayes.inference.question import findings_of
+from workbench.bayes.inference.question import findings_of, intervene
+from workbench.bayes.inference.row_intervals import is_quick, row_intervals
 from workbench.bayes.model.network import Network
 from workbench.core.arguments import Count, Name, checked
 from workbench.core.errors import listing
@@ -35,7 +37,8 @@ class Scores(Result):
     """``probabilities`` is what ``predict`` gives, and ``ids`` names its rows.
 
     ``absent`` holds the nodes that had no column, ``unused`` the columns that no node read, and
-    ``forced`` the nodes that an intervention set for every row.
+    ``forced`` the nodes that an intervention set for every row. ``intervals`` has the ends of the
+    90% credible intervals, in columns (node, state, "low" or "high"), if there are any.
     """
 
     probabilities: pd.DataFrame
@@ -43,6 +46,7 @@ class Scores(Result):
     absent: tuple[str, ...]
     unused: tuple[Hashable, ...]
     forced: tuple[str, ...]
+    intervals: pd.DataFrame | None = None
 
     @property
     def columns(self) -> Mapping[str, str]:
@@ -61,6 +65,9 @@ class Scores(Result):
     def table(self) -> pd.DataFrame:
         names = [f"{node}: {state}" for node, state in self.probabilities.columns]
         parts = [self.ids, pd.DataFrame(self.probabilities.to_numpy(), columns=names)]
+        if self.intervals is not None:
+            ends = [f"{node}: {state} ({end})" for node, state, end in self.intervals.columns]
+            parts.append(pd.DataFrame(self.intervals.to_numpy(), columns=ends))
         if self.notes:
             notes = pd.Series(self.notes).reindex(range(len(self.ids)), fill_value="")
             parts.append(notes.to_frame("note"))
@@ -93,6 +100,7 @@ def score_table(
     method: str = "virtual",
     *,
     interventions: Evidence | None = None,
+    intervals: bool | None = None,
     approximate: bool = False,
     samples: Count | None = None,
     fixes: Fixes | None = None,
@@ -103,6 +111,8 @@ def score_table(
 
     ``network``, ``table``, ``targets``, ``method``, ``interventions``, ``approximate``,
     ``samples``, ``fixes``, ``threads`` and ``progress`` are those of ``wb.predict``.
+    ``intervals``: whether to add the ends of the targets' 90% credible intervals, which take far
+        longer than the probabilities. By default they are added if that takes a second or two.
 
     Returns a result whose ``.table`` has a row for each row, blank ones too: its id or else its
     number, its probabilities, and a ``note`` if any row needs one. ``.summary`` says which columns
@@ -144,7 +154,11 @@ def score_table(
     else:
         ids = found.index.to_frame(index=False).rename(columns={0: "index"})
     unused = tuple(column for column in spare if column != naming)
-    return Scores(found, ids, tuple(encoder.loose_ends()[0]), unused, forced)
+    ends = None
+    if names and (is_quick(network, found) if intervals is None else intervals):
+        asked = intervene(network, interventions), Method(method, approximate, samples)
+        ends = row_intervals(*asked, table, fixes, forced, found, progress)
+    return Scores(found, ids, tuple(encoder.loose_ends()[0]), unused, forced, ends)
 
 
 def _row_numbers(rows: int, skipped: Mapping[str, Any]) -> Ints:

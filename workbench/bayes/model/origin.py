@@ -11,6 +11,7 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -42,13 +43,22 @@ class Recipe:
     arcs: tuple[Arc, ...] = ()
     cuts: Mapping[str, str] = field(default_factory=dict)
     causal: tuple[Arc, ...] = ()
+    tiers: tuple[tuple[str, ...], ...] = ()
+    likely: tuple[Arc, ...] = ()
     left_out: tuple[str, ...] = ()
     stretched: Mapping[str, tuple[str, list[Ramp]]] = field(default_factory=dict)
     watched: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for name in ("required", "forbidden", "arcs", "causal"):
+        for name in ("required", "forbidden", "arcs", "causal", "likely"):
             object.__setattr__(self, name, tuple((a, b) for a, b in getattr(self, name)))
+        object.__setattr__(self, "tiers", tuple(map(tuple, self.tiers)))
+
+    @property
+    def backwards(self) -> set[Arc]:
+        """The arcs that would lead from a tier to an earlier one."""
+        pairs = combinations(self.tiers, 2)
+        return {arc for earlier, later in pairs for arc in product(later, earlier)}
 
     def has_cut(self, node: Node) -> bool:
         """Whether the node's fuzzy states are still those that came from the data."""
@@ -69,6 +79,8 @@ class Recipe:
             nodes=tuple(new if name == old else name for name in self.nodes),
             arcs=arcs(self.arcs),
             causal=arcs(self.causal),
+            tiers=tuple(tuple(new if name == old else name for name in own) for own in self.tiers),
+            likely=arcs(self.likely),
             cuts={new if name == old else name: cut for name, cut in self.cuts.items()},
             stretched={new if name == old else name: was for name, was in self.stretched.items()},
             watched=dict(arcs(self.watched.items())),

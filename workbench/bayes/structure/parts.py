@@ -20,6 +20,7 @@ from workbench.bayes.structure.search import choose_arcs
 from workbench.bayes.structure.sharpness import sharpened
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import listing
+from workbench.core.progress import Progress, silent
 from workbench.fuzzy.partitions import Partition, propose_partition
 from workbench.tables.cells import cleaned
 from workbench.tables.columns import MEASUREMENT, ColumnKind, numbers_in, uncertain_reports
@@ -50,11 +51,15 @@ def cut_node(node: Node, values: Floats, classes: Floats | None, most: int) -> N
 
 
 def arcs_from(
-    network: Network, frame: pd.DataFrame, fixes: Fixes | None, recipe: Recipe
+    network: Network,
+    frame: pd.DataFrame,
+    fixes: Fixes | None,
+    recipe: Recipe,
+    progress: Progress = silent,
 ) -> list[Arc]:
     weights = state_weights(network, frame, fixes)
     columns = {name: weights[name] for name in recipe.nodes if name in weights}
-    return choose_arcs(columns, recipe.target, recipe.structure, recipe.required, recipe.forbidden)
+    return choose_arcs(columns, recipe, progress)
 
 
 def linked(network: Network, arcs: Iterable[Arc]) -> Network:

@@ -23,10 +23,13 @@ from workbench.bayes.structure.parts import (
     within_seen,
     without_slips,
 )
+from workbench.core.progress import Progress, silent
 from workbench.tables.columns import LEFT_OUT, MEASUREMENT, column_kind, numbers_in
 
 
-def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> Network:
+def refit(
+    network: Network, table: pd.DataFrame, fixes: Fixes | None = None, progress: Progress = silent
+) -> Network:
     """The network as it would have been had only these rows been at hand, and still to be learned.
 
     What the user has changed since the suggestion stays: arcs that were added are required, arcs
@@ -60,7 +63,7 @@ def refit(network: Network, table: pd.DataFrame, fixes: Fixes | None = None) -> 
     forbidden += [(parent, child) for child in experts for parent in net.nodes]
     barred = tuple(set(forbidden) - set(required))
     rules = replace(recipe, required=tuple(required), forbidden=barred)
-    return linked(net, arcs_from(net, sample, fixes, rules))
+    return linked(net, arcs_from(net, sample, fixes, rules, progress))
 
 
 def pruned_nodes(network: Network) -> list[str]:

@@ -5,60 +5,73 @@ matrices of weights, as in :mod:`workbench.bayes.structure.dependence`.
 """
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from workbench.bayes.editing import directed_path
 from workbench.bayes.model.network import Floats
-from workbench.bayes.model.origin import Arc
+from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.dependence import (
     FamilyScore,
     common_states,
     pair_information,
 )
+from workbench.bayes.structure.discovery import discover
 from workbench.bayes.structure.interactions import with_interactions
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
 from workbench.bayes.structure.tuning import TUNING
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.progress import Progress, silent
 from workbench.core.statistics import entropy
 
 STRUCTURES = {
     "auto": "Choose for me",
     "naive": "Naive: the target points to every other node",
     "tree": "Tree: each node also depends on one other",
-    "search": "Free search (pgmpy's hill climbing)",
+    "graph": "The graph that best explains all the columns",
+    "search": "pgmpy's hill climbing",
 }
 
 
 def choose_arcs(
-    columns: Mapping[str, Floats],
-    target: str | None = None,
-    structure: str = "auto",
-    required: Collection[Arc] = (),
-    forbidden: Collection[Arc] = (),
+    columns: Mapping[str, Floats], recipe: Recipe, progress: Progress = silent
 ) -> list[Arc]:
     """The required arcs, and those that the data support without closing a cycle."""
+    target, structure = recipe.target, recipe.structure
     if structure not in STRUCTURES:
         raise UnknownName("structure", structure, STRUCTURES)
     if structure == "naive" and target is None:
         raise WorkbenchError("A naive network needs a target. Name one, or use another structure.")
-    chosen = _Arcs(required, forbidden)
+    chosen = _Arcs(recipe.required, (recipe.backwards - {*recipe.required}).union(recipe.forbidden))
     others = {name: column for name, column in columns.items() if name != target}
     if not others:
         return chosen.arcs
     if structure == "search":
         return _search(columns, chosen)
-    if target is None or target not in columns:
+    explaining = target not in columns or recipe.tiers or recipe.likely
+    if structure == "graph" or (structure == "auto" and explaining):
+        chosen.extend(discover(columns, chosen.arcs, chosen.forbidden, recipe.likely, progress))
+    elif target is None or target not in columns:
         chosen.extend(_hang(others, [], chosen))
-        if structure == "auto" and len(others) <= TUNING.most_nodes_past_a_tree:
-            _add_parents(others, chosen)
     elif structure == "naive":
         chosen.extend((target, name) for name in others)
     else:
         _classify(others, target, columns[target], chosen, selective=structure == "auto")
     return chosen.arcs
+
+
+def check_rules(recipe: Recipe) -> None:
+    """Refuse tiers and likely arcs that contradict each other, or that would go unheeded."""
+    if twice := [name for name, count in Counter(chain(*recipe.tiers)).items() if count > 1]:
+        raise WorkbenchError(f"{listing(twice)} cannot be in more than one tier.")
+    for parent, child in sorted(recipe.backwards.intersection(recipe.required)):
+        raise WorkbenchError(f"The required arc {parent} → {child} runs against the tiers.")
+    if recipe.likely and recipe.structure not in ("auto", "graph"):
+        raise WorkbenchError('Likely arcs are weighed only by the structures "auto" and "graph".')
 
 
 class _Arcs:
@@ -170,45 +183,6 @@ def _grow(gains: Floats, placed: int) -> Forest:
         better = gains[newest] > best
         best[better], parents[better] = gains[newest, better], newest
     return forest
-
-
-def _add_parents(columns: Mapping[str, Floats], chosen: _Arcs) -> None:
-    """Add the arc that raises BIC most, for as long as there is one and inference stays quick."""
-    score, places = FamilyScore(columns.values()), {name: i for i, name in enumerate(columns)}
-
-    def offers(child: str) -> dict[Arc, float]:
-        held = [places[a] for a, b in chosen.arcs if b == child and a in places]
-        if not 0 < len(held) < TUNING.most_parents:
-            return {}
-        now = score.gain(places[child], held) + TUNING.link_margin
-        gains = {
-            (name, child): score.gain(places[child], [*held, place]) - now
-            for name, place in places.items()
-            if name != child and place not in held
-        }
-        return {arc: gain for arc, gain in gains.items() if gain > 0}
-
-    gains = {arc: gain for child in columns for arc, gain in offers(child).items()}
-    forest = len(chosen.arcs)
-    while gains:
-        arc = max(gains, key=gains.__getitem__)
-        del gains[arc]
-        if chosen.allows(arc):
-            chosen.arcs.append(arc)
-            gains = {a: gain for a, gain in gains.items() if a[1] != arc[1]} | offers(arc[1])
-    while (
-        len(chosen.arcs) > forest and _clique_cells(columns, chosen.arcs) > TUNING.most_clique_cells
-    ):
-        chosen.arcs.pop()
-
-
-def _clique_cells(columns: Mapping[str, Floats], arcs: Sequence[Arc]) -> int:
-    """About how many cells a junction tree would have."""
-    import networkx as nx
-
-    graph = nx.DiGraph(arcs).subgraph(columns)
-    cliques = nx.approximation.treewidth_min_fill_in(nx.moral_graph(graph))[1]
-    return sum(math.prod(columns[name].shape[1] for name in clique) for clique in cliques)
 
 
 def _search(columns: Mapping[str, Floats], chosen: _Arcs) -> list[Arc]:

@@ -30,9 +30,11 @@ from workbench.bayes.structure.parts import (
     within_seen,
     without_slips,
 )
+from workbench.bayes.structure.search import check_rules
 from workbench.bayes.structure.telling_gaps import telling_gaps, with_gaps
 from workbench.core.arguments import Between, checked
 from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.tables.columns import (
@@ -100,9 +102,12 @@ def review_table(
     structure: str = "auto",
     required: Iterable[Link] = (),
     forbidden: Iterable[Link] = (),
+    tiers: Iterable[Iterable[Hashable]] = (),
+    likely: Iterable[Link] = (),
     kinds: Mapping[Any, str] | None = None,
     max_states: StateCount = 5,
     not_measured: bool | Iterable[Hashable] = False,
+    progress: Progress = silent,
 ) -> Suggestion:
     """Suggest a network, and say what became of each column and why.
 
@@ -111,15 +116,20 @@ def review_table(
         ``target``: The column to predict. It guides the cuts and the arcs.
         ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
-            also depends on one other) or ``"search"`` (pgmpy's hill climbing).
+            also depends on one other), ``"graph"`` (what best explains all the columns) or
+            ``"search"`` (pgmpy's hill climbing). Auto is graph, unless there is a target and
+            neither tiers nor likely arcs.
         ``required``: Arcs that must be there, as (parent, child).
         ``forbidden``: Arcs that must not.
+        ``tiers``: Lists of columns, causes first. No arc leads from a tier to an earlier one.
+        ``likely``: Arcs that you expect. They need less evidence, but the data can overrule them.
         ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
             better than its values show.
         ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
         ``not_measured``: The columns in which a missing cell is evidence, or True for all with
             gaps. Each gets a second node, such as "age measured". Use it only if tests will be
             left out for the same reasons where the network is used.
+        ``progress``: Called with the share that is done and the step at hand.
 
     Returns a result with the ``.network`` that ``suggest_network`` would give, and a ``.table`` of
     each column's kind, states, parents and note.
@@ -159,10 +169,13 @@ def review_table(
         tuple((_column(frame, parent), _column(frame, child)) for parent, child in forbidden),
         max_states,
         nodes=tuple(kept),
+        tiers=tuple(tuple(_column(frame, name) for name in tier) for tier in tiers),
+        likely=tuple((_column(frame, parent), _column(frame, child)) for parent, child in likely),
         left_out=tuple(
             name for name in [*columns, weights] if isinstance(name, str) and name not in kept
         ),
     )
+    check_rules(recipe)
     sample = sample_rows(frame[kept], len(kept) * max_states)
     nodes = {}
     for name in kept:
@@ -185,7 +198,7 @@ def review_table(
     named = with_gaps(findings) if not_measured is True else [*map(usable, not_measured or ())]
     if named:
         net, recipe = _with_watchers(net, recipe, named, frame.columns)
-    arcs = arcs_from(net, sample, None, recipe)
+    arcs = arcs_from(net, sample, None, recipe, progress)
     cuts = {node.name: origin.cuts_hash(node) for node in cut}
     net = origin.with_recipe(linked(net, arcs), replace(recipe, arcs=tuple(arcs), cuts=cuts))
     telling = () if classes is None else telling_gaps(findings, classes)

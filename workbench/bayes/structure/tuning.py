@@ -39,10 +39,6 @@ class Tuning:
     """With more, a table has too many rows to read or to fill from a few hundred cases."""
 
     # Bounds on the work.
-    most_nodes_past_a_tree: int = 40
-    """Up to so many columns, a network without a target gets further parents beyond its forest."""
-    most_clique_cells: int = 20_000
-    """The size of junction tree at which those parents stop, so that answers stay quick."""
     most_table_cells: int = 1_000
     """The largest table that a further parent may give a classifier's column."""
     added_cells: int = 2_500

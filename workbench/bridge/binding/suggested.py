@@ -1,6 +1,6 @@
 """A bound network from an ontology: which features become nodes, and the arcs between them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +12,7 @@ from workbench.bayes.model.network import Network, Node
 from workbench.bayes.model.origin import Recipe
 from workbench.bayes.structure.parts import linked, uncut_node
 from workbench.bayes.structure.refitting import refit
+from workbench.bayes.structure.search import check_rules
 from workbench.bayes.structure.suggestion import Suggestion
 from workbench.bridge.binding.building import bind_network
 from workbench.bridge.binding.candidates import MOST_CANDIDATES, listed_nodes, populations
@@ -19,9 +20,11 @@ from workbench.bridge.binding.cases import case_table
 from workbench.bridge.binding.declarations import definitions, enumerated
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
+from workbench.bridge.binding.roles import role_arcs
 from workbench.bridge.binding.unstated import decided
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
@@ -33,7 +36,12 @@ _RESTATES = ColumnKind(LEFT_OUT, note="The ontology ties it to the target by def
 
 
 def review_ontology(
-    onto: Ontology, population: str | None, wishes: Recipe, kinds: Mapping[Any, str]
+    onto: Ontology,
+    population: str | None,
+    wishes: Recipe,
+    kinds: Mapping[Any, str],
+    roles: Iterable[str] = (),
+    progress: Progress = silent,
 ) -> Suggestion:
     """The network that ``wishes`` ask for, and what became of each feature of the cases."""
     if population is None and not (population := next(iter(populations(onto)["class"]), None)):
@@ -68,10 +76,15 @@ def review_ontology(
         return tuple((offered.node(a).name, offered.node(b).name) for a, b in arcs)
 
     wishes = replace(wishes, required=named(wishes.required), forbidden=named(wishes.forbidden))
-    return Suggestion(fitted_to(offered.replace(kept), cases, wishes), columns)
+    tiers = tuple(tuple(offered.node(name).name for name in tier) for tier in wishes.tiers)
+    likely = (*named(wishes.likely), *role_arcs(onto, kept, roles))
+    check_rules(wishes := replace(wishes, tiers=tiers, likely=likely))
+    return Suggestion(fitted_to(offered.replace(kept), cases, wishes, progress), columns)
 
 
-def fitted_to(network: Network, cases: pd.DataFrame, wishes: Recipe) -> Network:
+def fitted_to(
+    network: Network, cases: pd.DataFrame, wishes: Recipe, progress: Progress = silent
+) -> Network:
     """Bound nodes with the arcs that the cases suggest, and with states where they had no terms.
 
     Both are recorded as the data's, so that a cross-validation chooses them again in each fold.
@@ -86,7 +99,7 @@ def fitted_to(network: Network, cases: pd.DataFrame, wishes: Recipe) -> Network:
         return origin.with_recipe(net, replace(recipe, nodes=tuple(net.nodes), left_out=spare))
 
     start = recorded(linked(network.replace(nodes), wishes.required), wishes.required)
-    chosen = refit(start, cases)
+    chosen = refit(start, cases, progress=progress)
     return recorded(chosen, chosen.arcs)
 
 

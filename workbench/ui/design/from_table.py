@@ -19,10 +19,12 @@ from workbench.ui.controls import fields
 from workbench.ui.controls.grid import Column, Place, Sheet, draft_grid, grid
 from workbench.ui.design import state
 from workbench.ui.graph_view import graph_view
+from workbench.ui.learn.arcs import confidence
 from workbench.ui.table_input import table_input
 from workbench.ui.text import md
 
-_RULES = "required", "forbidden"
+_RULES = "required", "likely", "forbidden"
+_TIERS = {"first": "These come first", "next": "Then these", "last": "These come last"}
 
 
 def from_table(net: Network) -> None:
@@ -61,6 +63,8 @@ def from_table(net: Network) -> None:
         st.markdown(md(suggestion.summary))
     with preview:
         graph_view(draw_network(suggestion.network), "design:offer", height=400)
+    asked = suggestion.network, _blanked(table, zero_columns(session.project())), "suggested arcs"
+    widgets.folded("How sure is each arc?", confidence, *asked, key="design:arcs")
     _review(suggestion)
 
 
@@ -77,6 +81,7 @@ def _draft(name: str) -> tuple[Any, fields.Save, str]:
         "max_states": 5,
         "kinds": {},
         "not_measured": [],
+        **{tier: [] for tier in _TIERS},
     }
     return fields.draft(_key(name), defaults[name])
 
@@ -113,6 +118,9 @@ def _expert_options(names: list[str]) -> None:
         columns.append(Column("Rule", options=_RULES, optional=True))
         draft_grid("Rules for arcs", columns, [], _key("rules"), growing=True)
         st.caption("A rule counts once its row is complete.")
+        for tier, label in _TIERS.items():
+            fields.choices(label, names, *_draft(tier), placeholder="None", wrap=True)
+        st.caption("Causes come before effects: no arc leads back to an earlier group.")
 
 
 def _suggestion() -> Suggestion:
@@ -120,6 +128,7 @@ def _suggestion() -> Suggestion:
     project, rules = session.project(), Sheet.at(_key("rules"), []).rows
     options = {name: _draft(name)[0] for name in ("target", "structure", "max_states", "kinds")}
     arcs = {rule: [(a, b) for a, b, own in rules if a and b and own == rule] for rule in _RULES}
+    options["tiers"] = [tier for name in _TIERS if (tier := _draft(name)[0])]
     suggest = partial(_suggest, project.get(TABLE), zero_columns(project), **options, **arcs)
     plain = suggest()
     agreed = [name for name in _draft("not_measured")[0] if name in plain.telling_gaps]
@@ -128,8 +137,13 @@ def _suggestion() -> Suggestion:
 
 @session.cached
 def _suggest(table: pd.DataFrame, zeros: list[str], **options: Any) -> Suggestion:
-    blanked = table.rename(columns=str).replace({name: [0, "0"] for name in zeros}, math.nan)
-    return review_table(blanked if zeros else table, **options)
+    return review_table(_blanked(table, zeros), **options)
+
+
+def _blanked(table: pd.DataFrame, zeros: list[str]) -> pd.DataFrame:
+    if not zeros:
+        return table
+    return table.rename(columns=str).replace({name: [0, "0"] for name in zeros}, math.nan)
 
 
 def _review(suggestion: Suggestion) -> None:

@@ -1,57 +1,79 @@
-"""Cross-validation from the page."""
+"""Validation from the page: in folds of the project's cases, or on an outside cohort."""
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from workbench.bayes import validation_plots
 from workbench.bayes.columns import ColumnMatch
-from workbench.bayes.diagnostics.held_out import CRISP, MAJORITY, Validation
+from workbench.bayes.diagnostics.evaluation import evaluate
+from workbench.bayes.diagnostics.held_out import Validation
 from workbench.bayes.diagnostics.validation import cross_validate
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
-from workbench.core.errors import listing
-from workbench.project.learning import Cases
+from workbench.project.learning import TO_SCORE, Cases, cases_from
+from workbench.tables import load_to_score
 from workbench.ui import session, widgets
-from workbench.ui.controls import fields
+from workbench.ui.controls import actions, fields
 from workbench.ui.controls.numbers import typed_number
-from workbench.ui.controls.starting import Start
+from workbench.ui.files.reading_report import show_reading
 from workbench.ui.learn import settings
-from workbench.ui.text import md
+from workbench.ui.learn.validated import validated
+from workbench.ui.table_input import table_file
 
-_NAMES = {CRISP: "Crisp bins", MAJORITY: "Commonest answer"}
-_SCORES = {
-    "accuracy": (
-        "Accuracy",
-        "percent",
-        "The share of cases in which the likeliest state was true.",
-    ),
-    "log_loss": ("Log-loss", "%.3f", "Lower is better. It punishes being sure and wrong."),
-    "brier": ("Brier score", "%.3f", "The squared error of the probabilities. Lower is better."),
-    "auc": ("Area under ROC", "%.3f", "1 ranks every case correctly; 0.5 is chance."),
-}
+_COHORT_NAME = f"{TO_SCORE}_name"
+_WAYS = {"folds": "These cases, in folds", "cohort": "An outside cohort"}
 
 
 def validation(net: Network, cases: Cases, match: ColumnMatch) -> None:
     names, stored = widgets.node_titles(net, match.columns), settings.stored()
     target = next((name for name in (stored.get("target"), net.target) if name in names), None)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        folds = stored.get("folds", 10)
-        fields.choice("Predict", names, target, *settings.saving("target"), width=260)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        fields.choice("Predict", names, target, *settings.saving("target"), width=220)
+        fields.choice("Test on", _WAYS, *fields.draft("learn:test on", "folds"), width=220)
+    if fields.drafted("learn:test on", "folds") == "cohort":
+        _cohort(net, target)
+    else:
+        _folds(net, cases, target if match.ready else None, row)
+
+
+def _folds(net: Network, cases: Cases, target: str | None, row: DeltaGenerator) -> None:
+    stored = settings.stored()
+    columns = {str(column): column for column in cases.table}
+    folds, repeats = stored.get("folds", 10), stored.get("repeats", 1)
+    groups = stored["groups"] if stored.get("groups") in columns else None
+    baselines = stored.get("baselines", True)
+    with row:
         read = partial(typed_number, least=2, most=100, whole=True)
-        fields.number("Folds", folds, *settings.saving("folds"), read, width=130)
-        start = Start("Cross-validate", disabled=not (target and match.ready))
+        fields.number("Folds", folds, *settings.saving("folds"), read, width=90)
+        key = actions.once("cross-validate")
+        started = st.button("Cross-validate", key=key, type="primary", disabled=not target)
+        stop = st.empty()
+    with st.expander("Baselines, repeats and groups"):
+        label = "Compare with logistic regression and gradient boosting"
+        fields.checkbox(label, baselines, *settings.saving("baselines"))
+        with st.container(horizontal=True):
+            read = partial(typed_number, least=1, most=20, whole=True)
+            fields.number("Repeats", repeats, *settings.saving("repeats"), read, width=130)
+            label, nothing = "Keep together the rows that share", "An id, if one repeats"
+            saving = settings.saving("groups")
+            fields.choice(label, list(columns), groups, *saving, placeholder=nothing, width=300)
+    options = {**cases.options, "folds": folds, "repeats": repeats, "baselines": baselines}
+    options["groups"] = None if groups is None else columns[groups]
     job: session.Job[Validation] = session.Job(
         "cross-validate",
         network=origin.unlearned(net),
         cases=[cases.table, cases.fixes],
-        settings=[cases.options, target, folds],
+        settings=[options, target],
     )
-    options = {**cases.options, "folds": folds, "fixes": cases.fixes}
-    start.run(
-        lambda progress: cross_validate(net, cases.table, target, progress=progress, **options),
-        job.keep,
-    )
+    with st.container(), widgets.problems_shown(), widgets.progress_bar() as progress:
+        if started:
+            stop.button("Stop", key="learn:stop folds", icon=":material/stop:")
+            options["fixes"] = cases.fixes
+            job.keep(cross_validate(net, cases.table, target, progress=progress, **options))
+    stop.empty()
     if job.result is None:
         st.caption(
             "Each case is predicted by a network that was learned without it, which shows how well "
@@ -59,32 +81,23 @@ def validation(net: Network, cases: Cases, match: ColumnMatch) -> None:
         )
     else:
         job.mark_if_outdated()
-        _result(job.result)
+        validated(job.result)
 
 
-def _result(result: Validation) -> None:
-    st.markdown(f"**{md(result.summary)}**")
-    table = result.table.drop(columns="unscored" if not result.table["unscored"].any() else [])
-    names = [_NAMES.get(model, f"Network, {model} evidence") for model in table["model"]]
-    config = {
-        name: st.column_config.NumberColumn(label, format=look, help=meaning)
-        for name, (label, look, meaning) in _SCORES.items()
-    }
-    st.dataframe(table.assign(model=names), column_config={**config, "model": ""}, hide_index=True)
-    refitted = listing(result.refitted).replace("'", "")
-    st.caption(f"The {refitted} were fitted again inside each fold.")
-    states = {state: state for state in result.target.states}
-    state = widgets.choose("Curves for", states, result.rarest_state, width=260)
-    figures = {
-        "Right and wrong answers": validation_plots.plot_confusion(result.confusion()),
-        "ROC: higher is better": validation_plots.plot_roc(result.roc(state)),
-        "Calibration: the diagonal is best": validation_plots.plot_calibration(
-            result.calibration(state)
-        ),
-    }
-    for column, (title, figure) in zip(st.columns(3), figures.items(), strict=True):
-        with column:
-            st.markdown(f"**{title}**")
-            widgets.chart(figure, f"learn:{title}")
-    predictions = result.predictions().add_prefix("P(").add_suffix(")").reset_index()
-    widgets.download_table("Prediction for each case", predictions, "predictions")
+def _cohort(net: Network, target: str | None) -> None:
+    """The cohort is the table that What if scores, so its columns are matched only once."""
+    project = session.project()
+    name = project.get(_COHORT_NAME, "")
+    table_file("The cohort's table", "learn:cohort", _keep_cohort, name, load_to_score)
+    if TO_SCORE not in project.parts or not target:
+        st.caption("The network is scored as it stands. Nothing is learned from the cohort.")
+        return
+    cohort = cases_from(project, net, TO_SCORE)
+    show_reading(cohort.table)
+    with widgets.problems_shown("learn:cohort", fixes=partial(settings.fix, cohort)):
+        validated(session.cached(evaluate)(net, cohort.table, target, fixes=cohort.fixes))
+
+
+def _keep_cohort(table: pd.DataFrame, name: str, again: bool) -> None:
+    save = session.revise if again else session.edit
+    save(f"Load the cohort {name}", **{TO_SCORE: table, _COHORT_NAME: name})

@@ -111,6 +111,14 @@ def _scores(question: WhatIf, name: str, found: Cases, scores: Scores) -> None:
     if scores.notes:
         notes = [scores.notes.get(row, "") for row in range(len(listed))]
         listed.insert(len(node.states), "Note", notes, allow_duplicates=True)
+    if scores.intervals is not None:
+        state = question.state if question.state in node.states else node.states[0]
+        ends = scores.intervals.to_numpy()[:_ROWS_SHOWN].reshape(len(listed), -1, 2)
+        spans = [
+            "" if pd.isna(low) else f"{low:.0%} to {high:.0%}"
+            for low, high in ends[:, node.index(state)]
+        ]
+        listed.insert(len(node.states), f"90% interval, {state}", spans, allow_duplicates=True)
     picked = f"what_if:cases:{found.source}:{name}"
     st.dataframe(
         listed,

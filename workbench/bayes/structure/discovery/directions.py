@@ -37,7 +37,7 @@ def reversible(
         return (
             any(fixed(c, a) and c not in near[b] for c in parents[a])
             or any(fixed(a, c) for c in into)
-            or any(d not in near[c] for c, d in combinations(into, 2))
+            or any(d not in near[c] and not {c, d} <= parents[a] for c, d in combinations(into, 2))
             or any(fixed(d, c) for c in into for d in near[a] - near[b] - {b})
         )
 
