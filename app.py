@@ -35,6 +35,7 @@ def main() -> None:
         ]
         for section, pages in PAGES.items()
     }
+    sections[""].append(st.Page("pages/start.py", title="Start from a table", visibility="hidden"))
     page = st.navigation(sections)
     with failures.explained(), frame.surround():
         page.run()

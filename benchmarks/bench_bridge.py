@@ -8,14 +8,18 @@ example's individuals. The peer is one rdflib SPARQL query for the same values, 
 reasoning. Times are CPU seconds.
 """
 
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+import pandas as pd
 import rdflib
 
 import workbench as wb
 from benchmarks.harness import DATA, Row, cpu_seconds, duration, speedup
+from benchmarks.inputs import clinical
 from benchmarks.inputs.heart_ontology import heart_network, heart_patients
 from workbench.bridge.bayesowl.fitting import taxonomy_network
 from workbench.bridge.bayesowl.targets import load_probabilities
@@ -29,8 +33,32 @@ from workbench.ontology.terms import local_name
 def run() -> Iterator[Row]:
     yield from _reference_values()
     yield from _accuracies()
+    yield from _from_tables()
     yield from _speeds()
     yield from _round_trips()
+
+
+def _from_tables() -> Iterator[Row]:
+    """The peer only adds the cells to an rdflib graph, as a converter written by hand would."""
+
+    def by_hand(table: pd.DataFrame) -> None:
+        graph, ex = rdflib.Graph(), rdflib.Namespace("urn:x:")
+        for row, cells in enumerate(table.to_dict("records")):
+            for column, cell in cells.items():
+                if cell == cell:
+                    graph.add((ex[f"p{row}"], ex[str(column)], rdflib.Literal(cell)))
+
+    with warnings.catch_warnings(action="ignore"):
+        for name, table in (("heart", clinical.heart()), ("Pima", clinical.pima())):
+            onto = wb.ontology_from_table(table, "Patient", "target")
+            net = wb.suggest_network(onto, "target")
+            scores = wb.cross_validate(net, wb.case_table(onto, net), methods=["virtual"])
+            yield Row(f"From the {name} table to its ontology, accuracy", f"{scores.accuracy:.3f}")
+        for copies in (1, 10):
+            table = pd.concat([clinical.heart()] * copies, ignore_index=True)
+            seconds = cpu_seconds(partial(wb.ontology_from_table, table, "Patient", "target"))
+            peer = cpu_seconds(partial(by_hand, table), repeats=1, warm=False)
+            yield speedup(f"An ontology from {len(table):,} rows", seconds, "rdflib", peer)
 
 
 def _reference_values() -> Iterator[Row]:

@@ -9,12 +9,16 @@ from workbench.ui.text import md
 
 project = session.project()
 network = project.network
-widgets.heading(
-    md(project.name),
-    md(network.objective)
-    if network and network.objective
-    else "Knowledge that is vague and uncertain.",
-)
+title, road = st.columns([3, 2], vertical_alignment="bottom")
+with title:
+    widgets.heading(
+        md(project.name),
+        md(network.objective)
+        if network and network.objective
+        else "Knowledge that is vague and uncertain.",
+    )
+with road.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+    home.table_road()
 
 stages = steps(project)
 coming = next_step(stages)

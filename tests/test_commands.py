@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from tests.bridge.ward import untidy_workbook
 from tests.shared_data import shared
 from workbench.cli import main
 
@@ -129,3 +130,17 @@ def test_the_remedies_for_a_table_have_options(run, tmp_path):
     run("convert", "a.csv", "b.csv", "--encoding", "cp1252", code=3)
     run("convert", "a.csv", "b.csv", "--encoding", "cp1252", "--text", "grade")
     assert (tmp_path / "b.csv").read_text("utf-8-sig").split() == ["grade", *"1234é"]
+
+
+def test_a_workbook_becomes_a_whole_ontology_with_its_patients_only_if_asked(run, tmp_path):
+    book = untidy_workbook(tmp_path / "ward.xlsx")
+    words = "learn", book, "--suggest", "Diagnosis", "--population", "Patient", "--save"
+    assert "used as the codebook" in run(*words, "model.ttl")[1]
+    run(*words, "all.ttl", "--individuals")
+    bare, whole = wb.load_ontology("model.ttl"), wb.load_ontology("all.ttl")
+    net = wb.extract_network(bare)
+    assert net.nodes["Potassium"].states == tuple(wb.property_states(bare, "Potassium"))
+    assert "P001" not in (tmp_path / "model.ttl").read_text(encoding="utf-8")
+    again = wb.learn(net, wb.case_table(whole, net)).network
+    assert again.nodes["Diagnosis"].cpt == pytest.approx(net.nodes["Diagnosis"].cpt, abs=1e-3)
+    run(*words, "model.bif", "--individuals", code=3)

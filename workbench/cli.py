@@ -31,6 +31,12 @@ def _learn(parser: ArgumentParser) -> None:
     parser.add_argument("table", nargs="?", help="the cases (default: those in the model)")
     parser.add_argument("--save", required=True, metavar="FILE", help="a network or ontology file")
     parser.add_argument("--suggest", metavar="TARGET", help="design a network for this column")
+    parser.add_argument("--codebook", metavar="FILE", help="with --suggest: what the columns mean")
+    parser.add_argument("--population", metavar="CLASS", help="with --suggest: what a row is")
+    parser.add_argument("--id", metavar="COLUMN", help="with --suggest: the rows' names")
+    parser.add_argument(
+        "--individuals", action="store_true", help="with --suggest: save the rows in the ontology"
+    )
     parser.add_argument("--weights", metavar="COLUMN", help="how many cases each row stands for")
     parser.add_argument(
         "--objective",

@@ -45,11 +45,11 @@ def save_model(network: wb.Network, onto: wb.Ontology | None, path: str) -> None
 def learn(options: Namespace) -> None:
     settings: dict[str, Any] = {}
     if options.suggest:
-        table = table_in(options.model, options)
-        suggestion = wb.review_table(table, target=options.suggest, weights=options.weights)
-        notes = suggestion.table.query("note != ''")
-        say(suggestion.summary, *(notes["column"] + ": " + notes["note"]))
-        network, onto = suggestion.network, None
+        from workbench.commands.suggesting import suggested
+
+        network, onto, table = suggested(options)
+    elif options.codebook or options.individuals or options.population or options.id:
+        raise wb.WorkbenchError("--codebook, --population, --id and --individuals need --suggest.")
     else:
         network, onto = model_in(options.model)
         table, settings = _cases(network, onto, options)

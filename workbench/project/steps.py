@@ -40,7 +40,7 @@ def steps(project: Project) -> list[Step]:
             f"{counted(len(found.individuals), 'individual')}"
             if found
             else "None loaded",
-            "Load an ontology. With only a table or a network file, go straight to Design.",
+            "Load an ontology, or start from a table. With a network file, go straight to Design.",
         ),
         Step(
             "design",

@@ -23,6 +23,17 @@ def network_preview(network: Network) -> None:
         graph_view(draw_network(network), "home:graph", height=380)
 
 
+def table_road() -> None:
+    """The way in for someone who has a spreadsheet, and the way back to what they said of it."""
+    if st.button("Start from a table", _key("start"), icon=":material/table:"):
+        from workbench.ui.start.choices import begin
+
+        begin()
+        st.switch_page("pages/start.py")
+    if "start" in session.project().parts:
+        widgets.link_to("start", "Columns and terms", "edit_note")
+
+
 def report_button() -> None:
     folder = session.project().folder
 

@@ -67,6 +67,11 @@ def table_file(
             table_options(reading.source, reading.options, reading.read, form)
 
 
+def source_of(key: str) -> Source:
+    """The file that was last chosen in the :func:`table_file` with this key."""
+    return st.session_state[f"{key}:reading"].source
+
+
 def table_input(*, folded: bool = False) -> None:
     """The project's table of cases. The box is folded away once there is one."""
     project, reading = session.project(), st.session_state.get(f"{_PROJECT_TABLE}:reading")

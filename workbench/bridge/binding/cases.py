@@ -17,12 +17,15 @@ from workbench.bridge.binding.population import (
     observable,
 )
 from workbench.bridge.binding.unstated import read_column, reading_of, statements, with_reading
+from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.arguments import checked
 from workbench.core.errors import listing
 from workbench.core.sparse import Mask
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ontology
+from workbench.ontology.terms import lexical
+from workbench.reasoning.reasoner import case_reasoner
 
 _OVERRULING: dict[bool | None, Unstated | None] = {True: "no", False: "unknown", None: None}
 
@@ -93,7 +96,7 @@ class Cases:
     @property
     def table(self) -> pd.DataFrame:
         cells = {name: column.cells[self.rows] for name, column in self.columns.items()}
-        table = pd.DataFrame(cells, self.index).infer_objects()
+        table = pd.DataFrame(self._groups() | cells, self.index).infer_objects()
         remarks = [*self._remarks(table), *self._questions(pressing=False).values()]
         questions = self._questions(pressing=True)
         table.attrs["closed"] = list(self.assumed)
@@ -131,6 +134,16 @@ class Cases:
             return pd.isna(individual_names(self.onto))
         cells, assumed, _ = self.columns[name]
         return pd.notna(cells) & (~assumed | bool(self.overruled))
+
+    def _groups(self) -> dict[str, Any]:
+        """Whose each case is, where a table gave one person several. Validation goes by that."""
+        found = {}
+        for iri in self.onto.subjects(TABLE.groupsCases):
+            values = case_reasoner(self.onto).values(iri).drop_duplicates("individual")
+            owners = values.set_index("individual").value.map(lexical).reindex(self.rows)
+            if owners.notna().any():
+                found[lexical(self.onto.value(iri, TABLE.column) or iri)] = owners.to_numpy()
+        return found
 
     def _hidden(self, names: frozenset[str]) -> dict[str, Mask]:
         if names not in self._given_away:

@@ -31,7 +31,10 @@ def case_positions(onto: Ontology, network: Network) -> Positions:
     else:
         members = with_findings(onto, observable(network))
     rows = np.flatnonzero(members)
-    rows = rows[pd.Index(individual_names(onto)[rows], dtype="str").argsort()]
+    names = pd.Index(individual_names(onto)[rows], dtype="str")
+    if len(names) and names.str.isdigit().all():
+        names = names.str.zfill(names.str.len().max())
+    rows = rows[names.argsort()]
     return rows[~pd.Index(representatives(onto)[entities(onto).individuals[rows]]).duplicated()]
 
 

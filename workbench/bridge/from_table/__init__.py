@@ -105,8 +105,8 @@ def ontology_from_table(
             writer = Writer(into, kind[: max(map(kind.rfind, "#/:")) + 1])
             populate(writer, plan, kind, matched)
             onto = writer.ontology()
-        for column, said in plan.notes:
-            note("changed" if said.startswith("Counted") else "guessed", said, column)
+        for column, action, said in plan.notes:
+            note(action, said, column)
     if notes:
         warnings.warn("\n".join(ReadingReport(tuple(notes)).lines()), TableNotes, stacklevel=3)
     return replace(onto, reading=tuple(dict.fromkeys([*onto.reading, *notes_of(frame), *notes])))

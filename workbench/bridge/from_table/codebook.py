@@ -152,7 +152,8 @@ def _naming_heading(sheet: pd.DataFrame, columns: list[str]) -> Hashable | None:
 def _from_sheet(sheet: pd.DataFrame, key: Hashable, columns: list[str]) -> Codebook:
     fields = {heading: _field(heading) for heading in sheet if heading != key}
     if unread := [heading for heading, name in fields.items() if not name]:
-        note("dropped", f"The codebook's {listing(unread)} was not read. It may have: {_KNOWN}.")
+        known = ", ".join(FIELDS)
+        note("dropped", f"The codebook's {listing(unread)} was not read. It may have: {known}.")
     book: Codebook = {}
     for _, row in sheet.iterrows():
         texts = {
@@ -168,9 +169,6 @@ def _from_sheet(sheet: pd.DataFrame, key: Hashable, columns: list[str]) -> Codeb
         else:
             book[column] = _readable(column, _joined(texts))
     return book
-
-
-_KNOWN = ", ".join(FIELDS)
 
 
 def _joined(texts: dict[str, str]) -> dict[str, str]:
@@ -285,5 +283,8 @@ def _labels(text: str) -> dict[Key, str]:
         )
         if not pair:
             raise WorkbenchError(f"Write {text!r} as codes with their meanings: 0 = no; 1 = yes.")
-        labels[cleaned(pair[1])] = " ".join(pair[2].split())
+        codes: list[object] = [pair[1]]
+        if run := re.fullmatch(r"(\d\d?) ?(?:-|–|to) ?(\d\d?)", pair[1]):
+            codes += range(int(run[1]), int(run[2]) + 1)
+        labels |= dict.fromkeys(map(cleaned, codes), " ".join(pair[2].split()))
     return labels

@@ -11,8 +11,9 @@ import pandas as pd
 
 from workbench.bayes.columns.identifiers import id_column, repeated_id
 from workbench.bridge.from_table.codebook import Codebook, Entry
-from workbench.bridge.from_table.variables import Variable, variable
+from workbench.bridge.from_table.variables import LOST, Variable, variable
 from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.reading import Action
 from workbench.core.words import counted, unique_name
 from workbench.tables.cells import is_empty, number_text
 from workbench.tables.columns import LEFT_OUT
@@ -68,13 +69,17 @@ class Plan:
         return list(names)
 
     @property
-    def notes(self) -> list[tuple[str, str]]:
+    def notes(self) -> list[tuple[str, Action, str]]:
         """By column, what was not taken as written, or deserves a second look."""
-        found = [(v.column, note) for v in self.modelled for note in v.notes]
+        found: list[tuple[str, Action, str]] = [
+            (v.column, "dropped" if note.startswith(LOST) else "guessed", note)
+            for v in self.modelled
+            for note in v.notes
+        ]
         if self.owner:
             shared = self.frame[self.owner].dropna().duplicated(keep=False).sum()
             said = f"It is not unique: {counted(shared, 'row')} share a value. Each is a case."
-            found.append((self.owner, said))
+            found.append((self.owner, "guessed", said))
         return found
 
     @property

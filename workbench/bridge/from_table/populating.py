@@ -56,7 +56,7 @@ def matched_columns(
         if len(found) > 1:
             raise AmbiguousName(column, sorted(found))
         if found:
-            matched[column] = found.pop()
+            matched[column] = min(found)
     for iri in set(matched.values()):
         if len(rivals := [column for column in matched if matched[column] == iri]) > 1:
             raise WorkbenchError(f"The columns {listing(rivals)} all stand for {label(onto, iri)}.")

@@ -17,6 +17,7 @@ import pandas as pd
 from workbench.bayes.columns.cells import find_state
 from workbench.bayes.columns.ranges import is_missing_code, spread
 from workbench.bayes.model.network import Floats, Node
+from workbench.bridge.binding.features.base import YES_NO
 from workbench.bridge.from_table.codebook import Entry, Interval, quantity_name
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import counted, split_name
@@ -32,15 +33,17 @@ from workbench.tables.columns import (
 )
 from workbench.tables.units import same_unit, unit_of
 
-YES_NO = "yes", "no"
-_VALUES_A_TERM, _FEWEST_TERMS, _MOST_TERMS = 100, 3, 5
+LOST = "Counted as missing"
+_TERMS = 3
+"""They overlap by half, so a value is read between them, and more would predict no better."""
 _BLUR = 0.1
 """How far normal reaches past its limit, as a share of the interval, or of a lone limit."""
 
 
 @dataclass(frozen=True)
 class Variable:
-    """``meanings`` gives the state of each cell of categories. ``notes`` are for the user."""
+    """``meanings`` gives the state of each cell of categories. ``notes`` are for the user, and
+    ``doubtful`` are the values of which they ask whether those mean missing."""
 
     column: str
     kind: str
@@ -51,6 +54,7 @@ class Variable:
     range: Interval | None = None
     terms: Partition = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    doubtful: tuple[str, ...] = ()
 
     def read(self, column: pd.Series) -> pd.Series:
         """The cells as numbers or states; missing where they say nothing or are not believed."""
@@ -147,6 +151,7 @@ def _categories(found: Variable, column: pd.Series, codes: tuple[str, ...], said
         f"The codebook gives no meaning for {listing(plain, 'or')}." if labels and plain else "",
         f"Does {listing(odd, 'or')} mean missing?" if odd else "",
     )
+    found = replace(found, doubtful=tuple(odd))
     return replace(found, states=states, meanings=meanings, notes=tuple(filter(None, notes)))
 
 
@@ -170,10 +175,11 @@ def _measured(found: Variable, column: pd.Series, said: str) -> Variable:
         )
     kept, slips = numbers[believed], numbers[~believed]
     span = _plausible(kept, slips, entry)
-    notes = [said if not len(others) and not (slips == 0).any() else ""]
+    zeros = bool(said) and not len(others) and not (slips == 0).any()
+    found, notes = replace(found, doubtful=("0",) * zeros), [said] * zeros
     if len(slips):
         notes.append(
-            f"Counted as missing: {counted(len(slips), 'value')} outside {span[0]:g} to "
+            f"{LOST}: {counted(len(slips), 'value')} outside {span[0]:g} to "
             f"{span[1]:g} ({listing(map(number_text, np.unique(slips)), most=3)})."
         )
     if not entry.range:
@@ -182,8 +188,7 @@ def _measured(found: Variable, column: pd.Series, said: str) -> Variable:
     if entry.normal and not (terms and terms["normal"](kept).any()):
         notes.append(f"{'No' if terms else 'Every'} value is normal. Is the interval's unit right?")
     if not terms:
-        count = int(np.clip(len(kept) // _VALUES_A_TERM, _FEWEST_TERMS, _MOST_TERMS))
-        proposed = propose_partition(kept, count, "quantiles")
+        proposed = propose_partition(kept, _TERMS, "quantiles")
         knots = [knot for term in proposed.values() for knot in term.knots]
         wide = min(span[0], *knots), max(span[1], *knots)
         terms = {name: replace(term, range=wide) for name, term in proposed.items()}

@@ -11,8 +11,9 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from workbench.bridge.binding.features.base import YES_NO
 from workbench.bridge.from_table.plan import Plan, cell_text
-from workbench.bridge.from_table.variables import YES_NO, Variable
+from workbench.bridge.from_table.variables import Variable
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.words import pieces
 from workbench.fuzzy.authoring import label_property

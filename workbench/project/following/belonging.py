@@ -25,6 +25,7 @@ BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("learning", "fixes", "table"): ("fixes to the table's columns", ("table",)),
     ("learning", "fixes", "table_to_score"): ("fixes to the scored table", ("table_to_score",)),
     ("learning", "fixes", "ontology"): ("fixes to the ontology's cases", ("ontology",)),
+    ("start",): ("descriptions of the table's columns", ("table",)),
     ("posteriors",): ("posteriors", ("ontology",)),
 }
 """A part, or a path of keys into one: what to call it, and the inputs that it belongs to."""

@@ -30,6 +30,11 @@ def job(net: Network, cases: Cases) -> session.Job[Diagnostics]:
     return session.Job("learn", **learning_inputs(net, cases))
 
 
+def start_on_arrival() -> None:
+    """From another page: learn as soon as this one opens."""
+    st.session_state[_WANTED] = True
+
+
 def keep_if_stopped() -> None:
     """A click ends a run of the page, and with it the learning; its tables so far are kept."""
     with uninterrupted():

@@ -1,0 +1,1 @@
+"""The road from a table to an ontology and a network."""
