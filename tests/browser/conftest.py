@@ -1,4 +1,6 @@
-"""One server and one browser for all browser tests; each test gets its own project and tab.
+"""One server and one browser for all browser tests; each test gets its own project.
+
+They share a tab too, which loads the page afresh but keeps its compiled scripts.
 
 Nothing here waits for the page to rest between actions, since a person does not. A test waits only
 for what a person would look for: a control, a text, or through ``until`` the saved project.
@@ -133,12 +135,18 @@ def window(server, profile):
 
 @pytest.fixture
 def app(server, window):
-    """A tab. The test fails if a page crashes or anything is requested from another address."""
+    """The tab. The test fails if a page crashes or anything is requested from another address."""
     address, workspace = server
     log = workspace.folder / "server.log"
-    start, page, requested = log.stat().st_size, window.new_page(), []
-    page.on("request", lambda request: requested.append(request.url))
+    start, page, requested = log.stat().st_size, window.pages[0], []
+
+    def note(request):
+        requested.append(request.url)
+
+    page.on("request", note)
+    page.set_viewport_size({"width": 1440, "height": 900})
     yield App(address, workspace, page)
+    page.remove_listener("request", note)
     if page.url.startswith(address):
         page.evaluate("localStorage.clear()")  # It remembers a folded sidebar.
     for tab in window.pages[1:]:

@@ -19,13 +19,17 @@ def notebook():
         log.append("plain")
 
 
-def test_waiting_clicks_each_count_and_keep_their_order(monkeypatch):
+@pytest.fixture(autouse=True)
+def in_turn(monkeypatch):
     for owner, name in [
         (script_requests, "_coalesce_widget_states"),
         (SafeSessionState, "on_script_will_rerun"),
     ]:
         monkeypatch.setattr(owner, name, getattr(owner, name))
     take_clicks_in_turn()
+
+
+def test_waiting_clicks_each_count_and_keep_their_order():
     page = AppTest.from_function(notebook, default_timeout=60).run()
     undo, plain = (WidgetState(id=button.id, trigger_value=True) for button in page.button)
     a, b = (WidgetState(id=page.text_input[0].id, string_value=text) for text in "ab")
@@ -35,6 +39,49 @@ def test_waiting_clicks_each_count_and_keep_their_order(monkeypatch):
         requests.request_rerun(script_requests.RerunData(widget_states=states))
     page._run(requests.on_scriptrunner_ready().rerun_data.widget_states)
     assert page.session_state.log == ["a", "undo", "undo", "b", "plain"]
+
+
+def undoable():
+    import streamlit as st
+
+    from workbench.ui.controls import fields
+
+    steps = st.session_state.setdefault("steps", ["", "first", "second", "third"])
+    fields.long_text("Note", steps[-1], steps.append, "note")
+    fields.choice("Last", {"last": f"Step {len(steps)}", "none": "None"}, "last", steps.append, "a")
+    fields.choices("All", {"last": f"Step {len(steps)}"}, ["last"], steps.append, "b")
+    fields.checkbox("Even", len(steps) % 2 == 0, steps.append, "even")
+    st.button("Undo", on_click=steps.pop)
+
+
+def test_a_late_page_makes_no_undone_edit_again_and_loses_no_new_one():
+    page = AppTest.from_function(undoable, default_timeout=60).run()
+    note, undo = page.text_area[0].id, WidgetState(id=page.button[0].id, trigger_value=True)
+    late = [*page._tree.get_widget_states().widgets]
+    for _ in range(3):
+        page._run(WidgetStates(widgets=[*late, undo]))
+    assert page.session_state.steps == [""]
+    assert (page.selectbox[0].value, page.multiselect[0].value) == ("last", ["last"])
+    page._run(WidgetStates(widgets=[*late, WidgetState(id=note, string_value="new")]))
+    assert page.session_state.steps == ["", "new"]
+    assert page.text_area[0].value == "new"
+
+
+def two_panels():
+    import streamlit as st
+
+    from workbench.ui.controls import fields
+
+    if not st.toggle("Elsewhere"):
+        fields.number("Seed", 1, print, "seed")
+    fields.tell_unseen_refusals()
+
+
+def test_a_refusal_is_told_when_its_field_has_gone():
+    page = AppTest.from_function(two_panels, default_timeout=60).run()
+    assert not page.text_input[0].set_value("few").run().toast
+    page.text_input[0].set_value("many")
+    assert "“many” is not a number" in page.toggle[0].set_value(True).run().toast[0].value
 
 
 def slow_page():

@@ -11,7 +11,7 @@ import streamlit as st
 from workbench.core.errors import UnreadableFile
 from workbench.project.workspace import Workspace
 from workbench.ui import failures, session, widgets
-from workbench.ui.controls import actions
+from workbench.ui.controls import actions, fields
 from workbench.ui.controls.components import take_what_was_typed
 from workbench.ui.controls.starting import tell_what_waits
 from workbench.ui.text import md
@@ -60,6 +60,7 @@ def surround() -> Iterator[None]:
         actions.ignore_second_clicks()
     yield
     tell_what_waits()
+    fields.tell_unseen_refusals()
     if _notes() != notes:  # The page made a step after the buttons were drawn.
         st.rerun()
 

@@ -24,6 +24,7 @@ from workbench.ui.controls.numbers import shown_number, typed_number
 from workbench.ui.text import md
 
 Save = Callable[[Any], object]
+Looks = dict[str, Any]
 
 _UNSEEN = "\u200b"
 
@@ -45,7 +46,8 @@ class _Field:
 def _field(name: str, value: object) -> _Field:
     field: _Field = st.session_state.setdefault(f"field:{name}", _Field(name, value))
     if field.value != value:
-        field.value, field.turn = value, field.turn + 1
+        # The last widget keeps its own field, since a late page may yet send an edit made in it.
+        field = st.session_state[f"field:{name}"] = _Field(name, value, field.turn + 1)
     if field.key not in st.session_state:
         field.refusal = None
     return field
@@ -81,12 +83,14 @@ def _typed(
 
     def changed() -> None:
         before, field.refusal = field.value, None
+        _unseen_refusals().pop(own, None)
         try:
             field.value = entered = read(st.session_state[own])
             if entered != before:
                 save(entered)
         except WorkbenchError as error:
             field.value, field.refusal = before, error
+            _unseen_refusals()[own] = f"“{label}” was not saved. {error.cause}"
 
     def mend(way: Save, value: object) -> None:
         way(value)
@@ -96,10 +100,22 @@ def _typed(
         widget(label, shown, key=own, on_change=changed, **looks)
         if field.refusal:
             st.markdown(f":red[:material/error: Not saved.] {md(field.refusal.cause)}")
+            _unseen_refusals().pop(own, None)
             if ways:
                 offer_remedies(
                     field.refusal, own, {k: partial(mend, way) for k, way in ways.items()}
                 )
+
+
+def _unseen_refusals() -> dict[str, str]:
+    return st.session_state.setdefault("unseen refusals", {})
+
+
+def tell_unseen_refusals() -> None:
+    """After the page: the click that entered a field may also have taken it out of view."""
+    for message in _unseen_refusals().values():
+        st.toast(md(message), duration="long")
+    _unseen_refusals().clear()
 
 
 def text(label: str, value: str, save: Save, key: str, **looks: Any) -> None:
@@ -153,7 +169,31 @@ def choose(label: str, titles: Mapping[Any, str], current: object = ..., **looks
     # "Sample 14" over "Sample 1" looks for "4". Nobody types a title that ends unseen.
     if any(b.startswith(a) for a, b in pairwise(sorted(shown.values()))):
         shown = {value: title + _UNSEEN for value, title in shown.items()}
+    chosen = None if place is None else list(shown)[place]
+    looks = _under_any_title(shown, chosen, looks)
     return st.selectbox(label, list(shown), place, lambda v: shown.get(v, str(v)), **looks)
+
+
+def _under_any_title(shown: Mapping[Any, str], chosen: object, looks: Looks) -> Looks:
+    """A late page reports a choice by the title that it had before a renaming, which is no edit."""
+    if not callable(changed := looks.get("on_change")) or not (key := looks.get("key")):
+        return looks
+    values = st.session_state.setdefault(f"titles:{key.rpartition('#')[0] or key}", {})
+    values.update({title: value for value, title in shown.items()})
+
+    def meant(sent: Any) -> Any:
+        return sent if sent in shown else values.get(sent, sent)
+
+    def heard(*given: Any, **named: Any) -> None:
+        nonlocal chosen
+        before, sent = chosen, st.session_state[key]
+        chosen = [*map(meant, sent)] if isinstance(sent, list) else meant(sent)
+        if chosen != sent:
+            st.session_state[key] = chosen
+        if chosen == sent or chosen != before:
+            changed(*given, **named)
+
+    return {**looks, "on_change": heard}
 
 
 def _told_apart(titles: Mapping[Any, str]) -> dict[Any, str]:
@@ -193,7 +233,7 @@ def choices(
     """Any of them. Gives those ``values`` that are on offer."""
     titles = _told_apart(_titled(options))
     chosen = [value for value in values if value in titles]
-    keywords = bound(key, chosen, save) | looks
+    keywords = _under_any_title(titles, chosen, bound(key, chosen, save) | looks)
     st.multiselect(label, list(titles), chosen, lambda v: titles.get(v, str(v)), **keywords)
     return chosen
 

@@ -2,9 +2,10 @@
 
 Streamlit abandons a run at any use of the session state once a newer request waits, even halfway
 through a callback, and it never calls that callback again. It also merges the requests that wait,
-so that two clicks on Undo are one, and an edit made after an Undo comes before it. It has no
-setting for either, so both are changed here. ``runner.fastReruns`` is off for the same reason:
-requests then queue, rather than starting a second thread on the same project.
+so that two clicks on Undo are one, and an edit made after an Undo comes before it. And it takes the
+value of a widget that has just left the page for a change, so that an undone edit is made again.
+It has no setting for any of these, so they are changed here. ``runner.fastReruns`` is off for the
+same reason: requests then queue, rather than starting a second thread on the same project.
 """
 
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from streamlit.runtime.state import SafeSessionState, get_session_state
 
 _call_callbacks = SafeSessionState.on_script_will_rerun
 _NEXT_REQUEST = WidgetState(id="next request")
+_LAST_SENT = "widgets as last sent"
 
 
 @contextmanager
@@ -52,5 +54,23 @@ def _in_turn(state: SafeSessionState, queued: WidgetStates | None, **named: Any)
     pressed = named.pop("replay_trigger_states", None)
     with uninterrupted(state):
         for request in requests or [queued]:
+            _leave_out_echoes(state, request)
             _call_callbacks(state, request, replay_trigger_states=pressed, **named)
             pressed = script_requests._coalesce_replay_trigger_states(pressed, request)
+
+
+def _leave_out_echoes(state: SafeSessionState, request: WidgetStates | None) -> None:
+    """A late page still sends its widgets that have gone. Only a change in one of them counts."""
+    if request is None:
+        return
+    inside = state._state
+    last = inside[_LAST_SENT] if _LAST_SENT in inside else {}  # noqa: SIM401 - it has no get
+    inside[_LAST_SENT] = {one.id: one.SerializeToString() for one in request.widgets}
+    for place, one in reversed(list(enumerate(request.widgets))):
+        known = inside._new_widget_state.widget_metadata.get(one.id)
+        if not known or one.id in inside or script_requests._has_active_trigger_value(one):
+            continue
+        if last.get(one.id) == one.SerializeToString():
+            del request.widgets[place]
+        elif one.id not in last:
+            inside._old_state[one.id] = known.deserializer(None)  # As it was drawn.

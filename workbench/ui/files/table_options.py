@@ -69,11 +69,14 @@ def table_options(
         if len(sheets) > 1:
             label, chosen = "Sheets (several are stacked)", options.get("sheet")
             st.multiselect(label, sheets, chosen, key=f"{key}:sheet", placeholder="Decide for me")
+        beside = st.container(horizontal=True, width=540)
         for name in offered:
             label, titles = _CHOICES[name]
             titles = {None: "Decide for me", **titles}
             place = list(titles).index(options.get(name))
-            st.selectbox(label, list(titles), place, titles.__getitem__, f"{key}:{name}")
+            beside.selectbox(
+                label, list(titles), place, titles.__getitem__, f"{key}:{name}", width=260
+            )
         names = "\n".join(options.get("columns") or ())
         st.text_area("Column names, one on each line", names, key=f"{key}:columns")
         st.form_submit_button(f"Read {md(file_name(source))} again", on_click=submit)
