@@ -4,10 +4,10 @@ import pandas as pd
 from plotly.graph_objects import Figure, Heatmap
 
 from workbench.core.arguments import checked
-from workbench.drawing.score_curves import plot_calibration, plot_roc
+from workbench.drawing.score_curves import plot_calibration, plot_decision_curve, plot_roc
 from workbench.drawing.theme import BLUE, figure, plain, tint
 
-__all__ = ["plot_calibration", "plot_confusion", "plot_roc"]
+__all__ = ["plot_calibration", "plot_confusion", "plot_decision_curve", "plot_roc"]
 
 
 @checked

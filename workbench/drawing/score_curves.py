@@ -62,6 +62,38 @@ def plot_calibration(calibration: pd.DataFrame) -> Figure:
     return _unit_square(curves, "Predicted probability", "Share that came true")
 
 
+@checked
+def plot_decision_curve(curve: pd.DataFrame) -> Figure:
+    """Net benefit by threshold. A model helps where it lies above acting on all and on none.
+
+    ``curve`` is the table from a validation's ``decision_curve()``. Returns a Plotly figure.
+
+    >>> from workbench.bayes.validation_plots import plot_decision_curve
+    >>> curve = pd.DataFrame({"threshold": [0.2], "net_benefit": [0.3], "act_on_all": [0.1]})
+    >>> plot_decision_curve(curve).data[0].name
+    'Act on all'
+    """
+    require_columns(curve, "threshold", "net_benefit", "act_on_all")
+    once = curve.drop_duplicates("threshold")
+    plain_rules = (
+        ("Act on all", once["act_on_all"], "solid"),
+        ("Act on none", [0] * len(once), "dot"),
+    )
+    lines = [
+        Scatter(x=once["threshold"], y=y, mode="lines", name=name, line_color=GREY, line_dash=dash)
+        for name, y, dash in plain_rules
+    ]
+    lines += [
+        Scatter(x=rows["threshold"], y=rows["net_benefit"], mode="lines", **style)
+        for rows, style in _models(curve)
+    ]
+    top = max([0.01, *curve["net_benefit"], *curve["act_on_all"]])
+    axes = {"xaxis_tickformat": ".0%", "yaxis_range": [-0.15 * top, 1.1 * top]}
+    return figure(
+        *lines, x="Probability from which you would act", y="Net benefit", height=340, **axes
+    )
+
+
 def _models(table: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, dict[str, Any]]]:
     models = table.groupby("model", sort=False) if "model" in table else [("Observed", table)]
     for place, (model, rows) in enumerate(models):

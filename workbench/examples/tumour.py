@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +18,8 @@ TITLE = "Breast tumour diagnosis"
 DESCRIPTION = (
     "Is a breast mass malignant? 569 fine-needle samples from the Wisconsin diagnostic data of "
     "Wolberg, Street and Mangasarian, with 15% of the measurements blanked at random to show "
-    "learning from incomplete cases. For demonstration, not for clinical use."
+    "learning from incomplete cases. The costs of the actions are invented. For demonstration,"
+    " not for clinical use."
 )
 PAGE = "what_if"
 
@@ -59,15 +61,24 @@ _SCENARIOS: dict[str, tuple[str, dict[str, Any]]] = {
         {"nuclearSize": "large", "texture": {"granular": 0.4, "coarse": 1.0}},
     ),
 }
+_COSTS: dict[str, dict[Hashable, float]] = {
+    "routine screening": {"malignant": 100, "benign": 0},
+    "repeat in three months": {"malignant": 30, "benign": 2},
+    "biopsy": {"malignant": 10, "benign": 10},
+}
+"""Invented for the demonstration, like the cost of a measurement."""
+_MEASURING = 0.25
 
 
 def parts() -> dict[str, object]:
+    from workbench.bayes.decisions.actions import set_actions
     from workbench.bayes.inference.scenario import Scenario
     from workbench.bayes.learning import learn
     from workbench.bridge.binding.cases import case_table
 
     onto = _ontology()
-    network = _structure(onto)
+    tests = dict.fromkeys(_PARENTS, _MEASURING)
+    network = set_actions(_structure(onto), _COSTS, unit="units of harm", tests=tests)
     scenarios = [
         Scenario(name, evidence, comment=comment).to_json()
         for name, (comment, evidence) in _SCENARIOS.items()

@@ -129,22 +129,42 @@ class Plan(Result):
         return Network(nodes.values(), name=self._diagram.name, target=self._diagram.target)
 
     @property
-    def summary(self) -> str:
-        worth = f"The expected utility is {amount(self._diagram, self.expected_utility)}."
+    def rules(self) -> pd.DataFrame:
+        """All the policies as one table, with each situation in words."""
+        tables = []
+        for name, policy in self.policies.items():
+            reads = [self._diagram.diagram[n].title for n in self._solved[name].stage.reads]
+            given = (
+                [", ".join(map("{} = {}".format, reads, row)) for row in policy.index]
+                if reads
+                else ""
+            )
+            tables.append(policy.assign(decision=name, given=given).reset_index(drop=True))
+        columns = ["decision", "given", "best", "expected_utility", "margin", "probability"]
+        return pd.concat(tables or [pd.DataFrame()], ignore_index=True).reindex(columns=columns)
+
+    @property
+    def advice(self) -> str:
+        """What to do next, in a sentence."""
         if self.decision is None:
-            return f"Every decision is taken. {worth}"
+            return "Every decision is taken."
         nodes = self._diagram.diagram
         title = nodes[self.decision].title
         if self.action is None:
             reads = listing(nodes[name].title for name in self._solved[self.decision].stage.reads)
-            return f"{title}: the best option depends on {reads}. {worth}"
+            return f"{title}: the best option depends on {reads}."
         if not (others := {o: value for o, value in self.options.items() if o != self.action}):
-            return f"{title}: {self.action}. {worth}"
+            return f"{title}: {self.action}."
         rival = max(others, key=others.__getitem__)
         if self.margin <= 1e-12 * abs(others[rival]):
-            return f"{title}: {self.action} and {rival} are equally good. {worth}"
+            return f"{title}: {self.action!r} and {rival!r} are equally good."
         margin = amount(self._diagram, self.margin)
-        return f"{title}: {self.action}, which is better than {rival} by {margin}. {worth}"
+        return f"{title}: {self.action!r}, which is better than {rival!r} by {margin}."
+
+    @property
+    def summary(self) -> str:
+        worth = amount(self._diagram, self.expected_utility)
+        return f"{self.advice} The expected utility is {worth}."
 
 
 @checked

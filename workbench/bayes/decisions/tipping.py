@@ -71,7 +71,9 @@ def tipping_points(
                 for at, below, above in _changes(outcome, actions, node)
             ]
     columns = ["node", "label", "state", "at", "unit", "below", "above", "now"]
-    steps = [f"from {names[below]} to {names[above]} at {chance(at)}" for at, below, above in flips]
+    steps = [
+        f"from {names[below]!r} to {names[above]!r} at {chance(at)}" for at, below, above in flips
+    ]
     sentence = f"The best action is the same however probable it is that {outcome.words}."
     if steps:
         sentence = (

@@ -41,7 +41,8 @@ def require_choices(network: Network, given: Collection[str], asked: Collection[
             raise WorkbenchError(
                 f"The decision {decision.title} has not been taken, so there are no probabilities "
                 f"for {listing(titles) or 'it'}. Give its option "
-                f"({listing(decision.states, 'or')}) as a finding, or let wb.decide choose."
+                f"({listing(decision.states, 'or')}) as a finding or a column, or let wb.decide "
+                "choose."
             )
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.node import CHANCE, DECISION, UTILITY
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
@@ -20,7 +21,7 @@ from workbench.ui.text import md
 def inspector(net: Network) -> None:
     match state.selection():
         case str(name):
-            _node(net, net.nodes[name])
+            _node(net, net.diagram[name])
         case (parent, child):
             _arc(net, parent, child)
         case _:
@@ -28,10 +29,14 @@ def inspector(net: Network) -> None:
 
 
 def _overview(net: Network) -> None:
-    empty = [node.title for node in net.nodes.values() if editing.is_uniform(node)]
+    empty = [
+        node.title
+        for node in net.nodes.values()
+        if node.kind == CHANCE and editing.is_uniform(node)
+    ]
     with st.container(horizontal=True):
-        st.metric("Nodes", len(net))
-        st.metric("Arcs", len(net.arcs))
+        st.metric("Nodes", len(net.diagram))
+        st.metric("Arcs", len(net.diagram_arcs))
     if not empty:
         st.write("Every table is filled in.")
         widgets.link_to("what_if", "Ask what if")
@@ -44,12 +49,12 @@ def _overview(net: Network) -> None:
 
 
 def _arc(net: Network, parent: str, child: str) -> None:
-    st.subheader(md(f"{net.nodes[parent].title} → {net.nodes[child].title}"), anchor=False)
+    st.subheader(md(f"{net.diagram[parent].title} → {net.diagram[child].title}"), anchor=False)
     actions = {"Reverse arc": editing.reverse_arc, "Remove arc": editing.remove_arc}
     with st.container(horizontal=True):
         for label, edit in actions.items():
             state.button(label, partial(edit, parent=parent, child=child))
-    if origin.recipe(net):
+    if origin.recipe(net) and (parent, child) in net.arcs:
         fields.checkbox(
             "A cause, not only an association",
             (parent, child) not in origin.associations(net),
@@ -70,8 +75,12 @@ def _node(net: Network, node: Node) -> None:
 
     fields.text("Node", node.title, partial(_rename, node), state.key(node, "title"))
     fields.choices(
-        "Depends on",
-        widgets.node_titles(net, (name for name in net.nodes if name != node.name)),
+        "Known when deciding" if node.kind == DECISION else "Depends on",
+        {
+            n: other.title
+            for n, other in net.diagram.items()
+            if n != node.name and other.kind != UTILITY
+        },
         node.parents,
         partial(_set_parents, node),
         state.key(node, "parents"),
@@ -79,10 +88,11 @@ def _node(net: Network, node: Node) -> None:
         wrap=True,
     )
     fields.text("Description", *detail("comment"))
-    if node.fuzzy:
+    if node.fuzzy or node.kind == UTILITY:
         fields.text("Unit", *detail("unit"))
-    fields.checkbox("Latent: never observed", *detail("latent"))
-    if (onto := session.project().ontology) is not None:
+    if node.kind == CHANCE:
+        fields.checkbox("Latent: never observed", *detail("latent"))
+    if node.kind == CHANCE and (onto := session.project().ontology) is not None:
         binding_choice(onto, node)
     state.button(
         "Remove node",
@@ -96,7 +106,7 @@ def _rename(drawn: Node, title: str) -> None:
     node, net = state.latest(drawn), state.network()
     if not title:
         raise WorkbenchError("A node needs a name.")
-    if any(title in (other.name, other.title) for other in net.nodes.values() if other != node):
+    if any(title in (other.name, other.title) for other in net.diagram.values() if other != node):
         raise WorkbenchError(f"Another node is called {title!r}. Choose another name.")
     if node.label:
         state.change_node(node, label=title)

@@ -27,7 +27,8 @@ def purpose(net: Network) -> None:
             found = session.cached(populations)(onto)
             names = {iri: f"{label} ({count:,})" for iri, label, count in found.to_numpy()}
             _choice("Cases are of the class", "population", net.population, names)
-        _choice("Target", "target", net.target, widgets.node_titles(net))
+        chance = (name for name in net.nodes if name not in net.decisions)
+        _choice("Target", "target", net.target, widgets.node_titles(net, chance))
 
 
 def _choice(label: str, detail: str, current: str | None, names: dict[str, str]) -> None:

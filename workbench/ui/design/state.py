@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from workbench.bayes import editing
 from workbench.bayes.editing import Edit
-from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.network import Network, Node, member
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
 
@@ -30,7 +30,7 @@ def network() -> Network:
 
 def key(node: Node, name: str) -> str:
     """The key of one of a node's fields. It outlasts a renaming, so that typing can go on."""
-    return f"design:node {list(network().nodes).index(node.name)}:{name}"
+    return f"design:node {list(network().diagram).index(node.name)}:{name}"
 
 
 def renamed(old: str, new: str) -> None:
@@ -39,7 +39,7 @@ def renamed(old: str, new: str) -> None:
 
 def _now_called(name: str) -> str:
     """A name, followed through renamings and their undoing until it is a node's."""
-    nodes, renamings = network().nodes, st.session_state.get(_RENAMINGS, [])
+    nodes, renamings = network().diagram, st.session_state.get(_RENAMINGS, [])
     for renaming in [*renamings, *reversed(renamings)]:
         name = name if name in nodes else renaming.get(name, name)
     return name
@@ -47,14 +47,14 @@ def _now_called(name: str) -> str:
 
 def latest(node: Node) -> Node:
     """For a callback: the node as it is now, since other edits may have followed its drawing."""
-    return network().node(_now_called(node.name))
+    return member(network(), _now_called(node.name))
 
 
 def selection() -> Selection:
     """The selected node or arc, if it is still there."""
     chosen, net = st.session_state.get("design:selection"), network()
     chosen = _now_called(chosen) if isinstance(chosen, str) else chosen
-    return chosen if chosen in net.nodes or chosen in net.arcs else None
+    return chosen if chosen in net.diagram or chosen in net.diagram_arcs else None
 
 
 def select(chosen: Selection) -> None:

@@ -36,6 +36,9 @@ def typed_states(text: str) -> tuple[str, ...]:
 
 
 def states_editor(net: Network, node: Node) -> None:
+    if node.name in net.decisions:
+        _crisp(node)
+        return
     wanted = state.key(node, f"fuzzy, from {node.fuzzy}"), node.fuzzy
     fields.toggle("A measurement with fuzzy states", *fields.draft(*wanted))
     if fields.drafted(*wanted):
