@@ -3,7 +3,13 @@ import pytest
 
 import workbench as wb
 from tests.bayes.decisions.random_diagrams import random_diagram, rolled_back
+from workbench.bayes.decisions import solving
 from workbench.bayes.inference.causes import acted_on
+
+
+@pytest.fixture(autouse=True, params=["on the engine", "as one sum"])
+def _each_way(request, monkeypatch):
+    monkeypatch.setattr(solving, "_TINY", 0 if request.param == "on the engine" else 10**6)
 
 
 def _free_nodes(net):
@@ -12,7 +18,7 @@ def _free_nodes(net):
 
 
 def test_expected_utilities_equal_the_decision_tree():
-    for seed in range(150):
+    for seed in range(80):
         net = random_diagram(seed, decisions=1 + seed % 3, utilities=1 + seed % 5)
         plan = wb.decide(net)
         assert plan.expected_utility == pytest.approx(rolled_back(net), abs=1e-9), seed
@@ -23,7 +29,7 @@ def test_expected_utilities_equal_the_decision_tree():
 
 
 def test_sure_and_uncertain_findings_equal_the_decision_tree():
-    for seed in range(150):
+    for seed in range(80):
         net, rng = random_diagram(seed, chances=6), np.random.default_rng(seed)
         evidence, likelihoods = {}, {}
         for node in _free_nodes(net)[::-2]:

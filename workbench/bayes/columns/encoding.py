@@ -16,6 +16,7 @@ import pandas as pd
 from workbench.bayes.columns.cells import NEW_GRADE, PROBLEMS, CellReader, Column, Tally, find_state
 from workbench.bayes.columns.sources import WEIGHT
 from workbench.bayes.columns.watchers import WatchReader, watched
+from workbench.bayes.inference.causes import require_choices
 from workbench.bayes.inference.engine.evidence_batch import FIRST_ENTRY, LIKELIHOOD, MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model import origin
@@ -103,6 +104,10 @@ class Encoder:
                 f", and the nodes are {listing(self.network.nodes) or 'none'}. Rename the columns, "
                 "or say which node each stands for."
             )
+
+    def require_decisions(self, asked: Collection[str] = ()) -> None:
+        """Refuse a table that lacks a decision which acts on its columns or the ``asked`` nodes."""
+        require_choices(self.network, self.columns, [*self.columns, *asked])
 
     def loose_ends(self) -> tuple[list[str], list[str]]:
         """The nodes that lack a column, and the columns that nothing accounts for."""

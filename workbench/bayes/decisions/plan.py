@@ -10,18 +10,21 @@ import pandas as pd
 
 from workbench.bayes.analysis.outcome import possible_mixture
 from workbench.bayes.decisions.information import stages
-from workbench.bayes.decisions.solving import Solved, Solver, family_counts
+from workbench.bayes.decisions.solving import Solved, Solver
 from workbench.bayes.inference.causes import require_choices
 from workbench.bayes.inference.engine import exact
-from workbench.bayes.inference.evidence import Evidence, settled
-from workbench.bayes.inference.question import Question
-from workbench.bayes.model.network import Network, Node, member
+from workbench.bayes.inference.engine.evidence_batch import Cases
+from workbench.bayes.inference.engine.flat_network import Model
+from workbench.bayes.inference.evidence import METHODS, Evidence, settled
+from workbench.bayes.inference.question import Question, findings_of
+from workbench.bayes.model.network import Floats, Network, Node, member
 from workbench.bayes.model.node import CHANCE, DECISION, altered
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
 
 _SOLVERS_KEPT = 8
+_NOTHING, _WHOLE = Cases(np.empty((0, 1), np.int32), np.empty(0)), np.ones(1)
 
 
 class Plan(Result):
@@ -35,16 +38,17 @@ class Plan(Result):
         self._diagram = network
         self.chosen, findings = _divided(network, evidence)
         acting = {name: option for name, option in self.chosen.items() if name in network.nodes}
-        question = Question(network, findings | acting, method)
-        self.evidence = found = {n: f for n, f in question.evidence.items() if n not in acting}
-        cases, self._weights = question.case, np.ones(1)
-        if found:
+        self.evidence = found = findings_of(network, findings)
+        cases, self._weights = _NOTHING, _WHOLE
+        if found or method not in METHODS:
+            question = Question(network, found | acting, method)
+            self.evidence = found = {n: f for n, f in question.evidence.items() if n not in acting}
             require_choices(network, acting, found)
             cases, self._weights, _ = possible_mixture(question)
         self._solver = _solver(network, {**found, **self.chosen})
         options = {name: network.decisions[name].index(o) for name, o in self.chosen.items()}
         self._cases = self._solver.widened(cases, options)
-        self.expected_utility, solved, self._tables = self._solver.solve(self._cases, self._weights)
+        self.expected_utility, solved = self._solver.solve(self._cases, self._weights)
         self._solved = {each.stage.decision: each for each in solved}
         self.decision = next(iter(self._solved), None)
 
@@ -56,16 +60,22 @@ class Plan(Result):
         worth = self._solved[self.decision].worth.sum(axis=0)
         return dict(zip(self._diagram.decisions[self.decision].states, worth.tolist(), strict=True))
 
-    @property
+    @cached_property
     def action(self) -> str | None:
         """The best option of the next decision; None if it depends on something not yet known."""
-        return self._only_best(list(self._solved.values()))
+        return self._only_best(
+            self._solver, list(self._solved.values()), self._cases, self._weights
+        )
 
-    def _only_best(self, solved: list[Solved]) -> str | None:
+    def _only_best(
+        self, solver: Solver, solved: list[Solved], cases: Cases, weights: Floats
+    ) -> str | None:
         if not solved:
             return None
-        stage, _, chance, best = solved[0]
-        places = set(best[chance > 0].tolist())
+        stage, _, best = solved[0]
+        if stage.reads:
+            best = best[solver.chances(stage, solver.model, cases, weights) > 0]
+        places = set(best.tolist())
         options = self._diagram.decisions[stage.decision].states
         return options[places.pop()] if len(places) == 1 else None
 
@@ -78,8 +88,9 @@ class Plan(Result):
             if chance := float(shares.sum()):
                 cases = self._cases.take(np.flatnonzero(shares))
                 cases.codes[model.numbers[node.name]] = state
-                worth, solved, _ = solver.solve(cases, shares[shares > 0] / chance)
-                outcomes.append((chance, worth, self._only_best(solved)))
+                weights = shares[shares > 0] / chance
+                worth, solved = solver.solve(cases, weights)
+                outcomes.append((chance, worth, self._only_best(solver, solved, cases, weights)))
         return outcomes
 
     @property
@@ -103,24 +114,32 @@ class Plan(Result):
 
     def _policy(self, solved: Solved) -> pd.DataFrame:
         name, reads, _ = solved.stage
-        nodes, model = self._diagram.diagram, self._solver.model.with_tables(self._tables)
-        rows = np.flatnonzero(solved.chance)
-        worth = solved.worth[rows] / solved.chance[rows, None]
+        nodes = self._diagram.diagram
+        at_random, as_planned = (
+            self._solver.chances(solved.stage, model, self._cases, self._weights)
+            for model in (self._solver.model, self._model)
+        )
+        rows = np.flatnonzero(at_random)
+        worth = solved.worth[rows] / at_random[rows, None]
         ranked = np.sort(worth, axis=1)[:, -2:]
         columns = {
             "best": np.array(nodes[name].states)[solved.best[rows]],
             "expected_utility": ranked[:, -1],
             "margin": ranked[:, -1] - ranked[:, 0],
-            "probability": family_counts(model, name, self._cases, self._weights).sum(axis=1)[rows],
+            "probability": as_planned[rows],
         }
         states = [nodes[each].states for each in reads]
         index = pd.MultiIndex.from_product(states, names=reads)[rows] if reads else None
         return pd.DataFrame(columns, index)
 
     @cached_property
+    def _model(self) -> Model:
+        return self._solver.following(list(self._solved.values()))
+
+    @cached_property
     def followed(self) -> Network:
         """The network in which each decision is a chance node that follows its policy."""
-        tables, nodes = self._solver.model.split(self._tables), dict(self._diagram.nodes)
+        tables, nodes = self._model.split(self._model.tables), dict(self._diagram.nodes)
         for name, node in self._diagram.decisions.items():
             reads = self._solved[name].stage.reads if name in self._solved else ()
             sure = [state == self.chosen.get(name) for state in node.states]

@@ -9,7 +9,10 @@ each, so that one huge penalty costs the other values no precision.
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,92 +26,145 @@ from workbench.core.errors import TooLarge, listing
 
 _TIE = 1e-12
 _MOST_READ = 31
+_TINY = 4000
 
 
 class Solved(NamedTuple):
     """A stage's arrays have a row for each situation, with the last node read varying fastest.
 
-    ``worth`` is the expected utility of each option, times the situation's ``chance``. Both suppose
-    that earlier decisions were taken at random. ``best`` is the place of the best option.
+    ``worth`` is the expected utility of each option, times the chance of the situation if earlier
+    decisions are taken at random. ``best`` is the place of the best option.
     """
 
     stage: Stage
     worth: Floats
-    chance: Floats
     best: Ints
 
 
 class Solver:
-    """A diagram as a model for the engine. The network's own nodes keep their numbers."""
+    """A diagram made ready for one kind of case. The network's own nodes keep their numbers."""
 
     def __init__(self, network: Network, stages: list[Stage]) -> None:
-        self.stages = stages
+        self.stages, self._utilities = stages, network.utilities
         reads = {stage.decision: stage.reads for stage in stages}
-        families = {name: (node.parents, node.cpt) for name, node in network.nodes.items()}
+        self._families = {name: (node.parents, node.cpt) for name, node in network.nodes.items()}
         for name in network.decisions:
             family = (*reads.get(name, ()), name)
             shape = [len(network.diagram[each].states) for each in family]
             _require_room(network, family, math.prod(shape))
-            families[name] = family[:-1], np.full(shape, 1 / shape[-1])
-        self.parts: list[tuple[str, int, float]] = []
-        """Each utility with a state of its node, and what a probability of 1 there is worth."""
-        for name, node in network.utilities.items():
-            low, high = float(node.cpt.min()), float(node.cpt.max())
-            scale = 2 * max(high, -low) or 1.0
-            share = node.cpt / scale
+            self._families[name] = family[:-1], np.full(shape, 1 / shape[-1])
+        self._numbers = {name: number for number, name in enumerate(self._families)}
+        self._sizes = [cpt.shape[-1] for _, cpt in self._families.values()]
+        self._tiny = len(self._sizes) <= _MOST_READ and math.prod(self._sizes) <= _TINY
+
+    @cached_property
+    def model(self) -> Model:
+        """For the engine, with every decision taken at random."""
+        families = dict(self._families)
+        for name, node in self._utilities.items():
+            share = node.cpt / self._scales[name]
             rows = np.maximum(share, 0), np.maximum(-share, 0), 1 - abs(share)
             families[name] = node.parents, np.concatenate(rows, axis=-1)
-            self.parts += [(name, 0, scale)] * (high > 0) + [(name, 1, -scale)] * (low < 0)
-        self.model = flattened(families)
+        return flattened(families)
+
+    @cached_property
+    def _scales(self) -> dict[str, float]:
+        return {name: 2 * float(abs(u.cpt).max()) or 1.0 for name, u in self._utilities.items()}
 
     def widened(self, cases: Cases, chosen: dict[str, int]) -> Cases:
-        """Cases of the network as cases of this model, with some options ``chosen``."""
-        codes = np.full((len(self.model.names), cases.rows), MISSING, np.int32)
+        """Cases of the network as cases of the model, with some options ``chosen``."""
+        codes = np.full((len(self._sizes) + len(self._utilities), cases.rows), MISSING, np.int32)
         codes[: len(cases.codes)] = cases.codes
         for name, option in chosen.items():
-            codes[self.model.numbers[name]] = option
+            codes[self._numbers[name]] = option
         return Cases(codes, cases.pool)
 
-    def solve(self, cases: Cases, weights: Floats) -> tuple[float, list[Solved], Floats]:
-        """For a mixture of possible cases: the expected utility, the stages, and the best tables.
+    def solve(self, cases: Cases, weights: Floats) -> tuple[float, list[Solved]]:
+        """For a mixture of possible cases: the expected utility, and the stages in order.
 
         The first stage counts every utility, and each later one those that it can still change.
         """
-        model = self.model.with_tables(self.model.tables.copy())
-        solved: list[Solved] = []
         if not self.stages:
-            return float(self._shares(model, cases, weights, self.parts).sum()), [], model.tables
+            return float(self._shares(self.model, cases, weights, self._utilities).sum()), []
+        solved: list[Solved] = []
         for stage in reversed(self.stages):
-            first = stage is self.stages[0]
-            parts = [part for part in self.parts if first or part[0] in stage.utilities]
-            shares = self._shares(model, cases, weights, parts).ravel()
-            codes = cases.codes.repeat(len(parts), axis=1)
-            for place, (name, state, _) in enumerate(parts):
-                codes[model.numbers[name], place :: len(parts)] = state
-            possible = shares.nonzero()[0]
-            supposed = Cases(codes, cases.pool).take(possible)
-            counts = family_counts(model, stage.decision, supposed, shares[possible])
-            chance = family_counts(model, stage.decision, cases, weights).sum(axis=1)
-            worth = counts * counts.shape[1]
+            counted = stage.utilities if stage is not self.stages[0] else self._utilities
+            if self._tiny and cases.rows == 1:
+                worth = self._summed(stage, counted, solved, cases)
+            else:
+                worth = self._counted(stage, counted, self.following(solved), cases, weights)
             top = worth.max(axis=1, keepdims=True)
-            best = (worth >= top - _TIE * abs(top)).argmax(axis=1)
-            model.tables[_span(model, stage.decision)] = np.eye(worth.shape[1])[best].ravel()
-            solved.append(Solved(stage, worth, chance, best))
-        return float(top.sum()), solved[::-1], model.tables
+            solved.append(Solved(stage, worth, (worth >= top - _TIE * abs(top)).argmax(axis=1)))
+        return float(top.sum()), solved[::-1]
 
-    @staticmethod
-    def _shares(
-        model: Model, cases: Cases, weights: Floats, parts: list[tuple[str, int, float]]
+    def following(self, solved: list[Solved]) -> Model:
+        """The model in which these decisions follow their policies."""
+        model = self.model.with_tables(self.model.tables.copy())
+        for stage, worth, best in solved:
+            model.tables[_span(model, stage.decision)] = _identity(worth.shape[1])[best].ravel()
+        return model
+
+    def chances(self, stage: Stage, model: Model, cases: Cases, weights: Floats) -> Floats:
+        """The probability of each situation of a stage."""
+        if not stage.reads:
+            return np.ones(1)
+        return _family_counts(model, stage.decision, cases, weights).sum(axis=1)
+
+    def _counted(
+        self, stage: Stage, utilities: Collection[str], model: Model, cases: Cases, weights: Floats
     ) -> Floats:
-        """What each case (a row) and each part of a utility adds to the expected utility."""
-        wanted = model.flags([name for name, _, _ in parts])
+        shares = self._shares(model, cases, weights, utilities).ravel()
+        codes = cases.codes.repeat(2 * len(utilities), axis=1)
+        for place, (name, state) in enumerate(product(utilities, (0, 1))):
+            codes[model.numbers[name], place :: 2 * len(utilities)] = state
+        possible = shares.nonzero()[0]
+        supposed = Cases(codes, cases.pool).take(possible)
+        counts = _family_counts(model, stage.decision, supposed, shares[possible])
+        return counts * counts.shape[1]
+
+    def _shares(
+        self, model: Model, cases: Cases, weights: Floats, utilities: Collection[str]
+    ) -> Floats:
+        """What each case (a row) expects of the gains, then the losses, of each utility."""
+        wanted = model.flags(utilities)
         places = exact.places_of(model, wanted)
-        rows = [places[model.numbers[name]] + state for name, state, _ in parts]
-        beliefs = exact.posteriors(model, cases, wanted).beliefs[rows]
-        return beliefs.T * [scale for _, _, scale in parts] * weights[:, None]
+        rows = [places[model.numbers[name]] + state for name in utilities for state in (0, 1)]
+        scales = [sign * self._scales[name] for name in utilities for sign in (1, -1)]
+        return exact.posteriors(model, cases, wanted).beliefs[rows].T * scales * weights[:, None]
+
+    def _summed(
+        self, stage: Stage, utilities: Collection[str], later: list[Solved], case: Cases
+    ) -> Floats:
+        """The same for a diagram so small that one sum over it ends before a tree is planned."""
+        numbers, sizes = self._numbers, self._sizes
+        tables = {name: cpt for name, (_, cpt) in self._families.items()}
+        for (name, _, _), worth, best in later:
+            tables[name] = _identity(worth.shape[1])[best].reshape(tables[name].shape)
+        factors: list[Any] = []
+        for table, axes in zip(tables.values(), self._axes, strict=True):
+            factors += table, axes
+        if seen := [n for n, (code,) in enumerate(case.codes.tolist()) if code != MISSING]:
+            for number in seen:
+                weights = case.weights(number, sizes[number])[0]
+                factors[2 * number] = factors[2 * number] * weights
+        kept = self._axes[numbers[stage.decision]]
+        worth = np.zeros(tables[stage.decision].shape)
+        for name in utilities:
+            node = self._utilities[name]
+            worth += np.einsum(*factors, node.cpt[..., 0], [numbers[p] for p in node.parents], kept)
+        options = worth.shape[-1]
+        return worth.reshape(-1, options) * (options / np.einsum(*factors, []) if seen else options)
+
+    @cached_property
+    def _axes(self) -> list[list[int]]:
+        families = ((*parents, name) for name, (parents, _) in self._families.items())
+        return [[self._numbers[name] for name in family] for family in families]
 
 
-def family_counts(model: Model, name: str, cases: Cases, weights: Floats) -> Floats:
+_identity = lru_cache(np.eye)
+
+
+def _family_counts(model: Model, name: str, cases: Cases, weights: Floats) -> Floats:
     """The weighted sum of the cases' beliefs in each situation (a row) and option of a decision."""
     counts = exact.counts_above(model, cases, weights, model.flags([name]))
     return counts[_span(model, name)].reshape(-1, model.shapes[model.numbers[name]][-1])

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from workbench.bayes.decisions.net_benefit import net_benefit
 from workbench.bayes.diagnostics import scores
 from workbench.bayes.diagnostics.baselines import BOOSTING, LOGISTIC
 from workbench.bayes.diagnostics.resampling import calibration_slope, figure_table
@@ -153,6 +154,12 @@ class Validation(Result):
     def calibration(self, state: str | None = None) -> pd.DataFrame:
         """Each model's predicted probabilities of one state, beside how often it came true."""
         return self._curves(statistics.calibration, state)
+
+    def decision_curve(
+        self, state: str | None = None, thresholds: Sequence[float] | None = None
+    ) -> pd.DataFrame:
+        """Each model's net benefit of acting on a state from each threshold, or each percent."""
+        return self._curves(partial(net_benefit, thresholds=thresholds), state)
 
     def _curves(self, curve: Any, state: str | None) -> pd.DataFrame:
         place = self._place(state)

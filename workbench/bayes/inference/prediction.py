@@ -56,6 +56,7 @@ class _Scorer:
     ) -> None:
         self.network = network
         self.encoder = Encoder(network, header, fixes, {*(targets or ()), *forced}, SHARES)
+        self.encoder.require_decisions(network.nodes if targets is None else targets)
         self.encoder.require_a_match()
         absent, self.spare = self.encoder.loose_ends()
         self.absent = [name for name in absent if name != network.target]

@@ -148,6 +148,7 @@ class TrainingData:
     ) -> None:
         self._source, self._threads = open_table(table, weights), thread_count(threads)
         self.encoder = Encoder(network, self._source.columns, fixes)
+        self.encoder.require_decisions()
         self.encoder.require_a_match()
         if ranging and (names := unranged(network, self.encoder.columns)):
             found = (sketches(network, frame, fixes, names) for frame in self._frames())

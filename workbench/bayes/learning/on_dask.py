@@ -40,6 +40,7 @@ class ClusterData:
                 raise WorkbenchError("The weights of a Dask table must be a column's name.")
             table = table.map_partitions(weighted, weight_column(table.columns, weights))
         encoder = Encoder(network, list(table.columns), fixes)
+        encoder.require_decisions()
         encoder.require_a_match()
         carried = [WEIGHT] * (weights is not None)
         partitions = table[[*dict.fromkeys(encoder.columns.values()), *carried]].to_delayed()
