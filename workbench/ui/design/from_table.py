@@ -167,4 +167,8 @@ def _use() -> None:
     zeros = {name: {**known.get(name, {}), "0": None} for name in zero_columns(project)}
     edit = Edit(net, "Suggested a network from the table")
     state.save(edit, learning=with_fix(settings, TABLE, "values", zeros))
+    if old.decision_nodes:
+        session.notify(
+            "The new network has no decision. Undo brings back the old one, with its own."
+        )
     state.open_tab(state.GRAPH_TAB)
