@@ -4,6 +4,7 @@ import pytest
 
 import workbench as wb
 from workbench.bayes.decisions.net_benefit import net_benefit
+from workbench.bayes.validation_plots import plot_decision_curve
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,14 @@ def test_a_table_of_costs_outlasts_learning_crisp_bins_and_pgmpy(tumour, tmp_pat
     ):
         assert wb.decide(net, {"diagnosis": "malignant"}).action == "biopsy"
     assert any("'action'" in loss for loss in wb.save_network(tumour, tmp_path / "tumour.bif"))
+
+
+def test_a_validation_has_a_decision_curve(tumour):
+    cases = wb.case_table(wb.load_example("tumour").ontology, tumour)
+    curve = wb.evaluate(tumour, cases, target="diagnosis").decision_curve("malignant", [0, 0.3])
+    assert curve["net_benefit"][0] == pytest.approx(212 / 569)
+    assert curve["net_benefit"][1] > curve["act_on_all"][1] + 0.1
+    assert len(plot_decision_curve(curve).data) == 2 + curve["model"].nunique()
 
 
 def test_net_benefit_equals_that_of_dcurves():

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pyagrum.influence_diagram as peer
 import pytest
 
@@ -120,14 +121,19 @@ def test_values_follow_states_that_are_listed_in_a_new_order():
 
 
 def test_what_needs_an_open_decision_is_refused_by_name(oil, tmp_path):
+    cases = pd.DataFrame({"oil": ["dry", "wet"], "result": ["open", "closed"]})
     for job in (
         lambda: wb.query(oil),
         lambda: wb.decide(oil, {"result": "open"}),
         lambda: wb.to_pgmpy(oil),
+        lambda: wb.learn(oil, cases),
+        lambda: wb.predict(oil, cases[["result"]], "oil"),
         lambda: wb.save_network(oil, tmp_path / "oil.bif"),
     ):
         with pytest.raises(wb.WorkbenchError, match="test it"):
             job()
+    learned = wb.learn(oil, cases.assign(**{"test it?": "yes"})).network
+    assert list(wb.decide(learned).policies) == ["test it?", "drill"]
     assert wb.query(oil, targets="oil")["oil"]["dry"] == pytest.approx(0.5)
     for given in ({"evidence": {"test it?": "yes"}}, {"interventions": {"test it?": "yes"}}):
         assert wb.query(oil, **given)["result"]["closed"] == pytest.approx(0.24)

@@ -65,8 +65,12 @@ def validated(result: Validation) -> None:
         "Calibration: the diagonal is best": validation_plots.plot_calibration(
             result.calibration(state)
         ),
+        "Decision curve: useful above both grey lines": validation_plots.plot_decision_curve(
+            result.decision_curve(state)
+        ),
     }
-    for column, (title, figure) in zip(st.columns(3), figures.items(), strict=True):
+    places = *st.columns(2), *st.columns(2)
+    for column, (title, figure) in zip(places, figures.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
             widgets.chart(figure, f"learn:{title}")

@@ -9,6 +9,7 @@ import numpy as np
 import pyagrum.influence_diagram as gum
 
 import workbench as wb
+from benchmarks.bench_decisions.diagrams import treatments
 from benchmarks.harness import DATA, Row, cpu_seconds, speedup
 
 _CALLS = 20
@@ -19,7 +20,7 @@ def run() -> Iterator[Row]:
         name: wb.load_network(DATA / "decisions" / name)
         for name in ("OilWildcatter.xml", "ClemenFigure04.12.xml", "car_buyer.net")
     }
-    for name, diagram in {**shared, "five rounds of treatment": _treatments(5)}.items():
+    for name, diagram in {**shared, "five rounds of treatment": treatments(5)}.items():
         yield from _compared(name, diagram)
 
 
@@ -42,18 +43,3 @@ def _compared(name: str, diagram: wb.Network) -> Iterator[Row]:
     for when, job in jobs.items():
         ours = cpu_seconds(lambda: [job() for _ in range(_CALLS)], 5) / _CALLS  # noqa: B023
         yield speedup(f"Solve {name}, {when}", ours, "pyAgrum", their_time)
-
-
-def _treatments(rounds: int) -> wb.Network:
-    """A hidden illness, which is tested and then treated or not in each round."""
-    rng, levels = np.random.default_rng(0), ["low", "middle", "high"]
-    nodes = [wb.Node("ill0", levels)]
-    for now, then in pairwise(range(rounds + 1)):
-        ill, test, treat = f"ill{now}", f"test{now}", f"treat{now}"
-        nodes += [
-            wb.Node(test, levels, [ill], rng.dirichlet([1] * 3, 3)),
-            wb.Node(treat, ["yes", "no"], [test], kind="decision"),
-            wb.Node(f"ill{then}", levels, [ill, treat], rng.dirichlet([1] * 3, 6)),
-            wb.Node(f"worth{now}", [], [treat, f"ill{then}"], rng.normal(size=6), kind="utility"),
-        ]
-    return wb.Network(nodes)
