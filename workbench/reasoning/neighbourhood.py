@@ -42,7 +42,8 @@ def draw_neighbourhood(onto: Ontology, iri: str, logic: Soundness | None = None)
         for sub, sup in pairs
     ]
     links += [link for axiom in axioms_about(onto, iri) for link in _links(onto, axiom)]
-    nodes, edges = {iri: GraphNode(iri, label(onto, iri), tone="selected")}, {}
+    nodes = {iri: GraphNode(iri, label(onto, iri), tone="selected")}
+    edges: dict[object, GraphEdge] = {}
     counts: Counter[bool] = Counter()
     for source, target, words, tone in dict.fromkeys(links):
         other = target if (outward := source == iri) else source

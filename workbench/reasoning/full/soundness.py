@@ -190,7 +190,7 @@ class Soundness(Result):
     def unused(self) -> pd.DataFrame:
         """Each ``axiom`` that the verdict does not rest on in full, and the ``reason``."""
         onto = self.ontology
-        rows = [*unread(onto)]
+        rows: list[tuple[str, str]] = [*unread(onto)]
         rows += [(manchester(onto, a), why) for a, why in self._verdict.partly_used.items()]
         rows += [
             (manchester(onto, axiom), f"It holds only to the degree {degree:g}.")

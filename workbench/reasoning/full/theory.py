@@ -136,7 +136,7 @@ def parts_of(whole: Any) -> Iterator[Any]:
 def signature(whole: Any) -> list[str]:
     """The classes, properties, individuals and defined datatypes that something mentions."""
     if type(whole) is ax.SubClassOf and type(whole.sub) is type(whole.sup) is str:
-        return [whole.sub, whole.sup]  # type: ignore[list-item]
+        return [whole.sub, whole.sup]
     return [
         part
         for part in parts_of(whole)

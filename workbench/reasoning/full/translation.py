@@ -57,7 +57,7 @@ class Translation:
         self._keys = [a for a in theory.axioms if type(a) is ax.HasKey]
         self._relate()
         self._guarded, self._general = bool(self._families or self._keys), False
-        lines = []
+        lines: list[str] = []
         for axiom in theory.axioms:
             self._axiom = axiom
             lines += self._lines(axiom)
@@ -76,7 +76,7 @@ class Translation:
         return names.get(iri) or names.setdefault(iri, self._fresh())
 
     def _relate(self) -> None:
-        data, groups = self.theory.data, {}
+        data, groups = self.theory.data, dict[str, set[str]]()
         for axiom, names in zip(self.theory.axioms, self.theory.signatures, strict=True):
             if type(axiom) is ax.DatatypeDefinition and axiom.datatype not in self.theory.vague:
                 self._definitions[axiom.datatype] = axiom.expression

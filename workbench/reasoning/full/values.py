@@ -185,7 +185,7 @@ def _stretches(space: str, ends: list[Any]) -> Iterator[tuple[Any, Any, float]]:
     if space == XSD.boolean:
         yield from ((truth, "", 1) for truth in (False, True))
     elif space in _FLOATS:
-        yield from _floats(*_FLOATS[space], ends)
+        yield from _floats(_FLOATS[space], ends)
     elif space == OWL.real:
         yield from _reals(ends or [Fraction(0)])
     elif space in _ORDERED:
@@ -221,8 +221,9 @@ def _reals(ends: list[Fraction]) -> Iterator[tuple[Any, Any, float]]:
         yield from ((inner, "", _INF), (inner + step / 3, "", _INF), (inner, _IRRATIONAL, _INF))
 
 
-def _floats(real: Any, whole: Any, ends: list[float]) -> Iterator[tuple[Any, Any, float]]:
+def _floats(types: Any, ends: list[float]) -> Iterator[tuple[Any, Any, float]]:
     """Floats are finitely many, and in the order of their bits."""
+    real, whole = types
     sizes = {int(real(abs(end)).view(whole)) for end in (*ends, 0.0, _INF)}
     yield None, "", 1
     for negative in (False, True):

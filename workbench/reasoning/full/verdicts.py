@@ -59,7 +59,7 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
         if not names_individuals(tuple(schema.axioms)):
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
-    return Verdict(False) if verdict.consistent is False else verdict
+    return Verdict(False) if WHOLE in verdict.faults else verdict
 
 
 def _consistent(said: Translation, clock: Clock, confirm: bool) -> bool:

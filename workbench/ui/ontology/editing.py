@@ -48,7 +48,7 @@ def axiom_editor(onto: Ontology, iri: str) -> None:
     key = f"{_AXIOM}:{iri}"
     chosen, choose, _ = fields.draft(f"{key}:chosen", None)
     chosen = chosen if chosen in texts else None
-    titles = {None: "A new axiom", **{text: text for text in texts}}
+    titles: dict[str | None, str] = {text: text or "A new axiom" for text in (None, *texts)}
     fields.choice("Axiom", titles, chosen, choose, f"{key}:chosen")
     draft, old = f"{key}:text:{chosen}", texts.get(chosen or "")
     fields.text(

@@ -117,6 +117,8 @@ def apply_step(review: Review) -> None:
     def apply() -> None:
         if count := review.apply():
             session.notify(f"Added {counted(count, 'change')} to {onto.name}.")
+        if review.doubt:
+            session.notify(f"The changes could not be checked in full. {review.doubt}")
 
     with st.container(horizontal=True, vertical_alignment="center", key="apply", width="content"):
         st.button(
