@@ -13,7 +13,7 @@ def test_gaps_become_evidence_and_the_page_says_how_the_tables_were_fitted(app):
     tested = random.random(200) < np.where(ill, 0.9, 0.2)
     marker = np.where(tested, random.normal(50, 10, 200).round() + 20 * ill, 0)
     page = app.open("design", table=pd.DataFrame({"marker": marker, "ill": ill}))
-    app.click("From a table", "tab")
+    app.click("Start from a table")
     app.choose("Column to predict", "ill")
     app.choose("Columns in which 0 means missing", "marker")
     page.keyboard.press("Escape")
