@@ -64,11 +64,10 @@ def propose_partition(
     if x[0] == x[-1]:
         margin = abs(x[0]) / 10 or 1.0
         return from_ramps([(x[0] - margin, x[0] + margin)])
-    if method == "entropy":
-        ramps = _entropy_ramps(column, target, count, overlap)
-    else:
-        ramps = list(pairwise(_peaks(x, count, method)))
-    return from_ramps(_rounded(ramps or [(x[0], x[-1])]))
+    if method == "entropy" and (ramps := entropy_ramps(column, target, count, overlap)):
+        return from_ramps(ramps)
+    peaks = x[[0, -1]] if method == "entropy" else _peaks(x, count, method)
+    return from_ramps(_rounded(list(pairwise(peaks)) or [(x[0], x[-1])]))
 
 
 def from_ramps(
@@ -191,7 +190,8 @@ def _c_means(x: Degrees, start: Degrees) -> Degrees:
     return found * scale + start[0] if np.diff(found).min() > 1e-3 else start
 
 
-def _entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> list[Ramp]:
+def entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> list[Ramp]:
+    """The ramps of the method "entropy"; none if no cut is possible."""
     if target is None or len(target) != len(column):
         raise WorkbenchError("Entropy cuts need a target with one class for each value.")
     classes = pd.factorize(pd.Series(target))[0]
@@ -218,7 +218,7 @@ def _entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> 
     gaps = np.diff(middles, prepend=-np.inf, append=np.inf) / 2.01
     reach = np.maximum(np.minimum(middles - low, high - middles), distinct[cuts] - middles)
     reach = np.minimum(reach, np.minimum(gaps[:-1], gaps[1:]))
-    return list(zip(middles - reach, middles + reach, strict=True))
+    return _rounded(list(zip(middles - reach, middles + reach, strict=True)))
 
 
 def _best_cut(below: Degrees, start: int, stop: int, smallest: float) -> tuple[float, int] | None:

@@ -10,16 +10,16 @@ from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.kernels import kernel
-from workbench.fuzzy.partitions import Partition, Ramp, ramps_of, stretched, with_ramps
+from workbench.fuzzy.partitions import Ramp, stretched
 
 _FACTORS = np.array([1, 0.5, 0.2, 0.05])
 _ROUNDS = 5
 
 
-def sharpened(states: Partition, values: Floats, classes: Floats) -> Partition:
+def sharpened(ramps: list[Ramp], values: Floats, classes: Floats) -> list[Ramp]:
     """Each ramp at the width that fits the classes best, if that is clearly better than it was."""
     known = np.isfinite(values + classes)
-    x, y, ramps = values[known], classes[known].astype(np.intp), ramps_of(states) or []
+    x, y = values[known], classes[known].astype(np.intp)
     knots = [-math.inf, *np.ravel(ramps), math.inf]
     narrowed: list[Ramp] = []
     for place, (start, end) in enumerate(ramps):
@@ -29,7 +29,7 @@ def sharpened(states: Partition, values: Floats, classes: Floats) -> Partition:
         fits = _fits(offsets, y[near], y.max() + 1, reaches)
         fits[0] += TUNING.sharpness_margin
         narrowed.append(stretched((start, end), reaches[fits.argmax()]))
-    return states if narrowed == ramps else with_ramps(states, narrowed)
+    return narrowed
 
 
 @kernel
