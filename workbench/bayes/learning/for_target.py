@@ -69,10 +69,13 @@ class Tuner:
             self.threads,
         )
         counts, ridge, start = counts * (count / data.rows), TUNING.usual_ridge, None
-        if rows.total >= TUNING.fewest_cases:
+        if rows.total > TUNING.most_cases:
+            ridge = TUNING.weak_ridge
+        elif rows.total >= TUNING.fewest_cases:
             ridge, start = yield from _validated(problem, rows, counts, generator)
         final = Objective(problem, rows, counts, generator, start)
-        final.descend(ridge, TUNING.steps)
+        yield 0.9
+        final.descend(ridge, TUNING.steps if start is not None else TUNING.cold_steps)
         model, stretches = final.parts(final.point)
         stretched = origin.with_stretched(network, problem.ramps.rounded(stretches))
         self.tuned = Tuned(stretched, model, ridge)

@@ -40,10 +40,13 @@ class Tuning:
     ridges: tuple[float, ...] = (12.0, 4.0, 1.3, 0.4, 0.13)
     """Those that are tried, until one does worse on held-out cases than the last."""
     usual_ridge: float = 4.0
-    """That of a table with under ``fewest_cases``, which others need a reason to leave."""
+    """That of a table with under ``fewest_cases``."""
     fewest_cases: int = 20
+    weak_ridge: float = 1.3
+    """That of a table with over ``most_cases``, where trials are slow and it matters little."""
+    most_cases: int = 15_000
     caution: float = 0.5
-    """That reason, in nats for each squared unit of the ridge's logarithm."""
+    """The reason needed to leave the usual ridge, in nats for each squared unit of its logarithm."""
     folds: int = 4
     held_cases: int = 200
     """Folds are held out in turn until they have had so many cases."""
@@ -53,6 +56,8 @@ class Tuning:
     """The steps of L-BFGS for each ridge in each fold."""
     steps: int = 20
     """Those on all rows, from the mean of where the folds ended."""
+    cold_steps: int = 35
+    """Those on all rows, where there were no folds."""
     work: int = 20_000_000
     """Rows are sampled to keep rows times table entries below this, down to ``fewest_rows``."""
     fewest_rows: int = 5_000
