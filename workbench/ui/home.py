@@ -1,6 +1,7 @@
 """The Home page's panels: this project, the others and the examples."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -11,7 +12,7 @@ from workbench.project.project import Project
 from workbench.project.storage.archive import export_project
 from workbench.project.workspace import Workspace
 from workbench.ui import session, widgets
-from workbench.ui.controls import fields
+from workbench.ui.controls import actions, fields
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 
@@ -63,7 +64,7 @@ def project_controls() -> None:
         _ask_name("Rename", "edit", "Save name", project.rename, project.name)
         st.button(
             "Duplicate",
-            _key("duplicate"),
+            actions.once(_key("duplicate")),
             icon=":material/content_copy:",
             on_click=lambda: session.switch_to(workspace.duplicate(project)),
         )
@@ -92,7 +93,8 @@ def _ask_name(
         st.form(f"{key}:form", border=False),
     ):
         st.text_input("Project name", value, key=f"{key}:name", required=True)
-        st.form_submit_button(action, type="primary", on_click=_submit, args=(f"{key}:name", take))
+        submit = partial(_submit, f"{key}:name", take)
+        st.form_submit_button(action, key=actions.once(key), type="primary", on_click=submit)
         if refusal := st.session_state.pop(f"{key}:name:refusal", None):
             widgets.show_error(refusal)
 
@@ -115,7 +117,8 @@ def _ask_to_delete(project: Project, workspace: Workspace) -> None:
 
     with st.popover("Delete", icon=":material/delete:", key=_key("delete")):
         st.markdown(f"Undo cannot bring **{md(project.name)}** back. Export keeps a copy.")
-        st.button("Delete for good", _key("delete for good"), type="primary", on_click=delete)
+        key = actions.once(_key("delete for good"))
+        st.button("Delete for good", key, type="primary", on_click=delete)
 
 
 def example_cards() -> None:

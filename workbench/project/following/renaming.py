@@ -72,8 +72,8 @@ def _evidently_renamed(old: Node, new: Node) -> dict[str, str]:
 def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
     """Rewrite the parts that mention the node, which ``network`` still has as it was."""
     followers: dict[str, Callable[[Any], Any]] = {
-        "scenarios": lambda saved: [_question(each, renaming) for each in saved],
-        "what_if": lambda stored: _question(stored, renaming),
+        "scenarios": lambda saved: [_question(draft, each, renaming) for each in saved],
+        "what_if": lambda stored: _question(draft, stored, renaming),
         "posteriors": lambda stored: {_name(name, renaming): stored[name] for name in stored},
     }
     for part, rewrite in followers.items():
@@ -88,17 +88,25 @@ def _name(name: str, renaming: Renaming) -> str:
     return renaming.new.name if name == renaming.old.name else name
 
 
-def _question(stored: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
+def _question(draft: Draft, stored: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
     old, new, states = renaming
 
     def moved(given: Evidence) -> Evidence:
         return {
             _name(name, renaming): _finding(finding, states) if name == old.name else finding
             for name, finding in given.items()
+            if not _usurped(name, finding, renaming)
         }
 
     asked = Scenario.from_json(stored)
-    if old.name in (*asked.evidence, *asked.interventions):
+    given = [*asked.evidence.items(), *asked.interventions.items()]
+    if any(_usurped(name, finding, renaming) for name, finding in given):
+        where = f"the scenario {asked.name!r}" if asked.name else "the What-if board"
+        remark = f"The finding on the {new.name!r} that was removed has left {where}."
+        if new.name == old.name:
+            remark = f"The finding on a removed state of {new.title!r} has left {where}."
+        draft.remarks += [remark] * (remark not in draft.remarks)
+    if {old.name, new.name} & {name for name, _ in given}:
         asked = replace(
             asked, evidence=moved(asked.evidence), interventions=moved(asked.interventions)
         )
@@ -107,6 +115,15 @@ def _question(stored: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
         state = stored.get("state")
         stored = stored | {"target": new.name, "state": state and states.get(state, state)}
     return stored
+
+
+def _usurped(name: str, finding: Finding, renaming: Renaming) -> bool:
+    """Whether a finding is about a removed node or state, whose name now goes to another."""
+    old, new, states = renaming
+    if name != old.name:
+        return name == new.name
+    taken = {state: "" for state in states.values() if state not in states}
+    return _finding(finding, taken) != _finding(finding, {})
 
 
 def _finding(finding: Finding, states: Mapping[str, str]) -> Finding:
