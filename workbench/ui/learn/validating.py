@@ -71,8 +71,8 @@ def _folds(net: Network, cases: Cases, target: str | None, row: DeltaGenerator) 
     with st.container(), widgets.problems_shown(), widgets.progress_bar() as progress:
         if started:
             stop.button("Stop", key="learn:stop folds", icon=":material/stop:")
-            options["fixes"] = cases.fixes
-            job.keep(cross_validate(net, cases.table, target, progress=progress, **options))
+            asked = {**options, "fixes": cases.fixes, "progress": progress}
+            job.keep(cross_validate(net, cases.table, target, **asked))
     stop.empty()
     if job.result is None:
         st.caption(
