@@ -75,6 +75,15 @@ def test_tuning_stops_counting_evidence_twice_and_keeps_the_belief_bars():
     assert "tuned to predict ill" in TUNED.summary
 
 
+def test_diagnostics_judge_the_arcs_by_the_counted_tables():
+    tuned, counted = (wb.diagnose(fit, CASES) for fit in (TUNED, COUNTED))
+    pd.testing.assert_frame_equal(tuned.scores, counted.scores)
+    pd.testing.assert_frame_equal(tuned.dependence, counted.dependence)
+    cells = tuned.intervals
+    assert cells["probability"].tolist() == tables(TUNED).tolist()
+    assert cells["probability"].between(cells["low"], cells["high"]).all()
+
+
 def test_auto_tunes_only_what_was_suggested_for_this_target():
     by_hand = NET.replace(origin="")
     for net in (by_hand, NET.replace(target="d"), wb.suggest_network(CASES).replace(target="ill")):

@@ -34,7 +34,8 @@ _CASES_LISTED = 10
 class Diagnostics(Result):
     """``table`` has a row for each check: whether it needs attention, what it found, what to do.
 
-    The other attributes are the DataFrames behind those sentences.
+    The other attributes are the DataFrames behind those sentences. Tuned tables do not claim to
+    describe the cases, so the checks of arcs, overall fit and outliers look at the counted ones.
     """
 
     fit: Fit
@@ -93,7 +94,7 @@ class Diagnostics(Result):
 
     @cached_property
     def arcs(self) -> pd.DataFrame:
-        return arcs.arc_strengths(self.fit, self._information.shares)
+        return arcs.arc_strengths(self.fit.counted, self._information.shares)
 
     @cached_property
     def dependence(self) -> pd.DataFrame:
@@ -101,13 +102,13 @@ class Diagnostics(Result):
         # Its cross tables are products of two columns, so each carries the root of a row's weight.
         roots = np.sqrt(counts)[:, None]
         return arcs.unexplained_dependence(
-            self.fit.network, {n: roots * w for n, w in states.items()}
+            self.fit.counted.network, {n: roots * w for n, w in states.items()}
         )
 
     @cached_property
     def scores(self) -> pd.DataFrame:
         """Log-likelihood and BIC (higher is better) of the network, and of its nodes unlinked."""
-        fit = self.fit
+        fit = self.fit.counted
         nodes = [node for node in fit.network.nodes.values() if node.name not in fit.fixed]
         free = sum(node.cpt.size - node.cpt.size // len(node.states) for node in nodes)
         states, weights = self._states()
@@ -126,29 +127,29 @@ class Diagnostics(Result):
     @cached_property
     def surprises(self) -> pd.DataFrame:
         """Every case's log-likelihood, and how unusual that is."""
-        return outliers.surprises(self.fit, self._cases, self._fixes)
+        return outliers.surprises(self.fit.counted, self._cases, self._fixes)
 
     @cached_property
     def least_likely(self) -> pd.DataFrame:
         return outliers.least_likely(
-            self.fit, self._cases, self._fixes, self.surprises, _CASES_LISTED
+            self.fit.counted, self._cases, self._fixes, self.surprises, _CASES_LISTED
         )
 
     @cached_property
     def latent(self) -> pd.DataFrame:
-        return latent_nodes(self.fit, self._information)
+        return latent_nodes(self.fit.counted, self._information)
 
     @cached_property
     def _information(self) -> Information:
         # Crisp bins, since a value between two states is known, and no information is missing.
-        net = crisp_network(self.fit.network)
+        net = crisp_network(self.fit.counted.network)
         sample = sample_rows(self._cases, sum(node.cpt.size for node in net.nodes.values()))
         data = TrainingData(net, sample, self._fixes)
-        return measure_information(self.fit, net, data, weights_of(sample))
+        return measure_information(self.fit.counted, net, data, weights_of(sample))
 
     def _states(self) -> tuple[dict[str, Floats], Floats]:
         """For a sample of the rows, their shares in each node's states, and their weights."""
-        net = self.fit.network
+        net = self.fit.counted.network
         width = sum(len(node.states) for node in net.nodes.values())
         sample = sample_rows(self._cases, width)
         return state_weights(net, sample, self._fixes), weights_of(sample)

@@ -50,6 +50,8 @@ def intervals(
     parts = []
     for name, node in fit.network.nodes.items():
         table, counts, prior = map(by_row, (node.cpt, fit.counts[name], fit.pseudo_counts[name]))
+        if fit.tuned_for is not None:  # A tuned row has its cases, but not their proportions.
+            counts, prior = (table * own.sum(axis=1, keepdims=True) for own in (counts, prior))
         hits, misses = (
             np.maximum(shares[name] * seen + assumed, 1e-6)
             for seen, assumed in ((counts, prior), (_others(counts), _others(prior)))
@@ -57,7 +59,7 @@ def intervals(
         low, high = (betaincinv(hits, misses, tail) for tail in ((1 - level) / 2, (1 + level) / 2))
         fixed = name in fit.fixed
         bounds = (table, table) if fixed else (np.fmin(low, table), np.fmax(high, table))
-        parts.append(np.stack([table, *bounds, counts]).reshape(4, -1))
+        parts.append(np.stack([table, *bounds, by_row(fit.counts[name])]).reshape(4, -1))
     states = [fit.network.nodes[name].states for name in rows["node"]]
     cells = rows.loc[rows.index.repeat([*map(len, states)])].reset_index(drop=True)
     numbers = dict(zip(("probability", "low", "high", "count"), np.hstack(parts), strict=True))

@@ -200,6 +200,7 @@ def learning_steps(
             sums = _expect(data, tuned.model)
             step = fit._best.step._replace(log_likelihood=sums.log_likelihood)
             best = Candidate(step, tuned.model, sums, fit.converged)
+            fit = replace(fit, _untuned=replace(fit, share=1.0))
             fit = replace(fit, match=data.match, _best=best, tuned_for=target, ridge=tuned.ridge)
         yield replace(fit, share=1.0)
 

@@ -87,6 +87,7 @@ class Fit(Result):
     tuned_for: str | None = None
     ridge: float | None = None
     _tuning: bool = False
+    _untuned: Fit | None = None
 
     @cached_property
     def network(self) -> Network:
@@ -138,6 +139,11 @@ class Fit(Result):
     def fixed(self) -> frozenset[str]:
         """The nodes whose tables did not change."""
         return frozenset([*self.kept, *(n.name for n in self.initial.nodes.values() if n.frozen)])
+
+    @property
+    def counted(self) -> Fit:
+        """The fit before any tuning, whose tables are the frequencies of the cases."""
+        return self if self._untuned is None else self._untuned
 
     @property
     def objective(self) -> str:

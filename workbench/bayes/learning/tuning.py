@@ -46,7 +46,7 @@ class Tuning:
     """That of a table with over ``most_cases``, where trials are slow and it matters little."""
     most_cases: int = 15_000
     caution: float = 0.5
-    """The reason needed to leave the usual ridge, in nats for each squared unit of its logarithm."""
+    """What it takes to leave the usual ridge, in nats for each squared unit of its logarithm."""
     folds: int = 4
     held_cases: int = 200
     """Folds are held out in turn until they have had so many cases."""

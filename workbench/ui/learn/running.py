@@ -23,6 +23,11 @@ from workbench.ui.controls.numbers import typed_number
 from workbench.ui.learn import settings
 
 _WANTED, _UNFINISHED = "learn:wanted", "learn:unfinished"
+_OBJECTIVES = {
+    "auto": "Tuned if suggested for the target",
+    "likelihood": "Counted: rows are frequencies",
+    "prediction": "Tuned to predict the target",
+}
 _QUICK_CELLS = 20_000_000
 
 
@@ -76,7 +81,7 @@ def _learn(net: Network, cases: Cases) -> None:
             for fit in learning_steps(net, cases.table, fixes=cases.fixes, **cases.options):
                 with uninterrupted():  # A click before the first tables does not cancel the press.
                     st.session_state.update({_WANTED: False, _UNFINISHED: (fit, cases)})
-                progress(fit.share, f"Learning: log-likelihood {fit.log_likelihood:,.1f}")
+                progress(fit.share, fit.stage)
         except Exception:
             st.session_state[_WANTED] = False
             st.session_state.pop(_UNFINISHED, None)
@@ -117,6 +122,13 @@ def _options(cases: Cases) -> None:
             **looks,
         )
 
+    fields.choice(
+        "Tables",
+        _OBJECTIVES,
+        cases.options.get("objective", defaults["objective"].default),
+        partial(settings.set_option, "Tables", "objective"),
+        "learn:option:objective",
+    )
     number("Smoothing", "smoothing", 0, help="Imaginary cases added to every cell.")
     number("Most iterations", "max_iterations", 1, whole=True)
     number("Tolerance", "tolerance", 0, help="Stop at a smaller gain.")
