@@ -133,6 +133,7 @@ def test_a_code_for_missing_lies_outside_the_range_so_new_cases_cannot_bring_it_
         ({"Potassium": {"normal": (5, 3)}}, "lower value to a higher"),
         ({"Potassium": {"normal": "1,200-3,400"}}, "thousands or a fraction"),
         ({"Potassium": {"range": (100, 200)}}, "another unit"),
+        ({"Potassium": {"range": (3.5, 5)}}, "Is that the normal range"),
         ({"Age (years)": {"unit": "months"}}, "is in years"),
         ({"Diagnosis": {"kind": "left out"}}, "cannot be the target"),
     ],

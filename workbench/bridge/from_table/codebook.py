@@ -42,12 +42,13 @@ _HEADINGS = {
     "range to": f"{_RANGE} {_HIGH}|{_HIGH} {_RANGE}|max|maximum|highest",
 }
 FIELDS = tuple(name for name in _HEADINGS if " " not in name)
+_MOST_HEADINGS, _MOST_ROWS = 20, 2000
 _KINDS = {
     **dict.fromkeys((MEASUREMENT, "continuous"), MEASUREMENT),
     **dict.fromkeys((CATEGORIES, "categorical", "nominal", "ordinal", "binary"), CATEGORIES),
     **dict.fromkeys((LEFT_OUT, "ignore", "exclude"), LEFT_OUT),
 }
-_NUMBER = r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+))"
+_NUMBER = r"([-+]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?)"
 _INTERVAL = re.compile(
     rf"(?:{_NUMBER} ?(?:to|-|–|—|\.\.+) ?{_NUMBER}|(?:<=?|≤|under|below|up to) ?{_NUMBER}"
     rf"|(?:>=?|≥|over|above|from) ?{_NUMBER}) ?(\D.*)?",
@@ -142,11 +143,14 @@ def _as_text(source: files.Source, title: str | None) -> pd.DataFrame:
 
 
 def _naming_heading(sheet: pd.DataFrame, columns: list[str]) -> Hashable | None:
+    """The heading under which most of the columns are named."""
+    wanted = set(map(_plain, columns))
     hits = {
-        heading: len({_column(_text(cell), columns) for cell in cells[:2000].unique()} - {None})
-        for heading, cells in sheet.iloc[:, :4].items()
+        heading: len(wanted & {_plain(_text(cell)) for cell in cells[:_MOST_ROWS].unique()})
+        for heading, cells in sheet.iloc[:, :_MOST_HEADINGS].items()
     }
-    return max(hits, key=hits.__getitem__) if any(hits.values()) else None
+    best = max(hits, key=lambda heading: (hits[heading], not _field(heading)), default=None)
+    return best if any(hits.values()) else None
 
 
 def _from_sheet(sheet: pd.DataFrame, key: Hashable, columns: list[str]) -> Codebook:

@@ -36,6 +36,8 @@ from workbench.tables.units import same_unit, unit_of
 LOST = "Counted as missing"
 _TERMS = 3
 """They overlap by half, so a value is read between them, and more would predict no better."""
+_RARE, _FEW_CODES = 0.05, 3
+"""A range is believed if what lies outside it is rare, or may be codes for "missing"."""
 _BLUR = 0.1
 """How far normal reaches past its limit, as a share of the interval, or of a lone limit."""
 
@@ -168,12 +170,14 @@ def _measured(found: Variable, column: pd.Series, said: str) -> Variable:
     judged = spread(numbers)
     vouched = np.where(numbers < np.median(numbers), low > -math.inf, high < math.inf)
     believed = (low <= numbers) & (numbers <= high) & (vouched | ~np.isin(numbers, judged.slips))
-    if 2 * believed.sum() <= len(numbers):
-        raise WorkbenchError(
-            f"Most values of {found.column!r} lie outside its plausible range of {low:g} to "
-            f"{high:g}. Is that range in another unit?"
-        )
     kept, slips = numbers[believed], numbers[~believed]
+    many = len(slips) > _RARE * len(numbers) and len(np.unique(slips)) > _FEW_CODES
+    if entry.range and (many or not len(kept)):
+        raise WorkbenchError(
+            f"Column {found.column!r} has {counted(len(slips), 'value')} outside its plausible "
+            f"range of {low:g} to {high:g}, too many for slips. Is that the normal range, or in "
+            "another unit?"
+        )
     span = _plausible(kept, slips, entry)
     zeros = bool(said) and not len(others) and not (slips == 0).any()
     found, notes = replace(found, doubtful=("0",) * zeros), [said] * zeros
