@@ -67,6 +67,17 @@ def _query(parser: ArgumentParser) -> None:
     _inference(parser, "every node")
 
 
+def _decide(parser: ArgumentParser) -> None:
+    """Say what to do, given findings, and print each option's expected utility."""
+    parser.add_argument("model", help=_MODEL)
+    parser.add_argument("findings", nargs="*", metavar="FINDING", help="as for query, or test=yes")
+    parser.add_argument(
+        "--show", choices=["options", "policies", "tests", "tipping"], default="options"
+    )
+    parser.add_argument("--method", default="virtual", help="as for query")
+    _table_writing(parser)
+
+
 def _predict(parser: ArgumentParser) -> None:
     """Score every row of a table."""
     parser.add_argument("model", help=_MODEL)
@@ -171,6 +182,7 @@ _COMMANDS = {
     "convert": ("conversion", _convert),
     "learn": ("networks", _learn),
     "query": ("networks", _query),
+    "decide": ("decisions", _decide),
     "predict": ("networks", _predict),
     "check": ("ontologies", _check),
     "completeness": ("ontologies", _completeness),

@@ -2,10 +2,8 @@
 
 import tempfile
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
-import numpy as np
 import pyagrum.influence_diagram as gum
 
 import workbench as wb

@@ -11,6 +11,7 @@ from typing import Any
 import workbench as wb
 from workbench.bayes import editing
 from workbench.bayes.columns.encoding import UnmatchedColumns
+from workbench.bayes.model.network import member
 from workbench.commands.inputs import NETWORKS, given, model_in, table_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
@@ -68,7 +69,7 @@ def query(options: Namespace) -> None:
     network, _ = model_in(options.model)
     if options.causal:
         network = editing.mark_causal(network).network
-    evidence, forced = (_findings(network, texts) for texts in (options.findings, options.do))
+    evidence, forced = (findings_in(network, texts) for texts in (options.findings, options.do))
     beliefs = wb.query(
         network,
         evidence,
@@ -123,14 +124,14 @@ def _cases(
     return wb.case_table(onto, network), {}
 
 
-def _findings(network: wb.Network, texts: list[str]) -> dict[str, Any]:
+def findings_in(network: wb.Network, texts: list[str]) -> dict[str, Any]:
     """Read ``node=state``, ``node=number``, ``node!=state`` and ``node=a:0.7,b:0.3``."""
     findings: dict[str, Any] = {}
     for text in texts:
         name, equals, value = text.partition("=")
         if not equals:
             raise wb.WorkbenchError(f"{text!r} is not a finding. Write it as node=state.")
-        node = network.node(name.removesuffix("!"))
+        node = member(network, name.removesuffix("!"))
         if node.name in findings:
             raise wb.WorkbenchError(f"{node.title} has two findings; keep one.")
         listed = [value] if value in node.states else value.split(",")

@@ -10,6 +10,7 @@ import workbench as wb
 from tests.bayes.decisions.random_diagrams import random_diagram, rolled_back
 from tests.shared_data import shared
 from workbench.bayes import editing
+from workbench.cli import main
 
 ENDINGS = ".xdsl", ".net", ".xmlbif", ".dne"
 
@@ -137,3 +138,13 @@ def test_what_needs_an_open_decision_is_refused_by_name(oil, tmp_path):
     assert wb.query(oil, targets="oil")["oil"]["dry"] == pytest.approx(0.5)
     for given in ({"evidence": {"test it?": "yes"}}, {"interventions": {"test it?": "yes"}}):
         assert wb.query(oil, **given)["result"]["closed"] == pytest.approx(0.24)
+
+
+@pytest.mark.parametrize(
+    ("show", "printed"),
+    [("options", "drill,yes,77."), ("policies", "drill,,yes,77."), ("tests", "oil,oil,5.83")],
+)
+def test_the_command_takes_options_as_findings(show, printed, oil, tmp_path, capsys):
+    wb.save_network(oil, path := tmp_path / "oil.xdsl")
+    assert not main(["decide", str(path), "test it?=yes", "result=closed", "--show", show])
+    assert printed in capsys.readouterr().out
