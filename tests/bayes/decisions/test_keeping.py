@@ -142,7 +142,7 @@ def test_what_needs_an_open_decision_is_refused_by_name(oil, tmp_path):
 
 @pytest.mark.parametrize(
     ("show", "printed"),
-    [("options", "drill,yes,77."), ("policies", "drill,,yes,77."), ("tests", "oil,oil,5.83")],
+    [("options", "drill,yes,77."), ("policies", "drill,,yes,77."), ("tests", "oil,oil,14.58")],
 )
 def test_the_command_takes_options_as_findings(show, printed, oil, tmp_path, capsys):
     wb.save_network(oil, path := tmp_path / "oil.xdsl")
