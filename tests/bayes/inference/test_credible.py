@@ -47,7 +47,7 @@ def test_a_plain_count_has_jeffreys_interval(heads, tails):
 
 
 def test_the_sentence_says_when_the_cases_are_few():
-    assert "(90% interval 19 to 54, from few similar cases)" in coin(7, 13).summary
+    assert "(90% interval 18 to 53, from few similar cases)" in coin(7, 13).summary
     assert "few" not in coin(70, 130).summary
 
 

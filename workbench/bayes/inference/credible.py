@@ -144,12 +144,14 @@ def intervals(
 def ends(probability: Floats, variance: Floats, pull: Floats) -> tuple[Floats, Floats]:
     """The interval, from the variance of the log-odds and the pull of smoothing on them.
 
-    The end towards which the pull points gives way by only half of it, to stay on the safe side.
+    The pull counts half as much again, since EM passes it on through the gaps; that factor was
+    chosen by the coverage in ``benchmarks/bench_certainty``. The end towards which it points gives
+    way by only half of that, to stay on the safe side.
     """
     angle, slope = np.arcsin(np.sqrt(probability)), np.sqrt(probability * (1 - probability)) / 2
     spread = Z * np.sqrt(variance)
-    low = angle - slope * (spread + np.maximum(pull, pull / 2))
-    high = angle + slope * (spread - np.minimum(pull, pull / 2))
+    low = angle - slope * (spread + np.maximum(1.5 * pull, 0.75 * pull))
+    high = angle + slope * (spread - np.minimum(1.5 * pull, 0.75 * pull))
     return np.sin(low.clip(0, angle)) ** 2, np.sin(high.clip(angle, np.pi / 2)) ** 2
 
 

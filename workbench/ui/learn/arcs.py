@@ -1,5 +1,7 @@
 """The confidence in each arc, for a suggestion or for the project's network."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -9,7 +11,7 @@ from workbench.bayes.diagnostics.arc_confidence import ArcConfidence, arc_confid
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.ui import session, widgets
-from workbench.ui.controls import actions
+from workbench.ui.controls.starting import Start
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 
@@ -29,13 +31,9 @@ def confidence(
     net = origin.unlearned(net)
     job: session.Job[ArcConfidence] = session.Job(key, network=net, cases=[table, fixes, weights])
     with st.container(horizontal=True):
-        started = st.button("Resample the cases", key=actions.once(key))
-        stop = st.empty()
-    with st.container(), widgets.problems_shown(), widgets.progress_bar() as progress:
-        if started:
-            stop.button("Stop", key=f"{key}:stop", icon=":material/stop:")
-            job.keep(arc_confidence(net, table, weights=weights, fixes=fixes, progress=progress))
-    stop.empty()
+        start = Start("Resample the cases")
+    resample = partial(arc_confidence, net, table, weights=weights, fixes=fixes)
+    start.run(lambda progress: resample(progress=progress), job.keep)
     if (found := job.result) is None:
         st.caption("The search for arcs is run 50 times, each on another draw from the cases.")
         return

@@ -15,8 +15,9 @@ from workbench.bayes.model.network import Network
 from workbench.project.learning import TO_SCORE, Cases, cases_from
 from workbench.tables import load_to_score
 from workbench.ui import session, widgets
-from workbench.ui.controls import actions, fields
+from workbench.ui.controls import fields
 from workbench.ui.controls.numbers import typed_number
+from workbench.ui.controls.starting import Start
 from workbench.ui.files.reading_report import show_reading
 from workbench.ui.learn import settings
 from workbench.ui.learn.validated import validated
@@ -48,9 +49,7 @@ def _folds(net: Network, cases: Cases, target: str | None, row: DeltaGenerator) 
     with row:
         read = partial(typed_number, least=2, most=100, whole=True)
         fields.number("Folds", folds, *settings.saving("folds"), read, width=90)
-        key = actions.once("cross-validate")
-        started = st.button("Cross-validate", key=key, type="primary", disabled=not target)
-        stop = st.empty()
+        start = Start("Cross-validate", disabled=not target)
     with st.expander("Baselines, repeats and groups"):
         label = "Compare with logistic regression and gradient boosting"
         fields.checkbox(label, baselines, *settings.saving("baselines"))
@@ -68,12 +67,8 @@ def _folds(net: Network, cases: Cases, target: str | None, row: DeltaGenerator) 
         cases=[cases.table, cases.fixes],
         settings=[options, target],
     )
-    with st.container(), widgets.problems_shown(), widgets.progress_bar() as progress:
-        if started:
-            stop.button("Stop", key="learn:stop folds", icon=":material/stop:")
-            asked = {**options, "fixes": cases.fixes, "progress": progress}
-            job.keep(cross_validate(net, cases.table, target, **asked))
-    stop.empty()
+    validate = partial(cross_validate, net, cases.table, target, fixes=cases.fixes, **options)
+    start.run(lambda progress: validate(progress=progress), job.keep)
     if job.result is None:
         st.caption(
             "Each case is predicted by a network that was learned without it, which shows how well "

@@ -38,8 +38,8 @@ function credibleInterval(solver, clues, target, index, belief) {
 
   const [angle, slope] = [Math.asin(Math.sqrt(own)), Math.sqrt(own * rest) / 2];
   const spread = z * Math.sqrt(Math.max(variance, 0));
-  const low = Math.max(angle - slope * (spread + Math.max(pull, pull / 2)), 0);
-  const high = Math.min(angle + slope * (spread - Math.min(pull, pull / 2)), Math.PI / 2);
+  const low = Math.max(angle - slope * (spread + Math.max(1.5 * pull, 0.75 * pull)), 0);
+  const high = Math.min(angle + slope * (spread - Math.min(1.5 * pull, 0.75 * pull)), Math.PI / 2);
   return {
     low: Math.min(Math.sin(Math.min(low, angle)) ** 2, probability),
     high: Math.max(Math.sin(Math.max(high, angle)) ** 2, probability),
