@@ -72,6 +72,7 @@ def test_an_untidy_workbook_is_read_by_its_own_codebook(workbook):
     assert (potassium.title, potassium.unit) == ("Serum potassium", "mmol/L")
     assert (potassium.states, potassium.range) == (("low", "normal", "high"), (1, 10))
     assert potassium.degrees([3.4, 3.6, 4.9, 5.1]).argmax(axis=1).tolist() == [0, 1, 1, 2]
+    assert not any("not 'Codebook'" in line for line in wb.reading_report(onto).lines())
     assert net.nodes["CRP"].states == ("normal", "high")
     assert net.nodes["Age (years)"].unit == "years"
     assert net.nodes["Hb"].states == tuple(wb.property_states(onto, "Hb"))

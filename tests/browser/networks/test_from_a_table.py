@@ -1,11 +1,11 @@
-"""From an untidy workbook to a calculator, by clicking."""
+"""From an untidy workbook to a learned network, by clicking."""
 
 from playwright.sync_api import expect
 
 from tests.bridge.ward import untidy_workbook
 
 
-def test_a_workbook_becomes_an_ontology_a_learned_network_and_a_calculator(app, tmp_path):
+def test_a_workbook_becomes_an_ontology_and_a_learned_network(app, tmp_path):
     page = app.open("")
     app.click("Start from a table")
     expect(page.get_by_role("heading", name="1. The table")).to_be_visible()

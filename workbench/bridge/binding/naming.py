@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.bayes.model.network import Node
+from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.words import split_name, unique_name
 from workbench.fuzzy.term_names import is_numbered
 from workbench.ontology.names import label
@@ -38,7 +39,7 @@ def way(onto: Ontology, path: Sequence[str]) -> str:
 
 def title(onto: Ontology, iri: str) -> str:
     """An entity's label, or else its name as words: ``hasPeakRate`` gives "Peak rate"."""
-    if (text := label(onto, iri)) != local_name(iri):
+    if (text := label(onto, iri)) != local_name(iri) or onto.value(iri, TABLE.column):
         return text
     parts = [_lower(word) for word in split_name(text)]
     text = " ".join(parts[1:] if len(parts) > 1 and parts[0] == "has" else parts)

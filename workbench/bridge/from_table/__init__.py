@@ -22,7 +22,7 @@ from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core import files
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
-from workbench.core.reading import ReadingReport, note, notes_of, recording
+from workbench.core.reading import ReadingReport, note, notes_of, recording, with_notes
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, lexical
@@ -85,14 +85,14 @@ def ontology_from_table(
         )
     if into is not None and not individuals:
         raise WorkbenchError("Adding to an ontology means adding individuals. Leave out 'into'.")
-    in_memory = isinstance(table, pd.DataFrame)
-    file = "The table" if in_memory else files.file_name(table)
+    path = None if isinstance(table, pd.DataFrame) else table
+    file = "The table" if path is None else files.file_name(path)
+    frame = named_columns(table if isinstance(table, pd.DataFrame) else _load(table))
     with recording(file) as notes:
-        frame = named_columns(table if in_memory else _load(table))
-        book = codebook_for(frame, codebook, None if in_memory else table)
+        book = codebook_for(frame, codebook, path)
         if into is None:
             plan = plan_table(frame, book, population, target, id)
-            title = name or (population if in_memory else Path(file).stem)
+            title = name or (population if path is None else Path(file).stem)
             onto = planned_ontology(plan, title, individuals=individuals)
         else:
             kind = resolve(into, population, "classes")
@@ -107,21 +107,25 @@ def ontology_from_table(
             onto = writer.ontology()
         for column, action, said in plan.notes:
             note(action, said, column)
-    if notes:
-        warnings.warn("\n".join(ReadingReport(tuple(notes)).lines()), TableNotes, stacklevel=3)
+    if unseen := (*(() if path is None else notes_of(frame)), *notes):
+        warnings.warn("\n".join(ReadingReport(unseen).lines()), TableNotes, stacklevel=3)
     return replace(onto, reading=tuple(dict.fromkeys([*onto.reading, *notes_of(frame), *notes])))
 
 
 def codebook_for(
     table: pd.DataFrame, given: CodebookSource | None, file: files.Source | None
 ) -> Codebook:
-    """The codebook that was given, or else the one in the table's own workbook."""
+    """The codebook that was given, or else the one in the table's own workbook.
+
+    The table's report then no longer says that this sheet was not read.
+    """
     columns = list(named_columns(table))
     if given is not None:
         return read_codebook(given, columns)
     sheet, book = ("", {}) if file is None else workbook_codebook(file, columns)
     if sheet:
         note("guessed", f"The sheet {sheet!r} was used as the codebook.")
+        with_notes(table, (n for n in notes_of(table) if not n.what.endswith(f"not {sheet!r}.")))
     return book
 
 

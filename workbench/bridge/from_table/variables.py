@@ -216,9 +216,9 @@ def _plausible(values: Floats, slips: Floats, entry: Entry) -> Interval:
     low = max(low, 0.0) if least >= 0 else low
     for code in {*slips.tolist(), *(c for c in entry.missing if isinstance(c, float))}:
         if low <= code < least:
-            low = min(least, _round((code + least) / 2, least - code, math.ceil))
+            low = min(least, _round(code + (gap := (least - code) / 10), gap, math.ceil))
         elif most < code <= high:
-            high = max(most, _round((code + most) / 2, code - most, math.floor))
+            high = max(most, _round(code - (gap := (code - most) / 10), gap, math.floor))
     given = entry.range or (-math.inf, math.inf)
     return given[0] if given[0] > -math.inf else low, given[1] if given[1] < math.inf else high
 

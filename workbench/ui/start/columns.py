@@ -49,7 +49,7 @@ def _row(name: str, texts: dict[str, str], plan: Plan | None) -> list[str]:
         found = plan.variables[name]
         shown |= {"kind": found.kind, "label": found.label, "unit": found.entry.unit}
         shown["range"] = " to ".join(map(number_text, found.range or ()))
-        states = ", ".join(found.states) or " ".join(found.notes)
+        states = ", ".join(found.states) or " ".join(found.notes).partition(". ")[0]
         states = "It names the cases." if name == plan.key else states
     return [name, *(text.replace("\n", "; ") for text in shown.values()), states]
 
