@@ -311,7 +311,7 @@ def draw_network(
     shown = {n: node for n, node in net.diagram.items() if only is None or n in only}
     beliefs, baseline = beliefs or {}, baseline or {}
     for name, chances in (*beliefs.items(), *baseline.items()):
-        if absent := [state for state in net.node(name).states if state not in chances]:
+        if absent := [state for state in member(net, name).states if state not in chances]:
             raise WorkbenchError(f"The probabilities of {name} lack {listing(absent)}.")
     marks = findings or {}, forced or {}, selected, strengths or {}
     placed = len(shown) == len(net.diagram) and any(node.position for node in shown.values())
