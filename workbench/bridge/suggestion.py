@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from workbench.bayes.columns.sources import Table, Weights
 from workbench.bayes.model.network import Network
-from workbench.bayes.model.origin import Recipe
+from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.suggestion import Link, StateCount, review_table
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
@@ -92,12 +91,14 @@ def suggest_network(
                 "An ontology leaves open what it does not state, so it takes no 'not_measured'. "
                 "wb.set_unstated makes an unstated class or link count as no."
             )
-        rules = (tuple((str(a), str(b)) for a, b in arcs) for arcs in (required, forbidden))
-        wishes = Recipe(None if target is None else str(target), structure, *rules, max_states)
-        wishes = replace(
-            wishes,
+        wishes = Recipe(
+            None if target is None else str(target),
+            structure,
+            _named(required),
+            _named(forbidden),
+            max_states,
             tiers=tuple(tuple(map(str, tier)) for tier in tiers),
-            likely=tuple((str(a), str(b)) for a, b in likely),
+            likely=_named(likely),
         )
         suggestion = review_ontology(table, population, wishes, kinds or {}, roles, progress)
     elif any(roles):
@@ -131,3 +132,7 @@ def suggest_network(
     if reasons:
         warnings.warn(" ".join(reasons), ColumnsLeftOut, stacklevel=3)
     return suggestion.network
+
+
+def _named(arcs: Iterable[Link]) -> tuple[Arc, ...]:
+    return tuple((str(parent), str(child)) for parent, child in arcs)

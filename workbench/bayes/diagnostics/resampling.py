@@ -87,7 +87,7 @@ def _resamples(weights: Floats, owners: Codes) -> Iterator[Floats]:
         draws = generator.multinomial(
             int(shares.sum()), shares / shares.sum(), min(step, wanted - done)
         )
-        yield draws[:, owners] * (1.0 if counted else weights)
+        yield (draws[:, owners] * (1 if counted else weights)).astype(float)
 
 
 def _shares(

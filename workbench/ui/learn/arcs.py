@@ -1,6 +1,7 @@
 """The confidence in each arc, for a suggestion or for the project's network."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -15,7 +16,7 @@ from workbench.ui.controls.starting import Start
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     "parent": "From",
     "child": "To",
     "in_network": "In the network",

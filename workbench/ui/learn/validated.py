@@ -1,6 +1,7 @@
 """What a cross-validation or an outside cohort showed."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -32,7 +33,7 @@ _SCORES = {
         "1 is honest. Below it the probabilities are too bold, and above it too timid.",
     ),
 }
-_SHIFTS = {
+_SHIFTS: dict[str, Any] = {
     "node": "Node",
     "shifted": "Shifted",
     "state": "Grew most",
