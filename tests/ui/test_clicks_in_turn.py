@@ -1,5 +1,8 @@
 """Clicks that wait behind a busy page, and clicks that end a slow one."""
 
+import re
+from pathlib import Path
+
 import pytest
 from streamlit.proto.WidgetStates_pb2 import WidgetState, WidgetStates
 from streamlit.runtime.scriptrunner_utils import script_requests
@@ -130,3 +133,11 @@ def test_refused_work_is_not_tried_again(cut_short):
     assert "Too few cases" in cut_short.run().error[0].value
     cut_short.session_state.ending = "whole"
     assert "result" not in cut_short.run().session_state
+
+
+def test_no_page_starts_stoppable_work_from_a_bare_button():
+    """Such a button's press lasts for one run, which the next click ends."""
+    panels = (Path(__file__).parents[2] / "workbench" / "ui").rglob("*.py")
+    texts = {path.name: path.read_text(encoding="utf-8") for path in panels}
+    slow = {name: text for name, text in texts.items() if "widgets.progress_bar()" in text}
+    assert [name for name, text in slow.items() if re.search(r"(if|not|=) st\.button", text)] == []

@@ -18,24 +18,25 @@ from workbench.ui.text import md
 Value = TypeVar("Value")
 
 
-def _unfinished() -> dict[str, bool]:
-    """The label of each pressed button, and whether the user knows that its work is waiting."""
+def _unfinished() -> dict[tuple[str, str], bool]:
+    """By a pressed button's label and key, whether the user knows that its work is waiting."""
     return st.session_state.setdefault("unfinished", {})
 
 
 class Start:
-    """Draws the button, and keeps the place after it for Stop. Its label is its name."""
+    """Draws the button, and keeps the place after it for Stop. Namesakes need a ``key``."""
 
-    def __init__(self, label: str, **looks: Any) -> None:
-        self._label, self._possible = label, not looks.get("disabled")
-        st.button(label, key=once(label), on_click=self._ask, type="primary", **looks)
+    def __init__(self, label: str, key: str = "", **looks: Any) -> None:
+        self._name, self._possible = (label, key), not looks.get("disabled")
+        looks.setdefault("type", "primary")
+        st.button(label, once(label + key), on_click=self._ask, **looks)
         self._stop = st.empty()
 
     def _ask(self) -> None:
-        _unfinished()[self._label] = False
+        _unfinished()[self._name] = False
 
     def _cancel(self) -> None:
-        if _unfinished().pop(self._label, None) is not None:
+        if _unfinished().pop(self._name, None) is not None:
             session.notify("Stopped.")
 
     def run(self, work: Callable[[Progress], Value], keep: Callable[[Value], object]) -> None:
@@ -43,9 +44,9 @@ class Start:
         if not self._possible:
             self._cancel()
         with st.container():
-            if self._label in _unfinished():
+            if self._name in _unfinished():
                 self._ask()
-                key = once(f"stop {self._label}")
+                key = once(f"stop {self._name}")
                 self._stop.button("Stop", key, on_click=self._cancel, icon=":material/stop:")
                 with widgets.problems_shown(), widgets.progress_bar() as progress:
                     self._finish(work, keep, progress)
@@ -61,13 +62,13 @@ class Start:
             with uninterrupted():
                 keep(result)
         except Exception:  # Streamlit's signal for a newer click is no Exception.
-            del waiting[self._label]
+            del waiting[self._name]
             raise
-        del waiting[self._label]
+        del waiting[self._name]
 
 
 def tell_what_waits() -> None:
     """After a page that did not show the button of some unfinished work."""
-    for label in [label for label, told in _unfinished().items() if not told]:
+    for label, key in [name for name, told in _unfinished().items() if not told]:
         st.toast(md(f"“{label}” had not finished. It starts again when you return to it."))
-        _unfinished()[label] = True
+        _unfinished()[label, key] = True
