@@ -62,6 +62,7 @@ def test_telling_gaps_are_noted_and_not_used_unasked():
     assert review.telling_gaps == ("marker",)
     assert "not measured" in review.table["note"][0]
     assert [*review.network.nodes] == [*CASES]
+    assert {"marker", "marker measured"} not in [*map(set, WATCHING.arcs)]
     assert len(wb.suggest_network(CASES, "ill", not_measured=True)) == 5
 
 

@@ -216,7 +216,9 @@ def _with_watchers(
         raise WorkbenchError(f"The table already has {listing(clashes)}. Use or rename that.")
     nodes = [n for name, own in network.nodes.items() for n in (added.get(name), own) if n]
     sources = {node.name: name for name, node in added.items()}
-    recipe = replace(recipe, nodes=tuple(node.name for node in nodes), watched=sources)
+    # A node has a value only where it was measured, so an arc between the two could say nothing.
+    barred = (*recipe.forbidden, *sources.items(), *((b, a) for a, b in sources.items()))
+    recipe = replace(recipe, nodes=tuple(n.name for n in nodes), forbidden=barred, watched=sources)
     return origin.with_recipe(Network(nodes, target=network.target), recipe), recipe
 
 
