@@ -72,7 +72,7 @@ def test_tuning_stops_counting_evidence_twice_and_keeps_the_belief_bars():
     for name in "abc":
         shares = TUNED.network.nodes[name].degrees(CASES[name].dropna()).mean(axis=0)
         assert [*beliefs[name].values()] == pytest.approx(shares, abs=0.04)
-    assert "tuned to predict ill" in TUNED.summary
+    assert "tuned for ill" in TUNED.summary
 
 
 def test_diagnostics_judge_the_arcs_by_the_counted_tables():

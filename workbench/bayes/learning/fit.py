@@ -221,7 +221,8 @@ class Fit(Result):
             f"({ending}); log-likelihood {self.log_likelihood:,.1f}."
         ]
         if self.tuned_for is not None:
-            sentences.append(reading_advice(self.network))
+            title = self.initial.nodes[self.tuned_for].title
+            sentences.append(f"Then tuned for {title}, so rows are not frequencies.")
         if self.hidden:
             sentences.append(f"No row observes {listing(self.hidden)}.")
         if self.kept:

@@ -20,7 +20,7 @@ def outcome(net: Network, fit: Fit | None) -> None:
     stages = {"Before": origin.unlearned(net if fit is None else fit.initial)}
     if fit is not None or origin.learned_nodes(net):
         stages["After"] = net if fit is None else fit.network
-    if "After" in stages and not (fit and fit.tuned_for):  # A tuned fit says so in its summary.
+    if "After" in stages:
         st.caption(md(reading_advice(stages["After"])))
     curve, tables = st.columns([1, 2], border=True)
     with curve:
