@@ -114,8 +114,8 @@ def set_actions(
         raise WorkbenchError("A decision needs at least two actions, and a name for each.")
     values = [[0 - cost for cost in _row(node, *row)] for row in rows]
     decision, utility = _nodes(network, before)
-    decision = replace(decision, states=[action.strip() for action, _ in rows])
-    utility = replace(utility, parents=(decision.name, node.name), cpt=values, unit=unit)
+    decision = replace(decision, states=tuple(action.strip() for action, _ in rows))
+    utility = replace(utility, parents=(decision.name, node.name), cpt=np.array(values), unit=unit)
     nodes = {name: each for name, each in network.diagram.items() if each.kind == CHANCE}
     for name, cost in (tests or {}).items():
         nodes[network.node(name).name] = replace(network.node(name), cost=cost)

@@ -152,7 +152,7 @@ class Solver:
         for name in utilities:
             node = self._utilities[name]
             worth += np.einsum(*factors, node.cpt[..., 0], [numbers[p] for p in node.parents], kept)
-        options = worth.shape[-1]
+        options = sizes[numbers[stage.decision]]
         return worth.reshape(-1, options) * (options / np.einsum(*factors, []) if seen else options)
 
     @cached_property

@@ -102,8 +102,8 @@ def losses(net: Network, suffix: str) -> list[str]:
         if (names := [node.name for node in net.nodes.values() if has(node)])
     ]
     if net.decision_nodes and _writer(suffix) is bif:
-        names = listing(node.name for node in net.decision_nodes)
-        lost.append(f"BIF has no decisions or utilities, so {names} are left out.")
+        absent = listing(node.name for node in net.decision_nodes)
+        lost.append(f"BIF has no decisions or utilities, so {absent} are left out.")
     if net.population:
         lost.append("The class whose individuals are the cases is left out.")
     if lost:

@@ -126,7 +126,8 @@ def network_of(nodes: list[Node], name: str, details: dict[str, Any]) -> Network
             raise Malformed(_DAMAGED) from error
     if "target" in details and all(n.name != details["target"] or n.kind != CHANCE for n in nodes):
         del details["target"]
-    return Network(nodes, **{"name": name} | details)
+    details.setdefault("name", name)
+    return Network(nodes, **details)
 
 
 def _restored(node: Node, original: dict[str, Any], names: dict[str, str]) -> Node:

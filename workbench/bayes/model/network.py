@@ -339,7 +339,9 @@ def member(net: Network, name: str) -> Node:
 
 def with_diagram(net: Network, nodes: Iterable[Node], target: str | None) -> Network:
     """A network that has the details of ``net``, and these nodes of every kind and no others."""
-    return Network(nodes, **net.details | {"target": target, "decision_nodes": ()})
+    details = net.details
+    details.update(target=target, decision_nodes=())
+    return Network(nodes, **details)
 
 
 def _kind_in_words(node: Node) -> str:

@@ -64,7 +64,7 @@ def _advice(question: WhatIf) -> None:
         widgets.chart(tipping.figure(), "what_if:costs chart")
     with right:
         costs = plan.table.assign(cost=0 - plan.table["expected_utility"]).sort_values("cost")
-        shown = {
+        shown: dict[str, Any] = {
             "option": "Action",
             "cost": st.column_config.NumberColumn("Expected cost", format="%.4g"),
         }
