@@ -57,6 +57,14 @@ def test_a_second_parent_is_added_where_three_columns_act_together():
     assert not {*wb.suggest_network(table, "y", forbidden=barred).arcs} & {*barred}
 
 
+def test_a_column_that_settles_the_target_is_not_taken_for_an_interaction():
+    random = np.random.default_rng(4)
+    ill = random.random(300) < 0.3
+    cough = random.random(300) < 0.3 + 0.4 * ill
+    table = pd.DataFrame({"level": random.normal(95, 10, 300) + 50 * ill, "cough": cough, "y": ill})
+    assert all(parent == "y" for parent, _ in wb.suggest_network(table, "y").arcs)
+
+
 def test_telling_gaps_are_noted_and_not_used_unasked():
     review = wb.review_table(CASES, "ill")
     assert review.telling_gaps == ("marker",)

@@ -27,11 +27,13 @@ class Residuals:
         self._codes, self._sizes, self._classes = codes, np.array(sizes), classes
         self._chances = np.tile(np.bincount(classes) / len(classes), (len(classes), 1))
         self._tables: dict[Family, tuple[Codes, Floats]] = {}
+        self._alone: dict[int, float] = {}
 
     def include(self, family: Family, steps: int = 1) -> None:
         if family not in self._tables:
             cells, count = self._cells(family)
             self._tables[family] = cells, np.zeros((count, self._chances.shape[1]))
+        self._alone.clear()
         for _ in range(steps):
             _step(*self._tables[family], self._classes, self._chances, TUNING.stand_in_ridge)
 
@@ -40,19 +42,24 @@ class Residuals:
             self.include(family)
 
     def gains(self, family: Family, others: Sequence[int]) -> Floats:
-        """For each other column, the nats that a table with it as well would surely gain."""
+        """For each other column, the nats that a table with it as well would surely gain.
+
+        The ridge leaves something for the family and for the column to gain apart. That is no
+        reason to join them, so it is taken off.
+        """
+        gains, errors = self._found(family, others)
+        if family:
+            self._alone |= {o: self._found((), [o])[0, 0] for o in others if o not in self._alone}
+            apart = self._found(family[:-1], family[-1:])[0, 0]
+            gains = gains - max(apart, 0) - np.maximum([self._alone[o] for o in others], 0)
+        return gains - TUNING.parent_errors * errors
+
+    def _found(self, family: Family, others: Sequence[int]) -> Floats:
         cells, count = self._cells(family)
-        found = _gains(
-            cells,
-            count,
-            self._codes,
-            self._sizes,
-            np.array(others, np.intp),
-            self._classes,
-            self._chances,
-            TUNING.stand_in_ridge,
+        places, ridge = np.array(others, np.intp), TUNING.stand_in_ridge
+        return _gains(
+            cells, count, self._codes, self._sizes, places, self._classes, self._chances, ridge
         )
-        return found[0] - TUNING.parent_errors * found[1]
 
     def _cells(self, family: Family) -> tuple[Codes, int]:
         cells = np.zeros(len(self._classes), np.intp)
