@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.ui import session, widgets
-from workbench.ui.what_if import analyses, board, findings, scenarios, scoring
+from workbench.ui.what_if import analyses, board, findings, live, scenarios, scoring
 from workbench.ui.what_if.state import BEHIND, REMEDIES, current, presenting, with_outcome
 
 project = session.project()
@@ -25,6 +25,7 @@ with side:
     with st.container(border=True):
         findings.editor(question)
     findings.settings(question)
+    live.solver(question)
 
 panels = {
     "Why": analyses.why,

@@ -68,6 +68,7 @@ function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
     const [last, now] = [canvas.lastSent, { what: JSON.stringify(event), when }];
     canvas.lastSent = now;
     if (data.clickable && !(last?.what === now.what && now.when - last.when < DOUBLE_CLICK_MS)) letters.send(event);
+    if (data.live) liveBoard.repaint?.();
   };
   const click = (element, when) => {
     const node = nodeOf(element);
@@ -152,6 +153,7 @@ function draw({ data, parentElement, setTriggerValue }, canvas, letters) {
     },
   };
   parentElement.querySelectorAll("[data-tool]").forEach((button) => (button.onclick = tools[button.dataset.tool]));
+  if (data.live) Object.assign((globalThis.liveBoard ??= {}), { graph: { svg, data, letters } }).repaint?.();
   clearTimeout(previous?.timer);
   if (data.receipt) state.timer = setTimeout(() => setTriggerValue("shown", data.receipt), 80);
 }

@@ -1,7 +1,7 @@
 """A drawing that can be clicked, dragged and zoomed."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
 from workbench.drawing.graph import Drawing
@@ -23,13 +23,15 @@ _NARROW_SCREEN = 740  # The pixels across that a page has in a window of 1024.
 class GraphEvent(NamedTuple):
     """A click on a ``node``, on its ``bar``, on the ``edge`` to ``other`` or on the background;
     a ``link`` dragged from ``node`` to ``other``; or a ``move`` of ``node`` to an empty spot, after
-    which ``places`` has the name, x and y of every node."""
+    which ``places`` has the name, x and y of every node. A ``value`` of ``node`` comes from a
+    slider beside a live graph."""
 
-    kind: Literal["node", "bar", "edge", "link", "move", "background"]
+    kind: Literal["node", "bar", "edge", "link", "move", "background", "value"]
     node: str = ""
     other: str = ""
     bar: str = ""
     places: Sequence[tuple[str, float, float]] = ()
+    value: float = 0.0
 
 
 def graph_view(
@@ -41,10 +43,12 @@ def graph_view(
     linkable: bool = False,
     movable: bool = False,
     height: int = 560,
+    live: dict[str, Any] | None = None,
 ) -> None:
     """Show a drawing, taller than ``height`` only to keep its text readable.
 
     ``on_event`` runs before the page is drawn again, and ``on_shown`` once this is on screen.
+    ``live`` is the question for which ``what_if/live.js`` repaints the bars.
     """
 
     drawing = drawing.fitted(_NARROW_SCREEN, 1.3 * height)
@@ -58,6 +62,7 @@ def graph_view(
         "linkable": linkable,
         "places": movable and [[round(x / across), round(y / down)] for x, y in drawing.centres],
         "stretch": drawing.stretch,
+        "live": live,
         "receipt": on_shown and uuid4().hex,
     }
     _VIEW.show(

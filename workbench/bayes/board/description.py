@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.bayes.board.inputs import node_input, plain_finding
 from workbench.bayes.board.program import compile_program, packed
+from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.inference import credible
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.inference.evidence import Evidence, Not, state_of, weights
@@ -34,15 +35,16 @@ def page_text(*names: str) -> str:
     return "\n".join((PAGE / name).read_text(encoding="utf-8") for name in names)
 
 
-def solver_data(network: Network) -> dict[str, Any]:
-    """What it takes to answer."""
+def solver_data(network: Network, targets: Collection[str]) -> dict[str, Any]:
+    """What it takes to answer questions about these nodes."""
     if not network.nodes:
         raise WorkbenchError(f"{network.name} has no nodes. Add some first.")
+    actions = _actions(network)
     return {
         "program": compile_program(network),
-        "nodes": [node_input(node) for node in network.nodes.values()],
+        "nodes": [node_input(node, name in targets) for name, node in network.nodes.items()],
         "posterior": _posterior(network),
-        "actions": None,
+        "actions": actions,
     }
 
 
@@ -50,13 +52,15 @@ def board_data(
     network: Network, target: str | None, state: object, scenarios: Iterable[Scenario]
 ) -> dict[str, Any]:
     """That, with the picture, the question on which the board opens, and the scenarios."""
-    data, baseline = solver_data(network), query(network)
+    data, baseline = solver_data(network, network.nodes), query(network)
     busiest = max(network.nodes, key=lambda name: len(network.children(name)))
     node = network.node(target or network.target or busiest)
     outcomes = {name: _outcome(baseline[name]) for name in network.nodes}
     if state is not None:
         outcomes[node.name] = node.states[state_of(node, state)]
-    drawing = draw_network(network.replace(target=node.name), baseline).fitted(*_FRAME)
+    drawing = draw_network(network.replace(target=node.name), baseline, only=network.nodes).fitted(
+        *_FRAME
+    )
     return data | {
         "target": node.name,
         "outcomes": list(outcomes.values()),
@@ -88,6 +92,22 @@ def _outcome(baseline: Mapping[str, float]) -> str | None:
         return None
     said = truths(states)
     return states[said.index(True)] if True in said else min(states, key=baseline.__getitem__)
+
+
+def _actions(network: Network) -> dict[str, Any] | None:
+    if actions := actions_of(network):
+        return {
+            "about": actions.node.name,
+            "names": actions.decision.states,
+            "costs": actions.costs.tolist(),
+            "unit": actions.unit,
+        }
+    if network.decision_nodes:
+        raise WorkbenchError(
+            f"The decisions of {network.name} are more than a table of costs, which is all that a "
+            "browser solves. Use wb.decide, or pass network.without_decisions()."
+        )
+    return None
 
 
 def _posterior(network: Network) -> dict[str, Any] | None:

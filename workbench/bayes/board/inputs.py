@@ -27,9 +27,9 @@ _OTHER_SPELLINGS = ("yes", "no", "true", "false", "y", "n", "t", "f", *map(str, 
 _SAME, _NOTHING = 1e-9, 1e-12
 
 
-def node_input(node: Node) -> dict[str, Any]:
+def node_input(node: Node, asked_about: bool) -> dict[str, Any]:
     """``spellings`` has what other texts mean: a state, a number, weights, or None for nothing."""
-    found = {
+    found: dict[str, Any] = {
         "name": node.name,
         "title": node.title,
         "comment": node.comment,
@@ -41,14 +41,15 @@ def node_input(node: Node) -> dict[str, Any]:
     }
     if not node.fuzzy:
         return found
-    centres = defuzzify(node.memberships, np.eye(len(node.states)), value_domain(node))
+    if asked_about:
+        each_state = np.eye(len(node.states))
+        found["centres"] = defuzzify(node.memberships, each_state, value_domain(node)).tolist()
     return found | {
         "curves": [curve_points(membership) for membership in node.memberships],
         "plausible": [
             end if math.isfinite(end) else None for end in node.plausible or (math.inf,) * 2
         ],
         "slider": _slider(node),
-        "centres": centres.tolist(),
     }
 
 
@@ -95,7 +96,7 @@ def _spellings(node: Node) -> list[tuple[str, Any]]:
 
 def _slider(node: Node) -> tuple[float, float, float]:
     """Low, high and step. The ends are round, since the data's own would be somebody's values."""
-    low, high = value_span(node)
+    low, high = node.seen if node.seen and node.seen[0] < node.seen[1] else value_span(node)
     if not 0 < high - low < 1e100:
         finite = [k for each in node.memberships for k in each.knots if abs(k) < 1e100] or [0.0]
         margin = (max(finite) - min(finite)) / 4 or 1.0

@@ -23,9 +23,14 @@ def take_what_was_typed() -> None:
 
 
 class Component:
-    """Made of ``html``, and of the script and the style sheet that lie beside ``module``."""
+    """Made of ``html``, and of the script and the style sheet that lie beside ``module``.
 
-    def __init__(self, module: str, html: str, *, typed_into: bool = False) -> None:
+    ``library`` is more script for that one to call.
+    """
+
+    def __init__(
+        self, module: str, html: str, *, typed_into: bool = False, library: str = ""
+    ) -> None:
         self._typed_into = typed_into
         path = Path(module)
         outbox, script, style = (
@@ -33,7 +38,7 @@ class Component:
             for file in (_OUTBOX, path.with_suffix(".js"), path.with_suffix(".css"))
         )
         self._mount = st.components.v2.component(
-            path.stem, html=html, css=style, js=outbox + script
+            path.stem, html=html, css=style, js=library + outbox + script
         )
 
     def show(

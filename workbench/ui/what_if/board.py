@@ -1,11 +1,11 @@
 """The question, its answer and the network with its belief bars."""
 
 from dataclasses import replace
-from html import escape
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import query
 from workbench.bayes.inference.scenario import Scenario
@@ -18,6 +18,7 @@ from workbench.ui.controls import fields
 from workbench.ui.controls.actions import offer_remedies
 from workbench.ui.graph_view import GraphEvent, graph_view
 from workbench.ui.text import md
+from workbench.ui.what_if import live
 from workbench.ui.what_if.scenarios import scenario_choice
 from workbench.ui.what_if.state import (
     BEHIND,
@@ -32,10 +33,6 @@ from workbench.ui.what_if.state import (
 )
 
 _READABLE_NODES = 30
-_ANSWER = """<div data-testid="answer" role="status" style="display: flex; gap: 1.2rem;
-align-items: center; min-height: 78px; padding: 0 1.1rem; border-radius: 8px;
-background: rgba(47, 127, 193, 0.12)"><b style="font-size: 2.3rem; min-width: 7rem">{}</b>
-<span style="font-size: 1.1rem; line-height: 1.35">{}</span></div>"""
 _WITHOUT_SIDEBAR = """<style>
 [data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }
 </style>"""
@@ -81,8 +78,23 @@ def _answer(question: WhatIf) -> bool:
             widgets.show_error(error.cause)
             offer_remedies(error, "what_if:answer", REMEDIES)
         return False
-    st.html(_ANSWER.format(escape(percent(found.probability)), escape(found.summary)))
+    live.banner(percent(found.probability), found.summary, _advice(question))
     return True
+
+
+def _advice(question: WhatIf) -> str:
+    """The cheapest action, or the two that tie, if the network has a table of costs."""
+    if not (actions := actions_of(question.network)):
+        return ""
+    try:
+        about = actions.node.name
+        belief = query(question.network, question.evidence, [about], **question.options)[about]
+    except WorkbenchError:
+        return ""
+    costs = actions.costs @ list(belief.values())
+    best, rival = costs.argsort(kind="stable")[:2]
+    tied = costs[rival] - costs[best] <= 1e-12 * abs(costs[rival])
+    return " or ".join(actions.decision.states[place] for place in (best, rival)[: 1 + int(tied)])
 
 
 def _network(question: WhatIf, answered: bool) -> None:
@@ -123,6 +135,7 @@ def _network(question: WhatIf, answered: bool) -> None:
         on_event=_clicked,
         on_shown=st.rerun if behind else None,
         height=520,
+        live=live.question_data(question, answered),
     )
     if baseline and not answered:
         st.caption("The bars leave the findings out until the problem above is settled.")
@@ -144,5 +157,8 @@ def _clicked(event: GraphEvent) -> None:
 
     if event.kind in ("node", "bar"):
         st.session_state.update({FOCUS: event.node, BEHIND: True})
+    if event.kind == "value":
+        st.session_state[BEHIND] = True
+        live.measure(event.node, event.value)
     if event.kind == "bar":
         ask(change)

@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from workbench.bayes.inference.evidence import Finding, Not, Term, describe, value_span
+from workbench.bayes.inference.evidence import Finding, Not, Term, describe
 from workbench.bayes.model.network import Node
 from workbench.fuzzy.labels import fuzzy_modifiers
 from workbench.fuzzy.plots import plot_memberships
@@ -16,8 +16,8 @@ from workbench.ontology.names import label
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.ui import session, widgets
 from workbench.ui.controls import actions, fields
-from workbench.ui.controls.numbers import slider_scale
 from workbench.ui.text import md
+from workbench.ui.what_if import live
 from workbench.ui.what_if.state import (
     FOCUS,
     REMEDIES,
@@ -82,27 +82,11 @@ def _kind_of(node: Node, finding: Finding) -> str:
 
 def _measured(node: Node, finding: Finding) -> None:
     value = float(finding) if isinstance(finding, int | float) else None
-    low, high, step, form = slider_scale(*value_span(node))
-
-    def observing(name: str) -> tuple[fields.Save, str]:
-        return asking(f"{name}:{node.name}", lambda now, number: now.observe(node.name, number))
-
-    title = md(f"Value, in {node.unit}" if node.unit else "Value")
-    resting = round(low + (high - low) / 2 // step * step, 12)
-    save, key = observing("slider")
-    st.slider(
-        "No value yet: move this or type one" if value is None else title,
-        low,
-        high,
-        resting if value is None else min(max(value, low), high),
-        step,
-        form,
-        **fields.bound(key, value, save),
-    )
+    live.slider(node, value)
     fields.number(
         "Exact value",
         value,
-        *observing("number"),
+        *asking(f"number:{node.name}", lambda now, number: now.observe(node.name, number)),
         optional=True,
         ways=REMEDIES,
         placeholder="Type an exact value",

@@ -45,11 +45,11 @@ function formField(node, enter) {
 // A box and a slider. The slider rests unmarked, and enters nothing, until it is moved.
 function measurement(node, enter) {
   const [min, max, step] = node.slider;
-  const box = make("input", { type: "text", ariaLabel: node.title, placeholder: "Not known", autocomplete: "off" });
+  const box = make("input", { type: "text", ariaLabel: node.title, placeholder: "Unknown", autocomplete: "off" });
   if (node.plausible[0] !== null && node.plausible[0] >= 0) box.inputMode = "decimal"; // That keypad has no minus.
   const slider = make("input", { type: "range", ariaLabel: `${node.title}, slider`, min, max, step });
   const read = () => (box.value.trim() ? typed(node, box.value) : null);
-  let typing = false;
+  let [typing, shown, untouched] = [false, null, null];
   box.oninput = () => {
     typing = true;
     enter(read(), false);
@@ -58,8 +58,12 @@ function measurement(node, enter) {
   box.onchange = () => enter(read());
   slider.oninput = () => enter(slider.valueAsNumber, false);
   slider.onchange = () => enter(slider.valueAsNumber);
+  // A finger that only scrolls the page may land on the slider, which must not enter a value.
+  slider.onpointerdown = () => (untouched = shown);
+  slider.onpointercancel = () => enter(untouched);
 
   function show(finding, blamed) {
+    shown = finding;
     const measured = typeof finding === "number";
     const unread = typeof finding === "string" && !node.states.includes(finding);
     if (!typing) box.value = measured || unread ? finding : "";
