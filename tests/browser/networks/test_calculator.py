@@ -105,7 +105,7 @@ def test_it_answers_and_refuses_as_query_does(page, tmp_path):
 
 
 def test_a_doctor_fills_it_in_slips_and_comes_back(page, tmp_path):
-    net = clinic()
+    net = wb.set_actions(clinic(), {MARKUP: {"yes": 1, "no": 1}, "wait": {"yes": 3, "no": 0}})
     vague = {"age": wb.Term(net.nodes["age"].states[-1]), "grade": wb.Not("1")}
     scenarios = [wb.Scenario(MARKUP, vague, comment=MARKUP)]
     wb.save_calculator(net, path := tmp_path / "risk.html", scenarios=scenarios, title=MARKUP)
@@ -116,6 +116,7 @@ def test_a_doctor_fills_it_in_slips_and_comes_back(page, tmp_path):
         found = wb.answer(net, evidence, "ill", "yes")
         expect(verdict).to_contain_text(f"{found.probability:.1%}")
         expect(verdict).to_contain_text(found.summary.partition("(")[2].partition(")")[0])
+        expect(verdict).to_contain_text(f"Recommended: {wb.decide(net, evidence).action}.")
 
     age.press_sequentially("61,5")
     expect_answer({"smoker": "yes", MARKUP: "plain", "age": 61.5})

@@ -27,7 +27,7 @@ def test_findings_scenarios_and_every_panel(app):
 
     app.choose("Finding on", "Size of largest nuclei")
     expect(page.get_by_role("combobox", name="Finding on")).to_have_value(re.compile("^Size of"))
-    page.locator("[class*=slider-nuclearSize]").get_by_role("slider").press("End")
+    page.get_by_role("slider", name="No value yet").press("End")
     evidence = findings(app.until(lambda project: len(findings(project)) == 2))
     expect_bar(app, net, "diagnosis", "malignant", evidence)
     page.reload()
@@ -91,3 +91,29 @@ def test_remedies_stand_beside_their_messages(app):
     app.click("Mark as causal")
     expect(page.get_by_role("tabpanel", name="Why")).to_contain_text("No single finding changes")
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
+
+
+def test_bars_follow_a_slider_and_clicks_ahead_of_the_server(app):
+    page = app.open("what_if", example="tumour", what_if={"name": "", "state": "malignant"})
+    net, answer = app.project.network, page.get_by_test_id("answer")
+    slider = page.get_by_role("slider")
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + 0.3 * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.6 * box["width"], box["y"] + box["height"] / 2, steps=5)
+    evidence = {"nuclearSize": float(slider.input_value())}
+    expect_bar(app, net, "diagnosis", "malignant", evidence)
+    assert findings(app.project) == {}
+
+    app.lag(2)
+    page.mouse.up()
+    app.bar("Chromatin texture", "coarse").click()
+    evidence["texture"] = "coarse"
+    early = answer.inner_text()
+    assert wb.answer(net, evidence, "diagnosis", "malignant").summary in early
+    app.until(lambda project: findings(project) == evidence)
+    app.settle()
+    assert answer.inner_text() == early
+    for _ in evidence:
+        app.project.undo()
+    assert findings(app.project) == {}

@@ -1,0 +1,87 @@
+"""What Python puts on the board. tests/browser/networks/test_calculator.py runs the page."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import workbench as wb
+from tests.shared_data import shared
+from workbench.cli import main
+from workbench.project.questions import save_scenario
+from workbench.project.report.calculator import project_calculator
+
+
+def ward(oldest=97.125):
+    rng = np.random.default_rng(0)
+    ill = rng.random(120) < 0.4
+    table = pd.DataFrame({name: rng.normal(50 + 12 * ill, 8).round(3) for name in ("a", "b", "c")})
+    table.loc[0, "a"], table["ill"] = oldest, np.where(ill, "yes", "no")
+    return table.set_axis([f"Patient {n}" for n in range(120)])
+
+
+def learned(table):
+    return wb.learn(wb.suggest_network(table, "ill", structure="naive"), table).network
+
+
+def model_in(page):
+    return json.loads(re.search(r'id="model">(.*?)</script>', page)[1])
+
+
+def test_the_file_has_scores_but_nobodys_name_or_value(tmp_path):
+    table, path = ward(), tmp_path / "risk.html"
+    net = learned(table)
+    scores = wb.cross_validate(net, table, folds=3, methods=["virtual"])
+    wb.save_calculator(net, path, validation=scores)
+    page = path.read_text()
+    assert "about 120 cases" in page
+    assert f"{scores.accuracy:.1%}" in page
+    assert "Patient" not in page
+    assert "97.125" not in page
+    wb.save_calculator(learned(ward(97.25)), path)
+    ranges = [
+        [model_in(text)["nodes"][0][key] for key in ("title", "plausible", "slider")]
+        for text in (page, path.read_text())
+    ]
+    assert ranges[0] == ranges[1]
+    assert ranges[0][0] == "a"
+
+
+def test_a_project_leaves_out_its_cases_and_scores_that_are_not_its_networks(tmp_path):
+    table = ward()
+    project = wb.Project.create(tmp_path / "p", parts={"table": table, "network": learned(table)})
+    save_scenario(project, wb.Scenario("Mrs Smith", table.iloc[0].drop("ill").to_dict()))
+    save_scenario(project, wb.Scenario("Typical", {"a": 50, "b": 55, "c": 60}))
+    assert main(["calculator", str(project.folder), "-o", str(tmp_path / "risk.html")]) == 0
+    page = (tmp_path / "risk.html").read_text()
+    assert [each["name"] for each in model_in(page)["scenarios"]] == ["Typical"]
+    assert "1 scenario is left out" in page
+    assert "On 120 cases" in page
+    project.save("Other cases", table=table.iloc[:40])
+    assert "No validation came with it" in project_calculator(project)
+
+
+def test_what_a_browser_cannot_do_is_refused_by_name(tmp_path):
+    path, net = tmp_path / "risk.html", wb.load_example("cancer").network
+    soft = wb.Scenario("Hunch", {"coma": {"yes": 0.7, "no": 0.3}}, method="soft")
+    with pytest.warns(UserWarning, match="'Hunch' is left out. It needs the soft method"):
+        wb.save_calculator(net, path, scenarios=[soft])
+    before = path.read_text()
+    wait = wb.Node("treat", ["yes", "no"], ["coma"], kind="decision")
+    with pytest.raises(wb.WorkbenchError, match="more than a table of costs"):
+        wb.save_calculator(net.with_nodes(wait), path)
+    with pytest.raises(wb.TooLarge, match="BOARD_PRODUCTS"):
+        wb.save_calculator(wb.load_network(shared("networks/bif/link.bif.gz")), path)
+    assert path.read_text() == before
+
+
+def test_the_widget_and_python_share_findings():
+    net = wb.load_example("cancer").network
+    board = wb.explore(net, {"Calcium": wb.Term("raised")})
+    sent = json.loads(json.dumps(board.get_state("findings")["findings"]))
+    board.set_state({"findings": [*sent, ["coma", "yes"]]})
+    assert board.findings == {"calcium": wb.Term("raised"), "coma": "yes"}
+    board.findings = {"coma": "perhaps"}
+    assert board.get_state("findings") == {"findings": [("coma", "perhaps")]}

@@ -1,0 +1,74 @@
+"""A project's calculator: its question, its scenarios and the scores of its network."""
+
+from contextlib import suppress
+
+import pandas as pd
+
+from workbench.bayes.board.calculator import calculator_html
+from workbench.bayes.diagnostics.validation import Validation, cross_validate
+from workbench.bayes.inference.scenario import Scenario
+from workbench.bayes.learning import learn
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Network
+from workbench.core.errors import WorkbenchError
+from workbench.core.words import counted
+from workbench.project.learning import TO_SCORE, Cases, cases_from, project_cases, sources
+from workbench.project.project import Project
+from workbench.project.questions import WhatIf, saved_scenarios
+
+_TELLING = 3
+"""So many measurements of one case would tell who it is."""
+_MOST_ROWS_VALIDATED = 20_000
+_NOTICEABLE = 0.01
+
+
+def project_calculator(project: Project, target: str | None = None, state: str | None = None) -> str:
+    """The findings on the board stay out, and so does a scenario that was saved from a case."""
+    if not (network := project.network):
+        raise WorkbenchError(f"{project.name} has no network. Design one first.")
+    asked = WhatIf.of(project, network)
+    if target is None:
+        target, state = asked.target, asked.state if state is None else state
+    held = [*sources(project, network), *([TO_SCORE] if TO_SCORE in project.parts else [])]
+    saved = saved_scenarios(project).values()
+    tables = [cases_from(project, network, source).table for source in held if saved]
+    scenarios = [each for each in saved if not any(_is_a_case(each, table) for table in tables)]
+    about = project.get("about", "")
+    if private := len(saved) - len(scenarios):
+        about += f" {counted(private, 'scenario is', 'scenarios are')} left out, for holding a real case."
+    title = project.name if network.name == "network" else network.name
+    validation = _validation(project, network)
+    return calculator_html(network, target, state, scenarios, validation, title, about.strip())
+
+
+def _is_a_case(scenario: Scenario, table: pd.DataFrame) -> bool:
+    numbers = [value for value in scenario.evidence.values() if isinstance(value, int | float)]
+    if len(numbers) < _TELLING:
+        return False
+    shared = sum(table.isin([number]).any(axis=1).to_numpy(int) for number in numbers)
+    return bool((shared >= max(_TELLING, len(numbers) - 1)).any())
+
+
+def _validation(project: Project, network: Network) -> Validation | None:
+    """That of the Learn page, or else a new one; None unless these cases gave this network."""
+    if not (origin.learned_nodes(network) and (cases := project_cases(project))):
+        return None
+    with suppress(WorkbenchError):
+        if not _gave(cases, network):
+            return None
+        inputs = {"network": origin.unlearned(network), "cases": [cases.table, cases.fixes]}
+        kept = project.result("cross-validate", **inputs)
+        target = kept.value and kept.value.target.name
+        settings = [cases.options, target, project.get("learning", {}).get("folds", 10)]
+        if current := project.result("cross-validate", **inputs, settings=settings).current:
+            return current
+        if network.target and len(cases.table) <= _MOST_ROWS_VALIDATED:
+            options = {"methods": ["virtual"], "fixes": cases.fixes, **cases.options}
+            return cross_validate(network, cases.table, **options)
+    return None
+
+
+def _gave(cases: Cases, network: Network) -> bool:
+    fit = learn(origin.unlearned(network), cases.table, fixes=cases.fixes, **cases.options)
+    again = fit.network.nodes
+    return all(abs(again[n].cpt - node.cpt).max() <= _NOTICEABLE for n, node in network.nodes.items())
