@@ -21,6 +21,8 @@ from workbench.project.project import Project
 ONTOLOGY, TABLE = "ontology", "table"
 TO_SCORE = "table_to_score"
 
+_NOTICEABLE = 0.01
+
 
 @dataclass(frozen=True, eq=False)
 class Cases:
@@ -84,6 +86,12 @@ def cases_from(project: Project, network: Network, source: str) -> Cases:
         table = case_table(project.get(ONTOLOGY), network)
     fixes = still_valid(settings.get("fixes", {}).get(source, {}), network)
     return Cases(source, table, fixes, settings.get("options", {}))
+
+
+def stale_nodes(network: Network, relearned: Network) -> list[str]:
+    """The titles of the nodes to which learning again has given noticeably other tables."""
+    pairs = ((node, relearned.nodes[name]) for name, node in network.nodes.items())
+    return [node.title for node, new in pairs if abs(new.cpt - node.cpt).max() > _NOTICEABLE]
 
 
 def with_fix(

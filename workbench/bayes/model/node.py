@@ -157,13 +157,18 @@ class Node:
 
         That is the node's own range. Without one, it is the span of the data and of the states'
         curves, and as much again on each side, but not below 0 if nothing was. What the datatypes
-        allow is always believed.
+        allow is always believed. The ends are rounded outwards, or they would give away the
+        data's lowest and highest value.
         """
         if self.range or not (known := self.seen or self.valid_range):
             return self.range
         knots = [knot for each in self.memberships for knot in each.knots if abs(knot) < FAR]
         low, high = min([known[0], *knots]), max([known[1], *knots])
         low, high = max(2 * low - high, 0 if known[0] >= 0 else -np.inf), 2 * high - low
+        if self.seen and 0 < high - low < np.inf:
+            digits = 1 - int(np.floor(np.log10(high - low)))
+            ends = np.floor(low * 10.0**digits), np.ceil(high * 10.0**digits)
+            low, high = (round(float(end) / 10.0**digits, digits) for end in ends)
         allowed = self.valid_range or known
         return min(low, allowed[0]), max(high, allowed[1])
 

@@ -12,17 +12,18 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted
-from workbench.project.learning import TO_SCORE, Cases, cases_from, project_cases, sources
+from workbench.project.learning import TO_SCORE, cases_from, project_cases, sources, stale_nodes
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
 
 _TELLING = 3
 """So many measurements of one case would tell who it is."""
 _MOST_ROWS_VALIDATED = 20_000
-_NOTICEABLE = 0.01
 
 
-def project_calculator(project: Project, target: str | None = None, state: str | None = None) -> str:
+def project_calculator(
+    project: Project, target: str | None = None, state: str | None = None
+) -> str:
     """The findings on the board stay out, and so does a scenario that was saved from a case."""
     if not (network := project.network):
         raise WorkbenchError(f"{project.name} has no network. Design one first.")
@@ -35,7 +36,7 @@ def project_calculator(project: Project, target: str | None = None, state: str |
     scenarios = [each for each in saved if not any(_is_a_case(each, table) for table in tables)]
     about = project.get("about", "")
     if private := len(saved) - len(scenarios):
-        about += f" {counted(private, 'scenario is', 'scenarios are')} left out, for holding a real case."
+        about += f" {counted(private, 'scenario is', 'scenarios are')} left out, as a real case."
     title = project.name if network.name == "network" else network.name
     validation = _validation(project, network)
     return calculator_html(network, target, state, scenarios, validation, title, about.strip())
@@ -54,7 +55,8 @@ def _validation(project: Project, network: Network) -> Validation | None:
     if not (origin.learned_nodes(network) and (cases := project_cases(project))):
         return None
     with suppress(WorkbenchError):
-        if not _gave(cases, network):
+        fit = learn(origin.unlearned(network), cases.table, fixes=cases.fixes, **cases.options)
+        if stale_nodes(network, fit.network):
             return None
         inputs = {"network": origin.unlearned(network), "cases": [cases.table, cases.fixes]}
         kept = project.result("cross-validate", **inputs)
@@ -66,9 +68,3 @@ def _validation(project: Project, network: Network) -> Validation | None:
             options = {"methods": ["virtual"], "fixes": cases.fixes, **cases.options}
             return cross_validate(network, cases.table, **options)
     return None
-
-
-def _gave(cases: Cases, network: Network) -> bool:
-    fit = learn(origin.unlearned(network), cases.table, fixes=cases.fixes, **cases.options)
-    again = fit.network.nodes
-    return all(abs(again[n].cpt - node.cpt).max() <= _NOTICEABLE for n, node in network.nodes.items())

@@ -24,7 +24,7 @@ from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
-from workbench.project.learning import project_cases
+from workbench.project.learning import project_cases, stale_nodes
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.project.report import curation
@@ -36,7 +36,6 @@ SEED = 0
 PAPER = 680, 940  # The pixels that a drawing has on a printed page.
 _READABLE = 0.75
 _ROWS, _CURVES = 15, 12
-_NOTICEABLE = 0.01
 _LIBRARIES = ("pfo-workbench", "numpy", "scipy", "numba", "pandas", "scikit-learn", "pyoxigraph")
 
 
@@ -127,18 +126,15 @@ def network(project: Project) -> Blocks:
 def diagnostics(project: Project) -> Blocks:
     if not (net := project.network):
         return
-    if not (learned := origin.learned_nodes(net)) or not (cases := project_cases(project)):
+    if not origin.learned_nodes(net) or not (cases := project_cases(project)):
         yield "The tables were not learned from cases in this project, so there is no fit to check."
         return
     options = {"seed": SEED, **cases.options}
     fit = learn(origin.unlearned(net), cases.table, fixes=cases.fixes, **options)
-    stale = [
-        n for n in learned if abs(fit.network.nodes[n].cpt - net.nodes[n].cpt).max() > _NOTICEABLE
-    ]
-    if stale:
+    if stale := stale_nodes(net, fit.network):
         yield (
             f"Out of date: learning from the project's cases now gives other tables for "
-            f"{listing(net.nodes[name].title for name in stale)}. The checks are of that new fit."
+            f"{listing(stale)}. The checks are of that new fit."
         )
     checks = diagnose(fit, cases.table, fixes=cases.fixes)
     yield f"{fit.summary} {checks.summary}"

@@ -9,8 +9,8 @@ export default function (component) {
     if (shared.name !== data.name) Object.assign(shared, { name: data.name, solver: new Solver(data.model) });
   } else {
     const root = parentElement.querySelector("div");
-    root.part ??= data.part === "banner" ? banner(root) : slider(root);
-    shared[data.part] = Object.assign(root.part, { data, letters: outbox(component) });
+    root.built ??= data.part === "banner" ? banner(root) : slider(root);
+    shared[data.part] = Object.assign(root.built, { data, letters: outbox(component) });
   }
   repaint();
 }
@@ -46,7 +46,7 @@ function repaint() {
     paintBars(graph.svg, drawing, solver, found);
     shared.banner?.show(...(ahead.length ? sentences(found) : shared.banner.data.said));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!error.culprits) throw error; // The solver may come from another copy of this script.
     paintBars(graph.svg, drawing, solver, { clues: [], beliefs: solver.baseline });
     shared.banner?.show("None", error.message, "");
   }
