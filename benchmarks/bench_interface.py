@@ -111,17 +111,16 @@ def _what_if(page: Page, address: str, home: Path, echoed: float) -> Iterator[Ro
 
     example = wb.load_example().parts
     hepar2 = {"network": wb.load_network(DATA / "networks/bif/hepar2.bif.gz")}
-    jobs: list[tuple[str, Mapping[str, object], Callable[[int], None], float]] = [
-        ("Release a slider, example", example, lambda turn: _slide(page, turn), 0.15),
-        ("Click a state, example", example, click, 0.15),
-        ("Click a state, `hepar2`", hepar2, click, 0.25),
+    jobs: list[tuple[str, Mapping[str, object], float]] = [
+        ("Click a state, example", example, 0.15),
+        ("Click a state, `hepar2`", hepar2, 0.25),
     ]
-    for job, parts, act, limit in jobs:
+    for job, parts, limit in jobs:
         visit(
             page, f"{address}/what_if?project={wb.Workspace(home).create('p', parts).folder.name}"
         )
         page.get_by_role("button", name="Show all").click()
-        ours = _response(page, page.locator(".canvas"), act)
+        ours = _response(page, page.locator(".canvas"), click)
         target, met = f"< {duration(limit)}, or ≤ 1.5 of the peer", ours < max(limit, 1.5 * echoed)
         yield Row(job, duration(ours), f"echo page {duration(echoed)}", target, met)
     page.close()

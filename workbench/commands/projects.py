@@ -1,11 +1,11 @@
-"""The commands that work on a project: starting the app, and report."""
+"""The commands that work on a project: starting the app, report and calculator."""
 
 import os
 from argparse import Namespace
 from pathlib import Path
 
 import workbench as wb
-from workbench.commands.inputs import project_at
+from workbench.commands.inputs import model_in, project_at
 from workbench.commands.terminal import progress_bar
 
 _PACKAGE = Path(wb.__file__).parent
@@ -27,6 +27,18 @@ def launch(options: Namespace) -> None:
 def report(options: Namespace) -> None:
     with progress_bar() as progress:
         wb.save_report(project_at(options.project), options.output, progress=progress)
+
+
+def calculator(options: Namespace) -> None:
+    from workbench.bayes.board.calculator import write_calculator
+    from workbench.project.report.calculator import project_calculator
+
+    if not Path(options.model).is_dir():
+        network = model_in(options.model)[0]
+        wb.save_calculator(network, options.output, target=options.target, state=options.state)
+    else:
+        page = project_calculator(wb.Project(options.model), options.target, options.state)
+        write_calculator(options.output, page)
 
 
 def _folder(name: str) -> Path:

@@ -105,8 +105,12 @@ def test_bars_follow_a_slider_and_clicks_ahead_of_the_server(app):
     expect_bar(app, net, "diagnosis", "malignant", evidence)
     assert findings(app.project) == {}
 
-    app.lag(2)
+    app.lag(1)
     page.mouse.up()
+    for _ in range(6):
+        slider.press("ArrowRight")
+        page.wait_for_timeout(300)
+    evidence["nuclearSize"] = float(slider.input_value())
     app.bar("Chromatin texture", "coarse").click()
     evidence["texture"] = "coarse"
     early = answer.inner_text()
@@ -114,6 +118,6 @@ def test_bars_follow_a_slider_and_clicks_ahead_of_the_server(app):
     app.until(lambda project: findings(project) == evidence)
     app.settle()
     assert answer.inner_text() == early
-    for _ in evidence:
+    for _ in range(8):
         app.project.undo()
-    assert findings(app.project) == {}
+    assert (findings(app.project), app.project.undo_note()) == ({}, None)

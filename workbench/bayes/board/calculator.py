@@ -48,11 +48,14 @@ def save_calculator(
     >>> import workbench as wb
     >>> wb.save_calculator(wb.load_example("cancer").network, "risk.html")
     """
-    if files.suffix(path) not in (".html", ".htm") or not str(path).lower().endswith(
-        ("htm", "html")
-    ):
+    write_calculator(
+        path, calculator_html(network, target, state, scenarios, validation, title, about)
+    )
+
+
+def write_calculator(path: str | Path, page: str) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
         raise WorkbenchError(f"A calculator is a web page, so end {str(path)!r} in '.html'.")
-    page = calculator_html(network, target, state, scenarios, validation, title, about)
     files.write_bytes(path, page.encode(errors="replace"))
 
 

@@ -48,6 +48,12 @@ def solver_data(network: Network, targets: Collection[str]) -> dict[str, Any]:
     }
 
 
+def check_solvable(network: Network) -> None:
+    """Raise what ``solver_data`` would, at less cost."""
+    _actions(network)
+    compile_program(network)
+
+
 def board_data(
     network: Network, target: str | None, state: object, scenarios: Iterable[Scenario]
 ) -> dict[str, Any]:
