@@ -5,6 +5,7 @@ import streamlit as st
 from workbench.project.learning import misfit
 from workbench.project.steps import next_step, steps
 from workbench.ui import home, session, widgets
+from workbench.ui.files.calculator_download import calculator_button
 from workbench.ui.text import md
 
 project = session.project()
@@ -34,6 +35,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if st.button(f"Next: {coming.title}", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(f"pages/{coming.page}.py")
     st.markdown(coming.advice, width="stretch")
+    calculator_button()
     home.report_button()
 
 if lost := misfit(project):

@@ -141,6 +141,14 @@ def _report(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", default="report.html", metavar="FILE")
 
 
+def _calculator(parser: ArgumentParser) -> None:
+    """Write a network as one HTML file that answers questions offline."""
+    parser.add_argument("model", help=_MODEL)
+    parser.add_argument("-o", "--output", default="calculator.html", metavar="FILE")
+    parser.add_argument("--target", metavar="NODE", help="default: the network's target")
+    parser.add_argument("--state", help="the outcome to show")
+
+
 def _names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
@@ -189,6 +197,7 @@ _COMMANDS = {
     "match": ("ontologies", _match),
     "axioms": ("ontologies", _axioms),
     "report": ("projects", _report),
+    "calculator": ("projects", _calculator),
 }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import workbench as wb
 from workbench.commands.inputs import model_in, project_at
-from workbench.commands.terminal import progress_bar
+from workbench.commands.terminal import progress_bar, say
 
 _PACKAGE = Path(wb.__file__).parent
 
@@ -37,8 +37,9 @@ def calculator(options: Namespace) -> None:
         network = model_in(options.model)[0]
         wb.save_calculator(network, options.output, target=options.target, state=options.state)
     else:
-        page = project_calculator(wb.Project(options.model), options.target, options.state)
-        write_calculator(options.output, page)
+        made = project_calculator(wb.Project(options.model), options.target, options.state)
+        write_calculator(options.output, made.page)
+        say(*made.omissions)
 
 
 def _folder(name: str) -> Path:

@@ -2,13 +2,13 @@
 
 import json
 import re
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import workbench as wb
-from tests.shared_data import shared
 from workbench.cli import main
 from workbench.project.questions import save_scenario
 from workbench.project.report.calculator import project_calculator
@@ -49,7 +49,7 @@ def test_the_file_has_scores_but_nobodys_name_or_value(tmp_path):
     assert ranges[0][0] == "a"
 
 
-def test_a_project_leaves_out_its_cases_and_scores_that_are_not_its_networks(tmp_path):
+def test_a_project_leaves_out_its_cases_and_scores_that_are_not_its_networks(tmp_path, capsys):
     table = ward()
     project = wb.Project.create(tmp_path / "p", parts={"table": table, "network": learned(table)})
     save_scenario(project, wb.Scenario("Mrs Smith", table.iloc[0].drop("ill").to_dict()))
@@ -57,10 +57,11 @@ def test_a_project_leaves_out_its_cases_and_scores_that_are_not_its_networks(tmp
     assert main(["calculator", str(project.folder), "-o", str(tmp_path / "risk.html")]) == 0
     page = (tmp_path / "risk.html").read_text()
     assert [each["name"] for each in model_in(page)["scenarios"]] == ["Typical"]
-    assert "1 scenario is left out" in page
+    assert "Mrs Smith" not in page
+    assert "'Mrs Smith' is left out" in capsys.readouterr().err
     assert "On 120 cases" in page
     project.save("Other cases", table=table.iloc[:40])
-    assert "No validation came with it" in project_calculator(project)
+    assert "No validation came with it" in project_calculator(project).page
 
 
 def test_what_a_browser_cannot_do_is_refused_by_name(tmp_path):
@@ -72,8 +73,10 @@ def test_what_a_browser_cannot_do_is_refused_by_name(tmp_path):
     wait = wb.Node("treat", ["yes", "no"], ["coma"], kind="decision")
     with pytest.raises(wb.WorkbenchError, match="more than a table of costs"):
         wb.save_calculator(net.with_nodes(wait), path)
+    causes = [wb.Node(name, range(10)) for name in "abcdefgh"]
+    effects = [wb.Node(a + b, ["yes", "no"], [a, b]) for a, b in combinations("abcdefgh", 2)]
     with pytest.raises(wb.TooLarge, match="BOARD_PRODUCTS"):
-        wb.save_calculator(wb.load_network(shared("networks/bif/link.bif.gz")), path)
+        wb.save_calculator(wb.Network([*causes, *effects]), path)
     assert path.read_text() == before
 
 

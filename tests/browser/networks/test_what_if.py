@@ -121,3 +121,7 @@ def test_bars_follow_a_slider_and_clicks_ahead_of_the_server(app):
     for _ in range(8):
         app.project.undo()
     assert (findings(app.project), app.project.undo_note()) == ({}, None)
+
+    app.go("Home")
+    app.click("Calculator")
+    assert "On 569 cases" in app.download("Download the calculator").read_text()

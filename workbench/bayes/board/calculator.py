@@ -43,7 +43,7 @@ def save_calculator(
     ``title``: the heading; by default the network's name.
     ``about``: your own words on where the data came from and whom the model is for.
 
-    A network past ``limits.BOARD_PRODUCTS`` raises ``wb.TooLarge``.
+    A network past ``workbench.limits.BOARD_PRODUCTS`` raises ``wb.TooLarge``.
 
     >>> import workbench as wb
     >>> wb.save_calculator(wb.load_example("cancer").network, "risk.html")

@@ -48,12 +48,6 @@ def solver_data(network: Network, targets: Collection[str]) -> dict[str, Any]:
     }
 
 
-def check_solvable(network: Network) -> None:
-    """Raise what ``solver_data`` would, at less cost."""
-    _actions(network)
-    compile_program(network)
-
-
 def board_data(
     network: Network, target: str | None, state: object, scenarios: Iterable[Scenario]
 ) -> dict[str, Any]:
@@ -129,7 +123,8 @@ def _posterior(network: Network) -> dict[str, Any] | None:
     }
 
 
-def _scenario(network: Network, scenario: Scenario) -> dict[str, Any] | None:
+def left_out(network: Network, scenario: Scenario) -> str:
+    """Why the board cannot offer a scenario; empty if it can."""
     try:
         Question(network, scenario.evidence, scenario.method, scenario.interventions)
         if not reads_as_likelihoods(network, scenario):
@@ -137,7 +132,13 @@ def _scenario(network: Network, scenario: Scenario) -> dict[str, Any] | None:
         if scenario.interventions and origin.associations(network):
             raise WorkbenchError("It intervenes, and some arcs are not marked as causal.")
     except WorkbenchError as error:
-        warnings.warn(f"The scenario {scenario.name!r} is left out. {error.cause}", stacklevel=2)
+        return f"The scenario {scenario.name!r} is left out. {error.cause}"
+    return ""
+
+
+def _scenario(network: Network, scenario: Scenario) -> dict[str, Any] | None:
+    if reason := left_out(network, scenario):
+        warnings.warn(reason, stacklevel=2)
         return None
     return {
         "name": scenario.name,

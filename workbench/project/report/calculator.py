@@ -1,17 +1,18 @@
 """A project's calculator: its question, its scenarios and the scores of its network."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import pandas as pd
 
 from workbench.bayes.board.calculator import calculator_html
+from workbench.bayes.board.description import left_out
 from workbench.bayes.diagnostics.validation import Validation, cross_validate
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.learning import learn
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
-from workbench.core.words import counted
 from workbench.project.learning import TO_SCORE, cases_from, project_cases, sources, stale_nodes
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
@@ -21,9 +22,16 @@ _TELLING = 3
 _MOST_ROWS_VALIDATED = 20_000
 
 
+class Calculator(NamedTuple):
+    """The ``page``, and a sentence on each scenario that is not in it."""
+
+    page: str
+    omissions: list[str]
+
+
 def project_calculator(
     project: Project, target: str | None = None, state: str | None = None
-) -> str:
+) -> Calculator:
     """The findings on the board stay out, and so does a scenario that was saved from a case."""
     if not (network := project.network):
         raise WorkbenchError(f"{project.name} has no network. Design one first.")
@@ -31,15 +39,18 @@ def project_calculator(
     if target is None:
         target, state = asked.target, asked.state if state is None else state
     held = [*sources(project, network), *([TO_SCORE] if TO_SCORE in project.parts else [])]
-    saved = saved_scenarios(project).values()
+    saved = saved_scenarios(project)
     tables = [cases_from(project, network, source).table for source in held if saved]
-    scenarios = [each for each in saved if not any(_is_a_case(each, table) for table in tables)]
-    about = project.get("about", "")
-    if private := len(saved) - len(scenarios):
-        about += f" {counted(private, 'scenario is', 'scenarios are')} left out, as a real case."
-    title = project.name if network.name == "network" else network.name
-    validation = _validation(project, network)
-    return calculator_html(network, target, state, scenarios, validation, title, about.strip())
+    reasons = {
+        name: f"The scenario {name!r} is left out. It has the measurements of a real case."
+        if any(_is_a_case(scenario, table) for table in tables)
+        else left_out(network, scenario)
+        for name, scenario in saved.items()
+    }
+    scenarios = [saved[name] for name, reason in reasons.items() if not reason]
+    words = project.name if network.name == "network" else network.name, project.get("about", "")
+    page = calculator_html(network, target, state, scenarios, _validation(project, network), *words)
+    return Calculator(page, [*filter(None, reasons.values())])
 
 
 def _is_a_case(scenario: Scenario, table: pd.DataFrame) -> bool:

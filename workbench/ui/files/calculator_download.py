@@ -1,38 +1,29 @@
-"""The button that downloads the project's calculator."""
+"""The button that makes the project's calculator."""
 
 import streamlit as st
 
-from workbench.bayes.board.description import check_solvable
-from workbench.bayes.model.network import Network
-from workbench.core.errors import WorkbenchError
-from workbench.project.project import Project
 from workbench.ui import session, widgets
 from workbench.ui.text import md
 
 
 def calculator_button() -> None:
-    """A download cannot say why it failed, so a refusal is found beforehand."""
+    if session.project().network and st.button("Calculator", icon=":material/calculate:"):
+        _offer()
+
+
+@st.dialog("Calculator")
+def _offer() -> None:
+    """A plain download could not say why it failed, or what it left out."""
+    from workbench.project.report.calculator import project_calculator
+
     project = session.project()
-    if not project.network:
-        return
-    if refusal := _refusal(project.network):
-        with st.popover("Calculator", icon=":material/block:"):
-            st.markdown(md(refusal))
-        return
-    folder = project.folder
-
-    def calculator() -> str:
-        from workbench.project.report.calculator import project_calculator
-
-        return project_calculator(Project(folder))
-
-    widgets.download("Calculator", calculator, f"{project.name} calculator", ".html")
-
-
-@session.cached
-def _refusal(network: Network) -> str:
-    try:
-        check_solvable(network)
-    except WorkbenchError as error:
-        return error.cause
-    return ""
+    st.markdown(
+        "One file that answers questions of this network in any browser, offline, also on a "
+        "phone. It has your saved scenarios, and none of your cases."
+    )
+    with widgets.problems_shown():
+        with st.spinner("Making it, with the network's scores"):
+            page, omissions = project_calculator(project)
+        for sentence in omissions:
+            st.warning(md(sentence))
+        widgets.download("Download the calculator", lambda: page, project.name, ".html")

@@ -94,7 +94,9 @@ def _measured(node: Node, finding: Finding) -> None:
     )
     states = dict(zip(node.states, node.memberships, strict=True))
     widgets.chart(
-        session.cached(plot_memberships)(states, mark=value, height=200), "what_if:curves"
+        session.cached(plot_memberships)(states, mark=value, height=200),
+        "what_if:curves",
+        savable=False,
     )
 
 
