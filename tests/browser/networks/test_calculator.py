@@ -16,16 +16,14 @@ MARKUP = "</script><img src=x onerror=alert(1)> & <b>"
 
 
 @pytest.fixture(scope="module")
-def page():
-    if not driver.CHROMIUM:
-        pytest.skip("needs Chromium on the PATH")
-    with driver.chromium() as browser:
-        tab, troubles = driver.new_tab(browser), []
-        tab.context.set_offline(True)
-        tab.on("request", lambda sent: sent.url.startswith("file:") or troubles.append(sent.url))
-        tab.on("pageerror", lambda error: troubles.append(error))
-        yield tab
-        assert troubles == []
+def page(browser):
+    tab, troubles = driver.new_tab(browser), []
+    tab.context.set_offline(True)
+    tab.on("request", lambda sent: sent.url.startswith("file:") or troubles.append(sent.url))
+    tab.on("pageerror", lambda error: troubles.append(error))
+    yield tab
+    tab.context.close()
+    assert troubles == []
 
 
 def clinic(**options):

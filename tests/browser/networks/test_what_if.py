@@ -25,6 +25,7 @@ def test_findings_scenarios_and_every_panel(app):
     app.bar("Chromatin texture", "coarse").click()
     expect_bar(app, net, "diagnosis", "malignant", {"texture": "coarse"})
 
+    expect(page.get_by_role("combobox", name="Finding on")).to_have_value(re.compile("^Chromatin"))
     app.choose("Finding on", "Size of largest nuclei")
     expect(page.get_by_role("combobox", name="Finding on")).to_have_value(re.compile("^Size of"))
     page.get_by_role("slider", name="No value yet").press("End")

@@ -90,8 +90,8 @@ def _grounds(network: Network) -> Iterator[str]:
         yield "Its probabilities were given, with no record of cases behind them."
         return
     behind = cases_behind(network)
-    priors = {name: behind[name].size * network.nodes[name].prior_strength for name in learned}
-    cases = max(np.nansum(behind[name]) - priors[name] for name in learned)
+    unaided = [name for name in learned if not network.nodes[name].prior_strength]
+    cases = max((np.nansum(behind[name]) for name in unaided), default=0)
     yield f"It was learned from {f'about {cases:,.0f} cases' if cases >= 1 else 'cases'}."
     if given := [node.title for name, node in network.nodes.items() if name not in learned]:
         yield f"The probabilities of {listing(given)} were given, not learned."

@@ -13,6 +13,7 @@ export default function (component) {
     shared[data.part] = Object.assign(root.built, { data, letters: outbox(component) });
   }
   repaint();
+  return () => shared.preview && setTimeout(repaint);
 }
 
 const liveGraph = () => (shared.graph?.svg.isConnected ? shared.graph : null);
@@ -30,6 +31,7 @@ function questionAfter({ findings, forced, ...rest }, events) {
 }
 
 function repaint() {
+  if (!shared.slider?.input.isConnected) shared.preview = null; // It left the page in mid-drag.
   const graph = liveGraph();
   const events = [...(graph?.letters.waiting.map(({ event }) => event) ?? []), ...(shared.preview ? [shared.preview] : [])];
   const ahead = events.filter(({ kind }) => kind === "bar" || kind === "value");
@@ -76,6 +78,7 @@ function slider(root) {
   const [label, input] = [make("span"), make("input", { type: "range", step: "any" })];
   root.append(make("label.slider", {}, label, input));
   const part = {
+    input,
     show(value) {
       const { scale: [min, max, step], unit } = part.data;
       const measured = typeof value === "number";
