@@ -8,21 +8,21 @@ import pytest
 from playwright.sync_api import expect
 
 import workbench as wb
-from benchmarks import browser as driver
 from benchmarks.inputs.calculators import random_findings, read_calculator
 from tests.shared_data import shared
 
 MARKUP = "</script><img src=x onerror=alert(1)> & <b>"
 
 
-@pytest.fixture(scope="module")
-def page(browser):
-    tab, troubles = driver.new_tab(browser), []
-    tab.context.set_offline(True)
+@pytest.fixture
+def page(window):
+    tab, troubles = window.new_page(), []
+    window.set_offline(True)
     tab.on("request", lambda sent: sent.url.startswith("file:") or troubles.append(sent.url))
     tab.on("pageerror", lambda error: troubles.append(error))
     yield tab
-    tab.context.close()
+    tab.close()
+    window.set_offline(False)
     assert troubles == []
 
 
