@@ -56,7 +56,7 @@ def _hepar2() -> wb.Network:
     """It has no measurement of its own, so age becomes one."""
     net = wb.load_network(DATA / "networks/bif/hepar2.bif.gz")
     curves = [wb.Membership("triangular", (age - 25, age, age + 25)) for age in (80, 58, 40, 15)]
-    return net.with_nodes(replace(net.nodes["age"], memberships=curves, range=(0, 100)))
+    return net.with_nodes(replace(net.nodes["age"], memberships=tuple(curves), range=(0, 100)))
 
 
 def _dragged(page: Page, job: str, limit: float) -> Row:

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from workbench.bayes.board.calculator import calculator_html
@@ -57,7 +58,7 @@ def _is_a_case(scenario: Scenario, table: pd.DataFrame) -> bool:
     numbers = [value for value in scenario.evidence.values() if isinstance(value, int | float)]
     if len(numbers) < _TELLING:
         return False
-    shared = sum(table.isin([number]).any(axis=1).to_numpy(int) for number in numbers)
+    shared = np.sum([table.isin([number]).any(axis=1) for number in numbers], axis=0)
     return bool((shared >= max(_TELLING, len(numbers) - 1)).any())
 
 
