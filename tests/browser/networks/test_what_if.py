@@ -53,7 +53,8 @@ def test_findings_scenarios_and_every_panel(app):
     app.click("Cases", "tab")
     scores = pd.read_csv(app.download("Download the scores"), index_col=0)
     cases = wb.case_table(app.project.ontology, net)
-    assert scores.to_numpy() == pytest.approx(wb.predict(net, cases, ["diagnosis"]).to_numpy())
+    expected = wb.predict(net, cases, ["diagnosis"]).to_numpy()
+    assert scores.iloc[:, :2].to_numpy() == pytest.approx(expected)  # Their intervals follow.
     page.get_by_label("Load case number").fill("20")
     page.keyboard.press("Enter")
     expect_bar(app, net, "diagnosis", "malignant", cases.iloc[19].drop("diagnosis").to_dict())
