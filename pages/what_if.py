@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.ui import session, widgets
-from workbench.ui.what_if import analyses, board, findings, live, scenarios, scoring
+from workbench.ui.what_if import analyses, board, decision, findings, live, scenarios, scoring
 from workbench.ui.what_if.state import BEHIND, REMEDIES, current, presenting, with_outcome
 
 project = session.project()
@@ -12,6 +12,9 @@ if not project.network:
     widgets.nothing_yet("This project has no network yet.", "design", "Design a network")
 
 question = current()
+if decision.acts(question.network):
+    decision.whole_page(question)
+    st.stop()
 st.session_state[BEHIND] = False
 findings.settle_focus(question)
 board.top_row(question)
@@ -29,8 +32,9 @@ with side:
 
 panels = {
     "Why": analyses.why,
+    "What to do": decision.panel,
     "Response": analyses.response,
-    "Best next test": analyses.next_test,
+    "Best next test": decision.next_test,
     "Most probable picture": analyses.explanation,
     "Scenarios": scenarios.scenarios,
     "Cases": scoring.cases,

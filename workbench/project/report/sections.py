@@ -9,8 +9,10 @@ import pandas as pd
 
 from workbench.bayes.analysis.answer import answer
 from workbench.bayes.analysis.comparison import compare_scenarios
+from workbench.bayes.decisions.plan import decide
 from workbench.bayes.diagnostics.checks import diagnose
 from workbench.bayes.diagnostics.validation import cross_validate
+from workbench.bayes.inference.causes import acted_on
 from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import Beliefs, query
 from workbench.bayes.learning import learn
@@ -28,6 +30,7 @@ from workbench.project.learning import project_cases, stale_nodes
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
 from workbench.project.report import curation
+from workbench.project.report.decisions import decision
 from workbench.reasoning.full.soundness import check_logic
 
 Blocks = Iterator[object]
@@ -103,7 +106,10 @@ def _picture(net: Network, beliefs: Beliefs) -> Blocks:
 def network(project: Project) -> Blocks:
     if not (net := project.network):
         return
-    onto, beliefs = project.ontology, query(net, approximate=WhatIf.of(project, net).approximate)
+    asked = decide(net).followed if acted_on(net) else net
+    onto, beliefs = project.ontology, query(asked, approximate=WhatIf.of(project, net).approximate)
+    if asked is not net:
+        yield "The probabilities are those that hold if the best options are taken."
     yield from _picture(net, beliefs)
     rows = [
         (n.title, label(onto, n.binding.entity) if onto and n.binding else "", n.unit, n.comment)
@@ -182,6 +188,7 @@ SECTIONS: dict[str, Callable[[Project], Blocks]] = {
     "Ontology": ontology,
     "Whether the ontology is sound": soundness,
     "Network": network,
+    "What to do": decision,
     "How far to trust it": diagnostics,
     "Scenarios": scenarios,
     "What the ontology may be missing": curation.completeness,
