@@ -129,7 +129,9 @@ def _features(onto: Ontology, population: str, target: str | None) -> Network:
             covered |= own
         node = distinguished(onto, node, nodes)
         nodes[node.name] = node
-    return decided(onto, Network(nodes.values(), target=goal and goal.name, population=population))
+    return decided(
+        onto, Network(nodes.values(), target=goal.name if goal else None, population=population)
+    )
 
 
 def _meaning(node: Node) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -28,7 +28,7 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, lexical
 from workbench.tables import StrayValues, load_table
 
-CodebookSource = pd.DataFrame | str | Path | Mapping[Any, Mapping[str, Any]]
+CodebookSource: TypeAlias = pd.DataFrame | str | Path | Mapping[Any, Mapping[str, Any]]
 
 
 class TableNotes(UserWarning):

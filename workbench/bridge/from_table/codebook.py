@@ -280,7 +280,7 @@ def _interval(text: str) -> tuple[Interval | None, str]:
 
 
 def _labels(text: str) -> dict[Key, str]:
-    labels = {}
+    labels: dict[Key, str] = {}
     for part in filter(str.strip, _NEXT_CODE.split(text)):
         pair = re.fullmatch(r"\s*([^=:]+?)\s*[=:]\s*(\S.*?)\s*", part) or (
             "|" in text and re.fullmatch(r"\s*(\S+),\s*(\S.*?)\s*", part)
