@@ -7,6 +7,8 @@ import resvg_py
 from lxml import etree
 from PIL import Image
 
+from workbench.drawing.shapes import TITLE_SCALE, text_width
+
 _MOST_PIXELS, _PIXELS_AN_INCH = 2**26, 96
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
@@ -18,6 +20,7 @@ def png(svg: str, zoom: float = 2) -> bytes:
     """The picture at ``zoom`` times its size, or as near to that as fits in memory."""
     root = etree.fromstring(svg.encode())
     _settle_colours(root)
+    _fit_titles(root)
     area = float(root.get("width", 1)) * float(root.get("height", 1))
     zoom = min(zoom, (_MOST_PIXELS / max(area, 1)) ** 0.5)
     flat = etree.tostring(root, encoding="unicode")
@@ -30,6 +33,13 @@ def pdf(svg: str, width: float) -> bytes:
     page = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     page.save(file, "PDF", resolution=_PIXELS_AN_INCH * page.width / width, quality=95)
     return file.getvalue()
+
+
+def _fit_titles(root: etree._Element) -> None:
+    """A machine's bold font may be wider than the boxes allow for."""
+    for title in root.iterfind(".//{*}text[@class='title']"):
+        title.set("textLength", f"{text_width(title.text or '') * TITLE_SCALE:.0f}")
+        title.set("lengthAdjust", "spacingAndGlyphs")
 
 
 def _settle_colours(root: etree._Element) -> None:

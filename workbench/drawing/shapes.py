@@ -14,6 +14,7 @@ Shape = Literal["box", "rounded", "square", "pointed", "dot"]
 
 _PAD, _TITLE, _ROW, _LINE, _DOT = 10, 28, 22, 17, 7
 _BAR_BOX, _WIDEST = 176, 250
+TITLE_SCALE = 1.08
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def text(value: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _width(words: str) -> float:
+def text_width(words: str) -> float:
     """Generous, since the font is the viewer's."""
     return sum(map(_letter_width, words))
 
@@ -75,9 +76,9 @@ def _letter_width(letter: str) -> float:
 
 
 def _fit(words: str, room: float) -> str:
-    if _width(words) > room:
+    if text_width(words) > room:
         words = words[: int(room / 4)]
-        while words and _width(words + "…") > room:
+        while words and text_width(words + "…") > room:
             words = words[:-1]
         words += "…"
     return text(words)
@@ -85,8 +86,8 @@ def _fit(words: str, room: float) -> str:
 
 def size(node: GraphNode) -> Point:
     """The room that a node needs."""
-    widths = [_width(node.title) * 1.08, *map(_width, node.lines + node.above)]
-    widths += [_width(bar.label) + 62 for bar in node.bars]
+    widths = [text_width(node.title) * TITLE_SCALE, *map(text_width, node.lines + node.above)]
+    widths += [text_width(bar.label) + 62 for bar in node.bars]
     width = min(max(widths) + 2 * _PAD + 2, _WIDEST)
     if node.shape == "dot":
         return max(width - _PAD, 2 * _DOT), 2 * (
@@ -122,7 +123,7 @@ def _box(node: GraphNode, width: float, height: float) -> str:
     room = width - 2 * _PAD
     parts = [
         _frame(node.shape, width, height),
-        f'<text class="title" x="{_PAD}" y="19">{_fit(node.title, room / 1.08)}</text>',
+        f'<text class="title" x="{_PAD}" y="19">{_fit(node.title, room / TITLE_SCALE)}</text>',
     ]
     y = _TITLE
     for line in node.lines:

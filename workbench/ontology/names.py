@@ -99,7 +99,14 @@ def _preferred_labels(onto: Ontology) -> dict[str, str]:
         return {"en": 0, "": 1}.get(language_of(pair[1]).partition("-")[0], 2), pair[1]
 
     worst_first = sorted(_all_labels(onto), key=preference, reverse=True)
-    return {entity: lexical(text) for entity, text in worst_first}
+    best = dict(worst_first)
+    foreign = [e for e, text in best.items() if preference((e, text))[0] == 2]
+    if foreign and any(language_of(c)[:2] == "en" for c in onto.objects(None, RDFS.comment)):
+        # Its authors write English, so these labels translate a name that is made of words.
+        for entity in foreign:
+            if local_name(entity).replace("_", "").isalpha():
+                del best[entity]
+    return {entity: lexical(text) for entity, text in best.items()}
 
 
 _Index = dict[str, list[str]]

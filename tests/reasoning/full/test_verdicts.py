@@ -8,7 +8,10 @@ from benchmarks.bench_soundness.hermit import hermit, ours, saved
 from tests.shared_data import shared
 from tests.turtle import EX, ontology
 from workbench.core.files import named_bytes
+from workbench.reasoning.editing import with_axiom
 from workbench.reasoning.full import process
+from workbench.reasoning.full.theory import theory_of
+from workbench.reasoning.full.verdicts import can_clash
 
 
 def functional(body):
@@ -33,7 +36,48 @@ def at_least(count, values):
 
 KEYED = "HasKey(:C () (:p)) DifferentIndividuals(:a :b) ClassAssertion(:C :a)"
 SEVEN = 'DataPropertyAssertion(:p :a "7"^^xsd:int) DataPropertyAssertion(:p :b "7.0"^^xsd:decimal)'
+APART = "DifferentIndividuals(:a :b) ClassAssertion(:C :a) ClassAssertion(:C :b)"
+ONE, TWO = '"1"^^xsd:integer', '"2"^^xsd:integer'
 CASES = [
+    ("ObjectPropertyAssertion(owl:bottomObjectProperty :a :b)", False),
+    (f"DataPropertyAssertion(owl:bottomDataProperty :a {ONE})", False),
+    (
+        "ObjectPropertyRange(:r :C) DisjointUnion(:C :A :B) "
+        "ClassAssertion(ObjectIntersectionOf(ObjectMaxCardinality(1 :r :A) "
+        "ObjectMaxCardinality(1 :r :B) ObjectMinCardinality(3 :r)) :a)",
+        False,
+    ),
+    (
+        f"DataPropertyRange(:p DataOneOf({ONE} {TWO})) {at_least(2, 'rdfs:Literal')} "
+        f"NegativeDataPropertyAssertion(:p :a {TWO})",
+        False,
+    ),
+    (
+        f"HasKey(owl:Thing () (:p)) HasKey(:C (:r) ()) {APART} DataPropertyAssertion(:p :x {ONE}) "
+        f"DataPropertyAssertion(:p :y {ONE}) ObjectPropertyAssertion(:r :a :x) "
+        "ObjectPropertyAssertion(:r :b :y)",
+        False,
+    ),
+    (
+        f"HasKey(:C () (:p)) {APART} "
+        f"SubClassOf(:C DataSomeValuesFrom(:p {between('integer', 0, 2, 'Exclusive')}))",
+        False,
+    ),
+    (
+        f"HasKey(:C () (:p)) {APART} ObjectPropertyDomain(:r DataHasValue(:p {ONE})) "
+        "ObjectPropertyAssertion(:r :a :a) ObjectPropertyAssertion(:r :b :b)",
+        False,
+    ),
+    (
+        "SubClassOf(:C ObjectHasValue(:r :o)) InverseFunctionalObjectProperty(:r) "
+        "ClassAssertion(ObjectMinCardinality(2 :s :C) :a)",
+        None,
+    ),
+    (
+        two_values('"2020-01-01T24:00:00Z"^^xsd:dateTime', '"2020-01-02T00:00:00Z"^^xsd:dateTime'),
+        True,
+    ),
+    ('DataPropertyAssertion(:p :a "yesterday"^^xsd:dateTime)', False),
     (two_values('"1"^^xsd:int', '"1.0"^^xsd:decimal'), True),
     (two_values('"1"^^xsd:int', '"1"^^xsd:double'), False),
     (two_values('"a"@en', '"a"@de'), False),
@@ -87,6 +131,33 @@ def test_values_keys_and_names_follow_owl(body, consistent):
     assert logic.unused.empty == (consistent is not None)
     if consistent is False:
         assert len(logic.explain())
+
+
+def test_a_missing_import_leaves_consistency_open():
+    logic = wb.check_logic(ontology(":o a owl:Ontology; owl:imports :elsewhere . :a a :C ."))
+    assert logic.consistent is None
+    assert logic.unused.axiom.tolist() == [f"Import {EX}elsewhere"]
+
+
+def test_a_class_that_names_an_individual_is_tested_when_that_individual_changes():
+    onto = functional(
+        "SubClassOf(:C ObjectOneOf(:a)) SubClassOf(:C :A) DisjointClasses(:A :B) "
+        "ClassAssertion(:D :a)"
+    )
+    with pytest.raises(wb.WorkbenchError, match="leave C without"):
+        with_axiom(onto, "D SubClassOf B")
+
+
+def test_a_characteristic_may_come_first_and_is_checked():
+    onto = functional(f"DataPropertyAssertion(:p :a {ONE}) DataPropertyAssertion(:p :a {TWO})")
+    with pytest.raises(wb.WorkbenchError, match="bring a contradiction"):
+        with_axiom(onto, "Functional: p")
+
+
+def test_chains_without_any_negation_need_no_search():
+    chain = "SubObjectPropertyOf(ObjectPropertyChain(:r :s) :r) FunctionalObjectProperty(:s)"
+    assert not can_clash(theory_of(functional(chain)))
+    assert can_clash(theory_of(functional(f"{chain} IrreflexiveObjectProperty(:s)")))
 
 
 def test_classes_and_hierarchy_equal_hermits(tmp_path):

@@ -15,7 +15,7 @@ from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
 from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
 from workbench.reasoning.full.process import Clock, Undecided
-from workbench.reasoning.full.theory import FACTS, Theory, signature, theory_of
+from workbench.reasoning.full.theory import FACTS, Theory, is_plain, signature, theory_of
 from workbench.reasoning.full.verdicts import WHOLE, can_clash, faults_of, names_individuals
 
 _TOLD, _TRIED, _OFTEN = 5, 3, 3
@@ -120,7 +120,9 @@ class _Check:
     def run(self, before: Theory, suspects: Suspects | None) -> None:
         if not self.owners or not can_clash(after := self.changed()):
             return
-        touched = after.touched_by(self.owners)
+        # Through an individual that it names, a class depends on all that is said of individuals.
+        tied = [a for a in after.schema.axioms if not is_plain(a) and names_individuals(a)]
+        touched = after.touched_by([*self.owners, *tied])
         if touched is not None:
             touched.update(n for a in after.axioms if isinstance(a, FACTS) for n in signature(a))
             near = set(after.module(sorted(touched)).axioms)

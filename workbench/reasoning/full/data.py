@@ -19,6 +19,10 @@ def joined(word: str, parts: list[str], empty: str) -> str:
     return f"{word}({' '.join(parts)})" if len(parts) > 1 else parts[0] if parts else empty
 
 
+def either_way(kind: str) -> str:
+    return f"ObjectUnionOf({kind} ObjectComplementOf({kind}))"
+
+
 class Family:
     """Data properties that axioms relate, and all that is said of their values.
 
@@ -84,6 +88,7 @@ class Family:
         for (cell, size), role in product(cells, self.roles):
             if size <= self.most and self.most > 1:
                 yield f"ObjectPropertyDomain({role} ObjectMaxCardinality({size} {role} {cell}))"
+                yield f"ObjectPropertyRange({role} {either_way(cell)})"
         pairs = [pair for group in self.apart for pair in combinations(group, 2)]
         for (cell, size), pair in product(cells, pairs):
             if size == 1:

@@ -22,7 +22,11 @@ _HARD = Count, HasSelf, Inverse, Not, OneOf, Only, Or, ax.DisjointUnion
 def crisp_subsumptions(onto: Ontology) -> list[tuple[str, str]]:
     """Classes with their nearest superclasses, or with owl:Nothing, by axioms without degrees."""
     schema = tuple(a for a in structural_axioms(onto) if not isinstance(a, FACTS))
-    defining = any(isinstance(axiom, ax.EquivalentClasses) for axiom in schema)
+    defining = any(
+        isinstance(axiom, ax.EquivalentClasses)
+        or (isinstance(axiom, ax.SubClassOf) and not isinstance(axiom.sub, str))
+        for axiom in schema
+    )
     hard = _HARD + (ax.InverseProperties, ax.Characteristic, ax.PropertyChain) * defining
     if not any(isinstance(part, hard) for part in parts_of(schema)):
         return []

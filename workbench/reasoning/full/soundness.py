@@ -39,6 +39,9 @@ class Soundness(Result):
         if self.consistent and unread(onto):
             self.consistent = None
             self.doubts.append("Some statements could not be used.")
+        if self.consistent and _missing(onto):
+            self.consistent = None
+            self.doubts.append("What was loaded is consistent, but a part or an import is missing.")
         self.causes = causes(theory_of(onto), verdict.empty)
         self.unsatisfiable = list(self.causes)
         self.roots = [iri for iri, roots in self.causes.items() if not roots]
@@ -190,7 +193,7 @@ class Soundness(Result):
     def unused(self) -> pd.DataFrame:
         """Each ``axiom`` that the verdict does not rest on in full, and the ``reason``."""
         onto = self.ontology
-        rows: list[tuple[str, str]] = [*unread(onto)]
+        rows: list[tuple[str, str]] = [*unread(onto), *_missing(onto)]
         rows += [(manchester(onto, a), why) for a, why in self._verdict.partly_used.items()]
         rows += [
             (manchester(onto, axiom), f"It holds only to the degree {degree:g}.")
@@ -216,6 +219,15 @@ class Soundness(Result):
             what = f"{label(self.ontology, iri)} to be empty" if iri else "any fault"
             raise WorkbenchError(f"There is nothing to explain: the check did not find {what}.")
         return str(iri)
+
+
+def _missing(onto: Ontology) -> list[tuple[str, str]]:
+    """The imports that were not loaded, and the parts of a file that could not be read."""
+    return [
+        (f"Import {entity}" if kind == "import" else entity, reason)
+        for kind, entity, reason in onto.reading_problems
+        if kind in ("import", "dropped")
+    ]
 
 
 @checked

@@ -114,6 +114,8 @@ def theory_of(onto: Ontology) -> Theory:
     stated = [*axioms(onto), *assertions(onto)]
     impossible = onto.triples(p=RDF.type, o=OWL.Nothing)
     stated += [ax.ClassAssertion(t[0], OWL.Nothing, origin=t) for t in impossible]
+    for never in (OWL.bottomObjectProperty, OWL.bottomDataProperty):
+        stated += [ax.PropertyAssertion(*t, origin=t) for t in onto.triples(p=never)]
     if layer.degrees or layer.denials:
         stated = [axiom for axiom in stated if axiom_degree(onto, axiom) >= 1]
     data = {*onto.terms[entities(onto).data_properties], OWL.topDataProperty}
@@ -133,9 +135,14 @@ def parts_of(whole: Any) -> Iterator[Any]:
             pending += [getattr(part, name) for name in getattr(part, "__match_args__", ())]
 
 
+def is_plain(axiom: Any) -> bool:
+    """Whether it puts one named class under another, as most axioms do."""
+    return type(axiom) is ax.SubClassOf and type(axiom.sub) is type(axiom.sup) is str
+
+
 def signature(whole: Any) -> list[str]:
     """The classes, properties, individuals and defined datatypes that something mentions."""
-    if type(whole) is ax.SubClassOf and type(whole.sub) is type(whole.sup) is str:
+    if is_plain(whole):
         return [whole.sub, whole.sup]
     return [
         part

@@ -25,7 +25,8 @@ from workbench.ontology.expressions import (
     named,
 )
 from workbench.ontology.terms import OWL, RDFS, XSD, datatype_of, is_iri, is_literal
-from workbench.reasoning.full.data import NOTHING, Family, joined
+from workbench.reasoning.full.data import NOTHING, Family, either_way, joined
+from workbench.reasoning.full.keys import inferable, notable_literals, sharing
 from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of, signature
 from workbench.reasoning.full.values import datum, ill_typed, known
 
@@ -48,6 +49,7 @@ class Translation:
         self.classes: dict[str, str] = {}
         self.partly_used: dict[ax.Axiom, str] = {}
         self._shorthands: dict[str, str] = {}
+        self._choices: dict[str, None] = {}
         self._roles: dict[str, str] = {}
         self._individuals: dict[str, str] = {}
         self._opaque: dict[object, str] = defaultdict(self._fresh)
@@ -65,7 +67,7 @@ class Translation:
             self._axiom = key
             lines += self._key(key)
         lines += [f"Declaration(Class({self._class(iri)}))" for iri in [*wanted, *self.classes]]
-        lines += [*self._data(), *self._built_in()]
+        lines += [*self._data(), *self._built_in(), *self._choices]
         lines += [f"EquivalentClasses({name} {text})" for text, name in self._shorthands.items()]
         self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *_without_twins(lines), ")"])
 
@@ -126,12 +128,18 @@ class Translation:
             case Count(role, bound, number, kind):
                 self._counted(role, number + (bound != "min"))
                 end = self._named(self._end(role, kind or OWL.Thing))
+                if end not in (THING, NOTHING):
+                    self._choose(self._role(role), end)
                 return f"Object{_COUNTS[bound]}Cardinality({number} {self._role(role)} {end})"
         return self._unknown(expression, "A data range stands where a class should.")
 
     def _named(self, text: str) -> str:
         """rustdl counts more surely in a class that has a name."""
         return self._name(self._shorthands, text) if "(" in text else text
+
+    def _choose(self, role: str, kind: str) -> None:
+        """rustdl miscounts unless it is made to settle which ends of a link are of the kind."""
+        self._choices[f"ObjectPropertyRange({role} {either_way(kind)})"] = None
 
     def _counted(self, role: Property, number: int) -> None:
         if family := self._families.get(named(role)):
@@ -249,35 +257,24 @@ class Translation:
         if not is_literal(term):
             return self._unknown(term, "It gives a data property an individual as its value.")
         if (value := datum(term)) is None:
-            if datatype_of(term) not in self.theory.vague and said.role in self._compared:
+            if datatype_of(term) in (XSD.dateTime, XSD.dateTimeStamp):
+                self.partly_used[said] = "Its year lies outside 1 to 9999."
+            elif datatype_of(term) not in self.theory.vague and said.role in self._compared:
                 self.partly_used[said] = "Its value is of a datatype that OWL 2 does not know."
             return self._opaque[datatype_of(term)]
         return NOTHING if ill_typed(value) else family.value(said.individual, value, term)
 
     def _key(self, key: ax.HasKey) -> Iterator[str]:
         """A hub links to those who share the key's values, and allows one of the key's class."""
-        stated: dict[str, list[dict[object, str]]] = defaultdict(lambda: [{} for _ in key.keys])
-        roles, indirect = [named(role) for role in key.keys], False
-        for axiom, names in zip(self.theory.axioms, self.theory.signatures, strict=True):
-            if type(axiom) is ax.PropertyAssertion and axiom.role in key.keys:
-                if is_iri(axiom.individual) and not axiom.value.startswith("_:"):
-                    own = stated[axiom.individual][key.keys.index(axiom.role)]
-                    own[datum(axiom.value) or axiom.value] = axiom.value
-            elif not isinstance(axiom, ax.Domain | ax.Range | ax.HasKey):
-                single = getattr(axiom, "trait", None) in _UNIQUE
-                indirect |= not single and any(role in names for role in roles)
-        sharing = defaultdict(list)
-        for individual, values in stated.items():
-            for combination in product(*values):
-                sharing[combination].append(individual)
-        for group in (group for group in sharing.values() if len(group) > 1):
+        groups, indirect = self._sharing[key]
+        for group in groups:
             yield from self._at_most_one(group, [key.owner])
-        everyone = [term for term in self._individuals if is_iri(term)]
+        everyone, roles = [x for x in self._individuals if is_iri(x)], [*map(named, key.keys)]
         linked = len(roles) > 1 or not self.theory.data.issuperset(roles)
-        if len(everyone) < 2 or not (indirect or (linked and self._merging)):
+        by_keys = any(map(any, self._sharing.values()))
+        if len(everyone) < 2 or not (indirect or (linked and (by_keys or self._merging))):
             return
-        literals = sorted({p for p in self._parts if isinstance(p, str) and is_literal(p)})
-        literals += [f'"{truth}"^^<{XSD.boolean}>' for truth in ("true", "false")]
+        literals = notable_literals(self._parts)
         options = [literals if role in self._families else everyone for role in roles]
         combinations = [*zip(range(_MOST_KEY_VALUES + 1), product(*options), strict=False)]
         if len(combinations) > _MOST_KEY_VALUES:
@@ -293,6 +290,10 @@ class Translation:
         for kind in kinds:
             name = self._named(self._class(kind))
             yield f"ClassAssertion(ObjectMaxCardinality(1 {link} {name}) {hub})"
+
+    @cached_property
+    def _sharing(self) -> dict[ax.HasKey, tuple[list[list[str]], bool]]:
+        return {key: (sharing(self.theory, key), inferable(self.theory, key)) for key in self._keys}
 
     @cached_property
     def _parts(self) -> list[Any]:

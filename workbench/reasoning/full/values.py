@@ -93,7 +93,8 @@ def datum(term: str) -> Datum | None:
     try:
         found = Datum(_SPACES[kind], *_parsed(kind, lexical(term), language_of(term)))
     except (ValueError, KeyError, ZeroDivisionError, ParseError):
-        return None if _SPACES[kind] in (XSD.dateTime, XSD.date) else Datum(_ILL, term)
+        far = _SPACES[kind] == XSD.dateTime and re.match(r"-\d{4}|\d{5}|0000", lexical(term))
+        return None if far or kind == XSD.date else Datum(_ILL, term)
     return found if contains(kind, found) else Datum(_ILL, term)
 
 
@@ -112,8 +113,10 @@ def _parsed(kind: str, text: str, language: str) -> tuple[Any, Any]:
             number = _FLOATS[space][0](text)
         return (None, "") if np.isnan(number) else (float(number), bool(np.signbit(number)))
     if space in (XSD.dateTime, XSD.date):
-        moment = datetime.fromisoformat(text.strip()[: 10 if space == XSD.date else None])
-        seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        text = text.strip()[: 10 if space == XSD.date else None]
+        text, days = re.subn("T24:00:00", "T00:00:00", text)
+        moment = datetime.fromisoformat(text)
+        seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() + days * 86400
         return Fraction(seconds), "" if moment.tzinfo is None else str(moment.utcoffset())
     if kind == RDF.PlainLiteral and "@" in text:
         text, _, language = text.rpartition("@")

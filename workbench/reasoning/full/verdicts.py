@@ -8,6 +8,7 @@ from math import inf
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Some, Value, named
 from workbench.ontology.terms import OWL, is_literal
+from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.process import Clock, OutOfTime, Undecided, ask
 from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of
 from workbench.reasoning.full.translation import Translation
@@ -48,6 +49,7 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
         verdict.doubts.append(str(error))
     if verdict.consistent is False:
         return Verdict(False)
+    verdict.partly_used |= miscounted(theory)
     if verdict.partly_used:
         verdict.doubts.append("Some axioms could not be used in full.")
     if verdict.doubts:
@@ -183,8 +185,12 @@ def can_clash(theory: Theory) -> bool:
                 return harmless(a) and harmless(b)
             case ax.PropertyAssertion(_, role, _):
                 return harmless(role)
-        links = ax.Trait.TRANSITIVE, ax.Trait.SYMMETRIC
-        return getattr(part, "trait", None) in links or isinstance(part, ax.SameIndividual)
+            case ax.PropertyChain(steps, sup):
+                return all(harmless(named(role)) for role in (*steps, sup))
+            case ax.Characteristic(role, trait):
+                loopless = trait in (ax.Trait.ASYMMETRIC, ax.Trait.IRREFLEXIVE)
+                return not loopless and named(role) not in theory.data and harmless(named(role))
+        return isinstance(part, ax.SameIndividual)
 
     return not all(map(harmless, theory.axioms))
 

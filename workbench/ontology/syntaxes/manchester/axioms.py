@@ -4,6 +4,7 @@ A label may hold words such as "Type" or "is", so every way to cut the text is t
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -91,6 +92,8 @@ def _at_keywords(tokens: list[Token]) -> Iterator[tuple[Callable[..., ax.Axiom],
         word = token.text.lower().removesuffix(":") if token.kind == "word" else ""
         if place == 0 and word in _BEFORE:
             yield _BEFORE[word][0], [(_BEFORE[word][1], 1, end)]
+        if place == 0 and word in _TRAITS:
+            yield partial(ax.Characteristic, trait=_TRAITS[word]), [("role", 1, end)]
         for make, left, right in _BY_WORD.get(word, ()) if place else ():
             yield make, [(left, 0, place), (right, place + 1, end)]
 
