@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from workbench import limits
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.ontology.entities import entities
@@ -206,12 +208,26 @@ def is_data_range(onto: Ontology, expression: Expression) -> bool:
 
 def read_expression(onto: Ontology, term: str) -> Expression:
     """The expression that a term stands for: an IRI is itself, and a blank node is unfolded."""
-    return term if is_iri(term) else read_definition(onto, term)
+    return term if is_iri(term) else _Reader(onto).unfold(term, 1)
 
 
-def read_definition(onto: Ontology, term: str) -> Expression:
-    """Unfold a term even when it is an IRI, as in OWL 1's ``:A owl:intersectionOf (...)``."""
-    return _Reader(onto).unfold(term, 1)
+def read_definition(onto: Ontology, triple: Triple) -> Expression:
+    """One definition of a name in OWL 1's way, ``:A owl:intersectionOf (...)``."""
+    name, constructor, value = triple
+    rest = {p: o for p, o in _structure(onto).get(name, {}).items() if p not in CONSTRUCTORS}
+    return _Reader(onto).unfold(name, 1, rest | {constructor: value})
+
+
+def overloaded(onto: Ontology) -> list[str]:
+    """The nodes that spell out several expressions at once, of which only one is read."""
+    counts = [predicate for pair in _COUNTS.values() for predicate in pair]
+    demands = [OWL.someValuesFrom, OWL.allValuesFrom, OWL.hasValue, OWL.hasSelf, *counts]
+
+    def repeated(predicates: Iterable[str]) -> list[str]:
+        times = np.bincount(np.concatenate([onto.pairs(p)[0] for p in predicates]))
+        return onto.terms[np.flatnonzero(times > 1)].tolist()
+
+    return sorted({*repeated(demands), *filter(is_blank, repeated(CONSTRUCTORS))})
 
 
 def read_property(onto: Ontology, term: str) -> Property:
@@ -246,11 +262,11 @@ class _Reader:
         # Blank nodes that are shared could otherwise unfold into an exponentially large tree.
         self.budget = len(onto) + 1000
 
-    def unfold(self, node: str, depth: int) -> Expression:
+    def unfold(self, node: str, depth: int, said: dict[str, str] | None = None) -> Expression:
         self.budget -= 1
         if depth > limits.EXPRESSION_DEPTH or self.budget < 0:
             raise too_deep()
-        said = _structure(self.onto).get(node, {})
+        said = said or _structure(self.onto).get(node, {})
         if OWL.onProperty in said:
             return self._restriction(said, depth)
         for predicate, connective in ((OWL.intersectionOf, And), (OWL.unionOf, Or)):

@@ -133,6 +133,23 @@ def test_values_keys_and_names_follow_owl(body, consistent):
         assert len(logic.explain())
 
 
+@pytest.mark.parametrize(
+    ("body", "consistent"),
+    [
+        (":A owl:oneOf (:a), (:b) . :a owl:differentFrom :b .", False),
+        (":A owl:intersectionOf (:B :C); owl:complementOf :B . :x a :A .", False),
+        (":p owl:propertyDisjointWith :p . :a :p :b .", False),
+        (":x a [ owl:onProperty :p; owl:minCardinality 2; owl:maxCardinality 1 ] .", None),
+        (":p rdfs:range xsd:integer . :a :p :b .", None),
+    ],
+)
+def test_no_part_of_a_statement_is_passed_over(body, consistent):
+    logic = wb.check_logic(ontology(body))
+    assert logic.consistent is consistent
+    assert bool(logic.repairs) == (consistent is False)
+    assert all(wb.check_logic(repair.apply()).consistent for repair in logic.repairs)
+
+
 def test_a_missing_import_leaves_consistency_open():
     logic = wb.check_logic(ontology(":o a owl:Ontology; owl:imports :elsewhere . :a a :C ."))
     assert logic.consistent is None

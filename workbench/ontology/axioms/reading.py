@@ -15,6 +15,7 @@ from workbench.ontology.entities import blank_mask, entities
 from workbench.ontology.expressions import (
     CONSTRUCTORS,
     is_data_range,
+    overloaded,
     read_definition,
     read_expression,
     read_property,
@@ -33,7 +34,7 @@ from workbench.ontology.terms import (
 )
 
 Kind = TypeVar("Kind", bound=ax.Axiom)
-_Read = Callable[[Ontology, str], Any]
+_Read = Callable[[Ontology, Any], Any]
 
 
 class Unread(NamedTuple):
@@ -165,7 +166,13 @@ class _Reader:
         for triple in (t for p in CONSTRUCTORS for t in onto.triples(p=p) if is_iri(t[0])):
             name = triple[0]
             kind = ax.DatatypeDefinition if is_data_range(onto, name) else ax.EquivalentClasses
-            self.add(kind, triple, (_name, name), (read_definition, name))
+            self.add(kind, triple, (_name, name), (read_definition, triple))
+        for node in overloaded(onto):
+            role = onto.value(node, OWL.onProperty)
+            shown = f"A restriction on {label(onto, role)}" if role else "An expression"
+            self.unread.append(
+                Unread(shown, "It says several things at once, and only one is read.")
+            )
 
     def groups(self) -> None:
         onto = self.onto

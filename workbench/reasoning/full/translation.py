@@ -103,7 +103,7 @@ class Translation:
 
     def _class(self, expression: Expression) -> str:
         match expression:
-            case str(iri):
+            case str(iri) if iri not in XSD:
                 built_in = THING if iri == OWL.Thing else NOTHING if iri == OWL.Nothing else ""
                 return built_in or self._name(self.classes, iri)
             case And(parts):
@@ -112,7 +112,7 @@ class Translation:
                 return joined("ObjectUnionOf", [*map(self._class, parts)], NOTHING)
             case Not(part):
                 return f"ObjectComplementOf({self._class(part)})"
-            case OneOf(members):
+            case OneOf(members) if not any(map(is_literal, members)):
                 listed = " ".join(map(self._individual, members))
                 return f"ObjectOneOf({listed})" if members else NOTHING
             case HasSelf(role):
@@ -218,6 +218,8 @@ class Translation:
                 yield f"SubObjectPropertyOf({role(second)} {role(first)})"
             case ax.InverseProperties(first, second):
                 yield f"InverseObjectProperties({role(first)} {role(second)})"
+            case ax.DisjointProperties((first, second)) if first == second:
+                yield f"ObjectPropertyDomain({role(first)} {NOTHING})"
             case ax.DisjointProperties(members) if len(members) > 1:
                 yield f"DisjointObjectProperties({' '.join(map(role, members))})"
             case ax.Domain(prop, end):
