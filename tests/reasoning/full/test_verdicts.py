@@ -245,3 +245,12 @@ def test_subsumptions_by_counting_and_by_cases_reach_the_degrees():
     assert reasoner.subsumption("Odd", "owl:Nothing") == 1
     assert reasoner.subsumption("Pet", "Dog") == 0
     assert "Barker" in str(reasoner.explain("b", "Dog"))
+
+
+def test_a_subsumption_by_merged_links_needs_no_defined_class():
+    onto = functional(
+        "SubClassOf(ObjectSomeValuesFrom(:r :C) :B) SubClassOf(:A ObjectSomeValuesFrom(:s :C)) "
+        "SubClassOf(:A ObjectSomeValuesFrom(:r :D)) SubObjectPropertyOf(:s :t) "
+        "SubObjectPropertyOf(:r :t) FunctionalObjectProperty(:t) ClassAssertion(:A :a)"
+    )
+    assert wb.Reasoner(onto).degree("a", "B") == 1
