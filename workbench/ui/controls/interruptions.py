@@ -50,6 +50,7 @@ def _queued(
 def _in_turn(state: SafeSessionState, queued: WidgetStates | None, **named: Any) -> None:
     """The page is drawn once, after the last. It still sees every button that was pressed."""
     parts = groupby(queued.widgets if queued else (), lambda one: one.id == _NEXT_REQUEST.id)
+    requests: list[WidgetStates | None]
     requests = [WidgetStates(widgets=widgets) for between, widgets in parts if not between]
     pressed = named.pop("replay_trigger_states", None)
     with uninterrupted(state):
