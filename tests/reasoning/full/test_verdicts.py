@@ -165,6 +165,13 @@ def test_a_class_that_names_an_individual_is_tested_when_that_individual_changes
         with_axiom(onto, "D SubClassOf B")
 
 
+def test_an_edit_that_the_reasoner_may_miscount_comes_with_a_doubt():
+    onto = functional(
+        "SubClassOf(:C ObjectHasValue(:r :o)) SubClassOf(:D ObjectMinCardinality(2 :s :C))"
+    )
+    assert "counted" in with_axiom(onto, "r is InverseFunctional")[1]
+
+
 def test_a_characteristic_may_come_first_and_is_checked():
     onto = functional(f"DataPropertyAssertion(:p :a {ONE}) DataPropertyAssertion(:p :a {TWO})")
     with pytest.raises(wb.WorkbenchError, match="bring a contradiction"):

@@ -5,7 +5,7 @@ from workbench.ontology.expressions import Count, Inverse, OneOf, Property, Some
 from workbench.ontology.terms import is_literal
 from workbench.reasoning.full.theory import Theory, parts_of
 
-_REASON = "It counts the links that lead to a named individual, which the reasoner may get wrong."
+_REASON = "Links that lead to a named individual are counted, which the reasoner may get wrong."
 
 
 def miscounted(theory: Theory) -> dict[ax.Axiom, str]:

@@ -13,6 +13,7 @@ from workbench.ontology.axioms.model import Axiom
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
+from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
 from workbench.reasoning.full.process import Clock, Undecided
 from workbench.reasoning.full.theory import FACTS, Theory, is_plain, signature, theory_of
@@ -142,6 +143,8 @@ class _Check:
             self.clock = self.clock.part(1, _SECOND_TRY_SECONDS)
             with suppress(Undecided):
                 self._readmit()
+            if tied:
+                self.result.doubt = next(iter(miscounted(self.changed()).values()), "")
 
     def _step(self, share: float, step: Callable[[], None]) -> None:
         """One that runs out of its share of the time does not keep the next from running."""
