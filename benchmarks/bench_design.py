@@ -23,6 +23,7 @@ import workbench as wb
 from benchmarks.harness import Row, cpu_seconds, speedup
 from benchmarks.inputs import clinical
 from benchmarks.inputs.networks import published, sample
+from workbench.bayes.learning import Objective
 
 _SHUFFLES = 3
 
@@ -102,12 +103,13 @@ def _classifier_speed(name: str, table: pd.DataFrame) -> Iterator[Row]:
         for fold in range(10):
             fitted(folds != fold).predict_proba(features[folds == fold])
 
-    def learned(objective: Any) -> None:
+    def learned(objective: Objective) -> None:
         wb.learn(wb.suggest_network(table, "target"), table, objective=objective)
 
     once = cpu_seconds(lambda: fitted(folds >= 0), repeats=1)
     in_folds = cpu_seconds(validated, repeats=1, warm=False)
-    for objective, kind in (("likelihood", "counted"), ("prediction", "tuned")):
+    kinds: dict[Objective, str] = {"likelihood": "counted", "prediction": "tuned"}
+    for objective, kind in kinds.items():
         ours = cpu_seconds(partial(learned, objective))
         yield speedup(f"Suggest and learn, {name}, {kind}", ours, "pyAgrum", once)
         job = partial(wb.cross_validate, net, table, methods=["virtual"], objective=objective)

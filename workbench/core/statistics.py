@@ -9,7 +9,7 @@ BIT = float(np.log(2))
 """One bit, in nats."""
 
 
-def entropy(counts: NDArray[np.float64], axis: int = -1) -> NDArray[np.float64]:
+def entropy(counts: NDArray[np.number], axis: int = -1) -> NDArray[np.float64]:
     """The nats that it takes to tell all the counted cases apart along an axis.
 
     Probabilities count as one case, so they give their own entropy.

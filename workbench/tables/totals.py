@@ -45,8 +45,8 @@ def without_totals(body: Grid) -> Grid:
     places = [place for place in sorted({*foot, *subtotals}) if not (is_state and called[place])]
     if places:
         labels = [_label(row) for row in body.cells(places[:3])]
-        called = f" ({', '.join(dict.fromkeys(labels))})" if all(labels) else ""
-        what = f"Left out as totals or other summaries of the cases{called}."
+        named = f" ({', '.join(dict.fromkeys(labels))})" if all(labels) else ""
+        what = f"Left out as totals or other summaries of the cases{named}."
         note("dropped", what, body.where(places))
     elif not is_state and re.match(_IS_TOTAL, label := _label(body.cells([len(body.rows) - 1])[0])):
         what = f"{label!r} was kept as a case, since it does not hold the sums of the others."

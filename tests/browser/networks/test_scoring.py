@@ -38,7 +38,6 @@ def test_a_table_is_scored_row_for_row_once_its_columns_are_settled(app, tmp_pat
     page.get_by_role("tabpanel", name="Cases").locator("input[type=file]").set_input_files(path)
     app.click("Read 'sugar' as glucose")
     expect(page.get_by_text("Scored 5 rows from")).to_contain_text("-999 is far outside")
-    page.screenshot(path="/tmp/t14/s.png")
     expect(page.locator("[role=columnheader]").last).to_have_text("Note")
     scores = pd.read_csv(app.download("Download the scores"), keep_default_na=False)
     assert scores["id"].tolist() == ["A", "", "C", "D", "E"]

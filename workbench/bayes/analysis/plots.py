@@ -111,7 +111,7 @@ def plot_response(
     if table["state"].nunique() == 2:
         table = table[table["state"] == state]
     traces: list[dict[str, Any]] = []
-    bands = []
+    bands: list[dict[str, Any]] = []
     for i, (name, rows) in enumerate(table.groupby("state", sort=False)):
         line = {"type": "scatter", "mode": "lines", "x": rows["value"].to_numpy()}
         smooth = {"color": colour(i), "width": 3}

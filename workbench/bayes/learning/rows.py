@@ -104,7 +104,7 @@ def rows_of(
     keys = pd.util.hash_pandas_object(pd.DataFrame(np.vstack([*marks, values]).T), index=False)
     _, firsts, twins = np.unique(keys.to_numpy(), return_index=True, return_inverse=True)
     order = generator.permutation(len(firsts))
-    firsts, weights = firsts[order], np.bincount(twins, weights_of(frame))[order]
+    firsts, weights = firsts[order], np.bincount(twins, weights_of(frame)).astype(float)[order]
     shares = read[goal][firsts].T * (cases.codes[goal, firsts] != MISSING)
     classes, kept = shares.nonzero()
     parts = weights[kept] * shares[classes, kept] / shares.sum(axis=0)[kept]

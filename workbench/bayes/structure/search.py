@@ -137,7 +137,9 @@ def _classify(
         forest = _grow(chosen.close_off(gains, names), 0)
         if selective:
             forest = prune(forest, gains, kept, classes)
-    parents = {child: () if up == ROOT else (up,) for child, up in forest.items()}
+    parents: dict[int, tuple[int, ...]] = {
+        child: () if up == ROOT else (up,) for child, up in forest.items()
+    }
     if selective:
         rest = (name for name in columns if name not in names and chosen.allows((target, name)))
         names = [*names, *sorted(rest, key=lambda name: -worth[name])]
