@@ -127,3 +127,11 @@ def test_a_cohort_that_cannot_be_marked_is_refused(net):
         wb.evaluate(net, cohort().replace({"ill": {"yes": "sick"}}))
     with pytest.raises(wb.WorkbenchError, match="Learn them"):
         wb.evaluate(wb.suggest_network(cohort(), "ill"), cohort())
+
+
+@pytest.mark.parametrize("state", ["yes", "no"])
+def test_a_cohort_of_one_class_has_no_area_and_no_slope(net, state):
+    found = wb.evaluate(net, cohort(seed=1).query(f"ill == '{state}'"))
+    assert found.table.loc[0, ["auc", "calibration_slope"]].isna().all()
+    figures = found.figures("yes").set_index("figure")
+    assert figures.loc[["auc", "calibration_slope"], ["value", "low", "high"]].isna().all(axis=None)

@@ -85,6 +85,14 @@ def test_not_measured_is_evidence_and_not_known_is_not():
     assert wb.query(NET)["ill"]["yes"] == pytest.approx((CASES["ill"] == "yes").mean(), abs=0.01)
 
 
+def test_a_value_that_was_not_measured_is_refused():
+    with pytest.raises(wb.ImpossibleEvidence, match="so it was measured"):
+        wb.query(NET, {"marker": 52, "marker measured": "no"})
+    asked = [{}, {"marker measured": "no"}]
+    curves = [wb.response_curve(NET, each, "ill", "marker", state="yes").table for each in asked]
+    pd.testing.assert_frame_equal(*curves)
+
+
 def test_a_watcher_follows_fixes_new_names_files_and_other_sources(tmp_path):
     expected = wb.predict(NET, CASES, "ill").to_numpy()
     zeros = {"values": {"marker": {0: None}}}

@@ -41,6 +41,15 @@ def clinic(**options):
     return wb.learn(wb.suggest_network(table, "ill", structure="naive"), table, **options).network
 
 
+def watching():
+    rng = np.random.default_rng(0)
+    ill = rng.random(200) < 0.4
+    marker = np.where(rng.random(200) < 0.2 + 0.7 * ill, rng.normal(50 + 9 * ill, 9), np.nan)
+    table = pd.DataFrame({"marker": marker, "ill": np.where(ill, "yes", "no")})
+    net = wb.suggest_network(table, "ill", not_measured=True)
+    return wb.learn(net, table, objective="likelihood").network
+
+
 def odd_curves():
     rather, about = wb.Modifier("linear", (0.4,)), wb.Modifier("triangular", (0.2, 0.6, 0.9))
     curves = [
@@ -88,6 +97,7 @@ def test_it_answers_and_refuses_as_query_does(page, tmp_path):
         (clinic(smoothing=0), []),
         (odd_curves(), [*steps, {"apart": "off"}, {"x": 1, "y": "no"}]),
         (wb.load_example("tumour").network, []),
+        (watching(), [{"marker": 52}, {"marker": 52, "marker measured": "no"}]),
     ]
     for number, (net, special) in enumerate(networks):
         wb.save_calculator(net, path := tmp_path / f"{number}.html")

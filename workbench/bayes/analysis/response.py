@@ -148,7 +148,7 @@ def _freed(
     """
     found, forced = findings_of(network, evidence), findings_of(network, interventions)
     sure = implied(network, [node.name for node in swept if node.name not in forced])
-    found = {name: state for name, state in sure.items() if name not in forced} | found
+    found |= {name: state for name, state in sure.items() if name not in forced}
     current = [found.pop(node.name, forced.get(node.name)) for node in swept]
     forced |= {node.name: dict.fromkeys(node.states, 1.0) for node in swept if node.name in forced}
     return found, forced, [value if isinstance(value, float) else None for value in current]

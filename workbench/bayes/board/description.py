@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.bayes.board.inputs import node_input, plain_finding
 from workbench.bayes.board.program import compile_program, packed
+from workbench.bayes.columns.watchers import MEASURED, watched
 from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.inference import credible
 from workbench.bayes.inference.engine.flat_network import model_of
@@ -45,6 +46,7 @@ def solver_data(network: Network, targets: Collection[str]) -> dict[str, Any]:
         "nodes": [node_input(node, name in targets) for name, node in network.nodes.items()],
         "posterior": _posterior(network),
         "actions": actions,
+        "watchers": [[name, source, MEASURED] for name, source in watched(network).items()],
     }
 
 

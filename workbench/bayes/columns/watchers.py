@@ -18,7 +18,8 @@ from workbench.bayes.inference.engine.evidence_batch import MISSING, Codes
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
 
-STATES = "yes", "no"
+MEASURED = "yes"
+STATES = MEASURED, "no"
 
 
 def watcher(name: str) -> Node:
@@ -42,7 +43,7 @@ def watched(network: Network) -> Mapping[str, str]:
 def implied(network: Network, known: Collection[str]) -> dict[str, str]:
     """The findings which say that the ``known`` nodes were measured."""
     pairs = watched(network).items()
-    return {name: STATES[0] for name, source in pairs if source in known and name not in known}
+    return {name: MEASURED for name, source in pairs if source in known and name not in known}
 
 
 @dataclass(frozen=True)

@@ -51,8 +51,8 @@ def figure_table(
 def calibration_slope(hits: np.ndarray, chances: Floats, counts: Floats) -> Floats:
     """The slope of a logistic regression of what came true on the log-odds that were given.
 
-    1 is honest, less is too bold and more is too timid. NaN if the odds do not vary, or sort the
-    cases without a mistake, since any slope from there up would do.
+    1 is honest, less is too bold and more is too timid. NaN if the odds or the outcomes do not
+    vary, or if the odds sort the cases without a mistake, since any slope from there up would do.
 
     >>> hits, chances = np.array([0, 1, 0, 1]), np.array([0.1, 0.1, 0.9, 0.9])
     >>> calibration_slope(hits, chances, np.array([[3.0, 1, 1, 3]])).round(2).tolist()
@@ -71,7 +71,8 @@ def calibration_slope(hits: np.ndarray, chances: Floats, counts: Floats) -> Floa
             line += step
             if not (abs(step) > 1e-5).any():
                 break
-    return np.where(abs(step[:, 1]) <= 1e-3, line[:, 1], np.nan)
+    mixed = (counts @ hits > 0) & (counts @ ~hits.astype(bool) > 0)
+    return np.where(mixed & (abs(step[:, 1]) <= 1e-3), line[:, 1], np.nan)
 
 
 def _resamples(weights: Floats, owners: Codes) -> Iterator[Floats]:

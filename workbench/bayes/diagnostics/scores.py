@@ -14,13 +14,15 @@ LEAST_CHANCE = 1e-15
 def scores(truth: Codes, chances: Floats, weights: Floats | None = None) -> dict[str, float]:
     """Accuracy, log-loss in nats, the Brier score from 0 to 1, and the area under the ROC curve.
 
-    With more than two classes the area is the mean over each class against the rest.
+    With more than two classes the area is the mean over each class against the rest. With one
+    class there is nothing to rank, and it is NaN.
 
     >>> scores(np.array([0, 1]), np.array([[0.5, 0.5], [0.5, 0.5]]))
     {'accuracy': 0.5, 'log_loss': 0.6931471805599453, 'brier': 0.25, 'auc': 0.5}
     """
     hits = np.eye(chances.shape[1], dtype=bool)[truth]
     curves = (_roc(hits[:, state], chances[:, state], weights) for state in np.unique(truth))
+    areas = [np.trapezoid(found, false) for false, found, _ in curves]
 
     def mean(values: np.ndarray) -> float:
         return float(np.average(values, weights=weights))
@@ -29,7 +31,7 @@ def scores(truth: Codes, chances: Floats, weights: Floats | None = None) -> dict
         "accuracy": mean(chances.argmax(axis=1) == truth),
         "log_loss": mean(-np.log(np.maximum(chances[hits], LEAST_CHANCE))),
         "brier": mean(((chances - hits) ** 2).sum(axis=1)) / 2,
-        "auc": float(np.mean([np.trapezoid(found, false) for false, found, _ in curves])),
+        "auc": float(np.mean(areas)) if len(areas) > 1 else np.nan,
     }
 
 

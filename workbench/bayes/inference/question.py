@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from workbench.bayes.columns.watchers import implied, watched
+from workbench.bayes.columns.watchers import MEASURED, implied, watched
 from workbench.bayes.inference.causes import require_causes, require_choices
 from workbench.bayes.inference.engine.evidence_batch import (
     FIRST_ENTRY,
@@ -90,6 +90,7 @@ class Question:
                 )
             network = intervene(network, self.interventions)
         if watched(network):
+            _require_measured(network, self.evidence)
             sure = implied(network, self.evidence).items()
             self.evidence |= {name: state for name, state in sure if name not in self.interventions}
         self.network, self.model = network, model_of(network)
@@ -177,3 +178,15 @@ class Question:
         case = self.copies(1)
         case.codes[~self.model.flags(names)] = MISSING
         return method.posteriors(self.model, case, ~self.model.everything).scores[0] == -np.inf
+
+
+def _require_measured(network: Network, found: Evidence) -> None:
+    """Refuse a finding on a node that is also said not to have been measured."""
+    for name, source in watched(network).items():
+        node = network.nodes[name]
+        if {name, source} <= {*found} and not weights(node, found[name])[node.index(MEASURED)]:
+            raise ImpossibleEvidence(
+                f"{network.nodes[source].title} has a finding, so it was measured. "
+                "Retract one of the two.",
+                [source, name],
+            )

@@ -5,7 +5,7 @@ const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const dot = (a, b) => sum(a.map((value, i) => value * b[i]));
 
 class Solver {
-  constructor({ program, nodes, posterior, actions }) {
+  constructor({ program, nodes, posterior, actions, watchers }) {
     this.program = new Program(program);
     this.products = program.products;
     this.tables = unpacked(program.tables);
@@ -21,6 +21,7 @@ class Solver {
       strengths: unpacked(posterior.strengths),
     };
     this.actions = actions;
+    this.watchers = watchers;
     this.baseline = this.beliefs([]);
   }
 
@@ -46,7 +47,19 @@ class Solver {
         clues.push({ node, finding, weights: weightsOf(node, finding), forced: given === forced });
       }
     }
-    return clues;
+    return [...clues, ...this.implied(clues)];
+  }
+
+  // A node that has a finding was measured.
+  implied(clues) {
+    const on = new Map(clues.map((clue) => [clue.node.name, clue]));
+    return this.watchers.flatMap(([name, source, yes]) => {
+      const [node, own, seen] = [this.nodes.get(name), on.get(name), on.get(source)];
+      if (!seen || seen.forced) return [];
+      if (!own) return [{ node, finding: yes, weights: weightsOf(node, yes), forced: false }];
+      if (own.forced || own.weights[node.states.indexOf(yes)]) return [];
+      throw new Refusal(`${seen.node.title} has a finding, so it was measured. Retract one of the two.`, source, name);
+    });
   }
 
   possible(clues, tables = this.tables) {
