@@ -135,3 +135,9 @@ def test_a_cohort_of_one_class_has_no_area_and_no_slope(net, state):
     assert found.table.loc[0, ["auc", "calibration_slope"]].isna().all()
     figures = found.figures("yes").set_index("figure")
     assert figures.loc[["auc", "calibration_slope"], ["value", "low", "high"]].isna().all(axis=None)
+
+
+def test_a_shifted_cohort_is_set_against_its_own_commonest_answer(net):
+    older = cohort(seed=1, age=70)
+    share = (older["ill"] == "yes").mean()
+    assert f"commonest answer alone gets {share:.1%}" in wb.evaluate(net, older).summary

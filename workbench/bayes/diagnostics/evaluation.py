@@ -55,6 +55,11 @@ class Evaluation(Validation):
         return tuple(self.shifts["node"][self.shifts["shifted"]])
 
     @property
+    def _commonest_share(self) -> float:
+        """The cohort's own. ``majority`` is the network's baseline, a weak rival after a shift."""
+        return float(np.bincount(self.truth, self.weights).max() / self.cases)
+
+    @property
     def summary(self) -> str:
         shifts = "No column has clearly shifted."
         if self.shifted:

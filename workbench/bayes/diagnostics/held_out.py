@@ -116,6 +116,10 @@ class Validation(Result):
         headline = self._headline("cases that it had not seen")
         return f"{headline}{together}{dealt}{chosen if self.lacking else ''}"
 
+    @property
+    def _commonest_share(self) -> float:
+        return float(self.table.set_index("model")["accuracy"][MAJORITY])
+
     def _headline(self, cases: str) -> str:
         accuracy = self.table.set_index("model")["accuracy"]
         rivals = ""
@@ -127,7 +131,7 @@ class Validation(Result):
             f"On {self.cases:,.0f} {cases}, the network got "
             f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
             f"{self.margin * 100:.1f} points. The commonest answer alone gets "
-            f"{accuracy[MAJORITY]:.1%}{rivals}. {'The network' if rivals else 'It'} read "
+            f"{self._commonest_share:.1%}{rivals}. {'The network' if rivals else 'It'} read "
             f"{listing(self.columns) or 'no other column'}."
         )
 
