@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from workbench.bayes.model.decision_nodes import following_states
 from workbench.bayes.model.faults import ROUNDING, node_faults
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import learned_nodes, mark_learned
@@ -137,6 +138,8 @@ def merge(fragments: Sequence[Fragment]) -> Merged:
     details: dict[str, Any] = {"name": fragments[0].source}
     for fragment in reversed(fragments):
         details |= {key: value for key, value in fragment.details.items() if value or key == "name"}
+    if deciding := [fragment for fragment in fragments if fragment.details.get("decision_nodes")]:
+        details["decision_nodes"] = _decision_nodes(deciding, nodes, issues)
     sources = tuple(dict.fromkeys(fragment.source for fragment in fragments))
     return Merged(tuple(nodes.values()), details, stated, tuple(dict.fromkeys(issues)), sources)
 
@@ -172,6 +175,36 @@ def _structure(fragments: Iterable[Fragment], issues: list[Issue]) -> tuple[dict
     return {n: replace(node, parents=tuple(parents_of[n])) for n, node in nodes.items()}, arcs
 
 
+def _decision_nodes(
+    fragments: Sequence[Fragment], nodes: Mapping[str, Node], issues: list[Issue]
+) -> tuple[Node, ...]:
+    """The first source's, whole: two sets of utilities would add up, and count a cost twice."""
+    first, *others = (_laid_out(fragment, nodes) for fragment in fragments)
+    for fragment, other in zip(fragments[1:], others, strict=True):
+        sources = fragments[0].source, fragment.source
+        detail = f"{listing(sources)} have different decisions or utilities; the first's are used."
+        issues += [
+            Issue("disagreement", name, "", detail, sources)
+            for name in first | other
+            if _meaning(first.get(name)) != _meaning(other.get(name))
+        ]
+    return tuple(first.values())
+
+
+def _laid_out(fragment: Fragment, nodes: Mapping[str, Node]) -> dict[str, Node]:
+    """A source's decisions and utilities, with their values in the merged order of states."""
+    own = {node.name: node for node in fragment.details["decision_nodes"]}
+    old, new = {node.name: node for node in fragment.nodes} | own, {**nodes, **own}
+    return {
+        name: following_states(node, old, new) if old.keys() >= set(node.parents) else node
+        for name, node in own.items()
+    }
+
+
+def _meaning(node: Node | None) -> tuple[object, ...]:
+    return () if node is None else (node.kind, node.states, node.parents, node.cpt.tolist())
+
+
 def _differences(first: Node, second: Node) -> str:
     if set(first.states) != set(second.states):
         return f"states ({listing(first.states)} against {listing(second.states)})"
@@ -186,12 +219,15 @@ def _differences(first: Node, second: Node) -> str:
         return "membership functions"
     if first.binding and second.binding and first.binding.entity != second.binding.entity:
         return "classes or properties to stand for"
+    if first.cost and second.cost and first.cost != second.cost:
+        return f"costs ({first.cost:g} against {second.cost:g})"
     return ""
 
 
 def _joined(first: Node, second: Node) -> Node:
     """The fuller of two descriptions that agree."""
-    return max(first, second, key=lambda node: (node.fuzzy, bool(node.binding)))
+    fuller = max(first, second, key=lambda node: (node.fuzzy, bool(node.binding)))
+    return replace(fuller, cost=first.cost or second.cost)
 
 
 def _cycles(arcs: Arcs) -> list[Issue]:
