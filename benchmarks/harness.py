@@ -1,6 +1,7 @@
 """What every benchmark shares: the data folder, clocks and the row that it reports."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -23,9 +24,17 @@ class Row(NamedTuple):
     met: bool | None = None
 
 
+def cpu_clock() -> float:
+    """This process's CPU time with that of the reasoner's, which counts only once it has ended."""
+    if reasoner := sys.modules.get("workbench.reasoning.full.process"):
+        reasoner.stop_workers()
+    ended = os.times()
+    return time.process_time() + ended.children_user + ended.children_system
+
+
 def cpu_seconds(job: Callable[[], object], repeats: int = 3, warm: bool = True) -> float:
     """The median CPU time of a call, after an untimed one unless ``warm`` is off."""
-    return _median_time(job, repeats, warm, time.process_time)
+    return _median_time(job, repeats, warm, cpu_clock)
 
 
 def wall_seconds(job: Callable[[], object], repeats: int = 3, warm: bool = True) -> float:
@@ -56,10 +65,11 @@ class Usage(NamedTuple):
 
 
 _CHILD = """
-import importlib, json, re, sys, time
+import importlib, json, re, sys
+from benchmarks.harness import cpu_clock
 result = getattr(importlib.import_module(sys.argv[1]), sys.argv[2])(*json.loads(sys.argv[3]))
 peak = re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())
-print(json.dumps([time.process_time(), int(peak[1]) / 1024, result]))
+print(json.dumps([cpu_clock(), int(peak[1]) / 1024, result]))
 """
 
 

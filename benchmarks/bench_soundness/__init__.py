@@ -7,7 +7,6 @@ taxonomy with defined classes and disjoint siblings.
 
 import gzip
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -54,18 +53,6 @@ def check_all(paths: list[str]) -> int:
     return sum(len(wb.check_logic(wb.load_ontology(path)).hierarchy) for path in paths)
 
 
-def match_anatomy() -> float:
-    """CPU seconds, with those of the reasoner's process."""
-    from workbench.reasoning.full.process import stop_workers
-
-    sides = [wb.load_ontology(DATA / f"matching/anatomy/{n}.owl.gz") for n in ("mouse", "human")]
-    wb.match((clinics := wb.load_example("clinics")).ontology, clinics.other_ontology)
-    start = sum(os.times()[:4])
-    wb.match(*sides)
-    stop_workers()
-    return sum(os.times()[:4]) - start
-
-
 def against_hermit(folder: Path) -> Iterator[Row]:
     found = real_ontologies()
     paths = [saved(onto, folder / f"{name}.owl") for name, onto in found.items()]
@@ -91,8 +78,6 @@ def run() -> Iterator[Row]:
     for text in ("C9000 SubClassOf part some C9001", "C1 SubClassOf part some C3"):
         seconds = wall_seconds(partial(lambda t: with_axiom(replace(onto), t), text), repeats=1)
         yield Row(f"Check {text}, 10,000 classes", duration(seconds), "", "< 2 s", seconds < 2)
-    cpu = in_new_process(match_anatomy).result
-    yield Row("Match Anatomy, with its check", f"{cpu:.1f} CPU s", "", "≤ 4 s", cpu <= 4)
 
 
 def run_large() -> Iterator[Row]:

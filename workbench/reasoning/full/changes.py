@@ -16,7 +16,7 @@ from workbench.ontology.terms import Triple
 from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
 from workbench.reasoning.full.process import Clock, Undecided
-from workbench.reasoning.full.theory import FACTS, Theory, is_plain, signature, theory_of
+from workbench.reasoning.full.theory import FACTS, Theory, is_simple, signature, theory_of
 from workbench.reasoning.full.verdicts import WHOLE, can_clash, faults_of, names_individuals
 
 _TOLD, _TRIED, _OFTEN = 5, 3, 3
@@ -122,7 +122,7 @@ class _Check:
         if not self.owners or not can_clash(after := self.changed()):
             return
         # Through an individual that it names, a class depends on all that is said of individuals.
-        tied = [a for a in after.schema.axioms if not is_plain(a) and names_individuals(a)]
+        tied = [a for a in after.schema.axioms if not is_simple(a) and names_individuals([a])]
         touched = after.touched_by([*self.owners, *tied])
         if touched is not None:
             touched.update(n for a in after.axioms if isinstance(a, FACTS) for n in signature(a))
@@ -131,7 +131,7 @@ class _Check:
         only_facts = all(isinstance(axiom, FACTS) for axiom in self.owners)
         old = cache(lambda: self._empty_before(before))
         facts = [axiom for axiom in self.changed().axioms if isinstance(axiom, FACTS)]
-        if facts and not only_facts and not names_individuals(tuple(self.changed().schema.axioms)):
+        if facts and not only_facts and not names_individuals(self.changed().schema.axioms):
             # Classes are far cheaper to test without the facts, and most harm shows there.
             self._with_facts = False
             self._step(0.4, lambda: self._clear(old, only_facts=False))

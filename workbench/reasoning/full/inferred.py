@@ -42,7 +42,7 @@ def crisp_empty_classes(onto: Ontology) -> set[str]:
 
 def _classified(onto: Ontology) -> list[tuple[str, str]]:
     theory = theory_of(onto)
-    facts = names_individuals(tuple(a for a in structural_axioms(onto) if not isinstance(a, FACTS)))
+    facts = names_individuals(a for a in structural_axioms(onto) if not isinstance(a, FACTS))
     theory = theory.of(a for a in theory.axioms if facts or not isinstance(a, FACTS))
     vague = _vague_names(onto, theory)
     pairs = zip(theory.axioms, theory.signatures, strict=True)

@@ -140,10 +140,24 @@ def is_plain(axiom: Any) -> bool:
     return type(axiom) is ax.SubClassOf and type(axiom.sub) is type(axiom.sup) is str
 
 
+def _is_existential(axiom: Any) -> bool:
+    """Whether it says that a named class has a link to another, as most of the rest do."""
+    if type(axiom) is not ax.SubClassOf or type(link := axiom.sup) is not Some:
+        return False
+    return type(axiom.sub) is type(link.property) is type(link.filler) is str
+
+
+def is_simple(axiom: Any) -> bool:
+    """Whether it is of a form that mentions nothing but classes, datatypes and a property."""
+    return is_plain(axiom) or _is_existential(axiom)
+
+
 def signature(whole: Any) -> list[str]:
     """The classes, properties, individuals and defined datatypes that something mentions."""
     if is_plain(whole):
         return [whole.sub, whole.sup]
+    if _is_existential(whole) and whole.sup.filler not in XSD:
+        return [whole.sup.filler, whole.sup.property, whole.sub]
     return [
         part
         for part in parts_of(whole)

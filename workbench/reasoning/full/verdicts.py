@@ -1,6 +1,6 @@
 """Whether a theory has a model, which of its classes are empty, and which lie under which."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
@@ -10,7 +10,7 @@ from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Som
 from workbench.ontology.terms import OWL, is_literal
 from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.process import Clock, OutOfTime, Undecided, ask
-from workbench.reasoning.full.theory import FACTS, Theory, is_empty, parts_of
+from workbench.reasoning.full.theory import FACTS, Theory, is_empty, is_simple, parts_of
 from workbench.reasoning.full.translation import Translation
 
 WHOLE = OWL.Thing
@@ -58,7 +58,7 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
     facts = [axiom for axiom in theory.axioms if isinstance(axiom, FACTS)]
     if verdict.consistent and facts:
         schema = theory.schema
-        if not names_individuals(tuple(schema.axioms)):
+        if not names_individuals(schema.axioms):
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
     return Verdict(False) if WHOLE in verdict.faults else verdict
@@ -133,7 +133,7 @@ def faults_of(
             return [WHOLE]
     except Undecided as error:
         doubt = error
-    if len(schema.axioms) < len(theory.axioms) and not names_individuals(tuple(schema.axioms)):
+    if len(schema.axioms) < len(theory.axioms) and not names_individuals(schema.axioms):
         whole = Translation(schema.of([]) if only_facts else schema)
     if _SMALL < len(whole.theory.axioms) < _LARGE and (
         faults := [iri for iri in plainly_empty(whole, clock) if iri not in excused]
@@ -195,11 +195,13 @@ def can_clash(theory: Theory) -> bool:
     return not all(map(harmless, theory.axioms))
 
 
-def names_individuals(whole: object) -> bool:
+def names_individuals(axioms: Iterable[object]) -> bool:
     return any(
         (isinstance(part, Value) and not is_literal(part.value))
         or (isinstance(part, OneOf) and not any(map(is_literal, part.members)))
-        for part in parts_of(whole)
+        for axiom in axioms
+        if not is_simple(axiom)
+        for part in parts_of(axiom)
     )
 
 
@@ -213,7 +215,7 @@ def _bounds_the_world(theory: Theory) -> bool:
     tied = (
         a for a in general if not isinstance(a.sub, OneOf) and not isinstance(a.sup, Not | Only)
     )
-    return any(not isinstance(a.sup, OneOf) and names_individuals(a.sup) for a in tied) and any(
+    return any(not isinstance(a.sup, OneOf) and names_individuals([a.sup]) for a in tied) and any(
         isinstance(part, Count) or getattr(part, "trait", None) in _UNIQUE
         for part in parts_of(tuple(theory.axioms))
     )
