@@ -126,7 +126,7 @@ def test_nodes_cut_loose_from_their_header_are_still_read(vocabulary):
     enriched = wb.embed_network(EMPTY, odd_network(), vocabulary=vocabulary)
     (header,) = enriched.subjects(RDF.type, UOFBN.Network)
     restored = wb.extract_network(enriched.edit(remove=enriched.triples(header)))
-    assert restored.replace(**odd_network().details) == odd_network()
+    assert wb.Network(restored.nodes.values(), **odd_network().details) == odd_network()
 
 
 def test_a_newer_format_is_refused():

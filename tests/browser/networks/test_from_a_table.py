@@ -1,11 +1,12 @@
-"""From an untidy workbook to a learned network, by clicking."""
+"""From an untidy workbook to a calculator, by clicking."""
 
 from playwright.sync_api import expect
 
+import workbench as wb
 from tests.bridge.ward import untidy_workbook
 
 
-def test_a_workbook_becomes_an_ontology_and_a_learned_network(app, tmp_path):
+def test_a_workbook_becomes_an_ontology_a_network_and_a_calculator(app, tmp_path):
     page = app.open("")
     app.click("Start from a table")
     expect(page.get_by_role("heading", name="1. The table")).to_be_visible()
@@ -27,3 +28,12 @@ def test_a_workbook_becomes_an_ontology_and_a_learned_network(app, tmp_path):
     assert net.target == "Diagnosis"
     assert net.nodes["Hb"].states == ("low", "normal", "high")
     assert net.nodes["Hb"].memberships[0].iri in app.project.ontology.terms
+
+    app.go("Home")
+    app.click("Calculator")
+    calculator = page.context.new_page()
+    calculator.goto(f"{app.download('Download the calculator').as_uri()}#Potassium=5.1&smoker=yes")
+    found = wb.answer(net, {"Potassium": 5.1, "smoker": "yes"}, "Diagnosis", "Kidney disease")
+    verdict = calculator.get_by_role("status")
+    expect(verdict).to_contain_text(f"{found.probability:.1%}")
+    expect(verdict).to_contain_text(found.summary.partition("(")[2].partition(")")[0])

@@ -33,7 +33,7 @@ function formField(node, enter) {
       button.style.setProperty("--fit", weights?.[n] ?? 0);
     });
     measure?.show(shown, blamed);
-    const fits = () => node.states.flatMap((state, n) => (weights[n] ? `${state} ${short(weights[n], 2)}` : []));
+    const fits = () => node.states.flatMap((state, n) => (weights[n] ? `${state} (${short(weights[n], 2)})` : []));
     const range = node.curves && rangeWords(node);
     let words = range ? `Takes ${range}` : "";
     if (weights && typeof shown !== "string") words = shown.words ?? `Counts as ${fits().join(", ")}`;
