@@ -181,7 +181,7 @@ class EditConflict(WorkbenchError):
 
     >>> import workbench as wb
     >>> mine, theirs = wb.Project.create("study"), wb.Project("study")
-    >>> theirs.save(about="Their words")
+    >>> _ = theirs.save(about="Their words")
     >>> try:
     ...     mine.save(about="My words")
     ... except wb.EditConflict as error:

@@ -92,10 +92,12 @@ def _validated(
         held, rest = rows.weighted(share), rows.weighted(rows.weights - share)
         theirs = Part(problem.model, held.cases, held.weights).sums(problem.model).counts
         folds.append((Objective(problem, rest, np.maximum(counts - theirs, 0), generator), held))
-    best = math.inf, TUNING.usual_ridge, folds[0][0].point
+    growth = min(max(TUNING.small_table / rows.total, 1), TUNING.most_growth)
+    usual, caution = TUNING.usual_ridge * growth, TUNING.caution * growth**2
+    best = math.inf, usual, folds[0][0].point
     for tried, ridge in enumerate(TUNING.ridges):
         yield tried / (len(TUNING.ridges) + 1)
-        loss = TUNING.caution * math.log(ridge / TUNING.usual_ridge) ** 2
+        loss = caution * math.log(ridge / usual) ** 2
         for objective, held in folds:
             objective.descend(ridge, TUNING.trial_steps)
             loss += objective.log_loss(held)

@@ -47,6 +47,10 @@ class Tuning:
     most_cases: int = 15_000
     caution: float = 0.5
     """What it takes to leave the usual ridge, in nats for each squared unit of its logarithm."""
+    small_table: int = 450
+    """Cuts and arcs have seen the held-out cases, which so favour too weak a ridge in a table of
+    fewer cases. There the usual ridge grows in proportion, and the caution with its square."""
+    most_growth: float = 3.0
     folds: int = 4
     held_cases: int = 200
     """Folds are held out in turn until they have had so many cases."""
