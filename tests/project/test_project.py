@@ -106,7 +106,7 @@ def test_a_full_disk_leaves_the_old_project(project, monkeypatch, files_that_fit
 KILLER = """
 import json, os, signal, sys, time
 import workbench as wb
-wb.Project
+wb.Project(sys.argv[1]).save(network=wb.Network())  # The children then have nothing to import.
 for delay in json.loads(sys.argv[2]):
     reader, writer = os.pipe()
     if not (child := os.fork()):

@@ -17,7 +17,7 @@ def test_the_report_has_every_section_and_keeps_text_as_text(tmp_path):
     project = wb.Project.create(tmp_path / "p", HOSTILE, parts)
     page = html.fromstring(report_html(project))
     text = " ".join(page.xpath("//body//text()[not(ancestor::script)]"))
-    assert len(page.xpath("//section")) == 8
+    assert len(page.xpath("//section")) == 9  # All but those on matches and axioms.
     assert page.xpath("//*[@src] | //link") == []
     assert HOSTILE in text
     assert project.version("network") in text

@@ -169,7 +169,8 @@ def test_ten_facts_give_proposals_or_name_the_threshold():
     assert "owner Domain Dog" in proposed(each(":rex# a :Dog ; :owner :ann# .", 5))
     scattered = wb.learn_axioms(ontology(each(":x# :p# :y# .", 10)))
     assert scattered.table.empty
-    assert "support of 2 (min_support)" in scattered.summary
+    assert "support of 2" in scattered.summary
+    assert "min_support=1" in scattered.summary
 
 
 @pytest.mark.parametrize("turtle", ["", ":A rdfs:subClassOf :B .", ":x a :A .", ':x :name "X" .'])
