@@ -7,6 +7,7 @@ import pandas as pd
 from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.decisions.plan import decide
 from workbench.bayes.decisions.tipping import tipping_points
+from workbench.core.errors import WorkbenchError
 from workbench.project.project import Project
 from workbench.project.questions import saved_scenarios
 
@@ -29,4 +30,7 @@ def decision(project: Project) -> Iterator[object]:
         yield plan.rules[plan.rules["probability"] > 0][:_ROWS]
     for name, scenario in saved_scenarios(project).items():
         if not scenario.interventions:
-            yield f"{name}. {decide(net, scenario.evidence, method=scenario.method).advice}"
+            try:
+                yield f"{name}. {decide(net, scenario.evidence, method=scenario.method).advice}"
+            except WorkbenchError as error:
+                yield f"{name}. It has no advice. {error}"
