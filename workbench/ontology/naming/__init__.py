@@ -1,0 +1,1 @@
+"""What an ontology's own names and hierarchy teach about its words."""
