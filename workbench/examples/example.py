@@ -51,7 +51,8 @@ def load_example(name: str = FIRST) -> Example:
     """A built-in example. None needs a download.
 
     ``name``: "tumour" or "cancer" (a network over an ontology), "wine" (fuzzy terms), "animals" or
-    "wildlife" (missing facts), "clinics" (two ontologies to match) or "wards" (axioms to learn).
+    "wildlife" (missing facts), "clinics" (two ontologies to match), "wards" (axioms to learn) or
+    "visits" (patients with several visits each).
 
     Returns an object with an attribute for each part that the example has, such as ``ontology``
     and ``network``. Its ``parts`` holds them all, and its ``description`` tells the story.
