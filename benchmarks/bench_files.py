@@ -15,7 +15,15 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import workbench as wb
-from benchmarks.harness import DATA, Row, cpu_seconds, duration, in_new_process, speedup
+from benchmarks.harness import (
+    DATA,
+    Row,
+    cpu_seconds,
+    duration,
+    in_new_process,
+    speedup,
+    wall_seconds,
+)
 from workbench.core.files import read_bytes
 from workbench.ontology.terms import RDF, RDFS, XSD
 
@@ -81,10 +89,10 @@ def _ontologies(folder: Path) -> Iterator[Row]:
     yield speedup("Save anatomy as Turtle", ours, "rdflib", peer)
     query = "SELECT ?b (COUNT(*) AS ?n) { ?a rdfs:subClassOf/rdfs:subClassOf ?b } GROUP BY ?b"
     ours, peer = (
-        cpu_seconds(lambda: wb.sparql(onto, query)),
-        cpu_seconds(lambda: list(graph.query(query))),
+        wall_seconds(lambda: wb.sparql(onto, query)),
+        wall_seconds(lambda: list(graph.query(query))),
     )
-    yield speedup("SPARQL: count grandchildren in anatomy", ours, "rdflib", peer)
+    yield speedup("SPARQL: count grandchildren in anatomy (wall)", ours, "rdflib", peer)
 
 
 def _networks(folder: Path) -> Iterator[Row]:

@@ -10,6 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"
 
@@ -25,11 +27,10 @@ class Row(NamedTuple):
 
 
 def cpu_clock() -> float:
-    """This process's CPU time with that of the reasoner's, which counts only once it has ended."""
-    if reasoner := sys.modules.get("workbench.reasoning.full.process"):
-        reasoner.stop_workers()
-    ended = os.times()
-    return time.process_time() + ended.children_user + ended.children_system
+    """This process's CPU time with that of its workers, running or ended."""
+    ended, running = os.times(), [child.cpu_times() for child in psutil.Process().children()]
+    workers = ended.children_user + ended.children_system + sum(t.user + t.system for t in running)
+    return time.process_time() + workers
 
 
 def cpu_seconds(job: Callable[[], object], repeats: int = 3, warm: bool = True) -> float:

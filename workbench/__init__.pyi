@@ -105,7 +105,7 @@ from .matching.matcher import Matcher as Matcher
 from .matching.matcher import match as match
 from .matching.plots import draw_alignment as draw_alignment
 from .ontology.files.writing import save_ontology as save_ontology
-from .ontology.sparql import sparql as sparql
+from .ontology.sparql.queries import sparql as sparql
 from .ontology.store import Ontology as Ontology
 from .project.enriched import project_ontology as project_ontology
 from .project.learning import project_cases as project_cases

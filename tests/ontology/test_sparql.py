@@ -1,9 +1,14 @@
+import signal
+import sys
+
+import psutil
 import pytest
 
 import workbench as wb
 from tests.turtle import EX, ontology
 from workbench import limits
-from workbench.ontology.sparql import EXAMPLES
+from workbench.core.workers.calling import borrowed
+from workbench.ontology.sparql.queries import EXAMPLES
 
 ONTO = ontology("""
     :Dog a owl:Class ; rdfs:subClassOf :Service . :Young :fuzzyLabel "..." .
@@ -70,3 +75,44 @@ def test_literals_are_seen_as_stated():
     assert found('STR(?v) = "1.50"') == [1.5]
     assert wb.sparql(onto, "ASK { ?s :v ?v FILTER(DATATYPE(?v) = xsd:int) }")["answer"][0]
     assert wb.sparql(onto, "SELECT ?t { ?s :on ?t }")["t"][0].endswith("+00:00")
+
+
+CROWD = ontology("".join(f":p{n} :age {20 + n / 100} ." for n in range(5000)))
+CLOSEST = "SELECT ?a ?b { ?a :age ?x . ?b :age ?y } ORDER BY ABS(?x - ?y) LIMIT 10"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("QUERY_SECONDS", 0.2), ("WORKER_BYTES", 2**25)])
+def test_a_runaway_query_is_refused_and_the_next_one_works(limit, value, monkeypatch):
+    with monkeypatch.context() as lowered:
+        lowered.setattr(limits, limit, value)
+        with pytest.raises(wb.TooLarge, match=f"share no variable.*{limit}"):
+            wb.sparql(CROWD, CLOSEST)
+    assert wb.sparql(CROWD, "SELECT (COUNT(*) AS ?n) { ?a :age ?x }")["n"][0] == 5000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux caps another process's memory.")
+def test_a_query_that_passes_the_systems_cap_does_not_take_us_with_it():
+    wb.sparql(CROWD, "ASK {}")
+    with borrowed("sparql") as worker:
+        cap = worker.process.memory_info().vms + 2**25
+        worker.process.rlimit(psutil.RLIMIT_CORE, (0, 0))
+        worker.process.rlimit(psutil.RLIMIT_AS, (cap, cap))
+    with pytest.raises(wb.TooLarge, match="lack of memory"):
+        wb.sparql(CROWD, CLOSEST)
+
+
+def test_ctrl_c_ends_the_query_and_its_process():
+    def press(share, step):
+        signal.raise_signal(signal.SIGINT)
+
+    wb.sparql(CROWD, "ASK {}")
+    with borrowed("sparql") as worker:
+        assert worker.process.is_running()
+    with pytest.raises(KeyboardInterrupt):
+        wb.sparql(CROWD, CLOSEST, progress=press)
+    assert not worker.process.is_running()
+
+
+def test_each_ontology_gets_its_own_answer():
+    count = "SELECT (COUNT(*) AS ?n) { ?a :age ?x }"
+    assert [wb.sparql(onto, count)["n"][0] for onto in (ONTO, CROWD, ONTO)] == [2, 5000, 2]

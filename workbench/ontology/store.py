@@ -238,15 +238,15 @@ class Ontology(Result):
         return np.arange(len(self))
 
 
-def rdflib_graph(onto: Ontology, exact: bool = False) -> rdflib.Graph:
-    """A new graph. Unless ``exact``, rdflib respells numbers and dates as its parsers do."""
+def rdflib_graph(onto: Ontology) -> rdflib.Graph:
+    """A new graph, in which rdflib respells numbers and dates as its parsers do."""
     import rdflib
 
     def node(term: str) -> rdflib.term.Identifier:
         if not is_literal(term):
             return rdflib.URIRef(term) if is_iri(term) else rdflib.BNode(term[2:])
         datatype = datatype_of(term) if term.endswith(">") else None
-        return rdflib.Literal(lexical(term), language_of(term) or None, datatype, not exact)
+        return rdflib.Literal(lexical(term), language_of(term) or None, datatype)
 
     graph, nodes = rdflib.Graph(), np.fromiter(map(node, onto.terms), object, len(onto.terms))
     for triple in zip(nodes[onto.s], nodes[onto.p], nodes[onto.o], strict=True):

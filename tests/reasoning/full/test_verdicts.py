@@ -1,5 +1,6 @@
 import shutil
 
+import psutil
 import pytest
 
 import workbench as wb
@@ -8,8 +9,8 @@ from benchmarks.bench_soundness.hermit import hermit, ours, saved
 from tests.shared_data import shared
 from tests.turtle import EX, ontology
 from workbench.core.files import named_bytes
+from workbench.core.workers.calling import stop_workers
 from workbench.reasoning.editing import with_axiom
-from workbench.reasoning.full import process
 from workbench.reasoning.full.theory import theory_of
 from workbench.reasoning.full.verdicts import can_clash
 
@@ -222,15 +223,16 @@ def test_out_of_time_is_not_decided_and_the_next_check_works():
 
 def test_raising_in_progress_ends_the_search():
     def stop(share, step):
-        if not process._idle[False]:
+        if started := set(psutil.Process().children()) - others:
+            workers.extend(started)
             raise KeyboardInterrupt
 
-    process.stop_workers()
-    wb.check_logic(ontology(":A a owl:Class ."))
-    (worker,) = process._idle[False]
+    stop_workers()
+    others, workers = set(psutil.Process().children()), []
     with pytest.raises(KeyboardInterrupt):
         wb.check_logic(pigeons(), progress=stop)
-    assert worker.process.poll() is not None
+    stop_workers()
+    assert [worker.is_running() for worker in workers] == [False]
 
 
 def test_a_fuzzy_ontology_keeps_its_terms_apart():

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from workbench.core.words import counted
-from workbench.ontology.sparql import EXAMPLES, sparql
+from workbench.ontology.sparql.queries import EXAMPLES, sparql
 from workbench.ontology.store import Ontology
 from workbench.project.enriched import kept_posteriors, with_posteriors
 from workbench.ui import session, widgets
@@ -33,7 +33,7 @@ def sparql_panel(onto: Ontology) -> list[str]:
     job: session.Job = session.Job("sparql", ontology=onto, query=query, **beside)
     with st.container(horizontal=True):
         start = Start("Run", icon=":material/play_arrow:")
-    start.run(lambda _: sparql(with_posteriors(project), query), job.keep)
+    start.run(lambda progress: sparql(with_posteriors(project), query, progress=progress), job.keep)
     if (table := job.result) is not None:
         job.mark_if_outdated()
         cut = f" The first {_SHOWN_ROWS:,} are shown." if len(table) > _SHOWN_ROWS else ""

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from workbench.bayes.model.network import Network
@@ -11,13 +12,25 @@ from workbench.bridge.probable_statements import (
     graded_classes,
     write_posteriors,
 )
+from workbench.core.progress import Progress
 from workbench.ontology.names import label
-from workbench.ontology.sparql import sparql
+from workbench.ontology.sparql.queries import sparql
+from workbench.ontology.store import Ontology
 from workbench.project.enriched import POSTERIORS, contents, kept_posteriors
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.probabilities import inputs
 from workbench.ui.text import md
+
+
+def _answer(onto: Ontology, text: str) -> pd.DataFrame:
+    """Any click stops a query that is under way."""
+    with widgets.progress_bar() as progress:
+        return session.cached(_query_answer)(onto, text, _progress=progress)
+
+
+def _query_answer(onto: Ontology, text: str, _progress: Progress) -> pd.DataFrame:
+    return sparql(onto, text, progress=_progress)
 
 
 def panel() -> list[str]:
@@ -50,7 +63,7 @@ def panel() -> list[str]:
                 {"Follow the choices again": partial(inputs.view("query", None)[1], None)},
                 "probabilities:query",
             )
-        found = session.cached(sparql)(written, text)
+        found = _answer(written, text)
         st.subheader(f"{len(found):,} found", anchor=False)
         if "individual" in found:
             found = found.assign(individual=[label(onto, str(term)) for term in found.individual])

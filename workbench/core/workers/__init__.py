@@ -1,0 +1,1 @@
+"""Processes for library calls that heed neither a limit nor Ctrl-C."""

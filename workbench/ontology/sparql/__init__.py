@@ -1,0 +1,1 @@
+"""SPARQL over one ontology, answered in a process that can be stopped."""
