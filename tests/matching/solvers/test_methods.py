@@ -20,6 +20,13 @@ def model_of(log_odds, supports=(), exclusions=()):
     return Model(np.array(log_odds, float), sparse.csr_array(links), sparse.csr_array(groups))
 
 
+def most_probable(model, forbidden=()):
+    search = markov_logic.Search()
+    chosen = search.most_probable(model, model.log_odds, forbidden)
+    assert search.unproven == 0
+    return chosen
+
+
 def loopy(seed, size=9):
     chance = np.random.default_rng(seed)
     supports = [(*chance.choice(size, 2, replace=False), chance.uniform(0, 2)) for _ in range(8)]
@@ -57,12 +64,12 @@ def test_belief_propagation_is_exact_on_trees(seed):
 def test_the_integer_program_finds_the_best_world(seed):
     choices, weights = worlds(model := loopy(seed))
     best = choices[weights.argmax()]
-    assert markov_logic.most_probable(model).tolist() == best.astype(bool).tolist()
+    assert most_probable(model).tolist() == best.astype(bool).tolist()
 
     forbidden = np.flatnonzero(best)[:3]
     weights[choices[:, forbidden].all(axis=1)] = 0
     runner_up = choices[weights.argmax()].astype(bool)
-    assert markov_logic.most_probable(model, [forbidden]).tolist() == runner_up.tolist()
+    assert most_probable(model, [forbidden]).tolist() == runner_up.tolist()
 
 
 @pytest.mark.parametrize("seed", range(8))

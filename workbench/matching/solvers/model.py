@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,6 +38,10 @@ class Model:
 
     def __len__(self) -> int:
         return len(self.log_odds)
+
+    def weight(self, chosen: Mask) -> float:
+        """The logarithm of the weight of a choice that breaks no exclusion."""
+        return float((self.log_odds + self.supports @ chosen / 2) @ chosen)
 
     def excluded_by(self, chosen: Mask) -> Mask:
         """The candidates that cannot hold beside the chosen ones."""
@@ -106,6 +110,23 @@ def ground(
     return Model(
         log_odds, total.maximum(total.T), sparse.vstack([*rivals, conflicts], format="csr")
     )
+
+
+def likeliest_first(model: Model, probability: Floats, forbidden: Sequence[Ints]) -> Mask:
+    """Take each candidate in turn, unless those before it rule it out."""
+    groups = model.exclusions.T.tolil().rows
+    room = [1] * model.exclusions.shape[0]
+    for members in forbidden:
+        for candidate in members:
+            groups[candidate].append(len(room))
+        room.append(len(members) - 1)
+    chosen = np.zeros(len(model), bool)
+    for candidate in np.argsort(-probability, kind="stable"):
+        if all(room[group] for group in groups[candidate]):
+            chosen[candidate] = True
+            for group in groups[candidate]:
+                room[group] -= 1
+    return chosen
 
 
 def information(model: Model, probability: Floats) -> Floats:

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Floats, Ints, Mask, Matrix
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import Sides
-from workbench.matching.solvers import markov_logic
 from workbench.matching.solvers.coherence import Coherence
-from workbench.matching.solvers.model import Model, ground, logit, supports
+from workbench.matching.solvers.markov_logic import Search
+from workbench.matching.solvers.model import Model, ground, likeliest_first, logit, supports
 from workbench.matching.solvers.networks import bayesian_marginals, markov_marginals
 from workbench.matching.tuning import CHOSEN, FITTED, Rules
 
@@ -40,7 +41,7 @@ class Settings:
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """Everything runs parallel to the rows of ``evidence``."""
+    """Everything runs parallel to the rows of ``evidence``. ``unproven`` is as in ``Search``."""
 
     evidence: pd.DataFrame
     model: Model
@@ -48,10 +49,15 @@ class Solution:
     coherence: Coherence
     probability: Floats
     chosen: Mask
+    unproven: int
 
 
 def solve(
-    sides: Sides, evidence: pd.DataFrame, settings: Settings, fitted: Mapping[str, float] = FITTED
+    sides: Sides,
+    evidence: pd.DataFrame,
+    settings: Settings,
+    fitted: Mapping[str, float] = FITTED,
+    progress: Progress = silent,
 ) -> Solution:
     """Weigh the evidence, ground the rules and run the method."""
     given = evidence.given.to_numpy()
@@ -65,19 +71,20 @@ def solve(
     source, target = (structure(side.onto) for side in sides)
     support, coherence = supports(source, target, i, j), Coherence(source, target, i, j)
     model = ground(log_odds[kept], support, coherence, (i, j) if settings.one_to_one else ())
-    probability, chosen = _infer(model, coherence, given[kept], settings.method, settings.threshold)
-    return Solution(evidence, model, support, coherence, probability, chosen)
+    search = Search(progress)
+    probability, chosen = _infer(model, coherence, given[kept], settings, search)
+    return Solution(evidence, model, support, coherence, probability, chosen, search.unproven)
 
 
 def _infer(
-    model: Model, coherence: Coherence, verdicts: Floats, method: str, threshold: float
+    model: Model, coherence: Coherence, verdicts: Floats, settings: Settings, search: Search
 ) -> tuple[Floats, Mask]:
     """Each candidate's probability, and whether it is chosen.
 
     A verdict of 1 or 0 is final. Conflicts that need more than two candidates are found in the
     choice and forbidden, until it has none but those among accepted candidates.
     """
-    accepted = verdicts == 1
+    method, threshold, accepted = settings.method, settings.threshold, verdicts == 1
     rest, free = model.given(accepted, verdicts == 0)
     probability, chosen = accepted.astype(float), accepted.copy()
     if not len(rest):
@@ -93,26 +100,9 @@ def _infer(
     forbidden: list[Ints] = []
     while True:
         if method == "markov_logic":
-            chosen[free] = markov_logic.most_probable(demanding, forbidden)
+            chosen[free] = search.most_probable(demanding, probability[free], forbidden)
         else:
-            chosen[free] = _likeliest_first(rest, probability[free], forbidden)
+            chosen[free] = likeliest_first(rest, probability[free], forbidden)
         if not (conflicts := coherence.conflicts(chosen, granted)):
             return probability, chosen
         forbidden += [place[members[free[members]]] for members in conflicts]
-
-
-def _likeliest_first(model: Model, probability: Floats, forbidden: list[Ints]) -> Mask:
-    """Take each candidate in turn, unless those before it rule it out."""
-    groups = model.exclusions.T.tolil().rows
-    room = [1] * model.exclusions.shape[0]
-    for members in forbidden:
-        for candidate in members:
-            groups[candidate].append(len(room))
-        room.append(len(members) - 1)
-    chosen = np.zeros(len(model), bool)
-    for candidate in np.argsort(-probability, kind="stable"):
-        if all(room[group] for group in groups[candidate]):
-            chosen[candidate] = True
-            for group in groups[candidate]:
-                room[group] -= 1
-    return chosen

@@ -17,7 +17,13 @@ from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
 from workbench.reasoning.full.process import Clock, Undecided
 from workbench.reasoning.full.theory import FACTS, Theory, is_simple, signature, theory_of
-from workbench.reasoning.full.verdicts import WHOLE, can_clash, faults_of, names_individuals
+from workbench.reasoning.full.verdicts import (
+    WHOLE,
+    can_clash,
+    faults_of,
+    is_sound_taxonomy,
+    names_individuals,
+)
 
 _TOLD, _TRIED, _OFTEN = 5, 3, 3
 _MANY_AXIOMS, _SECOND_TRY_SECONDS = 500, 5
@@ -119,7 +125,7 @@ class _Check:
         return self._kept[1] if self._with_facts else self._kept[1].schema
 
     def run(self, before: Theory, suspects: Suspects | None) -> None:
-        if not self.owners or not can_clash(after := self.changed()):
+        if not self.owners or not can_clash(after := self.changed()) or is_sound_taxonomy(after):
             return
         # Through an individual that it names, a class depends on all that is said of individuals.
         tied = [a for a in after.schema.axioms if not is_simple(a) and names_individuals([a])]

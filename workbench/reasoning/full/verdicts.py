@@ -1,8 +1,10 @@
 """Whether a theory has a model, which of its classes are empty, and which lie under which."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from math import inf
 
 from workbench.ontology.axioms import model as ax
@@ -193,6 +195,46 @@ def can_clash(theory: Theory) -> bool:
         return isinstance(part, ax.SameIndividual)
 
     return not all(map(harmless, theory.axioms))
+
+
+def is_sound_taxonomy(theory: Theory) -> bool:
+    """Whether nothing is under two disjoint classes, in a theory where no link bears on a class.
+
+    A member for each class, in just the classes above it, is then a model: no tableau is needed.
+    """
+    below, rivals = defaultdict(list), []
+    for axiom in theory.axioms:
+        match axiom:
+            case ax.SubClassOf(str(sub), str(sup)) | ax.ClassAssertion(sub, str(sup)):
+                names: Iterable[object] = (sub,) if sup == OWL.Thing else (sub, sup)
+                below[sup].append(sub)
+            case ax.SubClassOf(str(sub), Some(str(role), str(filler))) if role not in theory.data:
+                names = sub, role, filler
+            case ax.EquivalentClasses(str(one), str(other)) | ax.SameIndividual(one, other):
+                names = one, other
+                below[one].append(other)
+                below[other].append(one)
+            case ax.DisjointClasses(members):
+                rivals.append(names := members)
+            case ax.Characteristic(role, ax.Trait.TRANSITIVE | ax.Trait.SYMMETRIC):
+                names = (role,)
+            case ax.SubPropertyOf() | ax.EquivalentProperties() | ax.InverseProperties():
+                names = axiom.parts
+            case _:
+                return False
+        if any(not isinstance(name, str) or name in OWL for name in names):
+            return False
+
+    @cache
+    def inside(kind: str) -> set[str]:
+        reached, seen = [kind], {kind}
+        for name in reached:
+            reached += (new := set(below.get(name, ())) - seen)
+            seen |= new
+        return seen
+
+    groups = (list(map(inside, members)) for members in rivals)
+    return all(len(set().union(*group)) == sum(map(len, group)) for group in groups)
 
 
 def names_individuals(axioms: Iterable[object]) -> bool:
