@@ -52,7 +52,7 @@ def test_a_fuzzy_target_has_a_value_with_its_unit():
     )
     found = answer(wb.Network([wb.Node("a", ["x", "y"]), dose]), {"a": "y"}, "dose")
     assert found.summary == (
-        "The probability that dose is high is 75%, up 37.5 points from a baseline of 37.5%. "
+        "For dose, the probability of 'high' is 75%, up 37.5 points from a baseline of 37.5%. "
         "The expected value is 25 mg (baseline 17.5 mg)."
     )
 

@@ -9,7 +9,14 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.analysis import plots
-from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, interval_words, points
+from workbench.bayes.analysis.outcome import (
+    Analysis,
+    Outcome,
+    chance,
+    interval_words,
+    points,
+    probability_of,
+)
 from workbench.bayes.inference.evidence import Evidence, value_domain
 from workbench.bayes.inference.question import Question
 from workbench.bayes.model.network import Floats, Network, Node
@@ -24,6 +31,7 @@ class Answer(Analysis):
 
     ``interval`` holds the probability with a credibility of 90%, by the cases behind the tables.
     It is None if there are none. ``cases`` is the size of a plain count that would be as precise.
+    ``taken_as_exact`` has the titles of the nodes whose given tables add nothing to the interval.
     A fuzzy target also has an expected ``value``, in ``unit``; or the one that was given for it.
     """
 
@@ -36,6 +44,7 @@ class Answer(Analysis):
     unit: str
     interval: tuple[float, float] | None
     cases: float | None
+    taken_as_exact: tuple[str, ...] = ()
 
     @property
     def change(self) -> float:
@@ -77,7 +86,7 @@ def answer(
     before = Outcome(Question(network, None, approximate=approximate), target, now.state)
     node, change = now.node, now.probability - before.probability
     asked = bool(question.evidence or question.interventions)
-    sentence = f"The probability that {now.words} is {chance(now.probability)}"
+    sentence = f"{probability_of(node, now.state)} is {chance(now.probability)}"
     found = now.intervals(question.case, now.belief[:, None])
     interval = worth = None
     if found and not np.isnan(found.low[now.index, 0]):
@@ -101,6 +110,7 @@ def answer(
     elif value is not None and baseline_value is not None:
         sentence += f" The expected value is {_amount(value, node)}"
         sentence += f" (baseline {_amount(baseline_value, node)})." if asked else "."
+    titles = []
     if interval and found and found.given.any():
         names = set(compress(question.model.names, found.given)) - set(question.interventions)
         titles = [each.title for each in network.nodes.values() if each.name in names]
@@ -117,8 +127,9 @@ def answer(
     if interval and found:
         table = table.assign(low=found.low[:, 0], high=found.high[:, 0])
     figures = now.state, now.probability, before.probability, value, baseline_value, node.unit
+    certainty = interval, worth, tuple(titles)
     return Answer(
-        table, sentence, question.label, plots.plot_answer, node.name, *figures, interval, worth
+        table, sentence, question.label, plots.plot_answer, node.name, *figures, *certainty
     )
 
 

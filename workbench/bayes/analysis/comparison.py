@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.analysis import plots
-from workbench.bayes.analysis.outcome import Analysis, Outcome, chance
+from workbench.bayes.analysis.outcome import Analysis, Outcome, chance, probability_of
 from workbench.bayes.inference.evidence import METHODS, Evidence
 from workbench.bayes.inference.methods import Method
 from workbench.bayes.inference.question import Question
@@ -120,5 +120,5 @@ def _compare(
     extent = f"runs from {low} to {high}"
     if not ranges.any():
         extent = f"is {chance(beliefs[ranked[0], state])} in every {kind} that has an answer"
-    sentence = f"The probability that {node.title} is {node.states[state]} {extent}."
+    sentence = f"{probability_of(node, node.states[state])} {extent}."
     return Analysis(table, sentence, label, plots.plot_comparison)

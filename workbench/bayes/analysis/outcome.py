@@ -15,7 +15,7 @@ from workbench.bayes.inference.engine.evidence_batch import Cases
 from workbench.bayes.inference.engine.expansion import Mixture
 from workbench.bayes.inference.evidence import state_of
 from workbench.bayes.inference.question import Question
-from workbench.bayes.model.network import Floats
+from workbench.bayes.model.network import Floats, Node
 from workbench.core.results import Result
 
 if TYPE_CHECKING:
@@ -80,6 +80,11 @@ def possible_mixture(question: Question) -> Mixture:
     if not len(kept):
         question.refuse()
     return Mixture(mixture.cases.take(kept), mixture.weights[kept], mixture.owners[kept])
+
+
+def probability_of(node: Node, state: str) -> str:
+    """The subject of a sentence, which reads as well for "no" as for "malignant"."""
+    return f"For {node.title}, the probability of {state!r}"
 
 
 def chance(probability: float) -> str:
