@@ -52,6 +52,8 @@ from .bridge.binding.building import rebind_network as rebind_network
 from .bridge.binding.candidates import candidate_nodes as candidate_nodes
 from .bridge.binding.cases import case_table as case_table
 from .bridge.binding.cases import individual_evidence as individual_evidence
+from .bridge.binding.formula_nodes import aggregate_node as aggregate_node
+from .bridge.binding.formula_nodes import expression_node as expression_node
 from .bridge.binding.unstated import set_unstated as set_unstated
 from .bridge.from_table import ontology_from_table as ontology_from_table
 from .bridge.individual_queries import relation_probability as relation_probability

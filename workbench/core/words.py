@@ -93,6 +93,18 @@ def with_article(noun: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(start) else 'a'} {noun}"
 
 
+def plural(noun: str) -> str:
+    """A noun in the singular, for several.
+
+    >>> [plural(noun) for noun in ("visit", "biopsy", "reflex", "diagnosis", "grandchild")]
+    ['visits', 'biopsies', 'reflexes', 'diagnoses', 'grandchildren']
+    """
+    if noun.endswith(("child", "sis")):
+        return f"{noun}ren" if noun.endswith("child") else f"{noun[:-2]}es"
+    stem = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "e" * noun.endswith(("s", "x", "sh", "ch"))
+    return f"{stem}s"
+
+
 def counted(number: int, one: str, several: str = "") -> str:
     """A number and what it counts. Give ``several`` where the plural is irregular, or has a verb.
 
@@ -103,5 +115,4 @@ def counted(number: int, one: str, several: str = "") -> str:
     """
     if number == 1:
         return f"1 {one}"
-    stem = re.sub(r"(?<=[^aeiou])y$", "ie", one) + "e" * one.endswith(("s", "x", "sh", "ch"))
-    return f"{number:,} {several or stem + 's'}"
+    return f"{number:,} {several or plural(one)}"

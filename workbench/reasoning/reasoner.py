@@ -28,6 +28,8 @@ from workbench.ontology.expressions import (
     OneOf,
     Or,
     Property,
+    Restriction,
+    named,
     walk,
 )
 from workbench.ontology.hierarchy import class_hierarchy
@@ -386,11 +388,11 @@ def logic_of(onto: Ontology, logic: str | None = None) -> Logic:
 
     Where neither names one, the connectives are Zadeh's and an inclusion keeps its degree.
     """
-    named = logic or fuzzy_layer(onto).logic
-    chosen = (named or "zadeh").lower().replace("ł", "l")
+    stated_logic = logic or fuzzy_layer(onto).logic
+    chosen = (stated_logic or "zadeh").lower().replace("ł", "l")
     if chosen not in LOGICS:
         raise UnknownName("logic", logic, LOGICS)
-    return Logic(chosen, strict=bool(named) and chosen != "lukasiewicz")
+    return Logic(chosen, strict=bool(stated_logic) and chosen != "lukasiewicz")
 
 
 @per_question
@@ -410,9 +412,28 @@ def case_reasoner(onto: Ontology) -> Reasoner:
 
     A patient aged 30 is then known not to be old, though nothing says that one has a single age.
     """
+    return _reasoner_of_values(onto, onto.pairs(OWL.onProperty)[1])
+
+
+def case_bounds(onto: Ontology, concept: Expression) -> tuple[Degrees, Degrees]:
+    """The bounds of :func:`case_reasoner`, also where no axiom restricts the concept's values."""
+    roles = [named(part.property) for part in walk(concept) if isinstance(part, Restriction)]
+    reasoner = case_reasoner(onto)
+    if roles and not isinstance(reasoner, _CaseReasoner):
+        reasoner = _reasoner_of_values(onto, onto.ids(roles))
+    return reasoner.bounds(concept)
+
+
+def _reasoner_of_values(onto: Ontology, properties: np.ndarray) -> Reasoner:
+    """The ordinary reasoner does as well if none of these could have a further data value."""
     functional = onto.ids(list(properties_that_are(onto, "Functional")))
-    restricted = np.intersect1d(entities(onto).data_properties, onto.pairs(OWL.onProperty)[1])
-    return reasoner_for(onto) if np.isin(restricted, functional).all() else _CaseReasoner(onto)
+    restricted = np.intersect1d(entities(onto).data_properties, properties)
+    return reasoner_for(onto) if np.isin(restricted, functional).all() else _closing_reasoner(onto)
+
+
+@per_ontology
+def _closing_reasoner(onto: Ontology) -> Reasoner:
+    return _CaseReasoner(onto)
 
 
 def lower_bounds(reasoner: Reasoner, expressions: list[Expression]) -> list[Degrees]:

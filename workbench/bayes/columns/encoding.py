@@ -259,8 +259,8 @@ def _name(node: Node) -> list[str]:
 
 
 def _aliases(node: Node) -> list[str]:
-    entity = node.binding.entity if node.binding else node.name
-    return [node.name, node.title, entity, re.split("[#/]", entity)[-1] if node.binding else entity]
+    iri = node.binding and node.binding.iri
+    return [node.name, node.title, *([iri, re.split("[#/]", iri)[-1]] if iri else [node.name] * 2)]
 
 
 def _folded(name: Hashable) -> str:

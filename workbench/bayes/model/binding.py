@@ -8,7 +8,7 @@ from typing import Literal
 
 from workbench.core.arguments import checked
 
-Kind = Literal["class", "subclasses", "data", "object"]
+Kind = Literal["class", "subclasses", "data", "object", "expression", "aggregate", "total"]
 Unstated = Literal["no", "unknown"]
 
 
@@ -19,8 +19,11 @@ class Binding:
 
     - ``kind``: what is read of an individual. With ``"class"``, its degree in a class, as the
       states member and not member; with ``"subclasses"``, which of several classes it is in; with
-      ``"data"``, a data property's value; with ``"object"``, where an object property leads.
-    - ``entity``: the IRI of that class or property.
+      ``"data"``, a data property's value; with ``"object"``, where an object property leads;
+      with ``"expression"``, its degree in a class expression; with ``"total"``, a count or a sum
+      over what it is linked to; with ``"aggregate"``, any other measure of that.
+    - ``entity``: the IRI of that class or property, or the text of that expression or aggregate
+      with its names as ``<IRI>``.
     - ``path``: the IRIs of the object properties that lead from a case to that individual.
     - ``values``: the IRI or literal behind each state, in order; ``""`` is whatever the others
       leave out. A class and a fuzzy node need none, nor do states that are spelt like the values.
@@ -44,7 +47,13 @@ class Binding:
     @property
     def can_be_absent(self) -> bool:
         """Whether silence may mean "no", as for a class or a link. A value is merely missing."""
-        return self.kind == "class" or (self.kind != "data" and "" in self.values)
+        always = self.kind in ("class", "expression", "total")
+        return always or (self.kind != "data" and "" in self.values)
+
+    @property
+    def iri(self) -> str | None:
+        """The entity, unless that is a formula."""
+        return None if self.kind in ("expression", "aggregate", "total") else self.entity
 
     def reordered(self, sources: Sequence[int | None]) -> Binding | None:
         """The binding for new states. ``sources`` has the old place of each, or None if it is new.
@@ -54,7 +63,7 @@ class Binding:
         >>> Binding("data", "urn:x:sex", values=("f", "m")).reordered([1, 0]).values
         ('m', 'f')
         """
-        if self.kind == "class":
+        if self.kind in ("class", "expression"):
             return self if list(sources) == [0, 1] else None
         if not self.values:
             return self

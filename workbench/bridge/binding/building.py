@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.network import Network, Node
+from workbench.bridge.binding.aggregates.syntax import measure_in
 from workbench.bridge.binding.features import feature_for, feature_of
 from workbench.bridge.binding.features.base import NoStates
 from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo
+from workbench.bridge.binding.formula_nodes import formula_node
 from workbench.bridge.binding.listed import Listing
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.population import implied_population, observable
+from workbench.bridge.binding.population import implied_population, observable, with_findings
 from workbench.bridge.binding.roles import Arc, role_arcs
 from workbench.bridge.binding.unstated import decided, silent_nodes
 from workbench.core.arguments import checked
@@ -23,6 +25,7 @@ from workbench.matching.alignment import Alignment
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
+from workbench.ontology.syntaxes.manchester.parsing import KEYWORDS, BadExpression, tokenised
 
 Name = str | Node | Sequence[str]
 """A class, a property or a candidate; or the properties that lead to one, followed by it."""
@@ -46,7 +49,8 @@ def bind_network(
 
     - ``onto``: the ontology, which suggests each node's states.
     - ``names``: a class or property for each node, or a path such as ("hasTest", "glucose").
-      A name or a node of ``wb.candidate_nodes`` will also do.
+      A name or a node of ``wb.candidate_nodes`` will also do, and so will the text of a class
+      expression or an aggregate (see ``wb.expression_node`` and ``wb.aggregate_node``).
       Given as a dictionary, its keys name the nodes.
     - ``arcs``: (parent, child) pairs of nodes.
     - ``roles``: properties whose domains, ranges and restrictions suggest further arcs.
@@ -69,7 +73,8 @@ def bind_network(
     population = population and resolve(onto, population, "classes")
     wanted = list(names.values() if isinstance(names, Mapping) else names)
     keys = list(names) if isinstance(names, Mapping) else [""] * len(wanted)
-    for key, node in zip(keys, _named_nodes(onto, wanted, Listing(onto, population)), strict=True):
+    listing = Listing(onto, population)
+    for key, node in zip(keys, _named_nodes(onto, wanted, listing), strict=True):
         node = distinguished(onto, replace(node, name=key or node.name), nodes)
         nodes[node.name] = node
     network = Network(nodes.values(), name=name, objective=objective)
@@ -81,7 +86,10 @@ def bind_network(
         links = [(target, other) for other in nodes if other != target]
     network = network.replace(_linked(nodes.values(), links), target=target, population=population)
     if not population and silent_nodes(network):
-        network = network.replace(population=implied_population(onto, nodes.values()))
+        # What holds for want of a statement, as "not Smoker" does, is a finding of nobody.
+        found = with_findings(onto, nodes.values()).any()
+        implied = implied_population(onto, nodes.values()) if found else listing.population
+        network = network.replace(population=implied)
     return decided(onto, network)
 
 
@@ -207,6 +215,8 @@ def _named_nodes(onto: Ontology, names: Sequence[Name], listing: Listing) -> lis
             return bound_node(onto, name[-1], path=name[:-1])
         if (node := direct[name]) and (elsewhere or listing.describes_cases(node)):
             return node
+        if node is None and (written := _formula(onto, name, listing)):
+            return written
         listed = listing.find(name)
         if node and listed and listed.binding == node.binding:
             return node
@@ -219,6 +229,18 @@ def _direct(onto: Ontology, name: str) -> Node | None:
     with suppress(UnknownName, AmbiguousName, NoStates):
         return bound_node(onto, name)
     return None
+
+
+def _formula(onto: Ontology, text: str, listing: Listing) -> Node | None:
+    """The node for an expression or an aggregate. A candidate's label may only look like one."""
+    if not measure_in(text) and KEYWORDS.isdisjoint(token.kind for token in tokenised(text)):
+        return None
+    try:
+        return formula_node(onto, text)
+    except BadExpression:
+        if listing.find(text):
+            return None
+        raise
 
 
 def _linked(nodes: Iterable[Node], arcs: Sequence[Arc]) -> list[Node]:

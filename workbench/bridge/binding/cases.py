@@ -9,6 +9,7 @@ import pandas as pd
 from workbench.bayes.columns.reasoned import INDIVIDUAL, REASONING, Reasoning
 from workbench.bayes.model.binding import Unstated
 from workbench.bayes.model.network import Network
+from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.hiding import given_away
 from workbench.bridge.binding.population import (
     case_positions,
@@ -158,7 +159,7 @@ class Cases:
         for name, count in self.assumed.items():
             yield (
                 f"{self.nodes[name].title} is not stated of {counted(count, 'case')}, "
-                "counted as “no”."
+                f"{feature_of(self.nodes[name]).silence}."
             )
         for name, column in self.columns.items():
             cells, node = column.cells[self.rows], self.nodes[name]

@@ -2,11 +2,31 @@
 
 from collections import defaultdict
 
+import numpy as np
+
+from workbench.core.sparse import Mask
+from workbench.fuzzy.concepts import bases
+from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.reading import stated
 from workbench.ontology.axioms.simple import conditions, simple
-from workbench.ontology.expressions import Expression, OneOf, Property, Restriction
-from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import (
+    And,
+    Count,
+    Expression,
+    Not,
+    OneOf,
+    Or,
+    Property,
+    Restriction,
+    Some,
+    children,
+    is_data_property,
+)
+from workbench.ontology.store import Ontology, per_ontology, per_question
+from workbench.ontology.terms import RDFS
+from workbench.reasoning.reasoner import case_reasoner
 
 
 def declared(onto: Ontology, end: type[ax.Domain | ax.Range], role: str) -> list[str]:
@@ -48,3 +68,46 @@ def _index(onto: Ontology) -> dict[tuple[type, object], list[Expression]]:
     for name, definition in (*pairs, *(pair[::-1] for pair in pairs)):
         found[ax.EquivalentClasses, name].append(definition)
     return dict(found)
+
+
+def measured_for(onto: Ontology, concept: Expression) -> Mask:
+    """Who has all the measurements by which a class is defined."""
+    found = np.ones(len(entities(onto).individuals), bool)
+    for role in grounds(onto, concept)[0]:
+        found &= _valued(onto, role)
+    return found
+
+
+@per_question
+def _valued(onto: Ontology, role: str) -> Mask:
+    """Who has a value of a data property."""
+    found = np.zeros(len(entities(onto).individuals), bool)
+    found[case_reasoner(onto).values(role).individual] = True
+    return found
+
+
+def grounds(onto: Ontology, concept: Expression) -> tuple[set[str], list[Expression]]:
+    """The data properties in use by which a class is defined, and its definitions' other parts."""
+    others: list[Expression] = []
+    measurements, parts = set(), [concept]
+    labelled = fuzzy_layer(onto).concepts
+    for part in parts:
+        inner: list[Expression] = []
+        if isinstance(part, And | Or | Not):
+            inner = [*children(part)]
+        elif isinstance(part, str):
+            inner = [*definitions(onto, part), *(bases(labelled[part]) if part in labelled else ())]
+        if isinstance(part, Restriction) and is_data_property(onto, part.property):
+            if _only_counts(part):
+                others.append(part)
+            elif _valued(onto, str(part.property)).any():
+                measurements.add(str(part.property))
+        elif not inner:
+            others.append(part)
+        parts += [each for each in inner if each not in parts]
+    return measurements, others
+
+
+def _only_counts(restriction: Restriction) -> bool:
+    """Whether it asks how many values there are, which is answered by having none."""
+    return isinstance(restriction, Some | Count) and restriction.filler in (None, RDFS.Literal)

@@ -23,7 +23,6 @@ from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.entities import entities, literal_mask
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF, Triple, is_built_in
-from workbench.reasoning.reasoner import case_reasoner
 
 
 def given_away(
@@ -34,7 +33,7 @@ def given_away(
     A node that depends on them also loses the "no" that it gives to silence: the hidden statement
     would have made that a "yes".
     """
-    features = [feature_of(node) for node in nodes]
+    features = [feature for feature in map(feature_of, nodes) if feature.applies(onto)]
     targets = [feature for feature in features if feature.node.name in hidden]
     if not targets or len(targets) == len(features):
         return {}
@@ -44,7 +43,7 @@ def given_away(
         return {}
     removed = {triple for target in targets for triple in target.settling(onto, rows)}
     own = {value for feature in others for value in feature.values}
-    own -= {value for target in targets for value in target.values}
+    own -= {value for target in targets for value in target.asked(onto)}
     removed = {(s, p, o) for s, p, o in removed if p != RDF.type or o not in own}
     cases = onto.terms[entities(onto).individuals[rows]]
     kept = {(case, RDF.type, kind) for case in cases for kind in (*shared, OWL.NamedIndividual)}
@@ -60,20 +59,15 @@ def given_away(
         reading = feature.binding.unstated
         cells = read_column(onto, feature.node, reading).cells
         changed = differing(cells, blind_cells(feature, reading))[rows].any()
-        if changed or _implied(onto, targets, feature):
-            found[feature.node.name] = differing(cells, blind_cells(feature, None))
+        if changed or any(feature.follows_from(onto, target) for target in targets):
+            blank = np.full(len(cells), np.nan)
+            safe = blank if feature.counts_silence else blind_cells(feature, None)
+            found[feature.node.name] = differing(cells, safe)
     return found
 
 
 def _people(onto: Ontology) -> NDArray[np.object_]:
     return onto.terms[entities(onto).individuals]
-
-
-def _implied(onto: Ontology, targets: Sequence[Feature], other: Feature) -> bool:
-    """Whether some state of a target would affirm the other node, even if no case is in it yet."""
-    claim = other.claim(onto)
-    states = [state for target in targets for state in target.concepts(onto) if state]
-    return claim is not None and any(case_reasoner(onto).subsumption(s, claim) > 0 for s in states)
 
 
 def _related(

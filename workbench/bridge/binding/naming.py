@@ -46,6 +46,12 @@ def title(onto: Ontology, iri: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def in_sentence(text: str) -> str:
+    """A title without the capital that it has only for standing first."""
+    first, space, rest = text.partition(" ")
+    return _lower(first) + space + rest
+
+
 def short_names(onto: Ontology, iris: Sequence[str]) -> tuple[str, ...]:
     """What tells these entities apart: ``LowPrice`` and ``HighPrice`` give "low" and "high"."""
     parts = [[_lower(word) for word in split_name(label(onto, iri))] for iri in iris]

@@ -10,26 +10,17 @@ from numpy.typing import NDArray
 from workbench.bayes.model.binding import Unstated
 from workbench.bayes.model.network import Network, Node
 from workbench.bayes.model.origin import learned_nodes
-from workbench.bridge.binding.declarations import definitions
+from workbench.bridge.binding.declarations import grounds, measured_for
 from workbench.bridge.binding.features import feature_of, observe
 from workbench.bridge.binding.population import Positions, case_positions
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import Mask
-from workbench.fuzzy.concepts import bases
-from workbench.fuzzy.labels import fuzzy_layer
-from workbench.ontology.entities import entities
 from workbench.ontology.expressions import (
-    And,
     Expression,
-    Not,
-    Or,
-    Restriction,
-    children,
-    is_data_property,
 )
-from workbench.ontology.store import Ontology, per_question
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.ontology.store import Ontology
+from workbench.reasoning.reasoner import case_bounds
 
 _RARE = 0.1
 """Denials below this share, of the settled cases and of the non-members, are exceptions."""
@@ -93,9 +84,7 @@ def read_column(onto: Ontology, node: Node, reading: Unstated | None) -> Column:
     if reading != "no" or (concept := _claim(onto, node)) is None:
         return Column(known, np.zeros(len(known), bool), torn)
     closed = observe(onto, node, True).cells
-    assumed = differing(known, closed) & ~torn
-    for role in _grounds(onto, concept)[0]:
-        assumed &= _measured(onto, role)
+    assumed = differing(known, closed) & ~torn & measured_for(onto, concept)
     return Column(np.where(assumed, closed, known), assumed, torn)
 
 
@@ -119,7 +108,9 @@ def reading_of(onto: Ontology, node: Node, rows: Positions) -> Unstated | None:
         return node.binding.unstated
     if (concept := _claim(onto, node)) is None:
         return None
-    measurements, others = _grounds(onto, concept)
+    if feature_of(node).needs_closing(onto):
+        return "no"
+    measurements, others = grounds(onto, concept)
     if not measurements:
         return _count(onto, concept, rows).reading
     counts = [_count(onto, part, rows) for part in others]
@@ -202,41 +193,12 @@ def _claim(onto: Ontology, node: Node) -> Expression | None:
     if not node.binding or not node.binding.can_be_absent:
         return None
     feature = feature_of(node)
-    if (onto.ids(feature.required) < 0).any():
-        return None
-    return feature.claim(onto)
+    return feature.claim(onto) if feature.applies(onto) else None
 
 
 def _count(onto: Ontology, concept: Expression, rows: Positions) -> Statements:
     """A low degree counts as a denial: whoever states one does not state only what holds."""
-    lower, upper = (bound[rows] for bound in case_reasoner(onto).bounds(concept))
+    lower, upper = (bound[rows] for bound in case_bounds(onto, concept))
     yes = lower >= 0.5
     no = ~yes & ((lower > 0) | (upper < 0.5))
     return Statements(int(yes.sum()), int(no.sum()), int((~yes & ~no).sum()))
-
-
-@per_question
-def _measured(onto: Ontology, role: str) -> Mask:
-    """Who has a value of a data property."""
-    found = np.zeros(len(entities(onto).individuals), bool)
-    found[case_reasoner(onto).values(role).individual] = True
-    return found
-
-
-def _grounds(onto: Ontology, concept: Expression) -> tuple[set[str], list[Expression]]:
-    """The data properties in use by which a class is defined, and its definitions' other parts."""
-    measurements, others, parts = set(), [], [concept]
-    labelled = fuzzy_layer(onto).concepts
-    for part in parts:
-        inner: list[Expression] = []
-        if isinstance(part, And | Or | Not):
-            inner = [*children(part)]
-        elif isinstance(part, str):
-            inner = [*definitions(onto, part), *(bases(labelled[part]) if part in labelled else ())]
-        if isinstance(part, Restriction) and is_data_property(onto, part.property):
-            if _measured(onto, str(part.property)).any():
-                measurements.add(str(part.property))
-        elif not inner:
-            others.append(part)
-        parts += [each for each in inner if each not in parts]
-    return measurements, others

@@ -1,6 +1,7 @@
 """Bound nodes follow the ontology: its fuzzy terms are their states."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from workbench.bayes.editing import change_node, set_states
 from workbench.bayes.model.network import Network, Node
@@ -9,6 +10,9 @@ from workbench.fuzzy.membership import Membership
 from workbench.ontology.store import Ontology
 from workbench.project.following.renaming import Renaming, carry_over
 from workbench.project.following.step import Draft
+
+if TYPE_CHECKING:
+    from workbench.bridge.binding.features.base import Feature
 
 Terms = dict[str, tuple[str, Membership]]
 """The name and curve of each of a property's states, by its IRI or, without one, its name."""
@@ -25,8 +29,8 @@ def follow(draft: Draft) -> None:
     if new is None or not network:
         return
     for node in network.nodes.values():
-        if node.fuzzy and node.binding and node.binding.kind == "data":
-            before, after = (_terms(onto, node.binding.entity) for onto in (old, new))
+        if node.fuzzy and node.binding and (measured := _feature(node).measured):
+            before, after = (_terms(onto, measured) for onto in (old, new))
             if after and after != before:
                 _take_terms(draft, node, before, after)
     lost = lost_nodes(new, network)
@@ -36,11 +40,7 @@ def follow(draft: Draft) -> None:
 
 def lost_nodes(onto: Ontology, network: Network) -> list[str]:
     """The nodes that stand for something which the ontology does not have."""
-    if not (bound := [node for node in network.nodes.values() if node.binding]):
-        return []
-    from workbench.bridge.binding.features import feature_of
-
-    return [n.name for n in bound if any(onto.id(iri) < 0 for iri in feature_of(n).required)]
+    return [n.name for n in network.nodes.values() if n.binding and not _feature(n).applies(onto)]
 
 
 def lost_sentence(onto: Ontology, network: Network) -> str:
@@ -51,6 +51,12 @@ def lost_sentence(onto: Ontology, network: Network) -> str:
         f"{onto.name} does not have what {some} for, so it gives no cases of {listing(titles)}. "
         "Open the ontology that the network was made for, or bind the nodes anew in Design."
     )
+
+
+def _feature(node: Node) -> "Feature":
+    from workbench.bridge.binding.features import feature_of
+
+    return feature_of(node)
 
 
 def _terms(onto: Ontology | None, iri: str) -> Terms:

@@ -17,7 +17,7 @@ from workbench.bayes.inference.evidence import describe
 from workbench.bayes.inference.query import Beliefs, query
 from workbench.bayes.learning import learn
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Network, draw_network
+from workbench.bayes.model.network import Network, Node, draw_network
 from workbench.bayes.validation_plots import plot_calibration
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import counted
@@ -26,6 +26,7 @@ from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.fuzzy.plots import plot_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
+from workbench.ontology.store import Ontology
 from workbench.project.learning import project_cases, stale_nodes
 from workbench.project.project import Project
 from workbench.project.questions import WhatIf, saved_scenarios
@@ -111,10 +112,7 @@ def network(project: Project) -> Blocks:
     if asked is not net:
         yield "The probabilities are those that hold if the best options are taken."
     yield from _picture(net, beliefs)
-    rows = [
-        (n.title, label(onto, n.binding.entity) if onto and n.binding else "", n.unit, n.comment)
-        for n in net.nodes.values()
-    ]
+    rows = [(n.title, _stands_for(onto, n), n.unit, n.comment) for n in net.nodes.values()]
     table = pd.DataFrame(rows, columns=["variable", "in the ontology", "unit", "meaning"])
     if (described := table.loc[:, table.ne("").any()]).shape[1] > 1:
         yield described
@@ -196,3 +194,11 @@ SECTIONS: dict[str, Callable[[Project], Blocks]] = {
     "Reviewed axioms": curation.axioms,
     "To repeat this": provenance,
 }
+
+
+def _stands_for(onto: Ontology | None, node: Node) -> str:
+    if not (onto and node.binding):
+        return ""
+    from workbench.bridge.binding.features import feature_of
+
+    return feature_of(node).title(onto)

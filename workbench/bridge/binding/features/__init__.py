@@ -13,9 +13,11 @@ import numpy as np
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.features.aggregates import Aggregated, Total
 from workbench.bridge.binding.features.base import Feature, Observed
 from workbench.bridge.binding.features.classes import InClass, WhichSubclass
 from workbench.bridge.binding.features.data_values import DataValue
+from workbench.bridge.binding.features.formulas import InExpression
 from workbench.bridge.binding.features.links import LinkedTo
 from workbench.bridge.storage.vocabulary import split_names
 from workbench.core.errors import UnknownName, WorkbenchError
@@ -25,7 +27,8 @@ from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.store import Ontology, per_ontology
 
 KINDS: dict[str, type[Feature]] = {
-    kind.kind: kind for kind in (InClass, WhichSubclass, DataValue, LinkedTo)
+    kind.kind: kind
+    for kind in (InClass, WhichSubclass, DataValue, LinkedTo, InExpression, Aggregated, Total)
 }
 
 
@@ -53,7 +56,8 @@ def stored_binding(text: Callable[[str], str]) -> Binding | None:
         raise UnknownName("kind of binding", kind, KINDS)
     path, values = split_names(text("bindingPath")), split_names(text("bindingValues"))
     unstated: Any = text("unstated") or None
-    return Binding(KINDS[kind].kind, text("defineProbKnowAbout"), path, values, unstated)
+    entity = text("formula") or text("defineProbKnowAbout")
+    return Binding(KINDS[kind].kind, entity, path, values, unstated)
 
 
 def observe(onto: Ontology, node: Node, closed_world: bool = False) -> Observed:
@@ -69,7 +73,7 @@ def _observer(onto: Ontology) -> Callable[..., Observed]:
     @lru_cache(maxsize=256)
     def observed(states: Any, memberships: Any, binding: Binding, closed_world: bool) -> Observed:
         feature = feature_of(Node("node", states, memberships=memberships, binding=binding))
-        if (onto.ids(feature.required) >= 0).all():
+        if feature.applies(onto):
             return feature.observe(onto, closed_world)
         count = len(entities(onto).individuals)
         return Observed(np.full(count, np.nan), np.zeros(count, bool))

@@ -61,6 +61,10 @@ class Feature:
     kind: ClassVar[Kind]
     choices: ClassVar[str] = "values"
     """What the states are, in words."""
+    silence: ClassVar[str] = "counted as “no”"
+    """What becomes of the cases of which nothing is stated, where that means "no"."""
+    counts_silence: ClassVar[bool] = False
+    """Whether a cell also rests on what is not stated, so that none is safe from a hidden node."""
 
     def __init__(self, node: Node, binding: Binding) -> None:
         self.node, self.binding = node, binding
@@ -84,12 +88,11 @@ class Feature:
     ) -> Node:
         """A node that takes its name, label, unit and comment from the entity."""
         notes = {local_name(p).casefold(): value for _, p, value in onto.triples(iri)}
-        unit = next((notes[key] for key in ("unit", "units", "hasunit") if key in notes), None)
         return Node(
             lexical(onto.value(iri, TABLE.column) or "") or local_name(iri),
             tuple(states),
             label=title(onto, iri),
-            unit=label(onto, unit) if unit else "",
+            unit=unit_of(onto, iri),
             comment=lexical(notes.get("comment", "")),
             binding=Binding(cls.kind, iri, path, values),
         )
@@ -158,12 +161,37 @@ class Feature:
         """The entities that the node is about, for a role to link."""
         return {self.entity, *self.values}
 
+    def needs_closing(self, onto: Ontology) -> bool:
+        """Whether the node could say little unless whatever is not stated counts as "no"."""
+        return False
+
+    def asked(self, onto: Ontology) -> set[str]:
+        """The classes, individuals or property whose statements are the node's answer."""
+        named = {value for value in self.values if value and is_iri(value)}
+        return named if OTHER in self.values else {self.entity, *named}
+
+    def follows_from(self, onto: Ontology, target: Feature) -> bool:
+        """Whether some state of the target would affirm the node, even if no case is in it yet."""
+        if (claim := self.claim(onto)) is None:
+            return False
+        states = filter(None, target.concepts(onto))
+        return any(case_reasoner(onto).subsumption(state, claim) > 0 for state in states)
+
+    @property
+    def measured(self) -> str | None:
+        """The data property whose fuzzy datatypes suit the node's measurements."""
+        return None
+
     # Evaluating
 
     @property
     def required(self) -> Path:
         """The entities without which an ontology says nothing of the node."""
         return (*self.path, self.entity)
+
+    def applies(self, onto: Ontology) -> bool:
+        """Whether an ontology has all that the node needs."""
+        return bool((onto.ids(self.required) >= 0).all())
 
     def observe(self, onto: Ontology, closed_world: bool) -> Observed:
         """Everyone's cell. The states that are not entailed share what room the others leave."""
@@ -216,6 +244,11 @@ class Feature:
         """Where the states come from."""
         return "yes or no" if self.node.states == YES_NO or OTHER in self.values else self.choices
 
+    @property
+    def lacks_terms(self) -> bool:
+        """Whether it is a measurement whose states the ontology leaves to the data."""
+        return self.node.fuzzy and self.origin == "proposed partition"
+
     # Storing, and moving to another ontology
 
     def record(self) -> Iterator[tuple[str, str]]:
@@ -260,6 +293,13 @@ class Feature:
         )
         entity = pairs.get(self.entity, self.entity)
         return replace(self.binding, entity=entity, path=path, values=values)
+
+
+def unit_of(onto: Ontology, iri: str) -> str:
+    """The unit with which an entity is annotated, if any."""
+    notes = {local_name(p).casefold(): value for _, p, value in onto.triples(iri)}
+    unit = next((notes[key] for key in ("unit", "units", "hasunit") if key in notes), None)
+    return label(onto, unit) if unit else ""
 
 
 def few(onto: Ontology, iri: str, values: Sequence[str]) -> Path:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.bayes.model.binding import Binding
-from workbench.bayes.model.network import Node
+from workbench.bayes.model.binding import Binding, Kind
+from workbench.bayes.model.network import Floats, Node
 from workbench.bridge.binding.disjoint_groups import state_families
 from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, Observed, Path
 from workbench.bridge.binding.naming import comparable, short_names, way
@@ -21,6 +21,11 @@ from workbench.reasoning.reasoner import case_reasoner
 
 _CLOSE = 1e-9
 _DEGREE = Membership("rightshoulder", (0, 1), (0, 1)), Membership("leftshoulder", (0, 1), (0, 1))
+
+
+def graded(node: Node) -> Node:
+    """A yes-or-no node as one that measures a degree."""
+    return replace(node, memberships=_DEGREE, range=(0, 1), unit="out of 1")
 
 
 class _OfClasses(Feature):
@@ -60,7 +65,7 @@ class _OfClasses(Feature):
 class InClass(_OfClasses):
     """Member or not. On a fuzzy node, the degree of membership."""
 
-    kind = "class"
+    kind: ClassVar[Kind] = "class"
 
     @classmethod
     def suggest(cls, onto: Ontology, iri: str, path: Path = ()) -> Node:
@@ -68,7 +73,7 @@ class InClass(_OfClasses):
         if path:
             node = replace(node, label=f"{way(onto, path)}: {node.title}")
         if iri in class_hierarchy(onto).position and case_reasoner(onto).is_fuzzy(iri):
-            return replace(node, memberships=_DEGREE, range=(0, 1), unit="out of 1")
+            return graded(node)
         return node
 
     @cached_property
@@ -83,12 +88,14 @@ class InClass(_OfClasses):
         return "degree of membership" if self.node.fuzzy else "membership"
 
     def observe(self, onto: Ontology, closed_world: bool) -> Observed:
+        if not self.node.fuzzy:
+            return super().observe(onto, closed_world)
+        return self.between(*case_reasoner(onto).bounds(self.along(self.entity)), closed_world)
+
+    def between(self, lower: Floats, upper: Floats, closed_world: bool) -> Observed:
         """Where the ontology can fix degrees exactly but only bounds this one, for want of a
         measurement, each state weighs as much as it could anywhere between the bounds.
         """
-        if not self.node.fuzzy:
-            return super().observe(onto, closed_world)
-        lower, upper = case_reasoner(onto).bounds(self.along(self.entity))
         exact = upper - lower < _CLOSE
         measurable = (exact & (lower > 0) & (lower < 1)).any()
         settled = exact | closed_world | ((lower > 0) & (upper == 1) & ~measurable)

@@ -93,6 +93,10 @@ class DataValue(Feature):
         return "fuzzy datatypes" if self.node.memberships[0].iri else "proposed partition"
 
     @property
+    def measured(self) -> str | None:
+        return self.entity
+
+    @property
     def mentioned(self) -> set[str]:
         return super().mentioned - set(self.binding.values)
 
