@@ -23,7 +23,7 @@ class Binding:
       with ``"expression"``, its degree in a class expression; with ``"total"``, a count or a sum
       over what it is linked to; with ``"aggregate"``, any other measure of that.
     - ``entity``: the IRI of that class or property, or the text of that expression or aggregate
-      with its names as ``<IRI>``.
+      with whole IRIs for its names.
     - ``path``: the IRIs of the object properties that lead from a case to that individual.
     - ``values``: the IRI or literal behind each state, in order; ``""`` is whatever the others
       leave out. A class and a fuzzy node need none, nor do states that are spelt like the values.
