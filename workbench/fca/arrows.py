@@ -6,6 +6,7 @@ all do. The *up support* is those attributes that g has, and g ↗ m when it has
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,10 +16,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.core.sparse import Indices, Lists, Mask, Place, from_cells, lists
+from workbench.core.sparse import Indices, Lists, Mask, Place, column_counts, from_cells, lists
 from workbench.core.sparse_kernels import has
 
 Counts = NDArray[np.int64]
+
+_WORTH_A_PART = 20_000
+"""How many comparisons of rows cost as much as setting some rows apart."""
 
 
 class _Order(NamedTuple):
@@ -70,9 +74,14 @@ class Arrows:
         content, bounds = broad_first.indices.astype(">i4").tobytes(), broad_first.indptr.tolist()
         keys = [content[4 * start : 4 * end] for start, end in pairwise(bounds)]
         twins, row_of = Counter(keys), {key: row for row, key in enumerate(keys)}
-        visits = np.array([(row_of[key], twins[key]) for key in sorted(twins)], np.int64)
+        distinct = sorted(twins)
+        rows = self._crosses[np.fromiter(map(row_of.__getitem__, distinct), np.int32)]
+        copies = np.fromiter(map(twins.__getitem__, distinct), np.int64)
         counts = np.zeros(len(keys) + self.weights[self._used].sum() + 1, np.int64)
-        _tally(self._order, visits.reshape(-1, 2), int((~self._used).sum()), counts)
+        unused = int((~self._used).sum())
+        _tally_up(lists(rows), copies, self._order.narrower, self.weights, unused, counts)
+        for part in _parts(rows, copies, np.arange(len(distinct))):
+            _tally_down(*part, self._broader, self.weights, counts)
         counts[0] = 0
         return np.trim_zeros(counts, "b")
 
@@ -85,6 +94,34 @@ class Arrows:
         cells = (np.array(places, np.int32) for places in (rows, columns))
         table = _outlines(self._order, self._broader, *cells)
         return Outlines._make([*table[:, :4].T, table[:, 4:]])
+
+
+def _parts(
+    rows: sparse.csr_array, copies: Counts, asked: Counts
+) -> Iterator[tuple[Lists, Lists, Counts, Counts]]:
+    """Split the search for the supersets of the ``asked`` rows, so that it grows in step with them.
+
+    Rows with the same rarest attribute need look only among its holders, where the next rarest
+    divides them again. Each part has its rows, their columns, their copies and those asked for.
+    """
+    columns, sizes = lists(rows.T), np.diff(rows.indptr)
+    asked = asked[sizes[asked] < sizes.max(initial=0)]
+    own, holding = rows[asked], column_counts(rows)
+    filled, rarest = sizes[asked] > 0, np.zeros(len(asked), np.int64)
+    keys = holding[own.indices] << 32 | own.indices
+    rarest[filled] = np.minimum.reduceat(keys, own.indptr[:-1][filled])
+    order, left = np.argsort(rarest, kind="stable"), np.ones(len(asked), bool)
+    groups, starts, members = np.unique(rarest[order], return_index=True, return_counts=True)
+    among, column = groups >> 32, groups & 0xFFFFFFFF
+    worth = (members * among > _WORTH_A_PART + among * rows.nnz / max(len(sizes), 1)) & (
+        2 * among < len(sizes)
+    )
+    for group in np.flatnonzero(worth):
+        chosen = order[starts[group] : starts[group] + members[group]]
+        holders = columns.items[columns.starts[column[group]] : columns.starts[column[group] + 1]]
+        left[chosen] = False
+        yield from _parts(rows[holders], copies[holders], holders.searchsorted(asked[chosen]))
+    yield lists(rows), columns, copies, asked[left]
 
 
 @kernel
@@ -159,14 +196,10 @@ def _outlines(order: _Order, broader: Lists, rows: Indices, columns: Indices) ->
 
 
 @kernel
-def _spread(sets: Lists, which: Place, totals: Counts, touched: Indices, at: int) -> int:
-    """Add 1 to the totals of one set's members, and note from ``at`` on those that were 0."""
+def _spread(sets: Lists, which: Place, totals: Counts) -> None:
+    """Add 1 to the totals of one set's members."""
     for item in range(sets.starts[which], sets.starts[which + 1]):
-        member = sets.items[item]
-        touched[at] = member
-        at += totals[member] == 0
-        totals[member] += 1
-    return at
+        totals[sets.items[item]] += 1
 
 
 @kernel
@@ -176,18 +209,15 @@ def _arrows(order: _Order, rows: Indices) -> tuple[Mask, Mask]:
         np.empty((len(rows), attributes), np.bool_),
         np.empty((len(rows), attributes), np.bool_),
     )
-    larger, touched = (
-        np.empty(len(order.rows.starts) - 1, np.int32),
-        np.empty(attributes + 1, np.int32),
-    )
+    larger = np.empty(len(order.rows.starts) - 1, np.int32)
     having, held = np.zeros(attributes, np.int64), np.zeros(attributes, np.int64)
     for at in range(len(rows)):
         count = _supersets(order.rows, order.columns, np.int64(rows[at]), larger)
         start, end = order.rows.starts[rows[at]], order.rows.starts[rows[at] + 1]
         for other in range(count):
-            _spread(order.rows, larger[other], having, touched, 0)
+            _spread(order.rows, larger[other], having)
         for item in range(start, end):
-            _spread(order.narrower, order.rows.items[item], held, touched, 0)
+            _spread(order.narrower, order.rows.items[item], held)
         for column in range(attributes):
             if order.columns.starts[column] == order.columns.starts[column + 1]:
                 held[column] = end - start
@@ -200,39 +230,64 @@ def _arrows(order: _Order, rows: Indices) -> tuple[Mask, Mask]:
 
 
 @kernel
-def _tally(order: _Order, visits: Counts, unused: int, counts: Counts) -> None:
-    """Count the values of F over the rows in ``visits``, each given with its number of twins.
+def _tally_up(
+    rows: Lists, copies: Counts, narrower: Lists, weights: Counts, unused: int, counts: Counts
+) -> None:
+    """Count the values of F in the empty cells of some rows, as if none had a down support.
 
-    A column's up part changes only where a row differs from the one before, so it is counted
+    A column's value changes only where a row differs from the one before, so it is counted
     when it changes, for all the rows since it last did.
     """
-    rows, attributes = order.rows, len(order.weights)
-    larger, touched = np.empty(len(rows.starts) - 1, np.int32), np.empty(attributes + 1, np.int32)
-    down, up = np.zeros(attributes, np.int64), np.zeros(attributes, np.int64)
-    since, done, weight = np.zeros(attributes, np.int64), 0, 0
-    for visit in range(len(visits)):
-        row, twins = visits[visit, 0], visits[visit, 1]
-        for sign in range(-1 if visit else 1, 2, 2):
-            one, other = (row, visits[visit - 1, 0]) if sign > 0 else (visits[visit - 1, 0], row)
+    up, since = np.zeros(len(weights), np.int64), np.zeros(len(weights), np.int64)
+    done, weight = 0, 0
+    for row in range(len(copies)):
+        for sign in range(-1 if row else 1, 2, 2):
+            one, other = (row, row - 1) if sign > 0 else (row - 1, row)
             for attribute in rows.items[rows.starts[one] : rows.starts[one + 1]]:
-                if visit and has(rows, other, attribute):
+                if row and has(rows, other, attribute):
                     continue
-                change, starts = sign * order.weights[attribute], order.narrower.starts
+                change, starts = sign * weights[attribute], narrower.starts
                 weight += change
-                for column in order.narrower.items[starts[attribute] : starts[attribute + 1]]:
+                for column in narrower.items[starts[attribute] : starts[attribute + 1]]:
                     counts[up[column]] += done - since[column]
                     up[column], since[column] = up[column] + change, done
-        cells = 0
-        for at in range(_supersets(rows, order.columns, row, larger)):
-            cells = _spread(rows, larger[at], down, touched, cells)
         for attribute in rows.items[rows.starts[row] : rows.starts[row + 1]]:
-            counts[up[attribute]] -= twins
-            down[attribute] = 0
-        for column in touched[:cells]:
-            counts[up[column]] -= twins
-            counts[up[column] + down[column]] += twins
-            down[column] = 0
-        counts[weight] += unused * twins
-        done += twins
-    for place in range(attributes):
+            counts[up[attribute]] -= copies[row]
+        counts[weight] += unused * copies[row]
+        done += copies[row]
+    for place in range(len(weights)):
         counts[up[place]] += done - since[place]
+
+
+@kernel
+def _tally_down(
+    rows: Lists,
+    columns: Lists,
+    copies: Counts,
+    asked: Counts,
+    broader: Lists,
+    weights: Counts,
+    counts: Counts,
+) -> None:
+    """Move each cell of the ``asked`` rows that has a down support to the count of its whole F."""
+    larger, touched = np.empty(len(copies), np.int32), np.empty(len(weights) + 1, np.int32)
+    down, held = np.zeros(len(weights), np.int64), np.zeros(len(weights), np.int64)
+    for row in asked:
+        cells, own = 0, rows.items[rows.starts[row] : rows.starts[row + 1]]
+        for other in larger[: _supersets(rows, columns, row, larger)]:
+            for column in rows.items[rows.starts[other] : rows.starts[other + 1]]:
+                touched[cells] = column
+                cells += down[column] == 0
+                down[column] += copies[other]
+        for attribute in own:
+            held[attribute] = weights[attribute]
+        for column in touched[:cells]:
+            if not held[column]:
+                up = 0
+                for attribute in broader.items[broader.starts[column] : broader.starts[column + 1]]:
+                    up += held[attribute]
+                counts[up] -= copies[row]
+                counts[up + down[column]] += copies[row]
+            down[column] = 0
+        for attribute in own:
+            held[attribute] = 0

@@ -73,7 +73,8 @@ class Modifiers:
         self.places = {word: at for at, word in enumerate(sorted(set().union(*self._own)))}
         """The column of each word in the matrices."""
         cells = [(at, self.places[word]) for at, name in enumerate(self._own) for word in name]
-        self.held = from_cells(*np.reshape(cells, (-1, 2)).T, (len(names), len(self.places)))
+        classes, words = np.reshape(cells, (-1, 2)).T
+        self.held = from_cells(classes, words, (len(names), len(self.places)))
         """Class by word: the words of its own name."""
 
     def opposition(self, one: Words, other: Words) -> float:
