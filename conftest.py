@@ -13,7 +13,8 @@ def pytest_addoption(parser):
 
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    if session.config.getoption("--no-skips") and any("hub" not in r.keywords for r in skipped):
         reporter.write_line("\nSome tests skipped, which --no-skips counts as a failure.", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 

@@ -3,19 +3,31 @@
 Where an input can be scaled, the same command runs again on ten times as much.
 """
 
+import gzip
 import subprocess
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import workbench as wb
-from benchmarks.harness import DATA, Row, duration, wall_seconds
+from benchmarks.harness import DATA, Row, duration, speedup, wall_seconds
 from benchmarks.inputs.generated_graphs import skewed_graph
 from benchmarks.inputs.networks import published, sample
 
 _ALARM = DATA / "networks/bif/alarm.bif.gz"
 _MOST_GROWTH = 12
+_PGMPY = """
+import sys
+from pgmpy.inference import VariableElimination
+from pgmpy.readwrite import BIFReader
+
+network = BIFReader(sys.argv[1]).get_model()
+engine = VariableElimination(network)
+for node in set(network.nodes) - {"HR"}:
+    print(engine.query([node], {"HR": "HIGH"}, show_progress=False))
+"""
 
 
 def run() -> Iterator[Row]:
@@ -64,9 +76,20 @@ def run() -> Iterator[Row]:
         anatomy = [DATA / "matching/anatomy" / name for name in ("mouse.owl.gz", "human.owl.gz")]
         single: dict[str, list[object]] = {
             "`--help`": ["--help"],
-            "`query` alarm": ["query", _ALARM, "HR=HIGH"],
             "`match` Anatomy": ["match", *anatomy],
             "`report`, the example": ["report", "tumour"],
         }
         for job, words in single.items():
             yield Row(job, duration(seconds(*words)))
+        yield from _query(Path(folder, "alarm.bif"))
+
+
+def _query(path: Path) -> Iterator[Row]:
+    path.write_bytes(gzip.decompress(_ALARM.read_bytes()))
+    python = partial(subprocess.run, capture_output=True, check=True)
+    ours, peer = (
+        wall_seconds(partial(python, [sys.executable, *words]), 5)
+        for words in (["-m", "workbench", "query", path, "HR=HIGH"], ["-c", _PGMPY, path])
+    )
+    yield Row("`query` alarm", duration(ours), "", "< 0.8 s", ours < 0.8)
+    yield speedup("`query` alarm, beside a script", ours, "pgmpy", peer)

@@ -1,5 +1,7 @@
 """The ``workbench`` command: its arguments, and its exit codes."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -219,6 +221,9 @@ def _parser(command: str | None) -> ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # Collecting amid the imports and at exit is a fifth of a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in _COMMANDS else None
     options = _parser(command).parse_intermixed_args(words)

@@ -55,6 +55,10 @@ def _drop_stale(sources: dict[Path, bytes]) -> None:
 
 
 def _compile(package: str) -> None:
+    from workbench.core.kernels import can_be_kept
+
+    if not can_be_kept():
+        return
     stamp = _stamp(package, _kernel_sources())
     import_module(f"workbench.{package}.warmup").warm_up()
     with suppress(OSError):  # A read-only installation checks its cache again at each start.

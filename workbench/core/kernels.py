@@ -1,20 +1,62 @@
-"""The one way in which numba kernels are declared."""
+"""The one way in which numba kernels are declared, and how their machine code is kept."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from contextlib import suppress
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from numba import njit
+from numba.core import caching
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and let other threads run meanwhile."""
-    return cast(Function, njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def summing_kernel(function: Function) -> Function:
     """A kernel whose sums may be reordered, so that they use vector instructions."""
-    flags = {"reassoc", "contract"}
-    compiler = njit(cache=True, nogil=True, error_model="numpy", fastmath=flags)
-    return cast(Function, compiler(function))
+    return _compiled(function, fastmath={"reassoc", "contract"})
+
+
+def can_be_kept() -> bool:
+    """Whether any folder takes compiled code. If not, each process compiles what it lacks."""
+    return not isinstance(_Storage(can_be_kept).locator, _ReadOnly)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    dispatcher: Any = njit(nogil=True, error_model="numpy", **options)(function)
+    dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
+
+
+class _ReadOnly(caching.InTreeCacheLocator):
+    """Where nothing is writable, what was compiled while installing can still be read."""
+
+    @classmethod
+    def from_function(cls, py_func: Any, py_file: str) -> Self:
+        return cls(py_func, py_file)
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes: ClassVar[list[Any]] = [*caching.CacheImpl._locator_classes, _ReadOnly]
+
+
+class _Cache(caching.FunctionCache):
+    _impl_class = _Storage
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba would first import its whole compiler, a third of a short command's time.
+
+        Compiled code needs only the runtime, as long as no kernel hashes text.
+        """
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import xlogy
 
 BIT = float(np.log(2))
 """One bit, in nats."""
@@ -17,6 +16,8 @@ def entropy(counts: NDArray[np.number], axis: int = -1) -> NDArray[np.float64]:
     >>> (entropy(np.array([[0.5, 0.5], [5, 5], [9, 0]])) / BIT).round(9).tolist()
     [1.0, 10.0, 0.0]
     """
+    from scipy.special import xlogy  # Slow to import, and a query needs none of this.
+
     totals = counts.sum(axis=axis)
     return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=axis)
 

@@ -104,7 +104,10 @@ class Workspace:
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
         except OSError as error:
-            raise WorkbenchError(f"Cannot save in {self.folder}: {error.strerror}.") from error
+            other = "To keep projects elsewhere, set WORKBENCH_HOME to a folder."
+            raise WorkbenchError(
+                f"Cannot save in {self.folder}: {error.strerror}. {other}"
+            ) from error
 
     def _publish(self, project: Project, name: str) -> Project:
         project.rename(unique_name(name.strip(), self.names().values()))

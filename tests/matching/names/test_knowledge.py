@@ -1,5 +1,8 @@
 """The optional sources of knowledge."""
 
+import json
+
+import numpy as np
 import pytest
 
 import workbench as wb
@@ -56,18 +59,39 @@ def test_a_background_ontology_mediates():
     assert "background ontology" in matching.table.reasons[0]
 
 
-def test_embeddings_find_paraphrases():
-    pytest.importorskip("onnxruntime")
+def paraphrases(model):
     ontologies = both(labelled("movie", "bicycle"), labelled("bike", "film", "volcano"))
     assert wb.match(*ontologies).candidates.empty
+    best = wb.match(*ontologies, embeddings=model).candidates.head(2)
+    return set(zip(best.source_label, best.target_label, strict=True))
+
+
+def test_a_model_in_a_folder_finds_paraphrases(tmp_path):
+    onnx = pytest.importorskip("onnx")
+    meanings = {"[UNK]": 0, "movie": 1, "film": 1, "bicycle": 2, "bike": 2, "volcano": 3}
+    ids = {word: place for place, word in enumerate(meanings)}
+    words = {"type": "WordPiece", "vocab": ids, "unk_token": "[UNK]"}
+    words |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    tokenizer = {"version": "1.0", "added_tokens": [], "model": words}
+    (tmp_path / "tokenizer.json").write_text(json.dumps(tokenizer))
+    model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 17]>
+        look_up (int64[B, T] input_ids) => (float[B, T, 4] out) { out = Gather(table, input_ids) }
+    """)
+    table = np.eye(4, dtype=np.float32)[list(meanings.values())]
+    model.graph.initializer.append(onnx.numpy_helper.from_array(table, "table"))
+    onnx.save(model, tmp_path / "model.onnx")
+    assert paraphrases(tmp_path) == {("movie", "film"), ("bicycle", "bike")}
+
+
+@pytest.mark.hub
+def test_the_default_model_finds_paraphrases():
+    pytest.importorskip("onnxruntime")
     try:
-        best = wb.match(*ontologies, embeddings=True).candidates.head(2)
+        assert paraphrases(True) == {("movie", "film"), ("bicycle", "bike")}
     except wb.WorkbenchError as error:
         if "the hub can deliver" not in str(error):
             raise
-        pytest.skip("needs the Hugging Face hub")
-    pairs = set(zip(best.source_label, best.target_label, strict=True))
-    assert pairs == {("movie", "film"), ("bicycle", "bike")}
+        pytest.skip(f"needs the Hugging Face hub: {error}")
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
