@@ -9,7 +9,7 @@ from workbench.ontology.expressions import Count, HasSelf, Inverse, Not, OneOf, 
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.full.process import Clock
-from workbench.reasoning.full.theory import FACTS, Theory, parts_of, signature, theory_of
+from workbench.reasoning.full.theory import FACTS, Theory, parts_of, schema_of, signature, theory_of
 from workbench.reasoning.full.verdicts import can_clash, classified, names_individuals
 
 _W3 = "http://www.w3.org/"
@@ -36,14 +36,17 @@ def crisp_subsumptions(onto: Ontology) -> list[tuple[str, str]]:
 @per_ontology
 def crisp_empty_classes(onto: Ontology) -> set[str]:
     """The classes that the axioms without degrees leave without members."""
-    found = _classified(onto) if can_clash(theory_of(onto)) else []
+    found = _classified(onto) if can_clash(_bearing_on_classes(onto)) else []
     return {sub for sub, sup in found if sup == OWL.Nothing}
 
 
-def _classified(onto: Ontology) -> list[tuple[str, str]]:
-    theory = theory_of(onto)
+def _bearing_on_classes(onto: Ontology) -> Theory:
     facts = names_individuals(a for a in structural_axioms(onto) if not isinstance(a, FACTS))
-    theory = theory.of(a for a in theory.axioms if facts or not isinstance(a, FACTS))
+    return theory_of(onto) if facts else schema_of(onto)
+
+
+def _classified(onto: Ontology) -> list[tuple[str, str]]:
+    theory = _bearing_on_classes(onto)
     vague = _vague_names(onto, theory)
     pairs = zip(theory.axioms, theory.signatures, strict=True)
     return _subsumptions(tuple(a for a, names in pairs if vague.isdisjoint(names)), theory.data)

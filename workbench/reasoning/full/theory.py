@@ -110,12 +110,22 @@ class Theory:
 @per_ontology
 def theory_of(onto: Ontology) -> Theory:
     """Every statement that holds in full. A fuzzy datatype is a set of values that is not known."""
-    layer = fuzzy_layer(onto)
     stated = [*axioms(onto), *assertions(onto)]
     impossible = onto.triples(p=RDF.type, o=OWL.Nothing)
     stated += [ax.ClassAssertion(t[0], OWL.Nothing, origin=t) for t in impossible]
     for never in (OWL.bottomObjectProperty, OWL.bottomDataProperty):
         stated += [ax.PropertyAssertion(*t, origin=t) for t in onto.triples(p=never)]
+    return _in_full(onto, stated)
+
+
+@per_ontology
+def schema_of(onto: Ontology) -> Theory:
+    """The same without the facts about individuals, which it does not take the time to read."""
+    return _in_full(onto, [axiom for axiom in axioms(onto) if not isinstance(axiom, FACTS)])
+
+
+def _in_full(onto: Ontology, stated: list[ax.Axiom]) -> Theory:
+    layer = fuzzy_layer(onto)
     if layer.degrees or layer.denials:
         stated = [axiom for axiom in stated if axiom_degree(onto, axiom) >= 1]
     data = {*onto.terms[entities(onto).data_properties], OWL.topDataProperty}
