@@ -15,6 +15,8 @@ import psutil
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"
 
+_looking = 0.0
+
 
 class Row(NamedTuple):
     """One measured figure. ``met`` is None where nothing is promised."""
@@ -27,10 +29,14 @@ class Row(NamedTuple):
 
 
 def cpu_clock() -> float:
-    """This process's CPU time with that of its workers, running or ended."""
+    """This process's CPU time with that of its workers, less the 2 ms of each look for those."""
+    global _looking
+    start = time.process_time()
     ended, running = os.times(), [child.cpu_times() for child in psutil.Process().children()]
     workers = ended.children_user + ended.children_system + sum(t.user + t.system for t in running)
-    return time.process_time() + workers
+    spent = start - _looking + workers
+    _looking += time.process_time() - start
+    return spent
 
 
 def cpu_seconds(job: Callable[[], object], repeats: int = 3, warm: bool = True) -> float:
