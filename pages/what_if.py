@@ -1,10 +1,9 @@
 """What if: enter findings and watch the answer change."""
 
-import streamlit as st
-
+from workbench.bayes.inference.causes import acted_on
 from workbench.ui import session, widgets
-from workbench.ui.what_if import analyses, board, decision, findings, live, scenarios, scoring
-from workbench.ui.what_if.state import BEHIND, REMEDIES, current, presenting, with_outcome
+from workbench.ui.what_if import analyses, board, decision, scenarios, scoring, settings
+from workbench.ui.what_if.state import REMEDIES, current, presenting, with_outcome
 
 project = session.project()
 if not project.network:
@@ -12,23 +11,7 @@ if not project.network:
     widgets.nothing_yet("This project has no network yet.", "design", "Design a network")
 
 question = current()
-if decision.acts(question.network):
-    decision.whole_page(question)
-    st.stop()
-st.session_state[BEHIND] = False
-findings.settle_focus(question)
-board.top_row(question)
-banner = st.empty()
-
-graph, side = widgets.picture_and_panel()
-with graph:
-    board.board(banner)
-    findings.findings_list(question)
-with side:
-    with st.container(border=True):
-        findings.editor(question)
-    findings.settings(question)
-    live.solver(question)
+board.board(question, settings.top_row(question))
 
 panels = {
     "Why": analyses.why,
@@ -41,11 +24,14 @@ panels = {
 }
 if not presenting():
     panels |= {"Sensitivity": analyses.sensitivity, "Methods": analyses.methods}
+if acting := acted_on(question.network):
+    panels = {title: panels[title] for title in ("What to do", "Best next test")}
 title, tab = widgets.open_tab(list(panels), "what_if:tab")
 with tab, widgets.problems_shown("what_if:panel", **REMEDIES):
+    question.require_fit()
     panels[title](with_outcome(question))
 
-if not presenting():
+if not (presenting() or acting):
     widgets.python_lines(
         [
             "from workbench import Membership, Modifier, Not, Term",

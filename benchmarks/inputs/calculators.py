@@ -22,6 +22,9 @@ _READ = """async (fragment) => {
     refusal: document.querySelector(".refusal")?.textContent ?? null,
     outcome: document.querySelector(".outcome")?.textContent,
     answer: figure && [figure.probability, figure.low, figure.high].filter(Boolean).map(Number),
+    advice: document.querySelector(".action b")?.textContent,
+    worths: all(document, "[data-worth]").map((row) =>
+      [row.firstChild.textContent, Number(row.dataset.worth)]),
     changes: all(document, "[data-change]").map((row) => Number(row.dataset.change)),
     bars: all(document, "[data-node]").map((node) =>
       all(node, "[data-bar]").map((bar) => Number(bar.dataset.probability))),

@@ -100,6 +100,10 @@ class App:
     def bar(self, title, state):
         return self.node(title).get_by_label(state, exact=True)
 
+    def field(self, title):
+        """A node's part of the form on What if."""
+        return self.page.get_by_role("group", name=title, exact=True)
+
     def link(self, parent, child):
         self.node(parent).drag_to(self.node(child), steps=4)
 

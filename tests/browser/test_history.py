@@ -122,7 +122,7 @@ def test_scenarios_and_findings_come_back_and_an_intervention_stays_on_the_board
     app.click("Cases", "tab")
     scores = pd.read_csv(app.download("Download the scores"))
     assert set(scores.select_dtypes(float).iloc[:, 0].round(6)) == {0.8, 0.1}
-    app.choose("Scenario", "Heavy")
+    app.click("Heavy")
     travel(app, "Undo", "Choose the scenario")
     app.until(lambda project: project.get("what_if") == forced)
 

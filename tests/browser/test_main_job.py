@@ -33,13 +33,12 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
     expect(page.get_by_text("Learned from all 920 rows")).to_be_visible()
 
     app.go("What if")
-    app.choose("Finding on", "Age")
-    page.locator(f"[class*='number-{titles['Age']}'] input").fill("61")
+    app.type("Age", "61")
     page.keyboard.press("Enter")
     net = app.project.network
     assert (net.objective, len(net.arcs)) == ("Who has heart disease?", 4)
-    expected = wb.answer(net, {titles["Age"]: 61}, net.target).summary
-    expect(page.get_by_test_id("answer")).to_contain_text(expected)
+    expected = wb.answer(net, {titles["Age"]: 61}, net.target, "heart disease")
+    expect(page.get_by_test_id("answer")).to_contain_text(f"{expected.probability:.1%}")
 
     app.go("In the ontology")
     app.click("Download", "tab")
@@ -52,7 +51,6 @@ def test_from_a_fuzzy_ontology_to_answers_and_back(app, tmp_path):
     assert app.project.network == net
     assert len(app.project.ontology) == len(original)
     app.go("What if")
-    app.choose("Finding on", "Age")
-    page.locator(f"[class*='number-{titles['Age']}'] input").fill("61")
+    app.type("Age", "61")
     page.keyboard.press("Enter")
-    expect(page.get_by_test_id("answer")).to_contain_text(expected)
+    expect(page.get_by_test_id("answer")).to_contain_text(f"{expected.probability:.1%}")

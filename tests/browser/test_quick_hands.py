@@ -122,7 +122,7 @@ def test_quick_clicks_on_the_board_all_count_and_invent_nothing(app):
         clicked[node.name] = node.states[0]
     app.until(lambda project: evidence(project) == clicked)
 
-    box = page.locator(f"[class*='number-{fuzzy[-1].name}'] input")
+    box = app.field(fuzzy[-1].title).get_by_role("textbox")
     value = round(float(np.mean(fuzzy[-1].memberships[0].knots)), 3) + 0.0001
     box.fill(f"{value:.4f}".replace(".", ","))
     app.bar(fuzzy[0].title, clicked.pop(fuzzy[0].name)).click()

@@ -35,7 +35,7 @@ def test_each_kind_of_diagram_has_its_advice_on_the_page_and_in_the_report(visit
     for diagram, words in (
         (costs, "best action changes"),
         (seeing, "depends on"),
-        (acting, "best options are taken"),
+        (acting, "The expected utility is"),
     ):
         assert words in visit("what_if", diagram, {"what_if:tab": "What to do"})
         project = Workspace(tmp_path).create("Report", {"network": diagram})

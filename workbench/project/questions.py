@@ -5,18 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
+from workbench.bayes.board.description import usual_target
 from workbench.bayes.inference.evidence import Evidence, Finding, describe, weights
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
 from workbench.project.project import Project
 
+_NOTHING = Scenario("")
+
 
 @dataclass(frozen=True)
 class WhatIf:
     """What is asked of a network. Without a ``state``, the answer is about the most probable one.
 
-    ``unfit`` names stored findings that the network no longer takes.
+    ``unfit`` holds what was entered but the network does not take, such as a value out of range. It
+    is no part of the ``scenario``, and is kept until it is retracted or comes to fit.
     """
 
     network: Network
@@ -24,37 +28,48 @@ class WhatIf:
     target: str
     state: str | None = None
     approximate: bool = False
-    unfit: tuple[str, ...] = ()
+    unfit: Scenario = _NOTHING
 
     @classmethod
     def of(cls, project: Project, network: Network) -> WhatIf:
         stored = project.get("what_if", {"name": ""})
         scenario = Scenario.from_json(stored)
         given = {**scenario.evidence, **scenario.interventions}
-        unfit = tuple(name for name, finding in given.items() if not _fits(network, name, finding))
+        fit = {name for name, finding in given.items() if _fits(network, name, finding)}
         target = stored.get("target")
-        if target not in network.nodes:
-            target = network.target or max(network.nodes, key=lambda n: len(network.children(n)))
+        if target not in network.nodes or target in network.decisions:
+            target = usual_target(network)
         state = stored["state"] if stored.get("state") in network.nodes[target].states else None
         return cls(
             network,
-            _without(scenario, *unfit),
+            _without(scenario, *given.keys() - fit),
             target,
             state,
             stored.get("approximate", False),
-            unfit,
+            _without(scenario, *fit),
         )
 
     def to_json(self) -> dict[str, Any]:
         asked = {"target": self.target, "state": self.state, "approximate": self.approximate}
-        return self.scenario.to_json() | asked
+        return self.entered.to_json() | asked
+
+    @property
+    def entered(self) -> Scenario:
+        """The scenario with what does not fit."""
+        fit, unfit = self.scenario, self.unfit
+        forced = {**fit.interventions, **unfit.interventions}
+        return replace(fit, evidence={**fit.evidence, **unfit.evidence}, interventions=forced)
+
+    def require_fit(self) -> None:
+        for name, finding in (*self.unfit.evidence.items(), *self.unfit.interventions.items()):
+            _require_fit(self.network, name, finding)
 
     def save(self, project: Project, note: str = "") -> None:
         """As one step, which by default is named after what differs from the stored question."""
         project.save(note or self._news(WhatIf.of(project, self.network)), what_if=self.to_json())
 
     def _news(self, before: WhatIf) -> str:
-        nodes, now, then = self.network.nodes, self.scenario, before.scenario
+        nodes, now, then = self.network.nodes, self.entered, before.entered
         if now.name and now.name != then.name:
             return f"Choose the scenario {now.name!r}"
         new, old = (
@@ -63,12 +78,14 @@ class WhatIf:
             for scenario in (now, then)
         )
         match [name for name in old | new if new.get(name) != old.get(name)]:
+            case [name] if name in new and not _fits(self.network, name, new[name][0]):
+                return f"Enter a finding on {nodes[name].title}"
             case [name] if name in new:
                 finding, forced = new[name]
                 verb = "Intervene so" if forced else "Observe"
                 return f"{verb} that {describe(nodes[name], finding)}"
             case [name]:
-                return f"Retract {nodes[name].title}"
+                return f"Retract {nodes[name].title if name in nodes else name}"
             case []:
                 same = (self.target, self.state) == (before.target, before.state)
                 return "Change the method" if same else f"Ask about {nodes[self.target].title}"
@@ -87,26 +104,41 @@ class WhatIf:
             "approximate": self.approximate,
         }
 
-    def observe(self, node: str, finding: Finding) -> WhatIf:
-        """With this finding in place of whatever was said of the node; ``None`` retracts."""
-        rest = _without(self.scenario, node)
-        if finding is not None:
-            weights(self.network.nodes[node], finding)
-            rest = replace(rest, evidence={**self.evidence, node: finding})
-        return replace(self, scenario=rest)
+    def showing(self, scenario: Scenario) -> WhatIf:
+        """With this in place of all that was entered."""
+        return replace(self, scenario=scenario, unfit=_NOTHING)
 
-    def force(self, node: str, state: str | None) -> WhatIf:
-        """With the node set to a state by intervention; ``None`` retracts."""
-        rest = _without(self.scenario, node)
-        forced = {**rest.interventions, node: state} if state else rest.interventions
-        return replace(self, scenario=replace(rest, interventions=forced))
+    def observe(self, node: str, finding: Finding, *, forced: bool = False) -> WhatIf:
+        """With this finding in place of whatever was said of the node; ``None`` retracts.
+
+        A ``forced`` one sets the node by intervention.
+        """
+        fit, unfit = _without(self.scenario, node), _without(self.unfit, node)
+        if finding is not None and _fits(self.network, node, finding):
+            fit = _with(fit, node, finding, forced)
+        elif finding is not None:
+            unfit = _with(unfit, node, finding, forced)
+        return replace(self, scenario=fit, unfit=unfit)
+
+
+def _require_fit(network: Network, name: str, finding: Finding) -> None:
+    if name not in network.nodes:
+        raise WorkbenchError(f"The network no longer has the node {name!r}. Retract its finding.")
+    weights(network.nodes[name], finding)
 
 
 def _fits(network: Network, name: str, finding: Finding) -> bool:
     try:
-        return name in network.nodes and weights(network.nodes[name], finding).size > 0
+        _require_fit(network, name, finding)
     except WorkbenchError:
         return False
+    return True
+
+
+def _with(scenario: Scenario, node: str, finding: Finding, forced: bool) -> Scenario:
+    if forced:
+        return replace(scenario, interventions={**scenario.interventions, node: finding})
+    return replace(scenario, evidence={**scenario.evidence, node: finding})
 
 
 def _without(scenario: Scenario, *nodes: str) -> Scenario:

@@ -24,8 +24,8 @@ _STYLE = """<style>
 [data-testid="stHeader"] { background: none; pointer-events: none; }
 [data-testid="stHeader"] button { pointer-events: auto; }
 .st-key-history button { padding-inline: 0.3rem; }
-/* Whether it holds an answer or an error, the states below it stay under the pointer. */
-.st-key-banner { min-height: 80px; }
+/* The board answers by itself, so it does not fade while the page is drawn again. */
+.st-key-board [data-stale="true"] { opacity: 1; }
 /* Always in view, and the list stays under the pointer when it first appears. */
 .st-key-apply {
   position: fixed; right: 2rem; bottom: 1rem; z-index: 10; width: auto; padding: 0.5rem;

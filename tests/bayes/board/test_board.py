@@ -71,7 +71,7 @@ def test_what_a_browser_cannot_do_is_refused_by_name(tmp_path):
         wb.save_calculator(net, path, scenarios=[soft])
     before = path.read_text()
     wait = wb.Node("treat", ["yes", "no"], ["coma"], kind="decision")
-    with pytest.raises(wb.WorkbenchError, match="more than a table of costs"):
+    with pytest.raises(wb.WorkbenchError, match="Add a utility"):
         wb.save_calculator(net.with_nodes(wait), path)
     causes = [wb.Node(name, range(10)) for name in "abcdefgh"]
     effects = [wb.Node(a + b, ["yes", "no"], [a, b]) for a, b in combinations("abcdefgh", 2)]

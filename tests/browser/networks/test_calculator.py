@@ -1,5 +1,6 @@
 """The calculator file, offline in Chromium, against the library."""
 
+from dataclasses import replace
 from urllib.parse import quote
 
 import numpy as np
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from benchmarks.inputs.calculators import random_findings, read_calculator
+from tests.bayes.decisions.random_diagrams import random_diagram
 from tests.shared_data import shared
 
 MARKUP = "</script><img src=x onerror=alert(1)> & <b>"
@@ -74,7 +76,7 @@ def check(page, net, evidence):
     expected = [list(beliefs[name].values()) for name in net.nodes]
     assert np.concatenate(shown["bars"]) == pytest.approx(np.concatenate(expected), abs=1e-9)
     if net.target:
-        state = shown["outcome"].rpartition(" is ")[2]
+        state = shown["outcome"].rpartition("“")[2][:-1]
         found = wb.answer(net, evidence, net.target, state)
         assert shown["answer"] == pytest.approx(
             [found.probability, *(found.interval or ())], abs=1e-7
@@ -112,6 +114,44 @@ def test_it_answers_and_refuses_as_query_does(page, tmp_path):
         check(page, net, evidence)
 
 
+def measurable(diagram):
+    """Every other chance node takes a number."""
+
+    def fuzzy(node):
+        peaks = range(len(node.states))
+        curves = tuple(wb.Membership("triangular", (at - 1, at, at + 1)) for at in peaks)
+        return replace(node, memberships=curves, range=(0, peaks[-1]))
+
+    chance = [node for name, node in diagram.nodes.items() if name not in diagram.decisions]
+    return diagram.with_nodes(*map(fuzzy, chance[::2]))
+
+
+def test_a_diagram_gives_the_advice_of_decide(page, tmp_path):
+    met = set()
+    for seed in range(8):
+        net = measurable(random_diagram(seed))
+        wb.save_calculator(net, path := tmp_path / f"{seed}.html")
+        page.goto(path.as_uri())
+        for evidence in [{}, *(dict([*e.items()][:3]) for e in random_findings(net, 6))]:
+            shown = read_calculator(page, evidence)
+            try:
+                plan = wb.decide(net, evidence)
+            except wb.WorkbenchError:
+                assert shown["refusal"], (seed, evidence)
+                met.add("refused")
+                continue
+            assert dict(shown["worths"]) == pytest.approx(plan.options, abs=1e-9), (seed, evidence)
+            if plan.decision:
+                assert (plan.action or "it depends") in shown["advice"]
+                met.add("one action" if plan.action else "it depends")
+            beliefs = wb.query(plan.followed, evidence)
+            expected = [list(beliefs[name].values()) for name in net.diagram if name in net.nodes]
+            assert np.concatenate(shown["bars"]) == pytest.approx(
+                np.concatenate(expected), abs=1e-9
+            )
+    assert met == {"refused", "one action", "it depends"}
+
+
 def test_a_doctor_fills_it_in_slips_and_comes_back(page, tmp_path):
     net = wb.set_actions(clinic(), {MARKUP: {"yes": 1, "no": 1}, "wait": {"yes": 3, "no": 0}})
     vague = {"age": wb.Term(net.nodes["age"].states[-1]), "grade": wb.Not("1")}
@@ -124,7 +164,7 @@ def test_a_doctor_fills_it_in_slips_and_comes_back(page, tmp_path):
         found = wb.answer(net, evidence, "ill", "yes")
         expect(verdict).to_contain_text(f"{found.probability:.1%}")
         expect(verdict).to_contain_text(found.summary.partition("(")[2].partition(")")[0])
-        expect(verdict).to_contain_text(f"Recommended: {wb.decide(net, evidence).action}.")
+        expect(verdict).to_contain_text(f"Recommended: {wb.decide(net, evidence).action} ")
 
     age.press_sequentially("61,5")
     expect_answer({"smoker": "yes", MARKUP: "plain", "age": 61.5})

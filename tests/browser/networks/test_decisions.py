@@ -17,7 +17,7 @@ def test_costs_typed_on_what_if_give_an_action_and_are_edited_on_design(app):
     for row, column, cost in ((0, 1, "1"), (0, 2, "1"), (1, 1, "4"), (1, 2, "0")):
         enter(app, row, column, cost)
     app.click("Save costs")
-    expect(page.get_by_text("from 'act' to 'wait' at 75%")).to_be_visible()
+    expect(page.get_by_text("from 'wait' to 'act' at 25%")).to_be_visible()
     app.go("Design")
     app.node("Payoff").click()
     enter(app, 2, 2, "-50")

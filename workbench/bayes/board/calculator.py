@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Template
 
-from workbench.bayes.board.description import BOARD, board_data, page_text
+from workbench.bayes.board.description import SCRIPT, STYLE, board_data, page_text
 from workbench.bayes.diagnostics.held_out import Validation
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model import origin
@@ -34,10 +34,10 @@ def save_calculator(
 ) -> None:
     """Write a calculator: one HTML file that answers as ``wb.query`` does, offline, in any browser.
 
-    ``network``: with its intervals if it was learned, and its actions if it has a table of costs.
+    ``network``: with its intervals if it was learned, and its advice if it has a decision.
     ``path``: ends in ``.html``. Opened as ``risk.html#age=61&smoker=yes``, it has those findings.
     ``target``: the node that it asks about; by default the network's target.
-    ``state``: the outcome that it shows. Of two, by default the yes or else the rarer.
+    ``state``: the outcome that it shows. Of two, by default the yes, the ill or the rarer.
     ``scenarios``: ``wb.Scenario`` objects to offer. Their findings are written into the file.
     ``validation``: the result of ``wb.cross_validate`` or ``wb.evaluate``. Only its scores go in.
     ``title``: the heading; by default the network's name.
@@ -74,14 +74,14 @@ def calculator_html(
         )
     data = board_data(network, target, state, scenarios)
     asked = network.nodes[data["target"]].title
-    return Template(page_text("calculator.html"), autoescape=True).render(
+    return Template(page_text("hosts/calculator.html"), autoescape=True).render(
         title=title or (asked if network.name == "network" else network.name),
         objective=network.objective,
         about=[*filter(None, [about]), *_grounds(network), *_scores(validation)],
         made=date.today().isoformat(),
         data=data,
-        style=page_text("board.css"),
-        script=page_text(*BOARD, "address.js"),
+        style=STYLE,
+        script=SCRIPT + page_text("hosts/address.js"),
     )
 
 

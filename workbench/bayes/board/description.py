@@ -9,26 +9,26 @@ from typing import Any
 
 import numpy as np
 
-from workbench.bayes.board.inputs import node_input, plain_finding
+from workbench.bayes.board.inputs import Hedges, node_input, plain_findings
+from workbench.bayes.board.plans import as_planned, planning_program
 from workbench.bayes.board.program import compile_program, packed
 from workbench.bayes.columns.watchers import MEASURED, watched
 from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.inference import credible
+from workbench.bayes.inference.causes import acted_on
 from workbench.bayes.inference.engine.flat_network import model_of
-from workbench.bayes.inference.evidence import Evidence, Not, state_of, weights
+from workbench.bayes.inference.evidence import Not, state_of, weights
 from workbench.bayes.inference.query import query
 from workbench.bayes.inference.question import Question, findings_of
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, draw_network
 from workbench.core.errors import WorkbenchError
+from workbench.drawing import viewer
 from workbench.tables.cells import truths
 
 PAGE = Path(__file__).with_name("page")
-SOLVER = ("program.js", "words.js", "findings.js", "interval.js", "answers.js", "bars.js")
-BOARD = (*SOLVER, "elements.js", "form.js", "verdict.js", "board.js")
-
-_FRAME = 1000, 700
+_ALL_CLEAR = {"healthy", "normal", "benign", "negative", "absent", "control"}
 
 
 def page_text(*names: str) -> str:
@@ -36,48 +36,99 @@ def page_text(*names: str) -> str:
     return "\n".join((PAGE / name).read_text(encoding="utf-8") for name in names)
 
 
-def solver_data(network: Network, targets: Collection[str]) -> dict[str, Any]:
-    """What it takes to answer questions about these nodes."""
+SCRIPT = viewer.SCRIPT + page_text(*sorted(path.name for path in PAGE.glob("*.js")))
+"""The board. Each place that shows it adds a script that keeps the question."""
+STYLE = page_text("board.css") + viewer.STYLE
+
+
+def form_data(network: Network, hedges: Hedges | None) -> dict[str, Any]:
+    """What it takes to enter findings. Without ``hedges`` they are only states and measurements."""
     if not network.nodes:
         raise WorkbenchError(f"{network.name} has no nodes. Add some first.")
-    actions = _actions(network)
     return {
-        "program": compile_program(network),
-        "nodes": [node_input(node, name in targets) for name, node in network.nodes.items()],
-        "posterior": _posterior(network),
-        "actions": actions,
+        "nodes": [node_input(node, hedges) for node in network.nodes.values()],
+        "ways": hedges is not None,
         "watchers": [[name, source, MEASURED] for name, source in watched(network).items()],
+        "causal": not origin.associations(network),
+        "acts": bool(acted_on(network)),
+    }
+
+
+def solver_data(network: Network) -> dict[str, Any]:
+    """What it takes to answer in the browser."""
+    posterior = None if acted_on(network) else _posterior(network)
+    if network.decision_nodes:
+        return planning_program(network) | {"posterior": posterior}
+    return {"program": compile_program(model_of(network), network.name), "posterior": posterior}
+
+
+def picture_data(
+    network: Network, target: str, frame: tuple[int, int], only: Collection[str] | None = None
+) -> dict[str, Any]:
+    """Its bars are empty, for the page to paint. A table of costs is not drawn."""
+    only = network.nodes if only is None and actions_of(network) else only
+    empty = {name: dict.fromkeys(node.states, 0.0) for name, node in network.nodes.items()}
+    drawing = draw_network(network.replace(target=target), empty, only=only)
+    return viewer.picture_of(drawing.fitted(*frame))
+
+
+def usual_target(network: Network) -> str:
+    """The network's target, or else the chance node with the most children."""
+    chance = [name for name in network.nodes if name not in network.decisions]
+    return network.target or max(chance, key=lambda name: len(network.children(name)))
+
+
+def _outcome(states: list[str], baseline: Mapping[str, float] | None) -> str | None:
+    """Of two states, the yes, the ill or the rarer. None stands for the likeliest."""
+    if len(states) != 2:
+        return None
+    if True in (said := truths(states)):
+        return states[said.index(True)]
+    if len(troubles := [s for s in states if _ALL_CLEAR.isdisjoint(s.lower().split())]) == 1:
+        return troubles[0]
+    return min(states, key=baseline.__getitem__) if baseline else None
+
+
+def usual_outcomes(network: Network, *, solve: bool = True) -> dict[str, str | None]:
+    """For each node. Which state is the rarer is known only if the network is solved."""
+    baseline = query(as_planned(network)) if solve else {}
+    return {n: _outcome([*node.states], baseline.get(n)) for n, node in network.nodes.items()}
+
+
+def scenario_data(network: Network, scenario: Scenario) -> dict[str, Any]:
+    return {
+        "name": scenario.name,
+        "comment": scenario.comment,
+        "findings": plain_findings(network, scenario.evidence),
+        "forced": plain_findings(network, scenario.interventions),
+        "method": scenario.method,
     }
 
 
 def board_data(
-    network: Network, target: str | None, state: object, scenarios: Iterable[Scenario]
+    network: Network,
+    target: str | None,
+    state: object,
+    scenarios: Iterable[Scenario],
+    hedges: Hedges | None = None,
 ) -> dict[str, Any]:
-    """That, with the picture, the question on which the board opens, and the scenarios."""
-    data, baseline = solver_data(network, network.nodes), query(network)
-    busiest = max(network.nodes, key=lambda name: len(network.children(name)))
-    node = network.node(target or network.target or busiest)
-    outcomes = {name: _outcome(baseline[name]) for name in network.nodes}
+    """All that a board needs where no server stands behind it."""
+    data, outcomes = form_data(network, hedges) | solver_data(network), usual_outcomes(network)
+    node = network.node(target or usual_target(network))
     if state is not None:
         outcomes[node.name] = node.states[state_of(node, state)]
-    drawing = draw_network(network.replace(target=node.name), baseline, only=network.nodes).fitted(
-        *_FRAME
-    )
+    offered = []
+    for scenario in scenarios:
+        if reason := left_out(network, scenario):
+            warnings.warn(reason, stacklevel=2)
+        else:
+            offered.append(scenario_data(network, scenario))
     return data | {
         "target": node.name,
         "outcomes": list(outcomes.values()),
-        "causal": not origin.associations(network),
-        "svg": drawing.svg,
-        "drawn": [each.id for each in drawing.nodes],
-        "arcs": [edge.target for edge in drawing.edges],
-        "scenarios": [found for each in scenarios if (found := _scenario(network, each))],
+        "picture": picture_data(network, node.name, (1000, 600)) | {"height": 560},
+        "scenarios": offered,
     }
-
-
-def plain_findings(network: Network, evidence: Evidence | None) -> list[tuple[str, Any]]:
-    """Pairs, since a node may have any name and a script's objects may not."""
-    found = findings_of(network, evidence).items()
-    return [(name, plain_finding(network.nodes[name], finding)) for name, finding in found]
 
 
 def reads_as_likelihoods(network: Network, scenario: Scenario) -> bool:
@@ -86,30 +137,6 @@ def reads_as_likelihoods(network: Network, scenario: Scenario) -> bool:
         isinstance(finding, Not) or np.count_nonzero(weights(network.nodes[name], finding)) == 1
         for name, finding in findings_of(network, scenario.evidence).items()
     )
-
-
-def _outcome(baseline: Mapping[str, float]) -> str | None:
-    """Of two states, the yes or else the rarer. None stands for the likeliest of several."""
-    if len(states := list(baseline)) != 2:
-        return None
-    said = truths(states)
-    return states[said.index(True)] if True in said else min(states, key=baseline.__getitem__)
-
-
-def _actions(network: Network) -> dict[str, Any] | None:
-    if actions := actions_of(network):
-        return {
-            "about": actions.node.name,
-            "names": actions.decision.states,
-            "costs": actions.costs.tolist(),
-            "unit": actions.unit,
-        }
-    if network.decision_nodes:
-        raise WorkbenchError(
-            f"The decisions of {network.name} are more than a table of costs, which is all that a "
-            "browser solves. Use wb.decide, or pass network.without_decisions()."
-        )
-    return None
 
 
 def _posterior(network: Network) -> dict[str, Any] | None:
@@ -136,15 +163,3 @@ def left_out(network: Network, scenario: Scenario) -> str:
     except WorkbenchError as error:
         return f"The scenario {scenario.name!r} is left out. {error.cause}"
     return ""
-
-
-def _scenario(network: Network, scenario: Scenario) -> dict[str, Any] | None:
-    if reason := left_out(network, scenario):
-        warnings.warn(reason, stacklevel=2)
-        return None
-    return {
-        "name": scenario.name,
-        "comment": scenario.comment,
-        "findings": plain_findings(network, scenario.evidence),
-        "forced": plain_findings(network, scenario.interventions),
-    }

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench import limits
-from workbench.bayes.inference.engine.flat_network import NONE, Model, model_of
+from workbench.bayes.inference.engine.flat_network import NONE, Model
 from workbench.bayes.inference.engine.triangulation import triangulate
-from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.network import Floats
 from workbench.core.errors import TooLarge
 
 _RUNS = 100.0
@@ -63,13 +63,13 @@ class _Writer:
         return [strides.get(node, 0) for node in nodes]
 
 
-def compile_program(network: Network) -> dict[str, Any]:
+def compile_program(model: Model, name: str, runs: int = 1) -> dict[str, Any]:
     """Memory holds the tables, then a weight for each state, then what the steps write.
 
     A step adds left × right to out, at each point of its ``shape``. Its ``places`` give the first
     cell and the strides of out, left and right. The last step writes one cell, the result.
+    An answer about the network of this ``name`` takes so many ``runs``.
     """
-    model = model_of(network)
     sizes = model.graph.sizes.tolist()
     tables = model.graph.table_start.tolist()
     weights = (tables[-1] + model.state_start).tolist()
@@ -93,10 +93,10 @@ def compile_program(network: Network) -> dict[str, Any]:
     for node, bucket in zip(order, buckets, strict=False):
         put(writer.combine(bucket, node))
     writer.combine(buckets[-1])
-    if writer.products > limits.BOARD_PRODUCTS:
+    if (products := writer.products * runs) > limits.BOARD_PRODUCTS:
         raise TooLarge(
-            f"{network.name} is too large to answer in a browser: an answer takes "
-            f"{writer.products:,} products, and limits.BOARD_PRODUCTS is "
+            f"{name} is too large to answer in a browser: an answer takes "
+            f"{products:,} products, and limits.BOARD_PRODUCTS is "
             f"{limits.BOARD_PRODUCTS:,}. Remove some arcs or states, or use wb.query."
         )
     return {
@@ -105,7 +105,7 @@ def compile_program(network: Network) -> dict[str, Any]:
         "weightStarts": weights,
         "steps": writer.steps,
         "memory": writer.used,
-        "products": writer.products,
+        "products": products,
     }
 
 

@@ -33,6 +33,17 @@ def sequence(network: Network) -> list[str]:
     return order
 
 
+def remembered(network: Network) -> dict[str, tuple[str, ...]]:
+    """By decision, in order, all that it knows."""
+    known: dict[str, None] = {}
+    found = {}
+    for name in sequence(network):
+        known |= dict.fromkeys(network.decisions[name].parents)
+        found[name] = tuple(known)
+        known[name] = None
+    return found
+
+
 def stages(
     network: Network, certain: Collection[str], measured: Collection[str], vague: Collection[str]
 ) -> list[Stage]:
@@ -42,15 +53,12 @@ def stages(
     The state of a ``vague`` one is still to be seen.
     """
     parents = {name: node.parents for name, node in network.diagram.items()}
-    known: dict[str, None] = {}
-    order = sequence(network)
-    for name in order:
-        known |= dict.fromkeys(parents[name])
-        seen = [each for each in known if each not in certain and each not in measured]
+    known = remembered(network)
+    for name, reads in known.items():
+        seen = [each for each in reads if each not in certain and each not in measured]
         parents[name] = () if name in certain else tuple(seen)
-        known[name] = None
     found = []
-    for name in reversed([name for name in order if name not in certain]):
+    for name in reversed([name for name in known if name not in certain]):
         children = _turned(parents)
         below = _reached(children, [name])
         utilities = tuple(each for each in network.utilities if each in below)

@@ -62,13 +62,14 @@ class Solver:
         """For the engine, with every decision taken at random."""
         families = dict(self._families)
         for name, node in self._utilities.items():
-            share = node.cpt / self._scales[name]
+            share = node.cpt / self.scales[name]
             rows = np.maximum(share, 0), np.maximum(-share, 0), 1 - abs(share)
             families[name] = node.parents, np.concatenate(rows, axis=-1)
         return flattened(families)
 
     @cached_property
-    def _scales(self) -> dict[str, float]:
+    def scales(self) -> dict[str, float]:
+        """By utility, what a sure gain or loss of its node in the ``model`` is worth."""
         return {name: 2 * float(abs(u.cpt).max()) or 1.0 for name, u in self._utilities.items()}
 
     def widened(self, cases: Cases, chosen: dict[str, int]) -> Cases:
@@ -129,7 +130,7 @@ class Solver:
         wanted = model.flags(utilities)
         places = exact.places_of(model, wanted)
         rows = [places[model.numbers[name]] + state for name in utilities for state in (0, 1)]
-        scales = [sign * self._scales[name] for name in utilities for sign in (1, -1)]
+        scales = [sign * self.scales[name] for name in utilities for sign in (1, -1)]
         return exact.posteriors(model, cases, wanted).beliefs[rows].T * scales * weights[:, None]
 
     def _summed(

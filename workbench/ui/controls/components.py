@@ -7,11 +7,12 @@ sends them through ``outbox.js``.
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
 _OUTBOX = Path(__file__).with_name("outbox.js")
-_TYPED_INTO = "components typed into"
+_TYPED_INTO, _SESSION = "components typed into", "components' session"
 
 
 def take_what_was_typed() -> None:
@@ -23,27 +24,32 @@ def take_what_was_typed() -> None:
 
 
 class Component:
-    """Made of ``html``, and of the script and the style sheet that lie beside ``module``.
+    """Made of ``html``, and of the script and any style sheet that lie beside ``module``.
 
-    ``library`` is more script for that one to call.
+    ``library`` is more script for that one to call, and ``style`` is what that needs.
     """
 
     def __init__(
-        self, module: str, html: str, *, typed_into: bool = False, library: str = ""
+        self,
+        module: str,
+        html: str,
+        *,
+        typed_into: bool = False,
+        library: str = "",
+        style: str = "",
     ) -> None:
         self._typed_into = typed_into
         path = Path(module)
-        outbox, script, style = (
-            file.read_text(encoding="utf-8")
-            for file in (_OUTBOX, path.with_suffix(".js"), path.with_suffix(".css"))
+        outbox, script = (
+            file.read_text(encoding="utf-8") for file in (_OUTBOX, path.with_suffix(".js"))
         )
+        if (sheet := path.with_suffix(".css")).exists():
+            style += sheet.read_text(encoding="utf-8")
         self._mount = st.components.v2.component(
             path.stem, html=html, css=style, js=library + outbox + script
         )
 
-    def show(
-        self, key: str, data: dict[str, Any], on_event: Callable[[Any], object], **callbacks: Any
-    ) -> None:
+    def show(self, key: str, data: dict[str, Any], on_event: Callable[[Any], object]) -> None:
         """``on_event`` runs before the page is drawn again, and must not ask for a rerun."""
         handled: dict[str, int] = st.session_state.setdefault(f"handled:{key}", {})
 
@@ -56,6 +62,6 @@ class Component:
 
         if self._typed_into:
             st.session_state.setdefault(_TYPED_INTO, {})[key] = deliver
-        self._mount(
-            key=key, data={**data, "handled": handled}, on_outbox_change=deliver, **callbacks
-        )
+        session = st.session_state.setdefault(_SESSION, uuid4().hex)
+        receipt = {"handled": handled, "session": session}
+        self._mount(key=key, data=data | receipt, on_outbox_change=deliver)

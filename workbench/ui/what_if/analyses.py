@@ -15,8 +15,7 @@ from workbench.bayes.inference.evidence import METHODS
 from workbench.project.questions import WhatIf
 from workbench.ui import session, widgets
 from workbench.ui.text import md
-from workbench.ui.what_if.findings import METHOD_TITLES
-from workbench.ui.what_if.state import FOCUS
+from workbench.ui.what_if.state import METHOD_TITLES
 
 
 def show(result: Any) -> None:
@@ -45,10 +44,9 @@ def response(question: WhatIf) -> None:
     if not measured:
         st.caption("This needs a node with fuzzy states, other than the one asked about.")
         return
-    focus = st.session_state[FOCUS]
     with st.container(horizontal=True):
         titles = widgets.node_titles(question.network, measured)
-        first = widgets.choose("Vary", titles, focus if focus in titles else measured[0], width=260)
+        first = widgets.choose("Vary", titles, key="what_if:vary", width=260)
         others = {name: title for name, title in titles.items() if name != first}
         hint = "A second value, for a heat map"
         second = widgets.choose("Together with", others, None, placeholder=hint, width=280)

@@ -1,164 +1,178 @@
-"""The question, its answer and the network with its belief bars."""
+"""The board of the calculator and the notebook, with the project behind it."""
 
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
-from workbench.bayes.decisions.actions import actions_of
-from workbench.bayes.inference.evidence import describe
-from workbench.bayes.inference.query import query
+from workbench.bayes.board import description
+from workbench.bayes.board.inputs import Hedges, finding_from_page
+from workbench.bayes.board.served import served_answer
 from workbench.bayes.inference.scenario import Scenario
-from workbench.bayes.model.network import draw_network, neighbourhood
-from workbench.core.errors import WorkbenchError
-from workbench.drawing.shapes import percent
-from workbench.project.questions import WhatIf
-from workbench.ui import session, widgets
-from workbench.ui.controls import fields
-from workbench.ui.controls.actions import offer_remedies
-from workbench.ui.graph_view import GraphEvent, graph_view
-from workbench.ui.text import md
-from workbench.ui.what_if import live
-from workbench.ui.what_if.scenarios import scenario_choice
+from workbench.bayes.model import origin
+from workbench.bayes.model.network import Network, neighbourhood
+from workbench.core.errors import ImpossibleEvidence, WorkbenchError
+from workbench.fuzzy.labels import fuzzy_modifiers
+from workbench.ontology.names import label
+from workbench.project.questions import WhatIf, saved_scenarios
+from workbench.project.storage.fingerprints import fingerprint
+from workbench.ui import session
+from workbench.ui.controls.components import Component
+from workbench.ui.failures import show_error
 from workbench.ui.what_if.state import (
-    BEHIND,
-    BOARD,
-    FOCUS,
+    METHOD_TITLES,
     REMEDIES,
-    answer_to,
     ask,
-    asking,
     current,
     presenting,
+    solver,
 )
 
-_READABLE_NODES = 30
-_WITHOUT_SIDEBAR = """<style>
-[data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }
-</style>"""
+_BOARD = Component(
+    __file__,
+    "<section></section>",
+    typed_into=True,
+    library=description.SCRIPT,
+    style=description.STYLE,
+)
+_FRAME = 760, 400  # What the picture has in a laptop's window.
+_POINTED = "what_if:pointed at"
 
 
-def top_row(question: WhatIf) -> None:
-    network = question.network
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.title("What if", anchor=False)
-        if not presenting():
-            target = asking("target", lambda now, name: replace(now, target=name, state=None))
-            titles = widgets.node_titles(network)
-            fields.choice("Ask about", titles, question.target, *target, width=170)
-            outcome = asking("state", lambda now, state: replace(now, state=state))
-            states = {None: "The likeliest"} | {s: s for s in network.nodes[question.target].states}
-            fields.choice("Outcome", states, question.state, *outcome, width=150)
-        scenario_choice(question)
-        widgets.action("Clear findings", lambda: ask(_cleared), icon=":material/ink_eraser:")
-        st.toggle("Present", key="what_if:presenting", help="Hide everything but the essentials.")
-    if presenting():
-        st.html(_WITHOUT_SIDEBAR)
+class _Reply(NamedTuple):
+    """The server's answer, if the browser cannot have its own; or why there is none.
+
+    With both, the target has an answer and the ``error`` is that of the other bars.
+    """
+
+    served: dict[str, Any] | None = None
+    error: WorkbenchError | None = None
 
 
-def _cleared(question: WhatIf) -> WhatIf:
-    return replace(question, scenario=Scenario("", method=question.scenario.method))
+def board(question: WhatIf, near: bool) -> None:
+    """Show it, with only the nodes ``near`` the question drawn."""
+    network, hedges = question.network, _hedges()
+    only = _near(question) if near else None
+    model = session.cached(_model)(network, hedges)
+    served, error = _reply(question, only)
+    asked = {"target": question.target, "state": question.state}
+    saved = saved_scenarios(session.project()).values()
+    data = {
+        "name": fingerprint([network, hedges]),
+        "model": model | {"target": question.target},
+        "picture": session.cached(description.picture_data)(network, question.target, _FRAME, only),
+        "scenarios": [description.scenario_data(network, scenario) for scenario in saved],
+        "question": description.scenario_data(network, question.entered) | asked,
+        "approximate": question.approximate,
+        "served": served,
+        "refusal": _refusal(question, error) if error and not served else None,
+        "follows": near,
+        "presenting": presenting(),
+    }
+    with st.container(key="board"):
+        _BOARD.show("what_if:board", data, _heard)
+        if served and error:
+            st.caption("The other bars are empty, for this reason:")
+            show_error(error, "what_if:bars", **REMEDIES)
 
 
-@st.fragment(key=BOARD)
-def board(banner: DeltaGenerator) -> None:
-    """The network here, and the answer in ``banner``."""
-    question = current()
-    with banner, st.container(key="banner"):
-        answered = _answer(question)
-    _network(question, answered)
+def _hedges() -> Hedges:
+    onto = session.project().ontology
+    return {label(onto, iri): m for iri, m in fuzzy_modifiers(onto).items()} if onto else {}
 
 
-def _answer(question: WhatIf) -> bool:
-    """Show the answer, or why there is none; say which."""
-    try:
-        found = answer_to(question)
-    except WorkbenchError as error:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            widgets.show_error(error.cause)
-            offer_remedies(error, "what_if:answer", REMEDIES)
-        return False
-    live.banner(percent(found.probability), found.summary, _advice(question))
-    return True
+def _model(network: Network, hedges: Hedges) -> dict[str, Any]:
+    program, outcomes = solver(network)
+    return description.form_data(network, hedges) | program | {"outcomes": [*outcomes.values()]}
 
 
-def _advice(question: WhatIf) -> str:
-    """The cheapest action, or the two that tie, if the network has a table of costs."""
-    if not (actions := actions_of(question.network)):
-        return ""
-    try:
-        about = actions.node.name
-        belief = query(question.network, question.evidence, [about], **question.options)[about]
-    except WorkbenchError:
-        return ""
-    costs = actions.costs @ list(belief.values())
-    best, rival = costs.argsort(kind="stable")[:2]
-    tied = costs[rival] - costs[best] <= 1e-12 * abs(costs[rival])
-    return " or ".join(actions.decision.states[place] for place in (best, rival)[: 1 + int(tied)])
-
-
-def _network(question: WhatIf, answered: bool) -> None:
+def _near(question: WhatIf) -> list[str]:
     network, scenario = question.network, question.scenario
-    only = None
-    if len(network) > _READABLE_NODES and st.toggle(
-        "Only the nodes next to the question and the node in hand",
-        len(network) > 3 * _READABLE_NODES,
-        key="what_if:near",
-    ):
-        near = neighbourhood(network, [question.target, st.session_state[FOCUS]])
-        only = sorted(near | {*scenario.evidence, *scenario.interventions})
-    beliefs = baseline = None
-    with st.container(), widgets.problems_shown("what_if:bars", **REMEDIES):
-        baseline = session.cached(query)(network, None, only, approximate=question.approximate)
-        beliefs = query(network, question.evidence, only, **question.options) if answered else None
-
-    def wording(name: str, finding: object) -> str:
-        node = network.nodes[name]
-        return describe(node, finding).removeprefix(f"{node.title} is ").partition(" (")[0]
-
-    drawing = draw_network(
-        network.replace(target=question.target) if network.target != question.target else network,
-        beliefs or baseline,
-        baseline=baseline,
-        findings={
-            n: f if isinstance(f, str) else wording(n, f) for n, f in scenario.evidence.items()
-        },
-        forced={
-            n: f if isinstance(f, str) else wording(n, f) for n, f in scenario.interventions.items()
-        },
-        only=only,
-    )
-    behind = st.session_state.get(BEHIND)
-    graph_view(
-        drawing,
-        "what_if:graph",
-        on_event=_clicked,
-        on_shown=st.rerun if behind else None,
-        height=520,
-        live=live.question_data(question, answered),
-    )
-    if baseline and not answered:
-        st.caption("The bars leave the findings out until the problem above is settled.")
-    else:
-        st.caption(
-            "Click a state to observe it, and again to take it back. ▲ marks the probability "
-            "before any finding. Round corners mark fuzzy states. "
-            + md(beliefs.label if beliefs else "")
-        )
+    centres = network.nodes.keys() & {question.target, st.session_state.get(_POINTED, "")}
+    return sorted(neighbourhood(network, centres) | {*scenario.evidence, *scenario.interventions})
 
 
-def _clicked(event: GraphEvent) -> None:
-    """A node comes in hand. Its state is observed, or set if it was set, or else taken back."""
+def _in_browser(question: WhatIf) -> bool:
+    """Whether the board answers by itself."""
+    network, scenario = question.network, question.scenario
+    plain = scenario.method == "virtual" and not question.approximate
+    causal = not (scenario.interventions and origin.associations(network))
+    return plain and causal and bool(solver(network).program)
 
-    def change(question: WhatIf) -> WhatIf:
-        forced = question.scenario.interventions
-        state = None if {**question.evidence, **forced}.get(event.node) == event.bar else event.bar
-        return (question.force if event.node in forced else question.observe)(event.node, state)
 
-    if event.kind in ("node", "bar"):
-        st.session_state.update({FOCUS: event.node, BEHIND: True})
-    if event.kind == "value":
-        st.session_state[BEHIND] = True
-        live.measure(event.node, event.value)
-    if event.kind == "bar":
-        ask(change)
+def _reply(question: WhatIf, only: list[str] | None) -> _Reply:
+    """Even a question that the browser answers is put here, since only a refusal has remedies."""
+    try:
+        question.require_fit()
+        served = _served(question, [])
+    except WorkbenchError as error:
+        return _Reply(error=error)
+    if _in_browser(question):
+        return _Reply()
+    try:
+        return _Reply(_served(question, only or [*question.network.nodes]))
+    except WorkbenchError as error:
+        return _Reply(served, error)
+
+
+def _served(question: WhatIf, drawn: list[str]) -> dict[str, Any]:
+    method = question.scenario.method
+    asked = question.target, question.state, drawn, question.approximate
+    served = session.cached(served_answer)(question.network, question.scenario, *asked)
+    said = [f"Method: {METHOD_TITLES[method].lower()}."] * (method != "virtual")
+    return served | {"notes": [*said, *served["notes"]]}
+
+
+def _refusal(question: WhatIf, error: WorkbenchError) -> dict[str, Any]:
+    unfit = [*question.unfit.evidence, *question.unfit.interventions]
+    return {
+        "message": error.cause,
+        "culprits": error.findings if isinstance(error, ImpossibleEvidence) else unfit[:1],
+        "remedies": [way.label for way in error.remedies if way.keyword in REMEDIES],
+    }
+
+
+def _heard(edit: dict[str, Any]) -> None:
+    """What ``edited``, in the board's script, has already shown is now done to the project."""
+    try:
+        if edit["kind"] == "point":
+            st.session_state[_POINTED] = edit["node"]
+        elif edit["kind"] == "remedy":
+            _mend(edit["label"], edit["message"])
+        else:
+            ask(lambda question: _edited(question, edit))
+    except WorkbenchError as error:
+        session.notify(error.cause)
+
+
+def _edited(question: WhatIf, edit: dict[str, Any]) -> WhatIf:
+    network = question.network
+    match edit:
+        case {"kind": "ask", "target": target, "state": state}:
+            return replace(question, target=network.node(target).name, state=state)
+        case {"kind": "enter", "node": name, "finding": None}:
+            return question.observe(name, None)
+        case {"kind": "enter", "node": name, "finding": sent, "forced": forced}:
+            node = network.node(name)
+            finding = finding_from_page(node, sent, _hedges())
+            return question.observe(node.name, finding, forced=forced)
+        case {"kind": "load", "name": name}:
+            return _chosen(question, name)
+    return question.showing(Scenario("", method=question.scenario.method))
+
+
+def _chosen(question: WhatIf, name: str) -> WhatIf:
+    saved, now = saved_scenarios(session.project()), question.scenario
+    if name not in saved:
+        raise WorkbenchError(f"There is no longer a scenario called {name!r}.")
+    if (now.evidence or now.interventions) and now not in saved.values():
+        session.notify("Your findings were not saved as a scenario. Undo brings them back.")
+    return question.showing(saved[name])
+
+
+def _mend(chosen: str, message: str) -> None:
+    """Take a way out of the refusal that the user read, if that is still the one in force."""
+    error = _reply(question := current(), [question.target]).error
+    for way in error.remedies if error and error.cause == message else ():
+        if way.label == chosen:
+            REMEDIES[way.keyword](way.value)

@@ -13,16 +13,13 @@ from workbench.bayes.decisions.testing import next_tests
 from workbench.bayes.decisions.tipping import tipping_points
 from workbench.bayes.editing import change_node
 from workbench.bayes.inference.causes import acted_on
-from workbench.bayes.inference.evidence import describe
-from workbench.bayes.inference.query import query
 from workbench.bayes.inference.question import intervene
-from workbench.bayes.model.network import Network, Node, draw_network
+from workbench.bayes.model.network import Network
 from workbench.project.questions import WhatIf
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.controls.grid import Column, Place, draft_grid, grid
 from workbench.ui.controls.numbers import typed_number
-from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
 from workbench.ui.what_if import analyses
 from workbench.ui.what_if.state import answer_to, current
@@ -47,7 +44,7 @@ def panel(question: WhatIf) -> None:
 
 def _case(question: WhatIf) -> tuple[Network, Any]:
     """The network with the interventions built in, and the findings."""
-    if question.scenario.interventions and not acts(question.network):
+    if question.scenario.interventions and not acted_on(question.network):
         answer_to(question)  # It refuses to intervene along arcs that are not known to be causes.
     return intervene(question.network, question.scenario.interventions), question.evidence
 
@@ -126,51 +123,9 @@ def next_test(question: WhatIf) -> None:
             columns = [Column("Test"), Column("Cost", partial(typed_number, least=0))]
             key = f"what_if:test costs {[node.name for node in nodes]}"
             grid("Test costs", columns, [[node.title, node.cost] for node in nodes], save, key)
-    if not acts(question.network):
+    if not acted_on(question.network):
         with st.expander("What would say most, whatever is decided"):
             analyses.next_test(question)
-
-
-def acts(net: Network) -> bool:
-    """Whether decisions act on chance nodes, which then have no beliefs without a plan."""
-    return bool(acted_on(net))
-
-
-def whole_page(question: WhatIf) -> None:
-    """The page for such a diagram: the plan, and the beliefs if it is followed."""
-    widgets.heading("What if", "Enter what is known and what was decided, and see what to do next.")
-    net, method = question.network, question.scenario.method
-    graph, side = widgets.picture_and_panel()
-    with side, st.container(border=True):
-        for node in net.nodes.values():
-            if not node.latent:
-                _finding(question, node)
-    with graph, widgets.problems_shown():
-        plan = decide(*_case(question), method=method)
-        _plan(plan, net)
-        said = {n: f if isinstance(f, str) else "a finding" for n, f in question.evidence.items()}
-        beliefs = query(plan.followed, question.evidence, method=method)
-        graph_view(draw_network(net, beliefs, findings=said), "what_if:diagram", height=460)
-        st.caption("The bars show what to expect if the best options are taken.")
-        next_test(question)
-
-
-def _finding(question: WhatIf, node: Node) -> None:
-    def save(finding: Any) -> None:
-        current().observe(node.name, finding).save(session.project())
-
-    given = {**question.scenario.interventions, **question.evidence}.get(node.name)
-    key = f"what_if:known {node.name}"
-    if node.fuzzy and isinstance(given, float | None):
-        title = f"{node.title} ({node.unit})" if node.unit else node.title
-        text = "" if given is None else f"{given:g}"
-        fields.text(title, text, lambda typed: save(typed_number(typed) if typed else None), key)
-        return
-    open_ = "Not decided" if node.name in question.network.decisions else "Not known"
-    titles = {"": open_} | {state: state for state in node.states}
-    if not isinstance(given, str | None):
-        titles[given := " "] = describe(node, question.evidence.get(node.name))
-    fields.choice(node.title, titles, given or "", lambda state: save(state.strip() or None), key)
 
 
 def _plan(plan: Plan, net: Network) -> None:

@@ -1,4 +1,4 @@
-"""Choosing, saving, comparing and deleting named scenarios."""
+"""Saving, comparing and deleting named scenarios."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,30 +7,15 @@ from typing import Any
 import streamlit as st
 
 from workbench.bayes.analysis.comparison import compare_scenarios
-from workbench.bayes.inference.scenario import Scenario
 from workbench.project.questions import WhatIf, delete_scenario, save_scenario, saved_scenarios
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.text import md
 from workbench.ui.what_if.analyses import show
-from workbench.ui.what_if.state import asking, current, presenting
+from workbench.ui.what_if.state import current, presenting
 
 _DRAFTS = "what_if:new scenario:"
 _NAME, _COMMENT, _OVERWRITE = (_DRAFTS + name for name in ("name", "comment", "overwrite"))
-
-
-def scenario_choice(question: WhatIf) -> None:
-    if saved := saved_scenarios(session.project()):
-        shown = next((name for name in saved if saved[name] == question.scenario), None)
-        looks: dict[str, Any] = {"placeholder": "Choose a saved one", "width": 200}
-        fields.choice("Scenario", list(saved), shown, *asking("scenario", _chosen), **looks)
-
-
-def _chosen(question: WhatIf, name: str | None) -> WhatIf:
-    saved, now = saved_scenarios(session.project()), question.scenario
-    if (now.evidence or now.interventions) and now not in saved.values():
-        session.notify("Your findings were not saved as a scenario. Undo brings them back.")
-    return replace(question, scenario=saved.get(name or "", Scenario("")))
 
 
 def scenarios(question: WhatIf) -> None:
@@ -63,6 +48,7 @@ def _saving() -> None:
 
 def _save() -> None:
     question, overwrite = current(), fields.drafted(_OVERWRITE, False)
+    question.require_fit()
     named = {"name": fields.drafted(_NAME, ""), "comment": fields.drafted(_COMMENT, "")}
     scenario = replace(question.scenario, **named)
     save_scenario(session.project(), scenario, overwrite=overwrite, question=question)

@@ -1,6 +1,5 @@
 """An individual or a table row as the evidence, and scoring them all."""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -148,7 +147,7 @@ def _load(found: Cases, name: str, number: int | None) -> None:
         evidence = row_evidence(question.network, found.table, row, found.fixes, left_out)
         scenario = Scenario("", evidence, now.interventions, now.method)
         st.session_state[_LOADED] = number, (found.source, name, scenario.evidence)
-        return replace(question, scenario=scenario)
+        return question.showing(scenario)
 
     if number:  # Otherwise the choice was cleared.
         row = number - 1

@@ -1,28 +1,15 @@
-// Puts a question to the program. A question is {findings, forced, target, state}, where the first
-// two are Maps by a node's name, and no state means the likeliest.
+// The nodes, and the Solver that puts a question to their program. A question is
+// {findings, forced, target, state}, where the first two are Maps by a node's name, and no state means the likeliest.
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const dot = (a, b) => sum(a.map((value, i) => value * b[i]));
 
-class Solver {
-  constructor({ program, nodes, posterior, actions, watchers }) {
-    this.program = new Program(program);
-    this.products = program.products;
-    this.tables = unpacked(program.tables);
-    this.nodes = new Map(
-      nodes.map((node, n) => {
-        const [first, end] = program.tableStarts.slice(n, n + 2);
-        return [node.name, { ...node, first, end, weights: program.weightStarts[n] }];
-      }),
-    );
-    this.posterior = posterior && {
-      ...posterior,
-      tables: posterior.tables ? unpacked(posterior.tables) : this.tables,
-      strengths: unpacked(posterior.strengths),
-    };
-    this.actions = actions;
+class Model {
+  constructor({ nodes, watchers, acts }) {
+    this.nodes = new Map(nodes.map((node) => [node.name, { ...node }]));
     this.watchers = watchers;
-    this.baseline = this.beliefs([]);
+    this.acts = acts;
+    this.baseline = new Map();
   }
 
   // By its name or, failing that, its name or title in any case.
@@ -44,7 +31,7 @@ class Solver {
         const finding = settled(node, raw);
         if (finding === null) continue;
         if (clues.some((clue) => clue.node === node)) throw new Refusal(`${node.title} has two findings; keep one.`, name);
-        clues.push({ node, finding, weights: weightsOf(node, finding), forced: given === forced });
+        clues.push({ node, finding, weights: weightsOf(node, finding), forced: given === forced || node.decision });
       }
     }
     return [...clues, ...this.implied(clues)];
@@ -62,10 +49,58 @@ class Solver {
     });
   }
 
+  // The answer about the target, from the `beliefs` and the `baselines` that were found for a question.
+  reading(question, clues, found) {
+    const node = this.node(question.target);
+    const [belief, before] = [found.beliefs.get(node.name), found.baselines.get(node.name)];
+    const index = node.states.includes(question.state) ? node.states.indexOf(question.state) : belief.indexOf(Math.max(...belief));
+    const own = clues.find((clue) => clue.node === node)?.finding;
+    return {
+      ...found,
+      clues,
+      node,
+      index,
+      state: node.states[index],
+      asked: clues.length > 0,
+      probability: belief[index],
+      baseline: before[index],
+      measured: typeof own === "number" ? own : undefined,
+      value: node.centres && dot(node.centres, belief),
+      baselineValue: node.centres && dot(node.centres, before),
+    };
+  }
+}
+
+class Solver extends Model {
+  constructor(data) {
+    super(data);
+    const { program, posterior, plan } = data;
+    this.program = new Program(program);
+    this.products = program.products;
+    this.tables = unpacked(program.tables);
+    [...this.nodes.values()].forEach((node, n) => {
+      Object.assign(node, { first: program.tableStarts[n], end: program.tableStarts[n + 1], weights: program.weightStarts[n] });
+    });
+    this.posterior = posterior && {
+      ...posterior,
+      tables: posterior.tables ? unpacked(posterior.tables) : this.tables,
+      strengths: unpacked(posterior.strengths),
+    };
+    this.plan = plan;
+    this.baseline = this.beliefs([], this.tablesFor([]));
+  }
+
+  // Decisions that act on the nodes take their best options.
+  tablesFor(clues) {
+    return this.acts ? solvePlan(this, clues).tables : this.tables;
+  }
+
+  // Other `tables` may stop short of the decisions and utilities, which come last.
   possible(clues, tables = this.tables) {
     const { values, inputs } = this.program;
+    if (tables.length < this.tables.length) values.set(this.tables);
     values.set(tables);
-    values.fill(1, tables.length, inputs);
+    values.fill(1, this.tables.length, inputs);
     for (const { node, weights, forced } of clues) {
       const total = sum(weights);
       if (!forced) weights.forEach((weight, state) => (values[node.weights + state] *= weight));
@@ -105,42 +140,25 @@ class Solver {
   // Throws a Refusal wherever Python's query would.
   answer(question) {
     const clues = this.clues(question);
-    const node = this.node(question.target);
-    const beliefs = this.beliefs(clues);
-    const [belief, before] = [beliefs.get(node.name), this.baseline.get(node.name)];
-    const index = node.states.includes(question.state) ? node.states.indexOf(question.state) : belief.indexOf(Math.max(...belief));
-    const own = clues.find((clue) => clue.node === node)?.finding;
-    return {
-      clues,
-      beliefs,
-      node,
-      index,
-      state: node.states[index],
-      asked: clues.length > 0,
-      probability: belief[index],
-      baseline: before[index],
-      interval: this.posterior && credibleInterval(this, clues, node, index, belief),
-      measured: typeof own === "number" ? own : undefined,
-      value: node.centres && dot(node.centres, belief),
-      baselineValue: node.centres && dot(node.centres, before),
-      action: this.actions && this.action(beliefs),
-    };
-  }
-
-  // The options, the cheapest first.
-  action(beliefs) {
-    const { about, names, costs, ...rest } = this.actions;
-    const options = names.map((name, row) => ({ name, cost: dot(costs[row], beliefs.get(about)) }));
-    return { ...rest, options: options.sort((a, b) => a.cost - b.cost) };
+    const plan = this.plan && solvePlan(this, clues);
+    const beliefs = this.beliefs(clues, this.acts ? plan.tables : this.tables);
+    const found = this.reading(question, clues, { beliefs, baselines: this.baseline, action: plan?.action, notes: [] });
+    const interval = this.posterior && credibleInterval(this, clues, found.node, found.index, beliefs.get(found.node.name));
+    return { ...found, interval: interval && { ...interval, given: interval.given.map(({ title }) => title) } };
   }
 
   // How far each clue has moved the answer, given all the others; the largest first.
   contributions({ clues, node, index, probability }) {
-    const changes = clues.map((clue) => {
+    const changes = clues.flatMap((clue) => {
       const others = clues.filter((other) => other !== clue);
-      const without = this.possible(others) ? this.program.shares()[node.weights + index] : NaN;
-      return { ...clue, change: probability - without };
+      try {
+        if (!this.possible(others, this.tablesFor(others))) return [];
+      } catch (error) {
+        if (error instanceof Refusal) return []; // The other findings need this decision.
+        throw error;
+      }
+      return { ...clue, change: probability - this.program.shares()[node.weights + index] };
     });
-    return changes.filter(({ change }) => !Number.isNaN(change)).sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
+    return changes.sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
   }
 }

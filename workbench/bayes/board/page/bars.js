@@ -11,22 +11,22 @@ function svgPart(parent, tag, name) {
   return made;
 }
 
-// `drawn` names the picture's nodes, and `arcs` the node at which each arrow ends.
-function paintBars(svg, { drawn, arcs }, solver, { clues, beliefs, node: target }) {
+// A node with no beliefs gets empty bars.
+function paintBars(svg, picture, model, { clues, beliefs, baselines, node: target }) {
   const clueOn = new Map(clues.map((clue) => [clue.node.name, clue]));
   for (const group of svg.querySelectorAll("[data-node]")) {
-    const node = solver.nodes.get(drawn[group.dataset.node]);
+    const node = model.nodes.get(picture.nodes[group.dataset.node][0]);
     const bars = group.querySelectorAll("[data-bar]");
     if (!node || !bars.length) continue;
     const clue = clueOn.get(node.name);
     const tone = clue ? (clue.forced ? "forced" : "observed") : node === target ? "target" : node.latent ? "muted" : "plain";
     setAttribute(group, "class", `node ${tone}`);
-    const [belief, before] = [beliefs.get(node.name), solver.baseline.get(node.name)];
+    const [belief, before] = [beliefs.get(node.name) ?? [], baselines.get(node.name) ?? []];
     bars.forEach((bar, n) => paintBar(bar, belief[n], before[n], clue?.finding === node.states[n]));
-    paintNote(group, clue ? `${clue.forced ? "set to" : "observed:"} ${findingWords(node, clue.finding).split(" (")[0]}` : "");
+    paintNote(group, clue ? `${node.decision ? "decided:" : clue.forced ? "set to" : "observed:"} ${findingWords(node, clue.finding).split(" (")[0]}` : "");
   }
   for (const edge of svg.querySelectorAll("[data-edge]")) {
-    setAttribute(edge, "class", `edge ${clueOn.get(arcs[edge.dataset.edge])?.forced ? "muted" : "plain"}`);
+    setAttribute(edge, "class", `edge ${clueOn.get(picture.edges[edge.dataset.edge][1])?.forced ? "muted" : "plain"}`);
   }
 }
 
@@ -35,12 +35,12 @@ function paintBar(bar, share, baseline, marked) {
   const [label, value] = bar.querySelectorAll("text");
   bar.dataset.probability = share;
   setAttribute(bar, "class", marked ? "bar marked" : "bar");
-  setAttribute(bar.querySelector(".fill"), "width", (width * share).toFixed(1));
+  setAttribute(bar.querySelector(".fill"), "width", (width * (share ?? 0)).toFixed(1));
   const moved = Math.abs(share - baseline) >= 0.005;
   setAttribute(svgPart(bar, "path", "tick"), "d", moved ? `M${(width * baseline).toFixed(1)} 16l3.5 5h-7z` : "");
   const ticked = label.textContent.startsWith("✓ ") && !bar.getAttribute("aria-label").startsWith("✓ ");
   setText(label, (marked ? "✓ " : "") + label.textContent.slice(ticked ? 2 : 0));
-  setText(value, percent(share));
+  setText(value, share === undefined ? "" : percent(share));
 }
 
 function paintNote(group, words) {

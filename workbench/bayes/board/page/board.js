@@ -1,125 +1,157 @@
-// The whole board in `root`. `changed(question, found, final)` hears of each change by the user,
-// where `found` is the answer or a Refusal. The result's `show(question)` puts another question.
+// The whole board. Its host keeps the question: it hears each edit, and shows the question that results.
+// Only what is still being dragged or typed is the board's own, so no news from the host can disturb that.
 
 const QUICK_PRODUCTS = 1e6; // Past this many, contributions wait until the user pauses.
+const MANY_FIELDS = 12;
 
-function mountBoard(root, data, changed) {
-  const solver = new Solver(data);
-  const nodes = [...solver.nodes.values()];
+// An edit says how things are to be, and never toggles, so one that is repeated does no harm.
+function edited(question, edit) {
+  if (edit.kind === "ask") return { ...question, target: edit.target, state: edit.state };
+  if (edit.kind === "load") {
+    return { ...question, findings: new Map(edit.findings), forced: new Map(edit.forced), method: edit.method ?? question.method };
+  }
+  if (edit.kind !== "enter") return question;
+  const [findings, forced] = [new Map(question.findings), new Map(question.forced)];
+  [findings, forced].forEach((given) => given.delete(edit.node));
+  if (edit.finding !== null) (edit.forced ? forced : findings).set(edit.node, edit.finding);
+  return { ...question, findings, forced };
+}
+
+// A host may give its own `answer(question, drafting)`: an answer, a Refusal, or null while it waits for one.
+// It may hear in `pointed(name)` of a click on a node. Without `explains`, the reasons are left out.
+function mountBoard(root, data, { heard, answer, pointed, explains = true }) {
+  const model = data.program ? new Solver(data) : new Model(data);
+  const nodes = [...model.nodes.values()];
   const outcomeOf = (name) => data.outcomes[nodes.findIndex((node) => node.name === name)];
   const blank = () => ({ findings: new Map(), forced: new Map(), target: data.target, state: outcomeOf(data.target) });
-  let question = blank();
-  let pause;
+  let [question, draft, drawing, found, pause] = [blank(), null];
+  const inView = () => (draft ? edited(question, draft) : question);
+  const givenOn = (name, { findings, forced } = inView()) => findings.get(name) ?? forced.get(name) ?? null;
 
-  const change = (changes, final = true) => changed((question = { ...question, ...changes }), paint(), final);
-  function enter(name, finding, final) {
-    const [findings, forced] = [new Map(question.findings), new Map(question.forced)];
-    if (finding !== null) (forced.has(name) ? forced : findings).set(name, finding);
-    else [findings, forced].forEach((given) => given.delete(name));
-    change({ findings, forced }, final);
-  }
-  const load = ({ findings = [], forced = [] }) => change({ findings: new Map(findings), forced: new Map(forced) });
-  const isShown = (scenario) =>
-    ["findings", "forced"].every(
-      (part) =>
-        scenario[part].length === question[part].size &&
-        scenario[part].every(([name, finding]) => JSON.stringify(question[part].get(name)) === JSON.stringify(finding)),
-    );
-
-  const fields = new Map(nodes.map((node) => [node, formField(node, (...entered) => enter(node.name, ...entered))]));
-  const scenarios = data.scenarios.map((each) => make("button.state", { onclick: () => load(each) }, each.name));
-  const targets = make("select", { ariaLabel: "Ask about" }, ...nodes.map(({ name, title }) => new Option(title, name)));
-  const outcomes = make("select", { ariaLabel: "Outcome" });
-  targets.onchange = () => change({ target: targets.value, state: outcomeOf(targets.value) });
-  outcomes.onchange = () => change({ state: outcomes.selectedIndex ? outcomes.value : null });
-  const [verdict, details, reasons] = [make("div.verdict", { role: "status" }), make("div"), make("div.reasons")];
-  const [comment, picture] = [make("div.hint"), make("div.picture", { innerHTML: data.svg })];
-  const svg = picture.firstElementChild;
-  svg.style.minWidth = `${0.65 * svg.getAttribute("width")}px`;
-  svg.onclick = (event) => {
-    const bar = event.target.closest("[data-bar]");
-    const node = solver.nodes.get(data.drawn[bar?.closest("[data-node]").dataset.node]);
-    if (!node || event.detail > 1) return;
-    const [state, now] = [node.states[bar.dataset.bar], question.findings.get(node.name) ?? question.forced.get(node.name)];
-    enter(node.name, now === state ? null : state);
+  const entry = {
+    draft(edit) {
+      if (draft?.node !== edit.node) entry.finish();
+      draft = edit;
+      paint();
+    },
+    finish() {
+      const edit = draft;
+      draft = null;
+      if (edit) heard(edit);
+    },
+    drop: () => ((draft = null), paint()),
+    enter: (edit) => (entry.finish(), heard(edit)),
   };
-
+  const fields = new Map(nodes.map((node) => [node, formField(node, entry, data.ways)]));
+  const [scenarios, asking] = [scenarioButtons(entry.enter), questionBoxes(model, outcomeOf, entry.enter)];
+  const search = make("input", { type: "text", ariaLabel: "Find a node", placeholder: "Find", oninput: () => paint() });
+  const [onlyEntered, count] = [make("input", { type: "checkbox", onchange: () => paint() }), make("span")];
+  const clear = make("button", { onclick: () => entry.enter({ kind: "load", findings: [], forced: [] }) }, "Clear all");
+  const [verdict, details, reasons] = [make("div.verdict", { role: "status" }), make("div"), make("div.reasons")];
+  verdict.dataset.testid = "answer";
+  const picture = make("div.picture");
+  const viewer = mountViewer(picture);
+  const list = make("div.fields", {}, ...[...fields.values()].map(({ element }) => element));
+  const heading = make("div.heading", {}, make("h2", {}, "Findings"), clear);
+  const sieve = nodes.length > MANY_FIELDS && make("div.heading", {}, search, make("label", {}, onlyEntered, count));
   root.classList.add("wb-board");
   root.replaceChildren(
     make(
       "div.columns",
       {},
-      make("div.side", {}, verdict, make("div.explanation", {}, reasons, details, make("div.asking", {}, make("label", {}, "Ask about", targets), make("label", {}, "Outcome", outcomes)))),
-      make(
-        "div.form",
-        {},
-        scenarios.length > 0 && make("div.scenarios", {}, make("h2", {}, "Scenarios"), make("div.states", {}, ...scenarios), comment),
-        make("div.heading", {}, make("h2", {}, "Findings"), make("button", { onclick: () => load({}) }, "Clear all")),
-        make("div.fields", {}, ...[...fields.values()].map(({ element }) => element)),
-      ),
+      make("div.side", {}, verdict, asking.element, explains ? make("div.explanation", {}, reasons, details) : picture),
+      make("div.form", {}, heading, sieve, make("div.entries", {}, scenarios.element, list)),
     ),
-    make("h2", {}, "The network"),
-    picture,
-    make("div.hint", {}, "Click a state to observe it, and again to take it back. ▲ marks the probability before any finding."),
   );
+  if (explains) root.append(make("h2", {}, "The network"), picture);
 
-  function solve() {
+  function clicked({ kind, node: name, bar }) {
+    const node = model.nodes.get(name);
+    if (node && kind === "bar") {
+      entry.enter({ kind: "enter", node: name, finding: givenOn(name) === bar ? null : bar, forced: inView().forced.has(name) });
+    } else if (node && kind === "node") {
+      [search.value, onlyEntered.checked] = ["", false];
+      paint();
+      fields.get(node).element.scrollIntoView({ block: "nearest" });
+      fields.get(node).element.animate({ background: ["#2f7fc155", "transparent"] }, 1200);
+      pointed?.(name);
+    }
+  }
+
+  function solve(asked) {
     try {
-      const [set] = question.forced.keys();
+      const [set] = asked.forced.keys();
       if (set !== undefined && !data.causal) {
         throw new Refusal("The arrows came from data and may not be causes, so nothing can be set.", set);
       }
-      if (question.state !== null && !solver.node(question.target).states.includes(question.state)) {
-        throw new Refusal(`The outcome cannot be “${question.state}”. Choose another.`);
+      if (asked.state !== null && !model.node(asked.target).states.includes(asked.state)) {
+        throw new Refusal(`The outcome cannot be “${asked.state}”. Choose another.`);
       }
-      return solver.answer(question);
+      return model.answer(asked);
     } catch (error) {
       if (error instanceof Refusal) return error;
       throw error;
     }
   }
 
-  function paintForm(refusal) {
+  function paintForm(asked, refusal) {
+    const sought = search.value.trim().toLowerCase();
     for (const [node, field] of fields) {
-      const raw = question.findings.get(node.name) ?? question.forced.get(node.name);
-      field.element.hidden = raw === undefined && (node.name === question.target || node.latent);
-      field.show(raw, question.forced.has(node.name), refusal);
+      const raw = givenOn(node.name, asked);
+      const idle = raw === null && (onlyEntered.checked || node.name === asked.target || node.latent);
+      const hidden = sought ? !node.title.toLowerCase().includes(sought) : idle && !field.typing();
+      if (field.element.hidden !== hidden) field.element.hidden = hidden;
+      field.show(raw, asked.forced.has(node.name), refusal);
     }
-    const shown = data.scenarios.findIndex(isShown);
-    scenarios.forEach((button, n) => (button.ariaPressed = n === shown));
-    setText(comment, data.scenarios[shown]?.comment ?? "");
-    if (outcomes.about !== question.target) {
-      const states = solver.nodes.get((outcomes.about = targets.value = question.target))?.states ?? [];
-      outcomes.replaceChildren(new Option("The likeliest"), ...states.map((state) => new Option(state, state)));
-    }
-    outcomes.selectedIndex = 1 + (solver.nodes.get(question.target)?.states.indexOf(question.state) ?? -1);
+    setText(count, `Only those entered (${asked.findings.size + asked.forced.size})`);
+    scenarios.show(asked);
+    asking.show(asked);
+  }
+
+  function paintPicture() {
+    if (!drawing?.svg || !found) return;
+    const { baseline } = model;
+    paintBars(drawing.svg, drawing.picture, model, found instanceof Refusal ? { clues: [], beliefs: baseline, baselines: baseline } : found);
   }
 
   function paint() {
-    const found = solve();
-    const refusal = found instanceof Refusal ? found : null;
-    const titleOf = (name) => solver.nodes.get(name)?.title ?? name;
-    paintForm(refusal);
+    const asked = inView();
+    const fresh = (answer ?? solve)(asked, Boolean(draft));
+    const refusal = fresh instanceof Refusal ? fresh : null;
+    paintForm(asked, refusal);
+    root.classList.toggle("waiting", !fresh);
+    if (!fresh) return;
+    found = fresh;
     root.classList.toggle("unanswered", Boolean(refusal));
     // Leaving a box for a Retract button repaints, which must not take the button from under the pointer.
+    const refused = refusal && JSON.stringify([refusal.message, refusal.culprits, refusal.remedies]);
     if (!refusal) verdict.replaceChildren(...verdictParts(found));
-    else if (verdict.refused !== refusal.message) verdict.replaceChildren(...refusalParts(refusal, titleOf, (name) => enter(name, null)));
-    verdict.refused = refusal?.message;
+    else if (verdict.refused !== refused) verdict.replaceChildren(...refusalParts(refusal, model, entry.enter));
+    verdict.refused = refused;
+    paintPicture();
+    if (!explains) return;
     details.replaceChildren(...(refusal ? [] : detailParts(found)));
-    paintBars(svg, data, solver, refusal ? { clues: [], beliefs: solver.baseline } : found);
-    const explain = () => reasons.replaceChildren(...(refusal ? [] : contributionParts(solver.contributions(found))));
+    const explain = () => reasons.replaceChildren(...(refusal ? [] : contributionParts(model.contributions(fresh))));
     clearTimeout(pause);
-    if (refusal || solver.products * found.clues.length < QUICK_PRODUCTS) explain();
+    if (refusal || model.products * found.clues.length < QUICK_PRODUCTS) explain();
     else [pause] = [setTimeout(explain, 250), reasons.replaceChildren()];
-    return found;
   }
 
   return {
-    solver,
+    model,
     blank,
-    show(next) {
+    solve,
+    finish: entry.finish,
+    // The picture and the scenarios may change under a board that stays.
+    show(next, { picture: wanted, scenarios: saved } = data) {
       question = next;
-      return paint();
+      scenarios.offer(saved);
+      if (wanted.svg !== drawing?.picture.svg) {
+        const own = (drawing = { picture: wanted });
+        const legend = data.acts ? "The bars show what to expect if the best options are taken." : "Click a state to observe it. ▲ marks the probability before any finding.";
+        viewer.draw({ ...wanted, legend, clickable: true, linkable: false }, clicked, (svg) => ((own.svg = svg), paintPicture()));
+      }
+      paint();
     },
   };
 }

@@ -5,18 +5,15 @@ function verdictParts(found) {
   const figure = make("b.figure", {}, percent(probability));
   Object.assign(figure.dataset, { probability, ...(interval && { low: interval.low, high: interval.high }) });
   const change = changeWords(found);
-  const [choice, margin] = action ? actionWords(action) : [];
-  return [
+  const [lead, choice, margin] = action ? actionWords(action) : [];
+  const answer = make(
+    "div",
+    {},
     make(
       "div.headline",
       {},
       figure,
-      make(
-        "div",
-        {},
-        make("div.outcome", {}, `Probability that ${node.title} is ${state}`),
-        make("div.interval", {}, intervalWords(interval)),
-      ),
+      make("div", {}, make("div.outcome", {}, `${node.title}: probability of “${state}”`), make("div.interval", {}, intervalWords(interval))),
     ),
     make(
       "div.gauge",
@@ -25,22 +22,32 @@ function verdictParts(found) {
       interval && stretch(make("span.spread"), interval.low, interval.high),
       stretch(make("span.before"), baseline, baseline),
     ),
-    make("div.change", {}, [`${change[0].toUpperCase()}${change.slice(1)}.`, ...remarks(found)].join(" ")),
-    action && make("div.action", {}, "Recommended: ", make("b", {}, choice), ". ", make("span", {}, margin)),
-  ].filter(Boolean);
+    make("div.change", {}, [...found.notes, `${change[0].toUpperCase()}${change.slice(1)}.`, ...remarks(found)].join(" ")),
+  );
+  return action ? [answer, make("div.action", {}, lead, make("b", {}, choice), " ", make("div.margin", {}, margin))] : [answer];
 }
 
-function refusalParts(refusal, titleOf, retract) {
-  const buttons = refusal.culprits.map((name) => make("button", { onclick: () => retract(name) }, `Retract ${titleOf(name)}`));
-  return [make("div.refusal", { role: "alert" }, make("b", {}, "No answer. "), refusal.message), make("div.states", {}, ...buttons)];
+// A host may know `remedies`, and hears which was chosen.
+function refusalParts({ message, culprits, remedies = [] }, { nodes }, enter) {
+  const button = (words, edit) => make("button", { onclick: (event) => event.detail > 1 || enter(edit) }, words);
+  const buttons = [
+    ...culprits.map((node) => button(`Retract ${nodes.get(node)?.title ?? node}`, { kind: "enter", node, finding: null })),
+    ...remedies.map((label) => button(label, { kind: "remedy", label, message })),
+  ];
+  return [make("div.refusal", { role: "alert" }, make("b", {}, "No answer. "), message), make("div.states", {}, ...buttons)];
 }
 
-// The target's states, where the figure alone does not tell them all, and the costs of the actions.
+// The target's states, where the figure alone does not tell them all, and what each option is worth.
 function detailParts({ node, beliefs, action }) {
   const row = (name, value, ...bar) => make("div.row", {}, make("span", {}, name), make("span.lane", {}, ...bar), make("span.number", {}, value));
   const shares = beliefs.get(node.name).map((share, n) => row(node.states[n], percent(share), stretch(make("span.level"), 0, share)));
-  const costs = action?.options.map(({ name, cost }) => row(name, amount(cost, action.unit)));
-  return [...(shares.length > 2 ? [make("h2", {}, node.title), ...shares] : []), ...(action ? [make("h2", {}, "Expected cost of each action"), ...costs] : [])];
+  const options = (action?.options ?? []).map(({ name, worth }) => {
+    const line = row(name, amount(action.costs ? 0 - worth : worth, action.unit));
+    line.dataset.worth = worth;
+    return line;
+  });
+  const heading = action?.costs ? "Expected cost of each action" : `${action?.title}: expected utility of each option`;
+  return [...(shares.length > 2 ? [make("h2", {}, node.title), ...shares] : []), ...(options.length ? [make("h2", {}, heading), ...options] : [])];
 }
 
 function contributionParts(changes) {

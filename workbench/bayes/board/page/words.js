@@ -41,16 +41,22 @@ function remarks({ node, value, baselineValue, measured, asked, interval }) {
     said.push(`The expected value is ${amount(value, node.unit)}${before}.`);
   }
   if (interval?.given.length) {
-    const titles = interval.given.map(({ title }) => `'${title}'`);
+    const titles = interval.given.map((title) => `'${title}'`);
     if (titles.length > 10) titles.splice(10, Infinity, `${titles.length - 10} more`);
     said.push(`The interval takes what was given for ${listed(titles)} as exact.`);
   }
   return said;
 }
 
-function actionWords({ options, unit }) {
+// What comes before the choice, the choice, and what comes after it.
+function actionWords({ title, options, depends, unit, costs, lack }) {
+  if (lack) return ["No advice. ", "", lack];
+  if (!options.length) return ["", "Every decision is taken", ""];
+  if (depends.length) return [`${title}: `, "it depends", `The best option turns on ${listed(depends)}, to be known by then.`];
   const [best, rival] = options;
-  const margin = rival.cost - best.cost;
-  if (margin <= 1e-12 * Math.abs(rival.cost)) return [`${best.name} or ${rival.name}`, "They are equally good."];
-  return [best.name, `It is better than ${rival.name} by ${amount(margin, unit)}.`];
+  const lead = costs ? "Recommended: " : `Recommended for ${title}: `;
+  if (!rival) return [lead, best.name, ""];
+  const margin = best.worth - rival.worth;
+  if (margin <= TIE * Math.abs(rival.worth)) return [lead, `${best.name} or ${rival.name}`, "They are equally good."];
+  return [lead, best.name, `Better than ${rival.name} by ${amount(margin, unit)}.`];
 }

@@ -1,19 +1,22 @@
 // The notebook widget: the board, with its findings shared with Python.
 
 function render({ model, el }) {
-  let [question, sending] = [null, false];
-  const board = mountBoard(el.appendChild(make("div")), model.get("_board_data"), (changed) => {
-    [question, sending] = [changed, true];
+  let sending = false;
+  const board = mountBoard(el.appendChild(make("div")), model.get("_board_data"), { heard });
+  let question = board.blank();
+
+  function heard(edit) {
+    board.show((question = edited(question, edit)));
+    sending = true;
     model.set("findings", [...question.findings]);
     model.set("interventions", [...question.forced]);
     model.save_changes();
     sending = false;
-  });
+  }
 
   function follow() {
     if (sending) return;
-    const given = { findings: new Map(model.get("findings")), forced: new Map(model.get("interventions")) };
-    board.show((question = { ...(question ?? board.blank()), ...given }));
+    board.show((question = edited(question, { kind: "load", findings: model.get("findings"), forced: model.get("interventions") })));
   }
   model.on("change:findings", follow);
   model.on("change:interventions", follow);

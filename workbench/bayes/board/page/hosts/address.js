@@ -2,8 +2,13 @@
 // A finding is name=value. An intervention is !name=value, and ?about and ?outcome change the question.
 
 const data = JSON.parse(document.getElementById("model").textContent);
-const board = mountBoard(document.getElementById("board"), data, (question, _, final) => keep(question, final));
-let waiting;
+const board = mountBoard(document.getElementById("board"), data, { heard });
+let question;
+
+function heard(edit) {
+  board.show((question = edited(question, edit)));
+  keep();
+}
 
 // Findings that are neither a state nor a number can only come from a scenario, and go by their words.
 const phrases = data.scenarios.flatMap(({ findings, forced }) => [...findings, ...forced]).filter(([, { words }]) => words);
@@ -25,22 +30,21 @@ function decoded(text) {
 // What cannot be read stays as it is, for the solver to refuse.
 function named(key) {
   try {
-    return board.solver.node(key).name;
+    return board.model.node(key).name;
   } catch {
     return key;
   }
 }
 
 function findingIn(name, text) {
-  const node = board.solver.nodes.get(name);
+  const node = board.model.nodes.get(name);
   if (!node || node.states.includes(text)) return text;
   if (node.curves && Number.isFinite(cleaned(text))) return cleaned(text);
   return phrases.find(([about, phrase]) => about === name && phraseText(phrase) === text)?.[1] ?? text;
 }
 
 function open() {
-  clearTimeout(waiting);
-  const question = board.blank();
+  question = board.blank();
   for (const pair of location.hash.slice(1).split("&").filter(Boolean)) {
     const [, key, equals, value] = pair.match(/^([^=]*)(=?)(.*)$/s);
     const text = decoded(value);
@@ -50,25 +54,21 @@ function open() {
       const [given, name] = key.startsWith("!") ? [question.forced, key.slice(1)] : [question.findings, key];
       const own = named(decoded(name));
       if (!equals) given.set(`${own}, without a value`, text);
-      else if (given.has(own)) given.set(own, `${findingWords(board.solver.nodes.get(own) ?? { unit: "" }, given.get(own))} and ${text}`);
+      else if (given.has(own)) given.set(own, `${findingWords(board.model.nodes.get(own) ?? { unit: "" }, given.get(own))} and ${text}`);
       else given.set(own, findingIn(own, text));
     }
   }
   board.show(question);
 }
 
-// Browsers limit how often the address may change, so a slider in motion waits for a pause.
-function keep(question, final) {
+function keep() {
   const encoded = (text) => encodeURIComponent(text).replace(/^!/, "%21");
   const pairs = (given, mark) =>
     [...given].map(([name, finding]) => `${mark}${encoded(name)}=${encoded(finding.words ? phraseText(finding) : finding)}`);
   const usual = board.blank();
   const asked = question.target === usual.target ? [] : [`?about=${encoded(question.target)}`];
   if (asked.length || question.state !== usual.state) asked.push(`?outcome=${encoded(question.state ?? "")}`);
-  const write = () => history.replaceState(null, "", `#${[...pairs(question.findings, ""), ...pairs(question.forced, "!"), ...asked].join("&")}`);
-  clearTimeout(waiting);
-  if (final) write();
-  else waiting = setTimeout(write, 350);
+  history.replaceState(null, "", `#${[...pairs(question.findings, ""), ...pairs(question.forced, "!"), ...asked].join("&")}`);
 }
 
 addEventListener("hashchange", open);
