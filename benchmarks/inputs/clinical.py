@@ -8,7 +8,7 @@ import workbench as wb
 from benchmarks.harness import DATA
 from benchmarks.inputs.heart_ontology import COLUMNS
 
-_PIMA = [
+PIMA_COLUMNS = [
     "pregnancies",
     "glucose",
     "pressure",
@@ -30,8 +30,8 @@ def heart(*, zeros_missing: bool = False) -> pd.DataFrame:
 
 
 def pima(*, zeros_missing: bool = False) -> pd.DataFrame:
-    table = wb.load_table(DATA / "tables" / "pima-indians-diabetes.csv", columns=_PIMA)
-    return table.replace(dict.fromkeys(_PIMA[1:6], 0), np.nan) if zeros_missing else table
+    table = wb.load_table(DATA / "tables" / "pima-indians-diabetes.csv", columns=PIMA_COLUMNS)
+    return table.replace(dict.fromkeys(PIMA_COLUMNS[1:6], 0), np.nan) if zeros_missing else table
 
 
 def wisconsin() -> pd.DataFrame:

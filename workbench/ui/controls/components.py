@@ -7,12 +7,11 @@ sends them through ``outbox.js``.
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import streamlit as st
 
 _OUTBOX = Path(__file__).with_name("outbox.js")
-_TYPED_INTO, _SESSION = "components typed into", "components' session"
+_TYPED_INTO = "components typed into"
 
 
 def take_what_was_typed() -> None:
@@ -62,6 +61,4 @@ class Component:
 
         if self._typed_into:
             st.session_state.setdefault(_TYPED_INTO, {})[key] = deliver
-        session = st.session_state.setdefault(_SESSION, uuid4().hex)
-        receipt = {"handled": handled, "session": session}
-        self._mount(key=key, data=data | receipt, on_outbox_change=deliver)
+        self._mount(key=key, data={**data, "handled": handled}, on_outbox_change=deliver)

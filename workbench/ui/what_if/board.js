@@ -8,7 +8,7 @@ export default function (component) {
 }
 
 function hostBoard(root) {
-  let [data, letters, board, name] = [];
+  let [data, letters, board, name, reminder] = [];
   const ahead = () => letters.waiting.map(({ event }) => event).filter(({ kind }) => kind !== "point");
 
   function show() {
@@ -20,7 +20,14 @@ function hostBoard(root) {
 
   function heard(edit) {
     letters.send(edit);
+    remind(4000);
     show();
+  }
+
+  // A server that was away has heard nothing. The waits grow, so that a slow one gets to finish.
+  function remind(wait) {
+    clearTimeout(reminder);
+    reminder = setTimeout(() => root.isConnected && ahead().length && (letters.post(), remind(1.5 * wait)), wait);
   }
 
   function answer(question, drafting) {
