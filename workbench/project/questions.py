@@ -87,8 +87,8 @@ class WhatIf:
             case [name]:
                 return f"Retract {nodes[name].title if name in nodes else name}"
             case []:
-                same = (self.target, self.state) == (before.target, before.state)
-                return "Change the method" if same else f"Ask about {nodes[self.target].title}"
+                same = (now.method, self.approximate) == (then.method, before.approximate)
+                return f"Ask about {nodes[self.target].title}" if same else "Change the method"
         return "Replace the findings" if new else "Clear the findings"
 
     @property

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from tests.shared_data import shared
+from workbench.bayes.board.served import served_answer
 from workbench.cli import main
 from workbench.project.questions import save_scenario
 from workbench.project.report.calculator import project_calculator
@@ -78,6 +80,22 @@ def test_what_a_browser_cannot_do_is_refused_by_name(tmp_path):
     with pytest.raises(wb.TooLarge, match="BOARD_PRODUCTS"):
         wb.save_calculator(wb.Network([*causes, *effects]), path)
     assert path.read_text() == before
+
+
+def test_the_server_advises_on_a_diagram_where_the_browser_cannot():
+    net = wb.load_network(shared("decisions/OilWildcatter.xml"))
+
+    def served(**evidence):
+        return served_answer(net, wb.Scenario("", evidence), "OilContents", None, net.nodes)
+
+    assert [(o["name"], round(o["worth"], 9)) for o in served()["action"]["options"]] == [
+        ("Yes", 22.5),
+        ("No", 20),
+    ]
+    assert served(Testing="Yes")["action"]["depends"] == ["TestResult"]
+    found = served(Testing="Yes", TestResult="diffuse")
+    assert found["action"]["options"][0]["name"] == "No"
+    assert dict(found["beliefs"])["OilContents"][0] == pytest.approx(0.3 / 0.41)
 
 
 def test_the_widget_and_python_share_findings():

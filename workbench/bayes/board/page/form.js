@@ -48,7 +48,7 @@ function formField(node, board, allWays) {
     });
     measure?.show(raw, finding, Boolean(blame));
     const range = node.curves && rangeWords(node);
-    let words = WAYS[way].prompt ?? (node.decision ? "A decision. Leave it open to be advised." : range ? `Takes ${range}` : "");
+    let words = WAYS[way].prompt ?? (node.decision ? (raw === null ? "A decision. Leave it open to be advised." : "Decided") : range ? `Takes ${range}` : "");
     if (fits && typeof finding === "number") words = `Counts as ${sharesWords(node, fits)}`;
     else if (fits && (finding.words || ownWay() !== way)) words = `Now: ${findingWords(node, finding)}`;
     setText(hint, blame || (forced ? "Set by intervention, not observed" : words));
