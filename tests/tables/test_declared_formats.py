@@ -112,3 +112,20 @@ def test_missing_codes_reach_labelled_columns(tmp_path):
         pd.DataFrame({"sex": [1, 2, 9]}), tmp_path / "a", variable_value_labels=labels
     )
     assert cells(wb.load_table(tmp_path / "a", missing=[9])["sex"]) == ["m", "f", None]
+
+
+def test_stata_keeps_labels_beside_missing_values_and_floats_as_entered(tmp_path):
+    sex, heat = pd.Categorical(["m", "f", None]), np.float32([37.1, 0.1, np.nan])
+    pd.DataFrame({"sex": sex, "heat": heat}).to_stata(tmp_path / "a.dta", write_index=False)
+    table = wb.load_table(tmp_path / "a.dta")
+    assert (cells(table["sex"]), cells(table["heat"])) == (["m", "f", None], [37.1, 0.1, None])
+    pyreadstat.write_dta(
+        pd.DataFrame({"sex": [1, "a", 2], "age": [61.5, 40.0, "b"]}),
+        tmp_path / "b.dta",
+        variable_value_labels={"sex": {1: "m", 2: "f", "a": "refused"}},
+        missing_user_values={"sex": ["a"], "age": ["b"]},
+    )
+    table = wb.load_table(tmp_path / "b.dta")
+    assert (cells(table["sex"]), cells(table["age"])) == (["m", None, "f"], [61.5, 40, None])
+    assert table["age"].dtype == float
+    assert "'.a'" in str(wb.reading_report(table).lines())

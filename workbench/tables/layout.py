@@ -103,6 +103,9 @@ def _titles(top: Rows, lengths: np.ndarray, header: bool | None) -> int:
     counts = [sum(map(bool, row)) for row in top]
     if header is False:
         return next((i for i, row in enumerate(top) if lengths[i] > 1 or is_number(row[0])), 0)
+    remarks = next((i for i, row in enumerate(top) if not row[0].startswith("#")), 0)
+    if remarks and evidence_of_header(top[remarks:]) == CERTAIN:
+        return remarks + _titles(top[remarks:], lengths[remarks:], header)
     usual = np.bincount(lengths).argmax()
     first = int((lengths == usual).argmax())
     if first and evidence_of_header(top[first:]) == CERTAIN:  # Titles that hold the separator.

@@ -15,6 +15,7 @@ from pyarrow import csv as arrow_csv
 from workbench.core import files
 from workbench.core.errors import UnreadableFile
 from workbench.core.reading import note
+from workbench.tables.cells import is_number
 from workbench.tables.formats import spaced
 from workbench.tables.grid import Column, Grid, check_cells
 
@@ -63,6 +64,10 @@ def read(content: bytes, name: str, encoding: str | None, separator: str | None)
 def _dialect(sample: str, separator: str | None) -> tuple[str, str]:
     """The separator and the quotation mark."""
     choices = separator or ",;\t|"
+    heading, *below = sample.splitlines() or [""]
+    if not separator and _is_one_column(heading, below):
+        note("guessed", "The header names one column, so commas were taken as decimal marks.")
+        return ";", '"'
     present = [sign for sign in choices if sign in sample] or [choices[0]]
     everywhere = present == [","] or all(present[0] in line for line in sample.splitlines())
     if len(present) == 1 and everywhere and "'" not in sample:  # There is nothing to choose from.
@@ -72,6 +77,15 @@ def _dialect(sample: str, separator: str | None) -> tuple[str, str]:
     dialect = clevercsv.Detector().detect(sample, delimiters=choices) if sample.strip() else None
     quote = "'" if dialect and dialect.quotechar == "'" else '"'
     return separator or (dialect and dialect.delimiter) or ",", quote
+
+
+def _is_one_column(heading: str, below: list[str]) -> bool:
+    """A lone column with decimal commas has no semicolon to show that its commas part nothing."""
+    if re.search("[,;\t|]", heading) or is_number(heading.strip()):
+        return False
+    plain = all(re.fullmatch(r"(-?\d+(,\d+)?|NA)?", line.strip()) for line in below)
+    row_names = all(line.startswith(f"{n},") for n, line in enumerate(below, 1))  # As from R.
+    return plain and not row_names and any("," in line for line in below)
 
 
 def _even_rows(

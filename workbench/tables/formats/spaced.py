@@ -7,6 +7,8 @@ from workbench.tables.cells import is_number
 from workbench.tables.units import is_unit
 
 _CELL = re.compile(r'"(?:[^"]|"")*+"(?!\S)|[^ \t]+')
+_ESCAPING = re.compile(r'"(?:[^"\\]|\\.)*+"(?!\S)')
+"""R's ``write.table`` puts a backslash before a quotation mark in a cell."""
 _LINE_END = re.compile(r"\r\n?|\n")
 _TITLES = 5
 """So many lines at the top may be a title, which can hold anything."""
@@ -15,7 +17,7 @@ _TITLES = 5
 def shows_spaces(sample: str, suffix: str) -> bool:
     """Whether spaces part the columns of these first lines."""
     lines = [line for line in _LINE_END.split(sample) if line.strip() and line[0] not in "#%"]
-    rows = [_CELL.findall(line) for line in lines]
+    rows = [*map(_cells, lines)]
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda cells: (widths[cells], cells), default=1)
     usual = [row for row in rows if len(row) == width]
@@ -37,7 +39,13 @@ def shows_spaces(sample: str, suffix: str) -> bool:
 
 def with_tabs(text: str) -> str:
     """The same lines with one tab between cells."""
-    return "\n".join("\t".join(_CELL.findall(line)) for line in _LINE_END.split(text))
+    return "\n".join("\t".join(_cells(line)) for line in _LINE_END.split(text))
+
+
+def _cells(line: str) -> list[str]:
+    if '\\"' in line and '"' not in _ESCAPING.sub("", line):
+        line = line.replace('\\"', '""')
+    return _CELL.findall(line)
 
 
 def _has_separator(row: list[str]) -> bool:

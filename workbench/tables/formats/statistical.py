@@ -6,6 +6,7 @@ from io import BytesIO
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from workbench.core import files
 from workbench.core.errors import listing
@@ -30,7 +31,7 @@ def read(
 
     reader = getattr(pyreadstat, f"read_{READERS[key]}")
     options: dict[str, Any] = {"dates_as_pandas_datetime": True}
-    if key == "spss":
+    if key in ("spss", "stata", "sas"):
         options["user_missing"] = True  # So that the report can name them.
     if encoding and key != "por":
         options["encoding"] = encoding
@@ -39,7 +40,8 @@ def read(
         check_cells(name, about.number_rows or 0, about.number_columns)
         frame, about = reader(BytesIO(content), **options)
     for title in frame:
-        column = _without_missing(frame[title], about.missing_ranges.get(title, ()))
+        column = _as_stored(frame[title], about.readstat_variable_types[title])
+        column = _without_missing(column, about.missing_ranges.get(title, ()))
         column = column.mask(column.isin([*codes(unknown), *unknown]))
         if labels := about.variable_value_labels.get(title):
             column = _labelled(column, labels)
@@ -52,6 +54,18 @@ def read(
     }:
         frame.attrs["descriptions"] = descriptions
     return frame
+
+
+def _as_stored(column: pd.Series, kind: str) -> pd.Series:
+    """Numbers as they were entered. pyreadstat gives objects where some are missing, such as .a."""
+    if kind != "string" and column.dtype.kind == "O":
+        tagged = column.map(lambda cell: isinstance(cell, str)).astype(bool)
+        column = column.astype(object).mask(tagged, "." + column[tagged].astype(str))
+        column = _masked(column, tagged, "the file declares").infer_objects()
+    if kind == "float" and column.dtype.kind == "f":  # In four bytes, 37.1 is 37.099998.
+        digits = pa.array(column.to_numpy("float32")).cast(pa.string())
+        column = pd.Series(digits.cast(pa.float64()).to_numpy(), name=column.name)
+    return column
 
 
 def _without_missing(column: pd.Series, ranges: Any) -> pd.Series:
