@@ -220,3 +220,35 @@ def test_damaged_files_raise_nothing_but_our_errors(suffix):
 def test_another_format_is_refused_by_its_name():
     with pytest.raises(wb.WorkbenchError, match="OpenMarkov"):
         load('<?xml version="1.0"?><ProbModelXML formatVersion="0.2.0"/>')
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.net",
+            'net { } node M. Work { states = ("no" "yes"); } node Work { states = ("a" "b"); } '
+            "potential ( M. Work ) { data = (0.3 0.7); } "
+            "potential ( Work | M. Work ) { data = ((0.1 0.9)(0.2 0.8)); }",
+        ),
+        (
+            "a.bif",
+            "network unknown { } variable M. Work { type discrete [ 2 ] { no, yes }; } "
+            "variable Work { type discrete [ 2 ] { a, b }; } "
+            "probability ( M. Work ) { table 0.3, 0.7; } "
+            "probability ( Work | M. Work ) { (no) 0.1, 0.9; (yes) 0.2, 0.8; }",
+        ),
+    ],
+)
+def test_names_with_spaces_as_bnlearn_writes_them(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    node = wb.load_network(tmp_path / name).nodes["Work"]
+    assert node.parents == ("M. Work",)
+    assert node.cpt.tolist() == [[0.1, 0.9], [0.2, 0.8]]
+
+
+@pytest.mark.parametrize(("ending", "title"), [("dsl", "DSL"), ("jgum", "own"), ("bgum", "own")])
+def test_pyagrums_other_formats_are_refused_by_name(tmp_path, ending, title):
+    gum.saveBN(gum.fastBN("a->b"), str(path := tmp_path / f"a.{ending}"))
+    with pytest.raises(wb.UnreadableFile, match=f"{title} format"):
+        wb.load_network(path)

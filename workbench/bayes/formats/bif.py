@@ -41,15 +41,21 @@ def read(text: str, draft: Draft) -> None:
     draft.note = note_in(text, "//")
     text = draft.text = without_c_comments(text)
     at, end = len(text) - len(text.lstrip()), len(text)
+    spaced: set[str] = set()
     while at < end:
         if not (block := _BLOCK.match(text, at)):
             raise Malformed("expected a whole network, variable or probability block.", at)
         kind, head, body = block.groups()
         if kind == "variable":
-            _declare(draft, head.strip().strip('"'), body, at)
+            _declare(draft, name := head.strip().strip('"'), body, at)
+            if " " in name:
+                spaced.add(name)
         elif kind == "probability":
             node, bar, given = head.strip().removeprefix("(").removesuffix(")").partition("|")
-            family = (node.strip().strip('"'), *_names(given)) if bar else _names(node) or ("",)
+            if bar:
+                family = (node.strip().strip('"'), *_nodes(given, spaced))
+            else:
+                family = _nodes(node, spaced) or ("",)
             draft.tables.append(Table(family[0], family[1:], partial(_cells, body), at))
         elif "property" in body:
             draft.drop("properties of the network")
@@ -69,6 +75,11 @@ def _declare(draft: Draft, name: str, body: str, at: int) -> None:
             variable.position = point(value)
         elif value.strip() != "None":  # pgmpy writes "weight = None" on every variable.
             draft.drop("properties", name)
+
+
+def _nodes(text: str, spaced: set[str]) -> States:
+    """bnlearn does not quote a name that holds a space."""
+    return (text.strip(),) if text.strip() in spaced else _names(text)
 
 
 def _names(text: str, expected: int = 0) -> States:

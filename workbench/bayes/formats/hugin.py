@@ -56,22 +56,38 @@ def read(text: str, draft: Draft) -> None:
     at = len(text) - len(text.lstrip())
     if wrapper := _CLASS.match(text, at):
         at, text = wrapper.end(), text.removesuffix("}")
-    end = len(text)
+    end, spaced = len(text), list[Variable]()
     while at < end:
         block = _BLOCK.match(text, at)
         head = _words(block[1].replace("|", " ")) if block else []
         if not block or not (len(head) > 1 or head == ["net"]) or head[0] == "class":
             raise Malformed("expected a whole net, node or potential block.", at)
         if head[0] == "potential":
-            _tabulate(draft, head[1], tuple(head[2:]), block[2], at)
+            family = _family(head[1:], spaced, at) if spaced else head[1:]
+            _tabulate(draft, family[0], tuple(family[1:]), block[2], at)
         elif head[0] != "net":
             _declare(draft, head, block[2], at)
+            if head[0] == "node" and len(head) > 2:
+                spaced = draft.variables
         elif described := block[2].partition("HR_Desc")[2]:
             draft.description = "".join(_texts(described.partition("\n")[0])[:1])
         at = block.end()
     flipped = _upside_down({each.name: each.position for each in draft.variables if each.position})
     for variable in draft.variables:
         variable.position = flipped.get(variable.name)
+
+
+def _family(words: list[str], variables: list[Variable], at: int) -> list[str]:
+    """The names that these words spell, where some hold a space."""
+    names = {variable.name for variable in variables}
+    ways: list[list[list[str]]] = [[[]]]
+    for end in range(1, len(words) + 1):
+        last = {start: " ".join(words[start:end]) for start in range(end)}
+        ways.append([[*way, n] for i, n in last.items() if n in names for way in ways[i]][:2])
+    if len(ways[-1]) > 1:
+        reason = f"spaces in names let {' '.join(words)!r} be read in two ways. Use BIF for it."
+        raise Malformed(reason, at)
+    return ways[-1][0] if ways[-1] else words
 
 
 def _with_quotes(found: re.Match[str]) -> str:
@@ -88,8 +104,8 @@ def _upside_down(places: Mapping[str, Point]) -> dict[str, Point]:
 
 def _declare(draft: Draft, head: list[str], body: str, at: int) -> None:
     *words, name = head
-    if words[0] == "node" and len(words) > 1:
-        raise Malformed(f"the name {' '.join(head[1:])!r} has a space. Use BIFXML for it.", at)
+    if words[0] == "node":  # bnlearn and pyAgrum write a name as it is, spaces included.
+        words, name = words[:1], " ".join(head[1:])
     if words[0] == "instance":
         words, name = words[:1], head[1].rstrip(":")
     plain = words in (["node"], ["discrete", "node"])
@@ -101,7 +117,7 @@ def _declare(draft: Draft, head: list[str], body: str, at: int) -> None:
     if not any(states):  # Hugin leaves the labels of numbered, interval and boolean states empty.
         spans = [f"{low} - {high}" for low, high in pairwise(values)]
         named = {"boolean": ["false", "true"], "interval": spans}
-        states = named.get(subtype, values) or states
+        states = named.get(subtype, values) or [f"state{n}" for n in range(len(states))]
     elif values and subtype != "interval" and states != values:
         draft.drop("numbers attached to the states", name)
     variable = Variable(name, tuple(states), at, kind, "".join(_texts(given.get("label", ""))))

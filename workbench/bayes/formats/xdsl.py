@@ -75,10 +75,11 @@ def read(root: etree._Element, draft: Draft) -> None:
 
 def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
     name, tag, at = element.get("id", ""), element.tag, element.sourceline
-    states, words, cells = [], {}, ""
+    states, words, cells, labelled = [], {}, "", False
     for child in element:
         if (key := child.tag) == "state":
             states.append(child.get("id", ""))
+            labelled = labelled or bool(child.get("label"))
         elif key in ("probabilities", "utilities"):
             cells = child.text or ""
         else:
@@ -87,6 +88,10 @@ def _declare(draft: Draft, element: etree._Element, by_agrum: bool) -> None:
     draft.variables.append(variable := Variable(name, tuple(states), at, kind))
     if "intervals" in words:
         variable.bins = intervals.between(words["intervals"], name, len(states), at)
+    if labelled:
+        draft.drop("labels of the states", name)
+    if "diagtype" in element.attrib:
+        draft.drop("roles in diagnosis", name)
     if "property" in words:
         draft.drop("properties", name)
     table = Table(name, tuple(words.get("parents", ())), cells, at)
