@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyoxigraph as ox
 
 from workbench.ontology.store import Ontology, Problem, from_ids
-from workbench.ontology.terms import XSD, Triple
+from workbench.ontology.terms import RDF, XSD, Triple
 
 _BATCH = 20_000
 _SHARING = 16
@@ -22,6 +22,7 @@ _SCHEME = "[A-Za-z][A-Za-z0-9+.-]*:"
 _IRI = f"<{_SCHEME}[^{_FORBIDDEN}]*>"
 _UNFIT, _ABSOLUTE = re.compile(f"[{_FORBIDDEN}]"), re.compile(_SCHEME)
 _LANGUAGE = "[a-z]+(-[a-z0-9]+)*"
+_PLAIN = rf"(?s)(.*)@((?i:{_LANGUAGE})?)"
 _ESCAPE = r'\\(["\\nrtbf]|u00(0[0-7BEF]|1[0-9A-F]|7F))'
 _QUOTED = rf'"([^"\\\x00-\x1f\x7f\x{{fffe}}\x{{ffff}}]|{_ESCAPE})*"'
 _TERM = rf"^({_IRI}|_:[\w-]+|{_QUOTED}(@{_LANGUAGE}|\^\^{_IRI})?)$"
@@ -102,6 +103,8 @@ class Interner:
 
     def literal(self, text: str, datatype: str | None, language: str | None) -> str:
         """A literal in N-Triples form."""
+        if datatype == RDF.PlainLiteral and (parts := re.fullmatch(_PLAIN, text)):
+            text, language, datatype = parts[1], parts[2], None
         quoted = str(ox.Literal(text))
         if language:
             tag = language.strip().lower().replace("_", "-")

@@ -231,3 +231,22 @@ def test_rdf_at_the_edges_of_its_standards():
         assert load(ontology_bytes(onto, suffix)).objects(EX.A, RDFS.label) == [
             literal("H<sub>2</sub>O &amp; salt", RDF.XMLLiteral)
         ]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ('Ontology(AnnotationAssertion(rdfs:label <x:a> "b@"^^rdf:PlainLiteral))', '"b"'),
+        ('Ontology(AnnotationAssertion(rdfs:label <x:a> "b@en"^^rdf:PlainLiteral))', '"b"@en'),
+        (
+            '<Ontology xmlns="http://www.w3.org/2002/07/owl#"><AnnotationAssertion>'
+            '<AnnotationProperty abbreviatedIRI="rdfs:label"/><IRI>x:a</IRI><Literal datatypeIRI='
+            '"http://www.w3.org/1999/02/22-rdf-syntax-ns#PlainLiteral">b@c.org</Literal>'
+            "</AnnotationAssertion></Ontology>",
+            '"b@c.org"',
+        ),
+    ],
+)
+def test_the_owl_apis_plain_literals_are_plain_text(tmp_path, text, label):
+    (path := tmp_path / "a.owl").write_text(text)
+    assert [value for _, _, value in wb.load_ontology(path).triples(s="x:a")] == [label]

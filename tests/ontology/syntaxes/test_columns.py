@@ -19,3 +19,8 @@ def test_numbers_are_values_unless_they_name_things_and_short_lines_are_reported
     assert onto.objects(f"{NAMESPACE}1", f"{NAMESPACE}age") == [literal(61)]
     assert onto.objects(f"{NAMESPACE}2", f"{NAMESPACE}under") == [f"{NAMESPACE}3"]
     assert ["line 8", "dropped"] in notes(onto)
+
+
+def test_wordnet_codes_are_names_even_where_they_are_no_subject():
+    onto = loaded("00260881\t_like\t00260622\n10260881\tage\t52\n", "test.txt")
+    assert {value for _, _, value in onto.triples()} == {f"{NAMESPACE}00260622", literal(52)}

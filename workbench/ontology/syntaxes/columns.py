@@ -26,7 +26,7 @@ _TITLES = re.compile(
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _LITERAL = re.compile(r'"(.*)"(?:@([A-Za-z-]+)|\^\^(\S+))?', re.DOTALL)
 _UNSAFE = re.compile(r"[^\w.~():,'!*+-]")
-_SAMPLE = 200
+_SAMPLE, _YEAR_DIGITS = 200, 4
 
 
 def separator(text: str) -> str | None:
@@ -82,7 +82,8 @@ def read(text: str, mark: str, name: str, interner: Interner) -> dict[str, str]:
         what = f"Left out {counted(len(broken), 'line')} without exactly three cells."
         note("dropped", what, broken[0])
     subjects = {s for s, _, _ in rows}
-    linking = {p for _, p, o in rows if o in subjects or not _NUMBER.fullmatch(o)}
+    coded = _code_pattern(subjects).fullmatch
+    linking = {p for _, p, o in rows if o in subjects or not _NUMBER.fullmatch(o) or coded(o)}
     if measured := sorted({p for _, p, _ in rows} - linking):
         note("guessed", f"The values of {listing(measured)} were read as numbers.")
 
@@ -109,6 +110,13 @@ def read(text: str, mark: str, name: str, interner: Interner) -> dict[str, str]:
         (iri(s), RDF.type if p == "a" else iri(p), value(p, o)) for s, p, o in rows
     )
     return {"": NAMESPACE}
+
+
+def _code_pattern(subjects: set[str]) -> re.Pattern[str]:
+    """Digits that name something: padded with zeros, or as long as every subject, as in WordNet."""
+    widths = {len(subject) if subject.isdigit() else 0 for subject in subjects}
+    alike = len(widths) == 1 and max(widths) > _YEAR_DIGITS
+    return re.compile(rf"0[0-9]{{{_YEAR_DIGITS},}}|[0-9]{{{max(widths) if alike else 0}}}")
 
 
 def _named(cell: str) -> str:

@@ -141,6 +141,8 @@ def _read_owl(root: etree._Element, name: str, interner: Interner) -> dict[str, 
         element.text = _absolute(element.text or "", base)
     for element in (root, *root.iter("{*}Literal")):
         element.text = element.text or ""  # The parser never finds the end of <Literal/>.
+        if element.get("datatypeIRI") == RDF.PlainLiteral:  # So the OWL API marks plain text.
+            del element.attrib["datatypeIRI"]
     declared = {prefix.get("name") for prefix in root.iterfind("{*}Prefix")}
     for prefix, iri in STANDARD_PREFIXES.items():
         if prefix not in declared:
