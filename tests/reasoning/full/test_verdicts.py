@@ -263,3 +263,38 @@ def test_a_subsumption_by_merged_links_needs_no_defined_class():
         "SubObjectPropertyOf(:r :t) FunctionalObjectProperty(:t) ClassAssertion(:A :a)"
     )
     assert wb.Reasoner(onto).degree("a", "B") == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "EquivalentClasses(:C ObjectComplementOf(:B)) DisjointClasses(:A :B)",
+        "SubClassOf(:A ObjectHasValue(:r :a)) InverseFunctionalObjectProperty(:r) "
+        "ObjectPropertyAssertion(:r :c :a) ClassAssertion(:C :c)",
+        "SubClassOf(:A ObjectOneOf(:c)) ObjectPropertyRange(:r :C) "
+        "ObjectPropertyAssertion(:r :c :c)",
+    ],
+)
+def test_subsumptions_that_the_classifier_alone_misses(body):
+    assert ours(functional(body)) == (set(), {(f"{EX}A", f"{EX}C")})
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "SubClassOf(:A ObjectComplementOf(ObjectMaxCardinality(2 :r ObjectOneOf(:a :b))))",
+        "SubClassOf(:A ObjectComplementOf(ObjectMaxCardinality(2 ObjectInverseOf(:r) :B))) "
+        "InverseFunctionalObjectProperty(:r)",
+    ],
+)
+def test_a_denied_count_can_empty_a_class(body):
+    assert wb.check_logic(functional(body)).unsatisfiable == [f"{EX}A"]
+
+
+def test_counting_in_a_class_bounded_by_denial_is_not_called_consistent():
+    onto = functional(
+        "EquivalentClasses(:B ObjectComplementOf(ObjectOneOf(:c))) "
+        "ObjectPropertyRange(:s ObjectExactCardinality(2 :s ObjectComplementOf(:B))) "
+        "ObjectPropertyAssertion(:s :a :b)"
+    )
+    assert not wb.check_logic(onto).consistent

@@ -1,9 +1,9 @@
 """Where rustdl is known to miss contradictions, so that its "consistent" shows nothing."""
 
 from workbench.ontology.axioms import model as ax
-from workbench.ontology.expressions import Count, Inverse, OneOf, Property, Some, Value, named
+from workbench.ontology.expressions import Count, Inverse, Not, OneOf, Property, Some, Value, named
 from workbench.ontology.terms import is_literal
-from workbench.reasoning.full.theory import Theory, parts_of
+from workbench.reasoning.full.theory import Theory, parts_of, signature
 
 _REASON = "Links that lead to a named individual are counted, which the reasoner may get wrong."
 
@@ -49,7 +49,24 @@ def miscounted(theory: Theory) -> dict[ax.Axiom, str]:
                 counted.append((axiom, role))
             case ax.Characteristic(role, ax.Trait.INVERSE_FUNCTIONAL):
                 counted.append((axiom, _reverse(role)))
-    return {axiom: _REASON for axiom, role in counted if role in back}
+    return {axiom: _REASON for axiom, role in counted if role in back} | _by_denial(parts, counts)
+
+
+def _by_denial(
+    parts: list[tuple[ax.Axiom, object]], counts: list[tuple[ax.Axiom, Count]]
+) -> dict[ax.Axiom, str]:
+    """Nor does it count well in a class that is bounded by saying who is outside it."""
+    denied = {
+        name
+        for axiom, part in parts
+        if isinstance(part, Not) and isinstance(part.part, OneOf)
+        for name in signature(axiom)
+    }
+    return {
+        axiom: "It counts in a class that is defined by who is not in it."
+        for axiom, count in counts
+        if count.count > 1 and any(name in denied for name in signature((count.filler or "",)))
+    }
 
 
 def _reverse(role: Property) -> Property:

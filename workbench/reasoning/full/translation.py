@@ -68,7 +68,7 @@ class Translation:
             lines += self._key(key)
         lines += [f"Declaration(Class({self._class(iri)}))" for iri in [*wanted, *self.classes]]
         lines += [*self._data(), *self._built_in(), *self._choices]
-        lines += [f"EquivalentClasses({name} {text})" for text, name in self._shorthands.items()]
+        lines += [_equivalence(name, text) for text, name in self._shorthands.items()]
         self.text = "\n".join([f"Prefix(owl:=<{OWL}>)", "Ontology(", *_without_twins(lines), ")"])
 
     def _fresh(self) -> str:
@@ -110,6 +110,10 @@ class Translation:
                 return joined("ObjectIntersectionOf", [*map(self._class, parts)], THING)
             case Or(parts):
                 return joined("ObjectUnionOf", [*map(self._class, parts)], NOTHING)
+            case Not(Count(role, bound, number, kind)):  # rustdl misses clashes of a denied count.
+                fewer = [Count(role, "max", number - 1, kind)] * (bound != "max" and number > 0)
+                more = [Count(role, "min", number + 1, kind)] * (bound != "min")
+                return self._class(Or((*fewer, *more)))
             case Not(part):
                 return f"ObjectComplementOf({self._class(part)})"
             case OneOf(members) if not any(map(is_literal, members)):
@@ -192,7 +196,7 @@ class Translation:
             case ax.SubClassOf(sub, sup):
                 yield f"SubClassOf({premise(sub)} {kind(sup)})"
             case ax.EquivalentClasses(first, second):
-                yield f"EquivalentClasses({premise(first)} {premise(second)})"
+                yield _equivalence(premise(first), premise(second))
             case ax.DisjointClasses((first, second)) if first == second:
                 yield f"SubClassOf({premise(first)} {NOTHING})"
             case ax.DisjointClasses(members) if len(members) > 1:
@@ -343,6 +347,13 @@ class Translation:
                 yield f"ObjectPropertyDomain({name} {OBJECT})"
                 if iri not in self._families:
                     yield f"ObjectPropertyRange({name} {OBJECT})"
+
+
+def _equivalence(one: str, other: str) -> str:
+    """Of a class that is defined as a complement, rustdl uses only one direction."""
+    if any(side.startswith("ObjectComplementOf(") for side in (one, other)):
+        return f"SubClassOf({one} {other}) SubClassOf({other} {one})"
+    return f"EquivalentClasses({one} {other})"
 
 
 def _without_twins(lines: list[str]) -> list[str]:
