@@ -4,7 +4,7 @@ import streamlit as st
 
 from workbench.project.completeness import checked_subject
 from workbench.ui import session, widgets
-from workbench.ui.completeness import inputs, structure, suggestions, tables
+from workbench.ui.completeness import inputs, questions, structure, suggestions, tables
 
 widgets.heading("Completeness", "Find the facts that are probably true but not yet stated.")
 subject = checked_subject(session.project())
@@ -31,6 +31,7 @@ with headline, st.container(horizontal=True, vertical_alignment="center", gap="m
 
 panels = {
     "Suggestions": suggestions.suggestions_panel,
+    "Ask the expert": questions.questions_panel,
     "By relation": tables.overview_panel,
     "Cross table": tables.cross_table_panel,
     "Lattice": structure.lattice_panel,
@@ -42,8 +43,10 @@ widgets.tabbed(panels, "completeness:tab", view)
 widgets.python_lines(
     [
         "from workbench.project.completeness import project_overview",
+        "from workbench.project.exploration import project_exploration",
         "",
         "overview = project_overview(project)",
         "overview.suggestions",
+        "asking = project_exploration(project)",
     ]
 )

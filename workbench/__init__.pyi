@@ -67,6 +67,8 @@ from .bridge.storage.extraction import merge_networks as merge_networks
 from .bridge.storage.writing import embed_network as embed_network
 from .bridge.suggestion import suggest_network as suggest_network
 from .completeness.contexts.relations import relation_context as relation_context
+from .completeness.degrees import fuzzy_context as fuzzy_context
+from .completeness.exploring.exploration import Exploration as Exploration
 from .completeness.overview import check_ontology as check_ontology
 from .completeness.overview import compare_versions as compare_versions
 from .completeness.report import check_completeness as check_completeness

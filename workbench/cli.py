@@ -5,7 +5,7 @@ import gc
 import logging
 import os
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, BooleanOptionalAction, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -111,6 +111,22 @@ def _completeness(parser: ArgumentParser) -> None:
     _table_writing(parser)
 
 
+def _explore(parser: ArgumentParser) -> None:
+    """Put questions to an expert until all rules between some classes are known."""
+    parser.add_argument("files", nargs="+", metavar="FILE", help=f"{_ONTOLOGY}; or a context")
+    parser.add_argument(
+        "--answers", required=True, metavar="FILE", help="a .json file to keep them in and resume"
+    )
+    parser.add_argument("--about", metavar="CLASS", help="confine the questions to this class")
+    parser.add_argument("--ask", action="append", metavar="NAME", help="a class or an attribute")
+    parser.add_argument(
+        "--closed", action=BooleanOptionalAction, help="an empty cell means no (default: in tables)"
+    )
+    parser.add_argument("--save", metavar="FILE", help="the ontology or .cxt with the answers")
+    _table_reading(parser)
+    _table_writing(parser)
+
+
 def _match(parser: ArgumentParser) -> None:
     """Find the entities of two ontologies that mean the same."""
     parser.add_argument("source")
@@ -196,6 +212,7 @@ _COMMANDS = {
     "predict": ("networks", _predict),
     "check": ("ontologies", _check),
     "completeness": ("ontologies", _completeness),
+    "explore": ("exploring", _explore),
     "match": ("ontologies", _match),
     "axioms": ("ontologies", _axioms),
     "report": ("projects", _report),

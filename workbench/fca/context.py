@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from hashlib import sha256
@@ -17,8 +17,9 @@ from workbench import limits
 from workbench.core.arguments import checked
 from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
 from workbench.core.results import Result
-from workbench.core.sparse import Indices, from_cells
+from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.words import counted, with_article
+from workbench.fca.degrees import Cuts, are_degrees, cut
 from workbench.fca.scaling import Scale, indexed_by, scale
 from workbench.tables.columns import naming_column
 
@@ -31,10 +32,13 @@ class Meaning:
 
     ``stated`` holds the facts that someone wrote down, and the crosses are what they entail. Where
     a column of a table gave several attributes, ``sources`` numbers the column of each attribute.
+    Where the attributes stand for degrees, ``cuts`` says for which.
     """
 
-    def __init__(self, stated: sparse.csr_array, sources: Indices | None = None) -> None:
-        self.stated, self.sources = stated, sources
+    def __init__(
+        self, stated: sparse.csr_array, sources: Indices | None = None, cuts: Cuts | None = None
+    ) -> None:
+        self.stated, self.sources, self.cuts = stated, sources, cuts
 
     def stating(self, stated: sparse.csr_array) -> Self:
         """The same meaning for other facts."""
@@ -63,12 +67,15 @@ class Meaning:
 
 @checked
 class Context(Result):
-    """An immutable table of crosses, objects by attributes.
+    """An immutable table of crosses or degrees, objects by attributes.
 
     - ``table``: a DataFrame, a dictionary of columns, an array or a SciPy sparse matrix. ``True``,
       ``1``, ``x`` and ``yes`` are crosses; a missing value is not. One column may name the objects.
+      Numbers from 0 to 1 are degrees. Each that occurs gives an attribute, such as ``sweet ≥ 0.5``,
+      so that none is lost, and ``.degrees`` gives them back.
     - ``scales``: how a column with other values becomes several attributes: ``"nominal"``,
-      ``"ordinal"``, ``"interordinal"``, ``"bins"`` or a list of cuts. By default its type decides.
+      ``"ordinal"``, ``"interordinal"``, ``"bins"``, ``"degrees"`` or a list of cuts. By default
+      its values decide.
     - ``name``: what pages and files call it.
 
     >>> import workbench as wb
@@ -88,6 +95,9 @@ class Context(Result):
     ) -> None:
         if sparse.issparse(table):
             cells = table.tocoo()
+            if are_degrees(cells.data):
+                self._fill(range(table.shape[0]), *_graded(range(table.shape[1]), cells), name)
+                return
             ticked = np.nan_to_num(cells.data) != 0
             crosses = from_cells(cells.row[ticked], cells.col[ticked], table.shape)
             self._fill(range(table.shape[0]), range(table.shape[1]), Meaning(crosses), name)
@@ -102,8 +112,8 @@ class Context(Result):
                 "Use load_context for a file and relation_context for an ontology."
             )
         frame = indexed_by(frame, naming_column(frame))
-        attributes, crosses, sources = scale(frame, scales or {})
-        self._fill(frame.index, attributes, Meaning(crosses, sources), name)
+        attributes, crosses, sources, cuts = scale(frame, scales or {})
+        self._fill(frame.index, attributes, Meaning(crosses, sources, cuts), name)
 
     def _fill(
         self,
@@ -129,7 +139,19 @@ class Context(Result):
         return pd.DataFrame(self.crosses.toarray(), self.objects, self.attributes, copy=False)
 
     @property
+    def degrees(self) -> pd.DataFrame:
+        """Numbers from 0 to 1, objects by attributes. A graded attribute is one column."""
+        if (cuts := self.meaning.cuts) is None:
+            return self.table.astype(float)
+        return cuts.degrees(self.crosses).set_axis(self.objects)
+
+    @property
     def summary(self) -> str:
+        if cuts := self.meaning.cuts:
+            return (
+                f"{counted(self.shape[0], 'object')}, {counted(len(cuts.names), 'attribute')}, "
+                f"{counted(len(np.unique(cuts.levels)), 'degree')} above 0."
+            )
         sizes = *self.shape, self.crosses.nnz
         return ", ".join(map(counted, sizes, ("object", "attribute", "cross"))) + "."
 
@@ -155,7 +177,8 @@ class Context(Result):
     def intent(self, objects: Iterable[Hashable]) -> list[Hashable]:
         """Returns the attributes that all these ``objects`` have."""
         rows = [self.row(name) for name in objects]
-        return self.attributes[self.crosses[rows].sum(axis=0) == len(rows)].tolist()
+        shared = self.crosses[rows].sum(axis=0) == len(rows)
+        return self.attributes[worth_naming(self, shared)].tolist()
 
     def extent(self, attributes: Iterable[Hashable]) -> list[Hashable]:
         """Returns the objects that have all these ``attributes``."""
@@ -165,6 +188,8 @@ class Context(Result):
     def with_crosses(self, cells: Iterable[tuple[Hashable, Hashable]]) -> Context:
         """Returns a copy with these (object, attribute) ``cells`` and whatever they entail."""
         places = [(self.row(name), self.column(attribute)) for name, attribute in cells]
+        if cuts := self.meaning.cuts:
+            places = [(row, lower) for row, column in places for lower in cuts.implied(column)]
         rows, columns = np.array(places, int).reshape(-1, 2).T
         added = from_cells(rows, columns, self.shape)
         meaning = self.meaning.stating(self.meaning.stated + added)
@@ -189,6 +214,8 @@ class Context(Result):
         return concepts.Context(objects, attributes, self.table.to_numpy().tolist())
 
     def _repr_html_(self) -> str:
+        if self.meaning.cuts:
+            return f"<p>{self.summary}</p>{self.degrees.iloc[:20, :20].to_html()}"
         corner = part_of(self, slice(20), slice(20)).table
         return f"<p>{self.summary}</p>{corner.map(lambda cross: '×' if cross else '').to_html()}"
 
@@ -200,6 +227,23 @@ def context_of(
     context = Context.__new__(Context)
     context._fill(objects, attributes, meaning, name)
     return context
+
+
+def graded_context(
+    objects: Iterable[Hashable], attributes: Sequence[Hashable], degrees: sparse.sparray, name: str
+) -> Context:
+    """The context that keeps a matrix of degrees."""
+    return context_of(objects, *_graded(attributes, degrees), name)
+
+
+def _graded(names: Sequence[Hashable], degrees: sparse.sparray) -> tuple[list[Hashable], Meaning]:
+    attributes, crosses, cuts = cut(names, degrees)
+    return attributes, Meaning(crosses, cuts.owners, cuts) if len(cuts.raised) else Meaning(crosses)
+
+
+def worth_naming(context: Context, sets: Mask) -> Mask:
+    """Sets of attributes, with only the highest degree of each that is graded."""
+    return context.meaning.cuts.highest(sets) if context.meaning.cuts else sets
 
 
 def part_of(context: Context, rows: Any, columns: Any) -> Context:

@@ -11,7 +11,7 @@ from workbench.core.arguments import Whole, checked
 from workbench.core.errors import TooLarge, listing
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import GraphEdge, GraphNode
-from workbench.fca.context import Context, part_of
+from workbench.fca.context import Context, part_of, worth_naming
 from workbench.fca.lattices import Lattice
 
 DRAWN_CONCEPTS = 300
@@ -45,6 +45,7 @@ def lattice_diagram(lattice: Lattice, selected: Whole | None = None) -> Drawing:
     for concept, intent in enumerate(intents):
         inside = crosses @ intent.astype(np.int32) == intent.sum()
         own_objects = context.objects[inside & (np.diff(crosses.indptr) == intent.sum())]
+        intent = worth_naming(context, intent)
         own_attributes = context.attributes[intent & (crosses.sum(axis=0) == supports[concept])]
         whole = context.objects[inside], context.attributes[intent]
         nodes.append(_node(concept, own_objects, own_attributes, *whole, concept == selected))

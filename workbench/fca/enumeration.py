@@ -166,10 +166,11 @@ def _add_rule(rules: Rules, count: int, premise: Bits, closure: Bits, support: i
 
 @kernel
 def walk(  # noqa: C901
-    table: Table, min_support: int, found: Concepts, rules: Rules, patience: int
+    table: Table, min_support: int, found: Concepts, rules: Rules, known: int, patience: int
 ) -> tuple[int, int]:
     """Fill ``found`` with the concepts that have objects, and ``rules`` if it has room for any.
 
+    The first ``known`` rules are taken for granted, and the basis is the least beside them.
     Returns both counts, or -1 twice when the room or the ``patience`` for rules ran out.
     """
     attributes, words = len(table.columns), table.rows.shape[1]
@@ -189,7 +190,7 @@ def walk(  # noqa: C901
         _close(table, extents, 0, intents, 0)
     else:
         _copy(everything, intents[0])
-    rule_count = _add_rule(rules, 0, held, intents[0], len(table.rows)) if with_rules else 0
+    rule_count = _add_rule(rules, known, held, intents[0], len(table.rows)) if with_rules else 0
     _copy(intents[0], found.intents[0])
     found.supports[0], found.depths[0] = len(table.rows), 0
     count, depth = 1, 0

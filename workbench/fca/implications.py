@@ -55,7 +55,8 @@ def implications(context: Context | Any, min_support: Amount = 0) -> Implication
       1. A rule with support 0 says that its premise never occurs; 1 leaves those out.
 
     Returns rules whose ``.table`` has ``premise``, ``conclusion`` and ``support``. If there are too
-    many, a ``wb.TooLarge`` proposes a support that fits.
+    many, a ``wb.TooLarge`` proposes a support that fits. Of a context with degrees the rules are
+    graded, such as ``fizzy ≥ 1`` to ``sweet ≥ 0.5``. None says that a degree implies a lower one.
 
     >>> import workbench as wb
     >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})

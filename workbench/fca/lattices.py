@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from workbench import limits
 from workbench.core.arguments import Amount, Whole, checked
+from workbench.core.errors import TooLarge
 from workbench.core.results import Result
 from workbench.core.sparse import Indices, Mask
 from workbench.core.words import counted
-from workbench.fca.context import Context
+from workbench.fca.context import Context, worth_naming
 from workbench.fca.enumeration import Concepts, link
 from workbench.fca.mining import Miner, NeedsSupport
 
@@ -45,9 +47,8 @@ class Lattice(Result):
     def __getitem__(self, concept: int) -> Concept:
         intent = self.intents([range(len(self))[concept]])[0]
         extent = self.context.crosses @ intent.astype(np.int32) == intent.sum()
-        return Concept(
-            self.context.objects[extent].tolist(), self.context.attributes[intent].tolist()
-        )
+        shared = self.context.attributes[worth_naming(self.context, intent)]
+        return Concept(self.context.objects[extent].tolist(), shared.tolist())
 
     @property
     def fingerprint(self) -> str:
@@ -84,6 +85,16 @@ class Lattice(Result):
         return self._rows(len(self))
 
     @property
+    def degrees(self) -> pd.DataFrame:
+        """A row a concept: the least degree to which its objects have each attribute."""
+        if len(self) * self.context.shape[1] > limits.TABLE_CELLS // 8:
+            raise TooLarge(f"{self.summary} That is too many for a table. Raise min_support.")
+        intents = self.intents(np.arange(len(self), dtype=np.int32))
+        if cuts := self.context.meaning.cuts:
+            return cuts.degrees(intents)
+        return pd.DataFrame(intents.astype(float), columns=self.context.attributes)
+
+    @property
     def summary(self) -> str:
         floor = f" of {self.min_support:,} or more objects" if self.min_support else ""
         return f"{counted(len(self), 'concept')}{floor}."
@@ -99,6 +110,7 @@ class Lattice(Result):
 
 def named(context: Context, sets: Mask) -> list[tuple[Hashable, ...]]:
     """Each row of booleans as a tuple of attributes."""
+    sets = worth_naming(context, sets)
     names = context.attributes.to_numpy(object)[np.nonzero(sets)[1]].tolist()
     ends = np.cumsum(sets.sum(axis=1)).tolist()
     return [tuple(names[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
@@ -112,7 +124,8 @@ def lattice(context: Context | Any, min_support: Amount = 0) -> Lattice:
     - ``min_support``: the fewest objects of a concept, as a number or as a share below 1.
 
     Returns a lattice with ``len()``, ``.table``, ``.covers`` and a concept at each index. If there
-    are too many concepts, a ``wb.TooLarge`` proposes a support that fits.
+    are too many concepts, a ``wb.TooLarge`` proposes a support that fits. Of a context with
+    degrees it is the one-sided fuzzy lattice, and ``.degrees`` has each concept's least degrees.
 
     >>> import workbench as wb
     >>> pets = wb.Context({"name": ["Rex", "Tom", "Nemo"], "barks": [1, 0, 0], "furry": [1, 1, 0]})

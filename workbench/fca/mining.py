@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench import limits
 from workbench.core.errors import TooLarge, WorkbenchError
-from workbench.core.sparse import Mask
+from workbench.core.sparse import Mask, from_cells
 from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context, as_context
 from workbench.fca.enumeration import Concepts, Rules, Table, walk
@@ -67,19 +67,35 @@ class Miner:
         """The concepts that have objects and, if given room, the basis. None if they do not fit."""
         words = self.table.rows.shape[1]
         found = Concepts(np.empty((concepts, words), np.uint64), *np.empty((3, concepts), np.int32))
-        needing = np.zeros((len(self._order), rules // 64 + 1), np.uint64)
-        premises, closures = np.empty((2, rules, words), np.uint64)
-        basis = Rules(premises, closures, np.empty(rules, np.int32), needing)
+        basis, known = self._room_for(rules)
         if min_support > self.context.shape[0]:
             concepts = rules = 0
         else:
-            concepts, rules = walk(self.table, min_support, found, basis, rules * _LOOKS_PER_RULE)
+            patience = rules * _LOOKS_PER_RULE
+            concepts, rules = walk(self.table, min_support, found, basis, known, patience)
         if concepts < 0:
             return None
+        new = slice(known, rules)
         return (
             Concepts._make(array[:concepts] for array in found),
-            Rules(premises[:rules], closures[:rules], basis.supports[:rules], needing),
+            Rules(basis.premises[new], basis.closures[new], basis.supports[new], basis.needing),
         )
+
+    def _room_for(self, rules: int) -> tuple[Rules, int]:
+        """Room for rules, after those by which a degree implies the next lower, and their count."""
+        cuts, size = self.context.meaning.cuts, len(self._order)
+        raised = cuts.raised if cuts and rules else np.empty(0, np.int32)
+        numbers, rules = np.arange(len(raised)), rules + len(raised)
+        premises, closures = np.empty((2, rules, self.table.rows.shape[1]), np.uint64)
+        needing = np.zeros((size, rules // 64 + 1), np.uint64)
+        if known := len(raised):
+            higher, lower = (
+                from_cells(numbers, self._places[cut], (known, size))
+                for cut in (raised, raised - 1)
+            )
+            premises[:known], closures[:known] = pack(higher), pack(higher + lower)
+            needing[:, : known // 64 + 1] = pack(higher.T)
+        return Rules(premises, closures, np.empty(rules, np.int32), needing), known
 
     def fitting(self, concepts: int, rules: int = 0) -> tuple[int, Concepts, Rules]:
         """The lowest support that fits the room, to within a tenth, and its result."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,13 +10,15 @@ from scipy import sparse
 
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.sparse import Indices, Mask, from_cells
+from workbench.fca.degrees import Cuts, are_degrees, cut
 from workbench.tables.cells import MISSING_AMONG_WORDS, Key, cleaned
-from workbench.tables.columns import MOST_CODES, is_measurement, tick_marks
+from workbench.tables.columns import MOST_CODES, is_measurement, numbers_in, tick_marks
 
 Scale = str | Sequence[float]
 """One of ``SCALES``, or the cuts between bins."""
 
-SCALES = ("nominal", "ordinal", "interordinal", "bins")
+DEGREES = "degrees"
+SCALES = ("nominal", "ordinal", "interordinal", "bins", DEGREES)
 
 _QUARTILES = (0.25, 0.5, 0.75)
 
@@ -29,28 +31,58 @@ def indexed_by(frame: pd.DataFrame, place: int | None) -> pd.DataFrame:
     return frame.iloc[:, np.arange(frame.shape[1]) != place].set_axis(names)
 
 
-def scale(
-    frame: pd.DataFrame, scales: Mapping[Any, Scale]
-) -> tuple[list[Hashable], sparse.csr_array, Indices | None]:
-    """The attributes that a table's columns give, and their crosses.
+class Scaled(NamedTuple):
+    """``sources`` has each attribute's column, if some column gives several."""
 
-    Where some column gives several attributes, the third result has each attribute's column.
-    """
+    attributes: list[Hashable]
+    crosses: sparse.csr_array
+    sources: Indices | None
+    cuts: Cuts | None
+
+
+def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> Scaled:
+    """The attributes that a table's columns give, and their crosses."""
     for name in scales:
         if name not in frame.columns:
             raise UnknownName("column", name, map(str, frame.columns))
+    scales = dict.fromkeys(degree_columns(frame), DEGREES) | dict(scales)
     attributes: list[Hashable] = []
-    holders, sources = [], []
+    holders, degrees, places, cuts = [], [], [], None
     for place, (name, column) in enumerate(frame.items()):
         ticks = None if name in scales else tick_marks(column)
         made = {name: ticks} if ticks is not None else _many_valued(column, scales.get(name))
         attributes += made
-        holders += [np.flatnonzero(mask) for mask in made.values()]
-        sources += [place] * len(made)
+        holders += [np.flatnonzero(values) for values in made.values()]
+        degrees += [values[values > 0] for values in made.values()]
+        places += [place] * len(made)
     columns = np.repeat(np.arange(len(holders)), [len(rows) for rows in holders] or 0)
-    crosses = from_cells(np.concatenate([[], *holders]), columns, (len(frame), len(attributes)))
-    several = len(set(sources)) < len(sources)
-    return attributes, crosses, np.array(sources, np.int32) if several else None
+    rows, shape = np.concatenate([[], *holders]).astype(np.int32), (len(frame), len(attributes))
+    sources = np.array(places, np.int32)
+    if any(values.dtype != bool for values in degrees):
+        cells = sparse.coo_array((np.concatenate(degrees), (rows, columns)), shape)
+        attributes, crosses, cuts = cut(attributes, cells)
+        sources = sources[cuts.owners]
+    else:
+        crosses = from_cells(rows, columns, shape)
+    return Scaled(attributes, crosses, sources if len(set(places)) < len(sources) else None, cuts)
+
+
+def degree_columns(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns of numbers from 0 to 1, some in between.
+
+    Beside other measurements, one with many different values is a measurement too. Beside other
+    degrees, one stray number is a slip, which scaling the column then names.
+    """
+    numeric = [column for _, column in frame.items() if column.dtype.kind in "iuf"]
+    graded = [are_degrees(numbers_in(column)) for column in numeric]
+    if not any(graded):
+        return []
+    for place, values in enumerate(map(numbers_in, numeric)):
+        inside = values[~((values < 0) | (values > 1))]
+        graded[place] |= len(inside) == len(values) - 1 > 2 and are_degrees(inside)
+    judged = list(zip(numeric, graded, map(is_measurement, numeric), strict=True))
+    measuring = any(varied and not fits for _, fits, varied in judged)
+    return [column.name for column, fits, varied in judged if fits and not (varied and measuring)]
 
 
 def measured_columns(frame: pd.DataFrame) -> list[Hashable]:
@@ -58,7 +90,7 @@ def measured_columns(frame: pd.DataFrame) -> list[Hashable]:
     return [name for name, column in frame.items() if is_measurement(column)]
 
 
-def _many_valued(column: pd.Series, kind: Scale | None) -> dict[Hashable, Mask]:
+def _many_valued(column: pd.Series, kind: Scale | None) -> dict[Hashable, np.ndarray]:
     if kind is None:
         kind = "bins" if is_measurement(column) else "nominal"
     if isinstance(kind, str) and kind not in SCALES:
@@ -68,14 +100,21 @@ def _many_valued(column: pd.Series, kind: Scale | None) -> dict[Hashable, Mask]:
     if not pd.api.types.is_numeric_dtype(column):
         raise WorkbenchError(f"Column {column.name!r} is not numeric. Use the scale 'nominal'.")
     values, name = column.to_numpy(float, na_value=np.nan), column.name
+    if isinstance(kind, str) and kind == DEGREES:
+        for row in np.flatnonzero((values < 0) | (values > 1)):
+            raise WorkbenchError(
+                f"Column {name!r} has {values[row]:g} in row {column.index.tolist()[row]!r}, but "
+                "a degree lies from 0 to 1. Correct it, or give the column another scale."
+            )
+        return {name: np.nan_to_num(values)}
     cuts = np.unique(values[np.isfinite(values)] if isinstance(kind, str) else kind)
     if isinstance(kind, str) and len(cuts) > MOST_CODES:
         quartiles = np.quantile(values[np.isfinite(values)], _QUARTILES, method="nearest")
         cuts = np.union1d(quartiles, cuts[:1])
     if isinstance(kind, str) and kind != "bins":
-        made: dict[Hashable, Mask] = {f"{name} ≥ {cut:.12g}": values >= cut for cut in cuts}
+        made: dict[Hashable, Mask] = {f"{name} ≥ {at:.12g}": values >= at for at in cuts}
         if kind == "interordinal":
-            made |= {f"{name} < {cut:.12g}": values < cut for cut in cuts[1:]}
+            made |= {f"{name} < {at:.12g}": values < at for at in cuts[1:]}
         return made
     return _bins(name, values, cuts[1:] if isinstance(kind, str) else cuts)
 

@@ -13,7 +13,7 @@ from workbench.completeness.report import check_completeness
 from workbench.completeness.verdicts import after_review, facts_of
 from workbench.core.progress import Progress, silent
 from workbench.fca.context import Context
-from workbench.fca.scaling import measured_columns
+from workbench.fca.scaling import DEGREES, degree_columns, measured_columns
 from workbench.ontology.store import Ontology, from_ids, per_ontology
 from workbench.project.project import Project
 from workbench.project.reviews import Review, Row
@@ -101,8 +101,20 @@ def check_subject(
         return check_ontology(
             _in_fixed_order(subject), relations, alpha=alpha, threshold=threshold, progress=progress
         )
-    context = Context(subject, dict.fromkeys(measured_columns(subject), scale))
+    context = scaled(subject, scale)
     return Overview({TABLE_RELATION: check_completeness(context, threshold=threshold)})
+
+
+def scaled(table: pd.DataFrame, scale: str) -> Context:
+    """The context in which to look for gaps: columns of many values, degrees too, get a scale."""
+    return Context(table, dict.fromkeys(measured_columns(table), scale))
+
+
+def with_degrees(table: pd.DataFrame, scale: str, digits: int | None) -> Context:
+    """The context that keeps a table's degrees, as they are or rounded."""
+    graded = degree_columns(table)
+    scales = dict.fromkeys(measured_columns(table), scale) | dict.fromkeys(graded, DEGREES)
+    return Context(table if digits is None else table.round(dict.fromkeys(graded, digits)), scales)
 
 
 @per_ontology

@@ -57,6 +57,10 @@ class Review:
         """What a step of the history calls a proposal."""
         return " ".join(_text(row[name]) for name in self.identity)
 
+    def note(self, verdict: Verdict | None, what: str) -> str:
+        """What the history calls the step that decides it."""
+        return f"{_VERBS[verdict]} {what}"
+
     def terms(self, row: Row) -> Iterable[str]:
         """The terms that a proposal is about, which the ontology must have."""
         return ()
@@ -94,7 +98,7 @@ class Review:
                 parts["ontology"] = reduced
                 remarks.append(f"Took {counted(count, 'change')} out of the ontology.")
         what = self.title(rows.iloc[0]) if len(rows) == 1 else counted(len(rows), "proposal")
-        return [*remarks, *self.project.revise(f"{_VERBS[verdict]} {what}", **parts).remarks]
+        return [*remarks, *self.project.revise(self.note(verdict, what), **parts).remarks]
 
     def apply(self) -> int:
         """Add to the ontology what was accepted and is not held back, as one step.

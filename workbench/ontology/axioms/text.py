@@ -204,6 +204,11 @@ def sentence(onto: Ontology, axiom: ax.Axiom) -> str:
     return _Filler(writers).fill(onto, axiom, 2)  # type: ignore[arg-type]
 
 
+def predicate(onto: Ontology, expression: Expression) -> str:
+    """The words that follow "is" in a sentence about a member."""
+    return _Words(onto).be(expression)
+
+
 class Functional:
     """Writes the parts of an axiom in functional syntax."""
 

@@ -20,6 +20,10 @@ _ANY = "*"
 BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("review:completeness",): ("verdicts on missing facts", ("ontology",)),
     ("review:completeness of the table",): ("verdicts on the cross table", ("context",)),
+    ("review:exploration",): ("answers to questions", ("ontology",)),
+    ("review:exploration of the table",): ("answers about the cross table", ("context",)),
+    ("exploration",): ("choices of what to ask about", ("ontology",)),
+    ("exploration of the table",): ("choices of attributes to ask about", ("context",)),
     ("review:axioms",): ("verdicts on axioms", ("ontology",)),
     ("review:matching",): ("verdicts on matches", ("ontology", "other_ontology")),
     ("learning", "fixes", "table"): ("fixes to the table's columns", ("table",)),

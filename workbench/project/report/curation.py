@@ -15,6 +15,7 @@ from workbench.project.completeness import (
     project_overview,
     subject_title,
 )
+from workbench.project.exploration import Answers
 from workbench.project.matchings import OTHER, match_options
 from workbench.project.project import Project
 from workbench.project.reviews import Review
@@ -38,6 +39,16 @@ def completeness(project: Project) -> Iterator[object]:
         columns = ["statement", "probability", "reason"]
         yield from _first(gaps[columns], "gaps", len(gaps) + overview.left_out)
     yield from _verdicts(review, "statement")
+
+
+def exploration(project: Project) -> Iterator[object]:
+    if (subject := checked_subject(project)) is None:
+        return
+    if len(answers := Answers(project, subject).progress()):
+        yield f"{counted(len(answers), 'question was', 'questions were')} put to the expert."
+        yield from _first(
+            answers.filter(["question", "answer", "statement", "standing"]), "answers"
+        )
 
 
 def matching(project: Project) -> Iterator[object]:

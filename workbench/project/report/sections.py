@@ -190,6 +190,7 @@ SECTIONS: dict[str, Callable[[Project], Blocks]] = {
     "How far to trust it": diagnostics,
     "Scenarios": scenarios,
     "What the ontology may be missing": curation.completeness,
+    "What the expert was asked": curation.exploration,
     "Matches with the second ontology": curation.matching,
     "Reviewed axioms": curation.axioms,
     "To repeat this": provenance,

@@ -62,7 +62,7 @@ class View(NamedTuple):
 def read_table(source: Source) -> pd.DataFrame:
     """A context file, once it is sure to give a context."""
     table = context_table(source)
-    wb.Context(table)
+    stored.scaled(table, "bins")
     table.attrs["name"] = file_name(source)
     return table
 

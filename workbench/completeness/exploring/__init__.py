@@ -1,0 +1,1 @@
+"""Questions for an expert, until all rules between some attributes are known."""
