@@ -111,13 +111,10 @@ def _classify(whole: Translation, clock: Clock, verdict: Verdict, hierarchy: boo
         return
     if found["inconsistent"]:
         verdict.consistent = False
-    elif len(whole.theory.axioms) < _SMALL:
-        # The classifier's shortcuts miss some of what follows from counts and from individuals.
-        tied = names_individuals(whole.theory.schema.axioms)
-        if tied or "Cardinality" in whole.text:
-            with suppress(Undecided):
-                given = list(iris), tied and len(iris) <= _FEW_CLASSES, found
-                found = ask(whole.text, clock.part(0.5, 1), "one by one", *given)
+    elif len(whole.theory.axioms) < _SMALL and names_individuals(whole.theory.schema.axioms):
+        with suppress(Undecided):  # The classifier misses some of what follows from individuals.
+            given = list(iris), hierarchy and len(iris) <= _FEW_CLASSES, found
+            found = ask(whole.text, clock.part(0.5, 1), "one by one", *given)
     verdict.empty = [iris[name] for name in found["empty"] if name in iris]
     for name in iris.keys() & found["above"].keys():
         reached = list(found["above"][name])
