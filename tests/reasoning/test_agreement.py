@@ -7,7 +7,7 @@ import pytest
 import workbench as wb
 from tests.turtle import EX, ontology
 from workbench.axioms.patterns.catalogue import PATTERNS
-from workbench.bridge.binding.candidates import populations
+from workbench.bridge.binding.population import populations
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.terms import local_name
 from workbench.reasoning.conflicts import conflicts

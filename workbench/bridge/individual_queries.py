@@ -256,7 +256,8 @@ class _Case:
             for given in (evidence, {})
         )
         findings = tuple(describe(network.nodes[name], found) for name, found in evidence.items())
-        assumed = tuple(network.nodes[n].title for n in evidence if cases.columns[n].assumed[row])
+        read = (name for name in evidence if name in cases.columns)
+        assumed = tuple(network.nodes[n].title for n in read if cases.columns[n].assumed[row])
         return Verdict(self.name, claim, probability, prior, evidence, findings, left_out, assumed)
 
 

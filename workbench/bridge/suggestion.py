@@ -11,7 +11,7 @@ from workbench.bayes.model.network import Network
 from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.suggestion import Link, StateCount, review_table
 from workbench.core.arguments import checked
-from workbench.core.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.ontology.store import Ontology
 from workbench.tables.columns import LEFT_OUT
@@ -19,6 +19,10 @@ from workbench.tables.columns import LEFT_OUT
 
 class ColumnsLeftOut(UserWarning):
     """Some columns of a table, or some properties of an ontology, did not become nodes."""
+
+
+class RestatesTarget(UserWarning):
+    """A suggested node gives the target so exactly that it may be the same fact."""
 
 
 @checked
@@ -43,13 +47,16 @@ def suggest_network(
 
     A warning names what cannot be a node, such as an identifier. For a table, ``review_table``
     gives a note on every column. From an ontology, the nodes are bound to the properties and
-    classes of its individuals, and have its own terms as their states where it has any.
+    classes of its individuals, and have its own terms as their states where it has any. With a
+    target, the counts, shares and extremes of what they link to are searched too, and a warning
+    names any node from which the target can simply be read off.
 
     Args:
         ``table``: The cases, as a DataFrame, the path of a table, or an ontology.
-        ``target``: The column, property or class to predict. It guides the cuts and the arcs.
+        ``target``: The column, property, class or expression to predict.
+            It guides the cuts and the arcs.
         ``population``: In an ontology, the class whose individuals are the cases. By default, the
-            class about whose members most is stated.
+            class about whose members and their parts most is stated.
         ``weights``: How many cases each row stands for: a column's name, or a number for each row.
         ``structure``: ``"auto"``, ``"naive"`` (the target points to every node), ``"tree"`` (each
             also depends on one other), ``"graph"`` (what best explains all the columns) or
@@ -61,7 +68,8 @@ def suggest_network(
         ``likely``: Arcs that you expect. They need less evidence, but the data can overrule them.
         ``roles``: In an ontology, the properties whose domains and ranges make arcs likely.
         ``kinds``: By column, ``"categories"``, ``"measurement"`` or ``"left out"``, where you know
-            better than its values show. In an ontology, only ``"left out"`` applies.
+            better than its values show. In an ontology, only ``"left out"`` applies, and a
+            property or a class takes with it every node that reads it.
         ``max_states``: The most fuzzy states of a measurement; without a target, at most 3.
         ``not_measured``: The columns in which a missing cell is evidence, or True for all with
             gaps. Each gets a second node, such as "age measured". Use it only if tests will be
@@ -76,21 +84,16 @@ def suggest_network(
     >>> net = wb.suggest_network(cases, "ill")
     >>> net.arcs, net.nodes["age"].states
     ((('ill', 'age'),), ('under 59.5', 'over 59.5'))
-    >>> onto = wb.ontology_from_table(cases, population="Patient", target="ill")
-    >>> wb.suggest_network(onto, "ill", population="Patient").nodes["age"].binding.kind
-    'data'
+    >>> net = wb.suggest_network(wb.load_example("visits").ontology, "Complication")
+    >>> "Number of visits with high glucose" in [node.label for node in net.nodes.values()]
+    True
     """
     if isinstance(table, Ontology):
         # A table's user need not wait for the reasoner to be imported.
-        from workbench.bridge.binding.suggested import review_ontology
+        from workbench.bridge.binding.suggested import REPEATS, review_ontology
 
         if weights is not None:
             raise WorkbenchError("Each individual of an ontology is one case. Give no 'weights'.")
-        if not_measured:
-            raise WorkbenchError(
-                "An ontology leaves open what it does not state, so it takes no 'not_measured'. "
-                "wb.set_unstated makes an unstated class or link count as no."
-            )
         wishes = Recipe(
             None if target is None else str(target),
             structure,
@@ -100,7 +103,16 @@ def suggest_network(
             tiers=tuple(tuple(map(str, tier)) for tier in tiers),
             likely=_named(likely),
         )
-        suggestion = review_ontology(table, population, wishes, kinds or {}, roles, progress)
+        suggestion = review_ontology(
+            table, population, wishes, kinds or {}, roles, not_measured, progress
+        )
+        if same := [name for name, column in suggestion.columns.items() if column.note == REPEATS]:
+            said = (
+                f"The target can be read off {listing(same)} in nearly every case. What merely "
+                "restates it predicts nothing, so leave that out with "
+                f"kinds={{{same[0]!r}: 'left out'}}."
+            )
+            warnings.warn(said, RestatesTarget, stacklevel=3)
     elif any(roles):
         raise WorkbenchError("A table has no 'roles'. Name the arcs that you expect in 'likely'.")
     elif population is not None:

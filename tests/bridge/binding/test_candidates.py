@@ -6,7 +6,8 @@ from tests.bridge.clinic import CLINIC, SCHEMA, datatype
 from tests.shared_data import each_shared
 from tests.turtle import EX, ontology
 from workbench.bridge.binding.building import bind_network, bound_node
-from workbench.bridge.binding.candidates import candidate_nodes, populations
+from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.population import populations
 from workbench.bridge.binding.roles import linking_roles, role_arcs
 
 

@@ -4,8 +4,8 @@ import workbench as wb
 from tests.bridge.clinic import CLINIC, SCHEMA
 from tests.turtle import EX, ontology
 from workbench.bridge.binding.building import bound_node
-from workbench.bridge.binding.candidates import populations
 from workbench.bridge.binding.features import feature_of
+from workbench.bridge.binding.population import populations
 from workbench.bridge.binding.roles import role_arcs
 
 WARD = ":r a owl:ObjectProperty . :a a :Flu ; :r :x . :b a :Patient . :x a :Fever . :y a :Rash ."

@@ -135,7 +135,7 @@ def test_a_count_of_nothing_is_zero_unless_that_is_unknown():
 def test_labels_units_and_states_come_from_the_ontology():
     nodes = list(bound(ONTO, MIXED[1:4]).nodes.values())
     assert [node.label for node in nodes] == [
-        "Number of visits that are emergency",
+        "Number of emergency visits",
         "Highest glucose of any visit",
         "Most visits have high glucose",
     ]

@@ -5,7 +5,8 @@ import pytest
 import workbench as wb
 from tests.bridge.clinic import datatype
 from tests.turtle import EX, ontology
-from workbench.bridge.binding.candidates import candidate_nodes, populations
+from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.population import populations
 from workbench.core.errors import InvalidNetwork, UnreadableFile
 
 DOMAIN = f"""

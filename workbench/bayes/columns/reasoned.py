@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -14,6 +15,37 @@ REASONING, INDIVIDUAL = "reasoning", "individual"
 
 Consequences = Callable[[frozenset[str]], Mapping[str, pd.Index]]
 """Given hidden nodes: by column, the rows whose cells would give those nodes away."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """Further nodes that an ontology could give the cases, and their ``numbers`` by individual.
+
+    A yes-or-no node has 1 and 0. The ``uncut`` nodes leave their fuzzy states to the data, and the
+    ``withheld`` would have given a hidden node away. ``complete`` is false if there were more.
+    """
+
+    nodes: Mapping[str, Node]
+    numbers: pd.DataFrame
+    uncut: frozenset[str]
+    complete: bool
+    withheld: Mapping[str, Node] = field(default_factory=dict)
+
+    def numbers_for(self, table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+        """Those of the rows of a case table."""
+        return self.numbers[names].reindex(_individuals(table)).set_axis(table.index)
+
+    def added_to(self, table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+        """A case table with the cells of these nodes."""
+        cells = dict(self.numbers_for(table, sorted(names)).items())
+        for name, node in ((name, self.nodes[name]) for name in cells):
+            if not node.fuzzy:
+                cells[name] = cells[name].map(dict(zip((1, 0), node.states, strict=True)))
+        return table.assign(**cells)
+
+
+Pools = Callable[[frozenset[str], frozenset[str]], Pool]
+"""Given hidden nodes, and the formulas and IRIs to avoid."""
 
 
 class Reasoning(dict[str, Any]):
@@ -31,9 +63,10 @@ class Reasoning(dict[str, Any]):
         follows: Consequences,
         rows: pd.Index,
         nodes: Mapping[str, Node],
+        pools: Pools,
     ) -> None:
         super().__init__(remarks=said, questions=asked)
-        self.consequences, self.rows, self.nodes = follows, rows, nodes
+        self.consequences, self.rows, self.nodes, self.pools = follows, rows, nodes, pools
 
     def __deepcopy__(self, memo: object) -> Reasoning:
         return self
@@ -85,6 +118,14 @@ def reasoned_nodes(table: pd.DataFrame) -> set[str]:
     if isinstance(reasoning, Reasoning) and _individuals(table).isin(reasoning.rows).all():
         return set(reasoning.nodes)
     return set()
+
+
+def pool_of(table: pd.DataFrame, hidden: frozenset[str], barred: frozenset[str]) -> Pool | None:
+    """What else the ontology behind a table could say of its rows, if it is still there."""
+    reasoning = _reasoning(table)
+    if isinstance(reasoning, Reasoning) and reasoned_nodes(table) >= hidden:
+        return reasoning.pools(hidden, barred)
+    return None
 
 
 def source_node(table: pd.DataFrame, column: str) -> Node | None:

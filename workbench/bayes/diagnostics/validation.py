@@ -34,7 +34,8 @@ from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.dependence import Codes, state_codes
-from workbench.bayes.structure.refitting import data_cuts, pruned_nodes, refit, with_pruned
+from workbench.bayes.structure.picking import Picker
+from workbench.bayes.structure.refitting import data_cuts, pruned_nodes, with_pruned
 from workbench.core.arguments import Amount, Between, Count, Name, Numbers, Whole, checked
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
@@ -67,9 +68,9 @@ def cross_validate(
 ) -> Validation:
     """Score a network on cases that it has not seen, in stratified folds.
 
-    In each fold, learned tables are forgotten, and the cuts and arcs that ``suggest_network`` chose
-    are chosen again, also among the nodes that you removed for having no link to the target. Rows
-    without the target are always learned from.
+    In each fold, learned tables are forgotten, and the aggregates, cuts and arcs that
+    ``suggest_network`` chose are chosen again, also among the nodes that you removed for having no
+    link to the target. Rows without the target are always learned from.
 
     Args:
         ``network``: Learned or not.
@@ -117,8 +118,9 @@ def cross_validate(
     owners = group_numbers(frame, grouping)
     deals = np.array([_deal(goal, truth, owners, folds, seed + turn) for turn in range(repeats)])
     folds = int(deals.max()) + 1
-    examples = Examples(inputs_of(network, frame, fixes), truth, sizes) if baselines else None
+    picker = Picker(network, frame, _named_in(fixes, fixed_rows))
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
+    graded = graded or picker.pool is not None
     fit = partial(
         learn,
         objective=objective,
@@ -136,14 +138,14 @@ def cross_validate(
     for done, (turn, fold) in enumerate(np.ndindex(repeats, folds)):
         progress(done / folds / repeats, f"Fold {done + 1} of {folds * repeats}")
         held = deals[turn] == fold
-        train, test = frame[~held], frame[held]
+        refitted, cases = picker.refit(frame, ~held, fixes)
+        train, test = cases[~held], cases[held]
         known = ~held & (truth >= 0)
         counts = np.bincount(truth[known], sizes[known], len(goal.states)) + 0.5
         shares = counts / counts.sum()
-        answers = _answers(
-            refit(network, train, fixes), partial(fit, table=train), test, methods, graded, fixes
-        )
-        if examples:
+        answers = _answers(refitted, partial(fit, table=train), test, methods, graded, fixes)
+        if baselines:
+            examples = Examples(inputs_of(refitted, cases, fixes), truth, sizes)
             rivals = baseline_answers(
                 examples.take(~held), examples.inputs[held], len(shares), seed
             )
@@ -156,6 +158,7 @@ def cross_validate(
     turns, tested = np.nonzero(deals >= 0)
     recipe = origin.recipe(network)
     parts = {"tables": True, "cuts": data_cuts(network), "arcs": recipe and recipe.nodes}
+    parts["aggregates"] = picker.pool is not None
     return Validation(
         goal,
         frame.index[tested],
@@ -173,6 +176,15 @@ def cross_validate(
         owners[tested],
         repeats,
     )
+
+
+def _named_in(fixes: Fixes | None, fixed_rows: Mapping[str, Numbers] | None) -> set[str]:
+    """The nodes for which the user has settings."""
+    by_kind = {
+        kind: {*fix.values()} if kind == "columns" else {*fix}
+        for kind, fix in (fixes or {}).items()
+    }
+    return set(fixed_rows or ()).union(*by_kind.values())
 
 
 def _as_cases(frame: pd.DataFrame, folds: int) -> pd.DataFrame:

@@ -31,7 +31,8 @@ class Recipe:
     ``causal`` holds those of the arcs that the user has since vouched for, and ``left_out`` the
     columns that became no node. Where tuning has stretched a node's fuzzy states, ``stretched``
     holds their new hash and the ramps that were suggested. ``watched`` maps each node that says
-    whether another was measured to that other.
+    whether another was measured to that other. ``picked`` holds the formulas of the nodes that a
+    search of an ontology picked, and ``barred`` the formulas and IRIs that it had to avoid.
     """
 
     target: str | None = None
@@ -48,6 +49,8 @@ class Recipe:
     left_out: tuple[str, ...] = ()
     stretched: Mapping[str, tuple[str, list[Ramp]]] = field(default_factory=dict)
     watched: Mapping[str, str] = field(default_factory=dict)
+    picked: tuple[str, ...] = ()
+    barred: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name in ("required", "forbidden", "arcs", "causal", "likely"):

@@ -52,7 +52,7 @@ def refit(
         net = net.with_nodes(*(replace(node, cpt=np.empty(0)) for node in (*children, *cut)))
     if not recipe.nodes:
         return net
-    experts = {node.name for node in _expert_nodes(net)}
+    experts = {node.name for node in expert_nodes(net)}
     free = set(recipe.arcs) - set(recipe.required)
     required = [
         arc
@@ -106,7 +106,7 @@ def with_pruned(network: Network, table: pd.DataFrame) -> Network:
 def data_cuts(network: Network) -> list[str]:
     """The fuzzy nodes that :func:`refit` cuts again."""
     recipe = origin.recipe(network) or Recipe()
-    experts = _expert_nodes(origin.unlearned(network))
+    experts = expert_nodes(origin.unlearned(network))
     fixed = {network.target, *(name for node in experts for name in (node.name, *node.parents))}
     return [n.name for n in network.nodes.values() if recipe.has_cut(n) and n.name not in fixed]
 
@@ -120,7 +120,8 @@ def _as_fixes_name_it(new: Node, old: Node, fixes: Fixes | None) -> Node:
     return replace(new, states=(old.states[0], *inner.states[1:-1], old.states[-1]))
 
 
-def _expert_nodes(network: Network) -> list[Node]:
+def expert_nodes(network: Network) -> list[Node]:
+    """Those whose tables somebody gave."""
     nodes = network.nodes.values()
     suggested = (origin.recipe(network) or Recipe()).nodes
     return [

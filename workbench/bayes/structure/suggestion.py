@@ -150,7 +150,7 @@ def review_table(
     }
     shaped = {n: node for n in frame if n not in asked and (node := reported_node(n, frame))}
     columns |= dict.fromkeys(shaped, ColumnKind(MEASUREMENT, note=_SHAPED))
-    if weights is None and (counts := _count_column(frame, columns)) not in (None, goal, *asked):
+    if weights is None and (counts := count_column(frame, columns)) not in (None, goal, *asked):
         note = f"It seems to count the cases of each row. If so, pass weights={counts!r}."
         columns[str(counts)] = ColumnKind(LEFT_OUT, note=note)
     kept = [name for name, column in columns.items() if column.kind != LEFT_OUT]
@@ -197,7 +197,7 @@ def review_table(
     findings = sample.drop(columns=goal or [])
     named = with_gaps(findings) if not_measured is True else [*map(usable, not_measured or ())]
     if named:
-        net, recipe = _with_watchers(net, recipe, named, frame.columns)
+        net, recipe = with_watchers(net, recipe, named, frame.columns)
     arcs = arcs_from(net, sample, None, recipe, progress)
     cuts = {node.name: origin.cuts_hash(node) for node in cut}
     net = origin.with_recipe(linked(net, arcs), replace(recipe, arcs=tuple(arcs), cuts=cuts))
@@ -205,7 +205,7 @@ def review_table(
     return Suggestion(net, columns, tuple(telling))
 
 
-def _with_watchers(
+def with_watchers(
     network: Network, recipe: Recipe, names: Collection[str], taken: Collection[str]
 ) -> tuple[Network, Recipe]:
     """Put before each of these nodes one that says whether it was measured."""
@@ -219,7 +219,7 @@ def _with_watchers(
     # A node has a value only where it was measured, so an arc between the two could say nothing.
     barred = (*recipe.forbidden, *sources.items(), *((b, a) for a, b in sources.items()))
     recipe = replace(recipe, nodes=tuple(n.name for n in nodes), forbidden=barred, watched=sources)
-    return origin.with_recipe(Network(nodes, target=network.target), recipe), recipe
+    return origin.with_recipe(network.replace(nodes), recipe), recipe
 
 
 @checked
@@ -263,7 +263,7 @@ def suggest_states(
     return replace(edit, network=origin.with_recipe(edit.network, replace(recipe, cuts=cuts)))
 
 
-def _count_column(frame: pd.DataFrame, columns: Mapping[str, ColumnKind]) -> str | None:
+def count_column(frame: pd.DataFrame, columns: Mapping[str, ColumnKind]) -> str | None:
     """The column of counts in a table that has one row for most combinations of categories."""
     for name in filter(names_counts, frame):
         others = [kind for other, kind in columns.items() if other != name]

@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.model.network import Network, Node
-from workbench.bridge.binding.aggregates.syntax import measure_in
 from workbench.bridge.binding.features import feature_for, feature_of
 from workbench.bridge.binding.features.base import NoStates
 from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo
-from workbench.bridge.binding.formula_nodes import formula_node
+from workbench.bridge.binding.formula_nodes import formula_node, is_formula
 from workbench.bridge.binding.listed import Listing
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.population import implied_population, observable, with_findings
@@ -25,7 +24,7 @@ from workbench.matching.alignment import Alignment
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.syntaxes.manchester.parsing import KEYWORDS, BadExpression, tokenised
+from workbench.ontology.syntaxes.manchester.parsing import BadExpression
 
 Name = str | Node | Sequence[str]
 """A class, a property or a candidate; or the properties that lead to one, followed by it."""
@@ -115,6 +114,9 @@ def bind_by_name(onto: Ontology, network: Network) -> Network:
         for name in dict.fromkeys((node.name, node.title)):
             with suppress(UnknownName, AmbiguousName):
                 return bind_states(onto, node, name)
+        with suppress(WorkbenchError):
+            if written := _formula(onto, node.name, listing):
+                return feature_of(written).lent_to(onto, node)
         return node
 
     def as_listed(node: Node) -> Node:
@@ -233,7 +235,7 @@ def _direct(onto: Ontology, name: str) -> Node | None:
 
 def _formula(onto: Ontology, text: str, listing: Listing) -> Node | None:
     """The node for an expression or an aggregate. A candidate's label may only look like one."""
-    if not measure_in(text) and KEYWORDS.isdisjoint(token.kind for token in tokenised(text)):
+    if not is_formula(text):
         return None
     try:
         return formula_node(onto, text)

@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.bayes.columns.reasoned import INDIVIDUAL, REASONING, Reasoning
+from workbench.bayes.columns.reasoned import INDIVIDUAL, REASONING, Pool, Reasoning
+from workbench.bayes.columns.watchers import STATES, watched
 from workbench.bayes.model.binding import Unstated
 from workbench.bayes.model.network import Network
+from workbench.bridge.binding.aggregates.pool import aggregate_pool
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.hiding import given_away
 from workbench.bridge.binding.population import (
@@ -85,6 +87,7 @@ class Cases:
     def __init__(self, onto: Ontology, network: Network, closed_world: bool | None) -> None:
         self.onto, self.rows, self.overruled = onto, case_positions(onto, network), closed_world
         self.nodes = {node.name: node for node in observable(network)}
+        self.watched = watched(network)
         forced = _OVERRULING[closed_world]
         self.readings = {n: forced or reading_of(onto, x, self.rows) for n, x in self.nodes.items()}
         self.columns = {n: read_column(onto, x, self.readings[n]) for n, x in self.nodes.items()}
@@ -102,7 +105,7 @@ class Cases:
         questions = self._questions(pressing=True)
         table.attrs["closed"] = list(self.assumed)
         table.attrs[REASONING] = Reasoning(
-            remarks, questions, self._consequences, self.index, self.nodes
+            remarks, questions, self._consequences, self.index, self.nodes, self.pool
         )
         return table
 
@@ -124,7 +127,11 @@ class Cases:
             for name, column in self.columns.items()
             if name != hidden and not (name in gone and gone[name][position])
         }
-        return {name: cell for name, cell in cells.items() if cell == cell}
+        found = {name: cell for name, cell in cells.items() if cell == cell}
+        for name, source in self.watched.items():
+            if name != hidden and source != hidden and source in self.nodes:
+                found[name] = STATES[source not in found]
+        return found
 
     def settled(self, name: str) -> Mask:
         """Of whom the ontology answers the question that a node asks.
@@ -135,6 +142,11 @@ class Cases:
             return pd.isna(individual_names(self.onto))
         cells, assumed, _ = self.columns[name]
         return pd.notna(cells) & (~assumed | bool(self.overruled))
+
+    def pool(self, hidden: frozenset[str], barred: frozenset[str]) -> Pool:
+        """The aggregates from which nodes could be picked to predict the ``hidden`` ones."""
+        nodes = [with_reading(self.nodes[name], self.readings[name]) for name in sorted(hidden)]
+        return aggregate_pool(self.onto, self.rows, nodes, barred)
 
     def _groups(self) -> dict[str, Any]:
         """Whose each case is, where a table gave one person several. Validation goes by that."""

@@ -22,9 +22,11 @@ from workbench.ontology.expressions import Expression
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression
+from workbench.ontology.syntaxes.manchester.parsing import KEYWORDS, tokenised
 from workbench.reasoning.closed_world import data_values
 
-_STATES = 3
+STATES = 3
+"""The most states that are proposed for an aggregate."""
 
 
 @checked
@@ -80,6 +82,11 @@ def aggregate_node(onto: Ontology, aggregate: str | Aggregate) -> Node:
     return with_proposed_states(node, observe(onto, node).cells)
 
 
+def is_formula(text: str) -> bool:
+    """Whether a text is written like an aggregate or an expression, and not like a name."""
+    return bool(measure_in(text)) or any(token.kind in KEYWORDS for token in tokenised(text))
+
+
 def formula_node(onto: Ontology, text: str) -> Node:
     """The node for an aggregate or a class expression, whichever the text is."""
     return aggregate_node(onto, text) if measure_in(text) else expression_node(onto, text)
@@ -90,4 +97,4 @@ def with_proposed_states(node: Node, numbers: Floats) -> Node:
     if not len(numbers := numbers[np.isfinite(numbers)]):
         return node
     node = replace(node, seen=(numbers.min(), numbers.max()))
-    return cut_node(node, numbers, None, _STATES) if feature_of(node).lacks_terms else node
+    return cut_node(node, numbers, None, STATES) if feature_of(node).lacks_terms else node

@@ -8,14 +8,18 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.features import feature_of, observe
+from workbench.bridge.storage.records import network_terms
 from workbench.core.errors import UnknownName
-from workbench.core.sparse import Mask
+from workbench.core.sparse import Mask, Matrix, from_cells, incidence, positions
 from workbench.ontology.entities import entities
-from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
+from workbench.ontology.schema import domains
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import is_blank, local_name
+from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.degrees.links import representatives
+from workbench.reasoning.facts import types
 from workbench.reasoning.reasoner import case_reasoner
 
 Positions = NDArray[np.intp]
@@ -91,3 +95,74 @@ def individual_titles(onto: Ontology) -> dict[str, str]:
     labels = [label(onto, term) for term in onto.terms[entities(onto).individuals]]
     shared = pd.Index(labels).duplicated(keep=False)
     return dict(zip(names, np.where(shared, names, np.array(labels, object)), strict=True))
+
+
+@per_ontology
+def populations(onto: Ontology) -> pd.DataFrame:
+    """The classes whose individuals could be the cases: those with most said about them first.
+
+    What is said of a visit or an atom is also said about its patient or its compound.
+    """
+    hierarchy, members = class_hierarchy(onto), types(onto).astype(np.int64)
+    facts = _facts(onto)
+    found = pd.DataFrame(
+        {
+            "class": hierarchy.iris,
+            "individuals": members.sum(axis=0),
+            # On a tie, "Patient" beats an "Elderly" that all are in to some degree.
+            "stated": entailed_types(onto).sum(axis=0),
+            "facts": members.T @ facts,
+            "properties": domains(onto).sum(axis=0),
+            "depth": hierarchy.closure.sum(axis=1),
+        }
+    )
+    useful = (found.individuals + found.properties > 0) | found["class"].isin(hierarchy.roots)
+    found = found[useful & ~found["class"].isin(network_terms(onto))]
+    # A property is declared for a class that lies within all of its domains.
+    needed = domains(onto).astype(np.int64)
+    met = (hierarchy.closure[found.index.to_numpy()] @ needed.T).tocoo()
+    declared = np.bincount(met.row[met.data == needed.sum(axis=1)[met.col]], minlength=len(found))
+    found = found.assign(declared=declared, cases=found.individuals.where(found.facts > 0, 0))
+    found = found.sort_values(
+        ["facts", "cases", "declared", "stated", "individuals", "depth"], ascending=False
+    )
+    found.insert(1, "label", [label(onto, iri) for iri in found["class"]])
+    return found[["class", "label", "individuals"]].reset_index(drop=True)
+
+
+def default_population(onto: Ontology, target: Node | None = None) -> str | None:
+    """The first of :func:`populations`, or the first that holds most of whom a target speaks of."""
+    ranked = populations(onto)["class"].tolist()
+    if target is not None and len(rows := np.flatnonzero(observe(onto, target).positive)):
+        held, answers = types(onto)[rows].sum(axis=0), feature_of(target).values
+        places = class_hierarchy(onto).position
+        ranked = [
+            c for c in ranked if 2 * held[places[c]] > len(rows) and c not in answers
+        ] + ranked
+    return next(iter(ranked), None)
+
+
+def _facts(onto: Ontology) -> NDArray[np.float64]:
+    """How many properties each individual has, with those of its parts and of their parts."""
+    people = entities(onto).individuals
+    own = incidence(people, property_hierarchy(onto).ids, (onto.s, onto.p)).sum(axis=1)
+    parts = Matrix((len(people),) * 2, dtype=bool)
+    for role in onto.terms[entities(onto).object_properties]:
+        starts, ends = (positions(people, side) for side in onto.pairs(role))
+        starts, ends = starts[known := (starts >= 0) & (ends >= 0)], ends[known]
+        if _owns(starts, ends):
+            parts += from_cells(starts, ends, parts.shape)
+        # A visit that names its patient, but not a patient that names a doctor.
+        elif _owns(ends, starts) and own[ends].mean() >= max(own[starts].mean() - 1, 1):
+            parts += from_cells(ends, starts, parts.shape)
+    return own + parts @ (own + 1 + parts @ (own + 1))
+
+
+def _owns(wholes: Positions, parts: Positions) -> bool:
+    """Whether these links lead to things that belong to one whole each, and are none themselves.
+
+    Three hospitals with two hundred patients are too few to be cases.
+    """
+    owners, owned = np.unique(wholes), np.unique(parts)
+    apart = 2 * len(np.intersect1d(owners, owned)) < len(owners)
+    return apart and len(owners) ** 2 >= len(owned) >= 0.9 * len(parts)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from workbench.bayes.editing import Edit
 from workbench.bayes.model.network import Network
-from workbench.bridge.binding.candidates import populations
+from workbench.bridge.binding.population import populations
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.design import state

@@ -1,69 +1,111 @@
 """An aggregate as a label for a doctor: "Highest glucose of any visit"."""
 
-import re
-
 from workbench.bridge.binding.aggregates.syntax import COUNT, SHARE, SUM, Aggregate, Step
 from workbench.bridge.binding.declarations import declared
+from workbench.bridge.binding.features.base import unit_of
 from workbench.bridge.binding.naming import in_sentence, title
-from workbench.core.words import plural, singular
+from workbench.core.words import plural, singular, split_name, with_article
 from workbench.ontology.axioms.model import Domain, Range
-from workbench.ontology.expressions import Expression, Inverse, Some, Value, is_data_property
-from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.expressions import (
+    Expression,
+    Facets,
+    Inverse,
+    Property,
+    Some,
+    Value,
+    is_data_property,
+)
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester.writing import write_expression
-from workbench.ontology.terms import is_built_in, lexical, local_name
+from workbench.ontology.terms import XSD, is_built_in, lexical, local_name
 
 _WORDS = {"minimum": "Lowest", "maximum": "Highest", "mean": "Mean", SUM: "Total"}
+_SIGNS = {
+    XSD.minInclusive: "≥",
+    XSD.minExclusive: "over",
+    XSD.maxInclusive: "≤",
+    XSD.maxExclusive: "under",
+}
 
 
 def aggregate_title(onto: Ontology, aggregate: Aggregate) -> str:
-    measure, steps = aggregate.measure, aggregate.steps
-    single = measure in ("minimum", "maximum")
-    things = " of ".join(
-        _things(onto, step, single and not place) for place, step in enumerate(reversed(steps))
-    )
-    if aggregate.condition and measure == SHARE:
-        return f"Share of {things} {_clause(onto, aggregate.condition)}"
-    if aggregate.condition:
-        claim = _clause(onto, aggregate.condition)
-        claim = re.sub("^with ", "have ", re.sub("^where ", "meet: ", claim.removeprefix("that ")))
+    measure, single = aggregate.measure, aggregate.measure in ("minimum", "maximum")
+    things = _things(onto, aggregate, single)
+    if isinstance(condition := aggregate.condition, str):
+        claim = f"are {_several(_kind(onto, Step(aggregate.steps[-1].role, condition))[0])}"
+    elif condition:
+        trait = _trait(onto, condition)
+        claim = f"have {trait}" if trait else f"fit {_written(onto, condition)}"
+    if condition and measure == SHARE:
+        return f"Share of {things} that {claim}"
+    if condition:
         return f"{measure.capitalize()}{' of the' * (measure == 'about half')} {things} {claim}"
     if not aggregate.value:
         return f"Number of {things}"
-    value, of = _words(onto, aggregate.value), f" of {'any ' * single}{things}" * bool(steps)
+    value, of = _words(onto, aggregate.value), f" of {'any ' * single}{things}" * bool(things)
     return f"Number of {value} values{of}" if measure == COUNT else f"{_WORDS[measure]} {value}{of}"
 
 
-def _things(onto: Ontology, step: Step, single: bool) -> str:
-    noun, aside = _noun(onto, step)
-    text = f"{noun if single or singular(noun) != noun.casefold() else plural(noun)}{aside}"
-    return f"{text} {_clause(onto, step.among, single)}" if step.among else text
+def presence_title(onto: Ontology, aggregate: Aggregate) -> str:
+    """The label for whether there is anything to count."""
+    return f"Has {with_article(_things(onto, aggregate, single=True))}"
 
 
-def _noun(onto: Ontology, step: Step) -> tuple[str, str]:
+def _things(onto: Ontology, aggregate: Aggregate, single: bool) -> str:
+    """Those at the end of the path, and whose they are."""
+    parts: list[str] = []
+    for step in reversed(aggregate.steps):
+        noun, rest = _kind(onto, step)
+        parts.append(f"{noun if single and not parts else _several(noun)}{rest}")
+    return " of ".join(parts)
+
+
+def _kind(onto: Ontology, step: Step) -> tuple[str, str]:
+    """A noun for one of those whom a step reaches, and what follows the noun."""
+    noun, aside = _noun(onto, step.role)
+    if step.among is None:
+        return noun, aside
+    if isinstance(step.among, str):
+        kind = _words(onto, step.among)
+        whole = aside or singular(noun) == singular(kind.split()[-1])
+        return kind if whole else f"{kind} {noun}", aside
+    trait = _trait(onto, step.among)
+    return noun, aside + (f" with {trait}" if trait else f" where {_written(onto, step.among)}")
+
+
+def _noun(onto: Ontology, role: Property) -> tuple[str, str]:
     """What one value of a property is called, and what must be added to tell which are meant."""
-    if isinstance(role := step.role, Inverse):
+    if isinstance(role, Inverse):
         kinds = declared(onto, Domain, role.property)
         return _words(onto, kinds[0]) if kinds else "link", f" (by {label(onto, role.property)})"
-    if label(onto, role).lower().startswith("has") or local_name(role).startswith("has"):
+    if any(split_name(name)[0].lower() == "has" for name in (label(onto, role), local_name(role))):
         return _words(onto, role).removeprefix("has "), ""
     kinds = declared(onto, Range, role)
     return _words(onto, kinds[0]) if kinds else "link", f" ({label(onto, role)})"
 
 
-def _clause(onto: Ontology, kind: Expression, single: bool = False) -> str:
+def _trait(onto: Ontology, kind: Expression) -> str:
+    """What the members of a simple restriction have, or else nothing."""
     match kind:
-        case str(iri) if iri in class_hierarchy(onto).position:
-            return f"that {'is' if single else 'are'} {_words(onto, iri)}"
-        case Value(str(role), value) if lexical(value) == "true":
-            return f"with {_words(onto, role)}"
         case Value(str(role), value):
-            return f"with {_words(onto, role)} {label(onto, value)}"
+            shown = "" if lexical(value) == "true" else f" {label(onto, value)}"
+            return _words(onto, role).removeprefix("has ") + shown
         case Some(str(role), str(term)) if is_data_property(onto, role) and not is_built_in(term):
             what, how = _words(onto, role), _words(onto, term)
-            return f"with {how}" if what.casefold() in how.casefold() else f"with {how} {what}"
-    return f"where {write_expression(onto, kind, labels=True)}"
+            return how if what.casefold() in how.casefold() else f"{how} {what}"
+        case Some(str(role), Facets(_, facets)) if all(facet in _SIGNS for facet, _ in facets):
+            bounds = " and ".join(f"{_SIGNS[facet]} {lexical(value)}" for facet, value in facets)
+            return f"{_words(onto, role)} {bounds} {unit_of(onto, role)}".strip()
+    return ""
+
+
+def _several(noun: str) -> str:
+    return plural(noun) if singular(noun) == noun.casefold() and noun[-1].isalpha() else noun
+
+
+def _written(onto: Ontology, kind: Expression) -> str:
+    return write_expression(onto, kind, labels=True)
 
 
 def _words(onto: Ontology, iri: str) -> str:
