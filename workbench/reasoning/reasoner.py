@@ -441,3 +441,9 @@ def lower_bounds(reasoner: Reasoner, expressions: list[Expression]) -> list[Degr
     with reasoner._world() as world:
         nodes = world.nodes(expressions)
         return [world.facts.degrees(node, reasoner._elements).round(DIGITS) for node in nodes]
+
+
+def work_out(reasoner: Reasoner, expressions: list[Expression]) -> None:
+    """Reason about several expressions in one round, ahead of the questions about them."""
+    with reasoner._world() as world:
+        world.nodes(expressions)

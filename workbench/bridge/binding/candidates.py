@@ -1,6 +1,6 @@
 """What in an ontology could be a node: the first phase of Riali, Fareh and Bouarfa (2019)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -28,9 +28,11 @@ from workbench.core.arguments import Whole, checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import widths
+from workbench.ontology.expressions import Not
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
 from workbench.reasoning.closed_world import data_values
+from workbench.reasoning.reasoner import case_reasoner, work_out
 from workbench.tables.columns import LEFT_OUT, column_kind
 
 _CROWD = 1.5
@@ -109,6 +111,7 @@ def candidate_nodes(
     population = population_for(onto, population, target)
     rows = np.flatnonzero(members_of(onto, population))
     listed, complete = listed_nodes(onto, population, depth)
+    _reason_ahead(onto, listed.values())
     plain = [with_reading(n, reading_of(onto, n, rows)) for n in listed.values()]
     plain = [n for n in plain if not _is_blurred(onto, n, rows) and not _identifies(onto, n, rows)]
     goal = None if target is None else target_node(onto, target, population, listed)
@@ -170,6 +173,12 @@ def is_crowded(onto: Ontology, node: Node, rows: Positions) -> bool:
     )
     counts = np.bincount(starts[own], sizes)
     return bool(counts.sum() > _CROWD * np.count_nonzero(counts))
+
+
+def _reason_ahead(onto: Ontology, nodes: Iterable[Node]) -> None:
+    """Ask about all the nodes' classes in one round, which costs far less than a round each."""
+    claims = [claim for node in nodes if (claim := feature_of(node).claim(onto))]
+    work_out(case_reasoner(onto), [*claims, *map(Not, claims)])
 
 
 def _apart_from(onto: Ontology, goal: Node, nodes: list[Node], rows: Positions) -> list[Node]:

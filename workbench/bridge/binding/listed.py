@@ -54,6 +54,10 @@ class Listing:
         if self.population is None:
             return True
         members = case_reasoner(self.onto).lower(self.population) > 0
+        feature, cases = feature_of(node), entities(self.onto).individuals[members]
+        stated = feature.measured == feature.entity and not feature.path
+        if stated and np.isin(self.onto.pairs(feature.entity)[0], cases).any():
+            return True
         return bool(observe(self.onto, node).positive[members].any())
 
     def is_of_other_cases(self, nodes: Sequence[Node]) -> bool:

@@ -16,7 +16,12 @@ from workbench.bridge.binding.features.data_values import DataValue
 from workbench.bridge.binding.suggested import fitted_to
 from workbench.bridge.from_table.codebook import Codebook, read_codebook, workbook_codebook
 from workbench.bridge.from_table.plan import Plan, column_in, named_columns, plan_table
-from workbench.bridge.from_table.populating import matched_columns, populate, with_declarations
+from workbench.bridge.from_table.populating import (
+    matched_columns,
+    names_subclasses,
+    populate,
+    with_declarations,
+)
 from workbench.bridge.from_table.writing import Writer, empty_ontology, memberships, write_columns
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core import files
@@ -99,7 +104,10 @@ def ontology_from_table(
             chosen = {column_in(frame, column): to for column, to in (columns or {}).items()}
             key = None if id is None else column_in(frame, id)
             matched = matched_columns(into, [c for c in frame if c != key], chosen)
-            matched = {c: iri for c, iri in matched.items() if iri != kind or _is_kind(frame[c])}
+            # A column that is named after the population may give each row's subclass.
+            own = [c for c, iri in matched.items() if iri == kind and c not in chosen]
+            other = [column for column in own if not names_subclasses(into, kind, frame[column])]
+            matched = {column: iri for column, iri in matched.items() if column not in other}
             book = with_declarations(into, frame, matched, book)
             plan = plan_table(frame, book, label(into, kind), target, id)
             writer = Writer(into, kind[: max(map(kind.rfind, "#/:")) + 1])
@@ -148,11 +156,6 @@ def planned_network(plan: Plan, onto: Ontology) -> Network:
     population = onto.value(properties[nodes[0].name], RDFS.domain)
     network = Network(nodes, target=plan.target, population=population)
     return fitted_to(network, plan.cases, Recipe())
-
-
-def _is_kind(column: pd.Series) -> bool:
-    """A column that is named after the population gives each row's subclass, or else its name."""
-    return 2 * column.nunique() <= column.count()
 
 
 def _load(path: str | Path) -> pd.DataFrame:

@@ -63,6 +63,12 @@ def matched_columns(
     return matched
 
 
+def names_subclasses(onto: Ontology, kind: str, column: pd.Series) -> bool:
+    """Whether any cell of a column is the name of a class under this one."""
+    kinds = _by_name(onto, sorted(set(class_hierarchy(onto).descendants(kind)) - {kind}))
+    return any(_key(cell) in kinds for cell in column.dropna().unique())
+
+
 def with_declarations(
     onto: Ontology, frame: pd.DataFrame, matched: Mapping[str, str], codebook: Codebook
 ) -> Codebook:

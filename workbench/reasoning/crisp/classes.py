@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from workbench.core.sparse import Indices, Mask, Matrix
+import numpy as np
+
+from workbench.core.sparse import Indices, Mask, Matrix, tally
 from workbench.core.sparse_kernels import meet
+from workbench.ontology.axioms.model import DisjointClasses
+from workbench.ontology.axioms.simple import simple
 from workbench.ontology.expressions import And, Expression, Some
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.schema import disjointness
@@ -36,11 +40,27 @@ def excludes(
 
 def rivals(onto: Ontology, classes: Sequence[str]) -> dict[str, set[str]]:
     """For each class, those of the others from which it is disjoint, as stated or inherited."""
-    hierarchy = class_hierarchy(onto)
-    above = hierarchy.closure[[hierarchy.position[iri] for iri in classes]]
-    apart = (above @ disjointness(onto) @ above.T).tocsr()
+    if not classes:
+        return {}
+    hierarchy, (seats, groups) = class_hierarchy(onto), _seats(onto)
+    held = hierarchy.closure[[hierarchy.position[iri] for iri in classes]] @ seats
+    # Two classes are apart if they hold different seats in one group.
+    apart = (held @ groups @ (held @ groups).T > held @ held.T).tocsr()
     rows = zip(classes, pairwise(apart.indptr), strict=True)
     return {iri: {classes[place] for place in apart.indices[a:b]} for iri, (a, b) in rows}
+
+
+@per_ontology
+def _seats(onto: Ontology) -> tuple[Matrix, Matrix]:
+    """Class by seat, and seat by group, with a seat for each name in a group of disjoint classes.
+
+    Their size grows with the groups', where that of ``disjointness`` grows with its square.
+    """
+    places, stated = class_hierarchy(onto).position, simple(onto, DisjointClasses)
+    seats = [(places[m], n) for n, group in enumerate(stated) for m in group.members if m in places]
+    (kinds, groups), each = np.array(seats, int).reshape(-1, 2).T, np.arange(len(seats))
+    size = len(places), len(seats), len(stated)
+    return tally(kinds, each, size[:2]), tally(each, groups, size[1:])
 
 
 @per_question

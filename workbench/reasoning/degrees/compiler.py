@@ -6,6 +6,7 @@ rules that take them apart, so "not C" is never worked out for the classes that 
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -46,6 +47,8 @@ from workbench.reasoning.degrees.rules import (
     graded_axioms,
 )
 
+_BLOCK = 40
+
 
 class Compiler:
     """``wanted`` and ``given`` list the nodes of complex expressions, in order of arrival.
@@ -63,6 +66,7 @@ class Compiler:
         self.concepts = fuzzy_layer(onto).concepts
         self._consequences: dict[int, list[Rule]] = defaultdict(list)
         self._rivals: dict[int, list[int]] = defaultdict(list)
+        self._unions: dict[tuple[int, ...], int] = {}
         self._to_build: list[int] = []
         self._to_split: list[int] = []
         for axiom, degree in graded_axioms(onto):
@@ -212,10 +216,23 @@ class Compiler:
         for rule in self._consequences.get(opposite, ()):
             body = self.want(self._negation(rule.head))
             self.book.add(rule._replace(head=node, body=(body,)))
-        for members, axiom in (self.disjoint[group] for group in self._rivals.get(opposite, ())):
-            for rival in members:
-                if rival != opposite:
-                    self.book.add(Rule(Kind.EXCLUDES, node, (rival,), axiom))
+        for group in self._rivals.get(opposite, ()):
+            for rival in self._others(group, opposite):
+                self.book.add(Rule(Kind.EXCLUDES, node, (rival,), self.disjoint[group][1]))
+
+    def _others(self, group: int, member: int) -> Iterator[int]:
+        """The rest of a disjoint group. In a large one, a block of members comes as their union,
+        so that a question about each of them need not make a rule for every other.
+        """
+        members = self.disjoint[group][0]
+        for start in range(0, len(members), _BLOCK):
+            if member in (block := members[start : start + _BLOCK]) or len(members) <= 2 * _BLOCK:
+                yield from (other for other in block if other != member)
+                continue
+            if block not in self._unions:
+                parts = tuple(self.book.nodes[other] for other in block)
+                self._unions[block] = self.want(self.normal(Or(parts)))
+            yield self._unions[block]
 
     def _split(self, node: int) -> None:
         add = self.book.add

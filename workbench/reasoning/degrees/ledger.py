@@ -127,8 +127,9 @@ class Table:
         return keys.searchsorted(wanted, "right") > keys.searchsorted(wanted)
 
     def _arrays(self) -> Ints:
-        if self._sorted.shape[1] < len(self._keys):
-            both = np.array([self._keys, self._values], np.int64)
+        if (done := self._sorted.shape[1]) < len(self._keys):
+            added = np.array([self._keys[done:], self._values[done:]], np.int64)
+            both = np.hstack([self._sorted, added])
             self._sorted = both.take(np.argsort(both[0], kind="stable"), axis=1)
         return self._sorted
 

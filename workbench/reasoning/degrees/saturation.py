@@ -57,14 +57,14 @@ class Saturation:
         stale = set(replay)
         if len(self.facts):
             stale.update(part for rule in self.book.rules[self._seen :] for part in rule.body)
-        self._seen = len(self.book.rules)
+        seen, self._seen = self._seen, len(self.book.rules)
         old = self.facts.rows(sorted(stale))
         new = self.facts.record(Facts.joined(seeds))
         changed, idle = np.zeros(len(self.book.nodes), bool), 0
         changed[new.row] = True
-        new = Facts.joined([old, new])
+        # Old facts have been through the old rules, which each question would else fire again.
+        found, new = [self._direct(old, seen), self._direct(new)], Facts.joined([old, new])
         while new.size and idle < _PATIENCE + len(self.facts):
-            found = [self._direct(new)]
             if self.logic.zadeh or not self.relative:
                 found += self._conjunctions(new)
             if not self.relative:
@@ -73,10 +73,13 @@ class Saturation:
             new = self.facts.record(Facts.joined(found))
             idle = 0 if len(self.facts) > before else idle + 1
             changed[new.row] = True
+            found = [self._direct(new)]
         return changed
 
-    def _direct(self, new: Facts) -> Facts:
+    def _direct(self, new: Facts, first_rule: int = 0) -> Facts:
         i, rules = self.book.direct.find(new.row)
+        if first_rule:
+            i, rules = i[rules >= first_rule], rules[rules >= first_rule]
         kinds, heads, strengths = self.book.columns(rules)
         degrees = new.degree[i] - (1 - strengths)
         if not self.relative:

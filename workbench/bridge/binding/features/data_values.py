@@ -21,6 +21,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Some, Value
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import (
+    RDFS,
     XSD,
     datatype_of,
     is_literal,
@@ -170,6 +171,9 @@ class DataValue(Feature):
 
     def _with_terms(self, onto: Ontology, cells: NDArray[Any]) -> NDArray[Any]:
         """Fill in those of whom only a term is known: elderly, say, without an age."""
+        valued = case_reasoner(onto).lower(self.along(Some(self.entity, RDFS.Literal))) > 0
+        if not pd.isna(cells[valued]).any():
+            return cells
         lower = self.degrees(onto)
         if len(rows := np.flatnonzero(pd.isna(cells) & lower.any(axis=1))):
             room = 1 - lower[rows].max(axis=1, keepdims=True)
