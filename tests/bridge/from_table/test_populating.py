@@ -75,3 +75,13 @@ def test_two_halves_make_the_whole():
     both = wb.ontology_from_table(table[100:], "Patient", into=first)
     cases = wb.case_table(both, wb.suggest_network(both, "Diagnosis"))
     pd.testing.assert_frame_equal(cases, table, check_names=False)
+
+
+def test_a_column_named_like_the_population_gives_subclasses_only_if_it_names_some():
+    rows = pd.DataFrame({"name": ["eve", "fay"], "patient": ["Smoker", None]})
+    onto = wb.ontology_from_table(rows, "Patient", id="name", into=CLINIC)
+    assert wb.Reasoner(onto).degree("eve", "Smoker") == 1
+    rows = pd.DataFrame({"name": list("wxyz"), "patient": ["in", "out"] * 2})
+    with pytest.warns(UserWarning, match="new property"):
+        onto = wb.ontology_from_table(rows, "Patient", id="name", into=CLINIC)
+    assert wb.Reasoner(onto).degree("x", 'patient value "out"') == 1

@@ -14,7 +14,7 @@ FINDINGS = {"age": 70, "weight": 85, "sex": "f", "fever": "yes"}
 
 
 def sample_network():
-    """Every kind of binding, of membership and of setting that a node can have."""
+    """The first kinds of binding, and every kind membership and of setting."""
     shape, bound, yes_no = wb.Membership, wb.Binding, ("yes", "no")
     very = wb.Modifier("linear", (0.8,), EX.very), wb.Modifier("triangular", (0, 0, 1))
     ages = (
@@ -74,6 +74,16 @@ def sample_network():
         counts = np.arange(node.cpt.size).reshape(node.cpt.shape) ** 2 + len(name)
         tables[name] = counts / counts.sum(axis=-1, keepdims=True)
     return network.with_tables(tables)
+
+
+def formula_network():
+    """The kinds of binding that format 2 added. Its file is ``2/formulas.ttl``."""
+    names = {
+        "tested": "hasTest min 2",
+        "symptoms": "count(hasSymptom)",
+        "peak": "maximum(hasTest[glucose some xsd:decimal[> 5]], glucose)",
+    }
+    return wb.bind_network(CLINIC, names, target="tested", population="Patient")
 
 
 def write(folder):

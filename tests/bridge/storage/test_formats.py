@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.bridge.clinic import CLINIC, patients
-from tests.bridge.storage.format_sample import AXIOM, FINDINGS, sample_network
+from tests.bridge.storage.format_sample import AXIOM, FINDINGS, formula_network, sample_network
 from tests.turtle import EX
 from workbench.bridge.binding.features import KINDS
 from workbench.bridge.storage.vocabulary import FORMAT, NETWORK, STATEMENT, UOFBN
@@ -25,8 +25,18 @@ def stored(request):
 
 def test_every_format_and_kind_of_binding_has_a_fixture():
     assert sorted(int(folder.name) for folder in FIXTURES.iterdir()) == [*range(1, FORMAT + 1)]
-    bound = [node.binding for node in sample_network().nodes.values() if node.binding]
+    nodes = (*sample_network().nodes.values(), *formula_network().nodes.values())
+    bound = [node.binding for node in nodes if node.binding]
     assert {binding.kind for binding in bound} == set(KINDS)
+
+
+def test_stored_formulas_still_give_their_cases():
+    network = wb.extract_network(wb.load_ontology(FIXTURES / "2/formulas.ttl"))
+    assert wb.individual_evidence(CLINIC, network, "bob") == {
+        "tested": "yes",
+        "symptoms": 1,
+        "peak": 12,
+    }
 
 
 def test_the_network_comes_back_whole(stored):

@@ -91,7 +91,7 @@ def with_picks(
 
 
 def _meaning(node: Node) -> str | None:
-    return node.binding and node.binding.entity
+    return node.binding.entity if node.binding else None
 
 
 def _with_mean_for_gaps(weights: np.ndarray) -> np.ndarray:

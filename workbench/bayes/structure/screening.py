@@ -25,6 +25,8 @@ _FURTHER = 4.0
 """The chi-square that a step needs once the round has one that is beyond chance."""
 _SETTLED = 0.1
 """A model that leaves this share of the target's variance has no need of further columns."""
+_ALIKE = 0.95
+"""A rank correlation beyond which a second column would only crowd the network."""
 _STRAYS, _LEAST_TO_TELL = 0.02, 10
 _RIDGE, _GIVEN_RIDGE = 0.3, 5.0
 _ROWS_A_CLASS, _MOST_COLUMNS, _ROWS_A_PICK = 1_000, 400, 10
@@ -54,13 +56,13 @@ def pick_columns(numbers: Floats, classes: Floats, given: Floats, most: int) -> 
         votes[tried[_forward(*part, chance * _ROW_SHARE, _FURTHER)[0]]] += 1
     voted = [place for place in np.argsort(-votes, kind="stable") if votes[place] > 1]
     most = min(most, max(len(rows) // _ROWS_A_PICK, 1))
-    return places[list(dict.fromkeys([*leading, *voted]))[:most]].tolist()
+    return places[_unlike(steps.sum(axis=2), [*leading, *voted])[:most]].tolist()
 
 
 def explained_share(weights: Floats, truth: Floats) -> float:
     """How much of a target's entropy one column removes, less Akaike's price for its states."""
     counts = truth.T @ weights
-    freedoms = math.prod(max(np.count_nonzero(counts.sum(axis=a)) - 1, 0) for a in (0, 1))
+    freedoms = math.prod(max(int(np.count_nonzero(counts.sum(axis=a))) - 1, 0) for a in (0, 1))
     gain = entropy(counts.sum(axis=0)) - entropy(counts).sum() - freedoms
     return float(gain / entropy(truth.sum(axis=0))) if gain > 1e-9 else 0.0
 
@@ -69,7 +71,7 @@ def quantile_weights(numbers: Floats) -> Floats:
     """A column of numbers as weights, rows by bins. The bins owe nothing to a target."""
     known = np.isfinite(numbers)
     shares = np.linspace(0, 1, np.clip(known.sum() // 25, 2, 10) + 1)[:-1]
-    edges = np.unique(np.quantile(numbers[known], shares, method="lower")) if known.any() else []
+    edges = np.unique(np.quantile(numbers[known] if known.any() else 0, shares, method="lower"))
     return np.eye(len(edges) + 1)[np.searchsorted(edges, numbers)] * known[:, None]
 
 
@@ -93,6 +95,16 @@ def gives_away(values: Floats, classes: Codes, *, ordered: bool) -> bool:
         own = np.append(0, counts[:, kind].cumsum())
         right = np.maximum.accumulate(right - own) + own
     return bool(len(classes) - right[-1] <= _STRAYS * rest)
+
+
+def _unlike(ranks: Floats, order: list[int]) -> list[int]:
+    """The columns that are no near copy of an earlier one."""
+    units = ranks / np.maximum(np.linalg.norm(ranks, axis=0), 1e-9)
+    kept: list[int] = []
+    for place in order:
+        if not (abs(units[:, place] @ units[:, kept]) > _ALIKE).any():
+            kept.append(place)
+    return kept
 
 
 def _part(rng: np.random.Generator, count: int, share: float) -> Codes:

@@ -13,7 +13,7 @@ from workbench.bridge.binding.features.base import NoStates
 from workbench.bridge.binding.features.classes import WhichSubclass
 from workbench.bridge.binding.features.links import LinkedTo
 from workbench.bridge.binding.formula_nodes import formula_node, is_formula
-from workbench.bridge.binding.listed import Listing
+from workbench.bridge.binding.listed import Listing, members_of
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.population import implied_population, observable, with_findings
 from workbench.bridge.binding.roles import Arc, role_arcs
@@ -238,7 +238,7 @@ def _formula(onto: Ontology, text: str, listing: Listing) -> Node | None:
     if not is_formula(text):
         return None
     try:
-        return formula_node(onto, text)
+        return formula_node(onto, text, members_of(onto, listing.population))
     except BadExpression:
         if listing.find(text):
             return None

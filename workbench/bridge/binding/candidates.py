@@ -16,7 +16,7 @@ from workbench.bridge.binding.aggregates.evaluation import reach
 from workbench.bridge.binding.aggregates.pool import aggregate_pool
 from workbench.bridge.binding.aggregates.syntax import Step
 from workbench.bridge.binding.building import bind_network, bound_node
-from workbench.bridge.binding.features import feature_of
+from workbench.bridge.binding.features import feature_of, observe
 from workbench.bridge.binding.formula_nodes import STATES, formula_node
 from workbench.bridge.binding.hiding import given_away
 from workbench.bridge.binding.listed import MOST_CANDIDATES, listed_nodes, members_of
@@ -123,8 +123,7 @@ def candidate_nodes(
     # One class among the many that each case is linked to says less than their numbers do.
     last = {node.name for node in linked if is_crowded(onto, node, rows)}
     nodes = sorted([*plain, *further], key=lambda node: node.name in last)
-    cells = {node.name: read_column(onto, node, None).cells[rows] for node in plain}
-    cells |= {node.name: pool.numbers[node.name].to_numpy() for node in further}
+    cells = {node.name: pool.numbers[node.name].to_numpy() for node in further}
     tells, classes = None, None
     if goal:
         truth = _weights(onto, goal, rows, is_target=True)
@@ -136,7 +135,7 @@ def candidate_nodes(
         n.name: cut_node(n, cells[n.name], classes, STATES) if n.name in pool.uncut else n
         for n in nodes[:MOST_CANDIDATES]
     }
-    known = {name: int(pd.notna(cells[name]).sum()) for name in shown}
+    known = {name: int(pd.notna(observe(onto, n).cells[rows]).sum()) for name, n in shown.items()}
     paths = {name: feature_of(node).title(onto) for name, node in shown.items()}
     complete = complete and pool.complete and len(shown) == len(nodes)
     return Candidates(shown, population, known, complete, paths, tells)
@@ -200,7 +199,7 @@ def _identifies(onto: Ontology, node: Node, rows: Positions) -> bool:
         return True
     if not feature.lacks_terms:
         return False
-    cells = pd.Series(read_column(onto, node, None).cells[rows], name=node.name)
+    cells = pd.Series(observe(onto, node).cells[rows], name=node.name)
     return cells.dtype == float and cells.nunique() > 1 and column_kind(cells).kind == LEFT_OUT
 
 

@@ -18,6 +18,7 @@ from workbench.bridge.binding.features.classes import InClass
 from workbench.bridge.binding.features.formulas import InExpression
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError
+from workbench.core.sparse import Mask
 from workbench.ontology.expressions import Expression
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
@@ -87,9 +88,14 @@ def is_formula(text: str) -> bool:
     return bool(measure_in(text)) or any(token.kind in KEYWORDS for token in tokenised(text))
 
 
-def formula_node(onto: Ontology, text: str) -> Node:
-    """The node for an aggregate or a class expression, whichever the text is."""
-    return aggregate_node(onto, text) if measure_in(text) else expression_node(onto, text)
+def formula_node(onto: Ontology, text: str, cases: Mask | None = None) -> Node:
+    """The node for an aggregate or a class expression, with states that suit the ``cases``."""
+    if not measure_in(text):
+        return expression_node(onto, text)
+    node = aggregate_node(onto, text)
+    if cases is None or not observe(onto, node).positive[cases].any():
+        return node
+    return with_proposed_states(node, observe(onto, node, closed_world=True).cells[cases])
 
 
 def with_proposed_states(node: Node, numbers: Floats) -> Node:

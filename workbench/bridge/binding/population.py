@@ -10,7 +10,7 @@ from workbench.bayes.model.network import Network, Node
 from workbench.bridge.binding.features import feature_of, observe
 from workbench.bridge.storage.records import network_terms
 from workbench.core.errors import UnknownName
-from workbench.core.sparse import Mask, Matrix, from_cells, incidence, positions
+from workbench.core.sparse import Indices, Mask, Matrix, from_cells, incidence, positions
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
@@ -153,12 +153,12 @@ def _facts(onto: Ontology) -> NDArray[np.float64]:
         if _owns(starts, ends):
             parts += from_cells(starts, ends, parts.shape)
         # A visit that names its patient, but not a patient that names a doctor.
-        elif _owns(ends, starts) and own[ends].mean() >= max(own[starts].mean() - 1, 1):
+        elif _owns(ends, starts) and own[ends].mean() >= max((own[starts].mean() - 1) / 2, 1):
             parts += from_cells(ends, starts, parts.shape)
     return own + parts @ (own + 1 + parts @ (own + 1))
 
 
-def _owns(wholes: Positions, parts: Positions) -> bool:
+def _owns(wholes: Indices, parts: Indices) -> bool:
     """Whether these links lead to things that belong to one whole each, and are none themselves.
 
     Three hospitals with two hundred patients are too few to be cases.

@@ -11,7 +11,6 @@ from workbench.bayes.columns.reasoned import Pool
 from workbench.bayes.model.network import Floats, Node
 from workbench.bridge.binding.aggregates.proposals import proposed_aggregates
 from workbench.bridge.binding.aggregates.syntax import COUNT, Aggregate
-from workbench.bridge.binding.aggregates.wording import presence_title
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.features.aggregates import Aggregated
 from workbench.bridge.binding.features.formulas import InExpression
@@ -62,8 +61,7 @@ def _pools(onto: Ontology) -> Callable[[bytes, int], Pool]:
 def _node(onto: Ontology, aggregate: Aggregate, numbers: Floats) -> Node:
     """A count that is only ever 0 or 1 is better put as a question."""
     if aggregate.measure == COUNT and not aggregate.value and np.isin(numbers, (0, 1)).all():
-        node = InExpression.node_for(onto, _some(aggregate))
-        return replace(with_reading(node, "no"), label=presence_title(onto, aggregate))
+        return with_reading(InExpression.node_for(onto, _some(aggregate)), "no")
     node = Aggregated.node_for(onto, aggregate)
     return replace(node, seen=(np.nanmin(numbers), np.nanmax(numbers)))
 

@@ -106,7 +106,7 @@ class _Proposer:
         found: list[Steps] = []
         for path in paths:
             ends = self._pairs(path)[1]
-            shared = len(ends) > 2 * len(np.unique(ends))
+            shared = len(ends) > 1.1 * len(np.unique(ends))
             for role in (*self.roles, *map(Inverse, self.roles)):
                 # Back from a drug lie all the others who take it, who say nothing of this case.
                 if path and (role == invert(path[-1].role) or (shared and role not in self.roles)):
@@ -129,7 +129,7 @@ class _Proposer:
     def _along(self, path: Steps) -> tuple[list[Aggregate], list[Aggregate]]:
         starts, ends = self._pairs(path)
         reached, links = np.unique(ends), from_cells(starts, ends, (self.size, self.size))
-        plain, narrow = [Aggregate(COUNT, path)], []
+        plain, narrow = [Aggregate(COUNT, path)], list[Aggregate]()
         if len(path) > max(self.depth - 1, 1):
             return plain, narrow
         classes = self._held(links, class_degrees(self.onto) > 0, reached)

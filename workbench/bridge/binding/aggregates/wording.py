@@ -7,6 +7,7 @@ from workbench.bridge.binding.naming import in_sentence, title
 from workbench.core.words import plural, singular, split_name, with_article
 from workbench.ontology.axioms.model import Domain, Range
 from workbench.ontology.expressions import (
+    Count,
     Expression,
     Facets,
     Inverse,
@@ -18,9 +19,10 @@ from workbench.ontology.expressions import (
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester.writing import write_expression
-from workbench.ontology.terms import XSD, is_built_in, lexical, local_name
+from workbench.ontology.terms import OWL, XSD, is_built_in, lexical, local_name
 
 _WORDS = {"minimum": "Lowest", "maximum": "Highest", "mean": "Mean", SUM: "Total"}
+_BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 _SIGNS = {
     XSD.minInclusive: "≥",
     XSD.minExclusive: "over",
@@ -47,9 +49,17 @@ def aggregate_title(onto: Ontology, aggregate: Aggregate) -> str:
     return f"Number of {value} values{of}" if measure == COUNT else f"{_WORDS[measure]} {value}{of}"
 
 
-def presence_title(onto: Ontology, aggregate: Aggregate) -> str:
-    """The label for whether there is anything to count."""
-    return f"Has {with_article(_things(onto, aggregate, single=True))}"
+def expression_title(onto: Ontology, expression: Expression) -> str:
+    """A plain restriction in words, and anything else in Manchester syntax with labels."""
+    if isinstance(expression, Some | Count) and not is_data_property(onto, expression.property):
+        among = None if expression.filler == OWL.Thing else expression.filler
+        noun, rest = _kind(onto, Step(expression.property, among))
+        if isinstance(expression, Some):
+            return f"Has {with_article(noun)}{rest}"
+        things = noun if expression.count == 1 else _several(noun)
+        return f"Has {_BOUNDS[expression.bound]} {expression.count} {things}{rest}"
+    text = _trait(onto, expression)
+    return text[0].upper() + text[1:] if text else _written(onto, expression)
 
 
 def _things(onto: Ontology, aggregate: Aggregate, single: bool) -> str:

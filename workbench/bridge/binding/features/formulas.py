@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.aggregates.wording import expression_title
 from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, Observed, Path
 from workbench.bridge.binding.features.classes import InClass, graded
 from workbench.bridge.binding.naming import comparable
@@ -112,7 +113,7 @@ class InExpression(Formula, InClass):
         node = Node(
             write_expression(onto, expression),
             YES_NO,
-            label=write_expression(onto, expression, labels=True),
+            label=expression_title(onto, expression),
             binding=Binding(cls.kind, write_expression(NAMELESS, expression)),
         )
         return graded(node) if case_reasoner(onto).is_fuzzy(expression) else node
