@@ -12,7 +12,9 @@ from workbench.ontology.axioms.triples import axiom_triples, with_axioms
 from workbench.ontology.terms import OWL, RDF, RDFS, local_name
 from workbench.project.reviews import Review
 from workbench.reasoning.editing import axioms_about, with_axiom, with_class, without_axiom
+from workbench.reasoning.full import changes
 from workbench.reasoning.full.changes import vet_triples
+from workbench.reasoning.full.process import OutOfTime
 from workbench.reasoning.neighbourhood import draw_neighbourhood
 
 APART = ":Benign owl:disjointWith :Malignant . "
@@ -154,3 +156,15 @@ def test_the_command_fails_a_build_on_a_fault(tmp_path, capsys):
     wb.save_ontology(ontology(APART), good := tmp_path / "good.ttl")
     assert (main(["check", str(good)]), main(["check", str(bad)])) == (0, 1)
     assert "Every Mixed is a Benign." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("change", [":C rdfs:subClassOf :A, :B .", ":x a :A, :B ."])
+def test_harm_whose_cause_is_not_found_in_time_is_held_back(monkeypatch, change):
+    def too_slow(*_, **__):
+        raise OutOfTime
+
+    monkeypatch.setattr(changes, "justify", too_slow)
+    apart = ":A owl:disjointWith :B . "
+    assert list(changes.vet_edit(ontology(apart), ontology(apart + change)).held) == [0]
+    broken = f"{apart} :y a :A, :B . "
+    assert not changes.vet_edit(ontology(broken), ontology(f"{broken} :z a :A .")).held

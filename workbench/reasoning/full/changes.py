@@ -21,6 +21,7 @@ from workbench.reasoning.full.verdicts import (
     WHOLE,
     can_clash,
     faults_of,
+    has_fault,
     is_sound_taxonomy,
     names_individuals,
 )
@@ -68,7 +69,7 @@ class Vetting:
 def objection(why: Justification, between: str = " ") -> str:
     """What a change would do, and by which axioms."""
     if not why.axioms:
-        return "Others beside it were harmful, and time ran out. Apply fewer changes at once."
+        return "Harm was found, and time ran out before all its causes were. Apply fewer at once."
     harm = f"leave {label(why.ontology, why.fault)} without any possible member"
     harm = "bring a contradiction" if why.fault == WHOLE else harm
     return between.join([f"It would {harm}.", *why.sentences])
@@ -86,15 +87,24 @@ def vet(
     """Find the changes that must not be added to ``base``. Of some that clash, one gives way.
 
     Faults of ``before``, by default ``base``, block nothing. ``names`` gives the labels.
-    If time runs out while harmful changes are still being found, ``strict`` holds back the rest.
+    If time runs out while the causes of some harm are sought, ``strict`` holds back the rest.
     """
     check = _Check(base, changes, cache(names), clock or Clock(), strict)
     check.run(before or base, suspects)
-    if strict and check.left_unsolved and (held := check.result.held):
+    held = check.result.held
+    if strict and check.left_unsolved and (held or _any_new(check.untraced, before or base)):
         unproven = Justification(check.names(), check.left_unsolved, ())
         for place in (place for places in check.owners.values() for place in places):
             held.setdefault(place, unproven)
     return check.result
+
+
+def _any_new(faults: set[str], before: Theory) -> bool:
+    """Classes that were empty are never among these, but a contradiction may be an old one."""
+    if faults == {WHOLE}:
+        with suppress(Undecided):
+            return not has_fault(before, WHOLE, Clock(_SECOND_TRY_SECONDS))
+    return bool(faults)
 
 
 class _Check:
@@ -110,6 +120,7 @@ class _Check:
         self.owners: dict[Axiom, list[int]] = {}
         self.unsolved: str | None = None
         self.left_unsolved: str | None = None
+        self.untraced: set[str] = set()
         self._with_facts, self.strict, self._seen = True, strict, Counter[Axiom]()
         self._kept: tuple[object, Theory] = None, base
         old = set(base.axioms)
@@ -193,8 +204,12 @@ class _Check:
             new = causes(self.changed(), [fault for fault in faults if fault not in excused])
             for place, fault in enumerate(f for f, roots in new.items() if not roots):
                 self.unsolved = fault
-                if not self._end(fault, certain=not place) and not place:
-                    excused.add(fault)
+                try:
+                    if not self._end(fault, certain=not place) and not place:
+                        excused.add(fault)
+                except Undecided:  # The fault is shown, though not which change brings it.
+                    self.untraced.add(fault)
+                    raise
             self.unsolved = None
 
     def _empty_before(self, before: Theory) -> set[str]:

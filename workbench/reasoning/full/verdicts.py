@@ -166,7 +166,15 @@ def has_fault(theory: Theory, fault: str, clock: Clock, thorough: bool = False) 
     if fault == WHOLE:
         shown = not _consistent(said, clock, confirm=thorough)
     else:
-        shown = not ask(said.text, clock, "satisfiable", said.classes[fault][1:-1])
+        step = clock.part(0.3, 2) if len(theory.axioms) < _SMALL else clock
+        try:
+            shown = not ask(said.text, step, "satisfiable", said.classes[fault][1:-1])
+        except Undecided:  # The classifier ends on some cases where the tableau does not.
+            found = ask(said.text, clock, "classify", False, clock.left, False)
+            shown = found["inconsistent"] or said.classes[fault][1:-1] in found["empty"]
+            if not (shown or found["complete"]):
+                raise
+            return shown
     if shown or not thorough:
         return shown
     found = ask(said.text, clock, "classify", False, clock.left, False)
