@@ -59,6 +59,8 @@ function drawPicture(data, root, canvas, heard) {
   };
   let box = opening();
   const show = (next) => {
+    // In pixels, since with a size in percent one repainted bar has the whole drawing laid out again.
+    Object.assign(svg.style, { width: `${canvas.clientWidth}px`, height: `${canvas.clientHeight}px` });
     svg.setAttribute("viewBox", (box = next).join(" "));
     const cut = box[2] + 1 < width || box[3] + 1 < height;
     root.querySelector(".legend").textContent = cut ? "Part of the drawing is out of view: drag it, or press Fit." : (data.legend ?? "");
@@ -71,7 +73,7 @@ function drawPicture(data, root, canvas, heard) {
   previous?.observer.disconnect();
   const stays = previous?.kept && (previous.kept.extent === extent || previous.nodeMoved);
   const state = { kept: stays ? { extent, box: previous.kept.box } : null };
-  state.observer = new ResizeObserver(() => state.kept || show(opening()));
+  state.observer = new ResizeObserver(() => show(state.kept ? box : opening()));
   state.observer.observe(canvas);
   zooms.set(canvas, state);
   show(state.kept?.box ?? box);
@@ -165,6 +167,7 @@ function drawPicture(data, root, canvas, heard) {
     save: () => {
       const copy = svg.cloneNode(true); // Its bars may have been painted since it was drawn.
       copy.setAttribute("viewBox", extent);
+      copy.removeAttribute("style");
       const href = URL.createObjectURL(new Blob([new XMLSerializer().serializeToString(copy)], { type: "image/svg+xml" }));
       Object.assign(document.createElement("a"), { href, download: "diagram.svg" }).click();
       URL.revokeObjectURL(href);
