@@ -1,6 +1,7 @@
 """The public names. An editor reads them here, and ``__init__.py`` imports each on first use."""
 
 from .axioms.candidates import count_axioms as count_axioms
+from .axioms.classes.learner import learn_class as learn_class
 from .axioms.learner import learn_axioms as learn_axioms
 from .bayes.analysis.answer import answer as answer
 from .bayes.analysis.comparison import compare_methods as compare_methods

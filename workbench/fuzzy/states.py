@@ -34,6 +34,8 @@ from workbench.ontology.terms import (
 _NUMBER_TYPE = re.compile(
     r"(?i)double|float|decimal|real|rational|\w*(integer|int|long|short|byte)"
 )
+SOFT_THRESHOLD = "urn:pfo-workbench:softThreshold"
+"""Marks a fuzzy datatype that is an edge in one definition, and no state of its property."""
 _FILLER_WORDS = {"has", "is", "of", "fuzzy", "value"}
 
 
@@ -147,7 +149,7 @@ def _position(membership: Membership) -> tuple[int, float, str]:
 
 @per_ontology
 def _owned(onto: Ontology) -> dict[str, set[str]]:
-    datatypes = fuzzy_datatypes(onto)
+    datatypes = fuzzy_datatypes(onto).keys() - set(onto.subjects(SOFT_THRESHOLD))
     owned: dict[str, set[str]] = defaultdict(set)
     if not datatypes:
         return owned
@@ -161,10 +163,10 @@ def _owned(onto: Ontology) -> dict[str, set[str]]:
             if isinstance(inner, Some | Only | Count) and inner.filler:
                 ranges[inner.property].append(inner.filler)
     for iri in properties:
-        if found := _mentioned(onto, ranges[iri]) & datatypes.keys():
+        if found := _mentioned(onto, ranges[iri]) & datatypes:
             owned[iri] = found
     telling = {iri: _telling_words(iri) for iri in properties}
-    for datatype in datatypes.keys() - set().union(*owned.values()):
+    for datatype in datatypes - set().union(*owned.values()):
         own = _telling_words(datatype)
         fitting = [iri for iri in properties if telling[iri] and telling[iri] <= own]
         most = max((len(telling[iri]) for iri in fitting), default=0)

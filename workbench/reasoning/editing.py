@@ -35,6 +35,12 @@ def _by_name(onto: Ontology) -> dict[str, list[Axiom]]:
 
 def with_class(onto: Ontology, name: str, parent: str | None = None) -> tuple[Ontology, str]:
     """The ontology with a new class, named like its neighbours, and that class's IRI."""
+    iri, triples = class_triples(onto, name, parent)
+    return onto.edit(add=triples), iri
+
+
+def class_triples(onto: Ontology, name: str, parent: str | None = None) -> tuple[str, list[Triple]]:
+    """The IRI of the class that :func:`with_class` adds, and its triples."""
     name = " ".join(name.split())
     words = split_name("".join(c if c.isalnum() else " " for c in name))
     if not words:
@@ -48,7 +54,7 @@ def with_class(onto: Ontology, name: str, parent: str | None = None) -> tuple[On
         raise WorkbenchError(f"The ontology already has something called {name!r}.")
     triples = [(iri, RDF.type, OWL.Class), (iri, RDFS.label, literal(name))]
     triples += [(iri, RDFS.subClassOf, parent)] if parent else []
-    return onto.edit(add=triples), iri
+    return iri, triples
 
 
 def without_axiom(onto: Ontology, axiom: Axiom) -> Ontology:

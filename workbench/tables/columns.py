@@ -173,7 +173,7 @@ def naming_column(frame: pd.DataFrame) -> int | None:
 def _numbers_rows(column: pd.Series) -> bool:
     counting = len(column) > 2 and bool((np.diff(numbers_in(column)) == 1).all())
     numbers = {key: count for key, count in _values(column)[0].items() if isinstance(key, float)}
-    return counting or (column.is_unique and _numbers_identify(str(column.name), numbers))
+    return counting or (column.is_unique and numbers_identify(str(column.name), numbers))
 
 
 def _unmarked(values: Any) -> list[int]:
@@ -211,7 +211,7 @@ def _useless(
     cells, distinct = sum(counts.values()), len(counts)
     if _mostly(numbers, counts):
         measured = target or unit_of(column, column.name)
-        return _IDENTIFIER if not measured and _numbers_identify(str(column.name), numbers) else ""
+        return _IDENTIFIER if not measured and numbers_identify(str(column.name), numbers) else ""
     if sum(n for key, n in counts.items() if _DATE.match(str(key))) > 0.8 * cells:
         return "It holds dates. Turn them into an age or a duration to use them."
     if cells >= 10 and distinct > 0.9 * cells:
@@ -225,7 +225,8 @@ def _mostly(numbers: dict[float, int], counts: dict[Key, int]) -> bool:
     return len(numbers) > 1 and sum(numbers.values()) > sum(counts.values()) / 2
 
 
-def _numbers_identify(name: str, numbers: dict[float, int]) -> bool:
+def numbers_identify(name: str, numbers: dict[float, int]) -> bool:
+    """Whether numbers, each given with how often it occurs, only tell the cases apart."""
     cells = sum(numbers.values())
     if len(numbers) <= MOST_CODES or not all(number.is_integer() for number in numbers):
         return False

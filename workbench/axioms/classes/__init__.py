@@ -1,0 +1,1 @@
+"""Learning what defines a class from examples of it."""

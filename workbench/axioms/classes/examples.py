@@ -1,0 +1,167 @@
+"""From what the user gives as examples to individuals, and to what the learner must not see."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.axioms.classes.search.vocabulary import MEMBER
+from workbench.core.errors import UnknownName, WorkbenchError, listing
+from workbench.core.sparse import Ints, Matrix, column_counts, positions, widths
+from workbench.core.words import counted
+from workbench.ontology.entities import entities
+from workbench.ontology.expressions import Expression, named, walk
+from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
+from workbench.ontology.names import label, resolve
+from workbench.ontology.sparql import sparql
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.syntaxes.manchester import parse_expression
+from workbench.ontology.terms import RDF
+from workbench.reasoning.closed_world import class_degrees, closed_degrees
+from workbench.reasoning.crisp.properties import implying_roles
+from workbench.reasoning.hiding import telltales
+
+Given = str | Sequence[str]
+"""Individuals, or one text: a class, a class expression or a SPARQL query."""
+
+_QUERY = re.compile(r"(?is)\bSELECT\b.*[?$*].*\{")
+_CROWD = 50
+"""A class with more members than this for each positive is too broad to draw negatives from."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    """``positives`` and ``negatives`` are places in ``entities(onto).individuals``.
+
+    ``target`` is the class that gave the positives, and ``scope`` the narrowest that holds every
+    example; either may be empty. If ``unlabelled``, many of the negatives may well be positive.
+    """
+
+    positives: Ints
+    negatives: Ints
+    target: str
+    scope: str
+    hidden: frozenset[str]
+    unlabelled: bool
+    notes: tuple[str, ...]
+
+
+def examples_of(
+    onto: Ontology, positives: Given, negatives: Given | None, ignore: Iterable[str] = ()
+) -> Examples:
+    """Negatives that are described rather than listed leave out the positives."""
+    if not len(entities(onto).individuals):
+        raise WorkbenchError(f"{onto.name} has no individuals, so there are no examples in it.")
+    yes, described = _chosen(onto, positives, "positive")
+    secret, notes = _names(described), []
+    if negatives is None:
+        no, population = _others(onto, yes, secret)
+        among = f"members of {label(onto, population)}" if population else "individuals"
+        notes.append(f"No negatives were given, so the {len(no):,} other {among} count as such.")
+    else:
+        no, denied = _chosen(onto, negatives, "negative")
+        secret |= _names(denied)
+        if denied is None and not isinstance(negatives, str):
+            _check_apart(onto, yes, no)
+        no = np.setdiff1d(no, yes)
+    if not len(no):
+        raise WorkbenchError("Every example is positive. Give some that are not, as negatives.")
+    everyone = np.union1d(yes, no)
+    shared = _shared(onto, everyone)
+    known = ((name, RDF.type, kind) for name in names_of(onto, everyone) for kind in shared)
+    if hidden := telltales(onto, secret - set(shared), known) - set(shared):
+        shown = listing(sorted(label(onto, name) for name in hidden))
+        notes.append(f"Not used, since it would give the examples away: {shown}.")
+    kinds = "classes", "object_properties", "data_properties"
+    hidden |= ignored(onto, [resolve(onto, name, *kinds) for name in ignore])
+    target = described if isinstance(described, str) else ""
+    scope = next((kind for kind in shared if kind not in hidden), "")
+    unlabelled = negatives is None and not isinstance(positives, str)
+    return Examples(yes, no, target, scope, frozenset(hidden), unlabelled, tuple(notes))
+
+
+def ignored(onto: Ontology, names: Sequence[str]) -> set[str]:
+    """The names, with the classes under each class and the properties that restate a property."""
+    classes, properties = class_hierarchy(onto), property_hierarchy(onto)
+    below = (kind for name in names if name in classes.position for kind in classes.descendants(name))
+    roles = (r for name in names if name in properties.position for r in implying_roles(onto, name))
+    return {*below, *map(named, roles)}
+
+
+def places_of(onto: Ontology, names: Iterable[str]) -> Ints:
+    """Where individuals stand in ``entities(onto).individuals``, by IRI, name or label."""
+    names, individuals = [str(name) for name in names], entities(onto).individuals
+    ids = onto.ids(names)
+    for place in np.flatnonzero(~np.isin(ids, individuals)):
+        ids[place] = onto.id(resolve(onto, names[place], "individuals"))
+    if (strangers := np.flatnonzero(~np.isin(ids, individuals))).size:
+        raise UnknownName("individual", names[strangers[0]])
+    return positions(individuals, ids)
+
+
+def names_of(onto: Ontology, places: Ints) -> list[str]:
+    return onto.terms[entities(onto).individuals[places]].tolist()
+
+
+def _chosen(onto: Ontology, given: Given, side: str) -> tuple[Ints, Expression | None]:
+    """The individuals, and the expression that describes them if one does."""
+    expression = None
+    if not isinstance(given, str):
+        found, why = places_of(onto, given), "The list is empty."
+    elif _QUERY.search(given):
+        answers = sparql(onto, given).iloc[:, :1].dropna().to_numpy().ravel()
+        found, why = places_of(onto, answers), "The query has no answers."
+    else:
+        try:
+            expression = parse_expression(onto, given)
+        except WorkbenchError:
+            with suppress(WorkbenchError):
+                return places_of(onto, [given]), None
+            raise
+        found = np.flatnonzero(closed_degrees(onto, expression) >= MEMBER)
+        why = f"No individual is known to be {given}."
+    if not len(found):
+        raise WorkbenchError(f"There are no {side} examples. {why}")
+    return np.unique(found), expression
+
+
+def _check_apart(onto: Ontology, yes: Ints, no: Ints) -> None:
+    if both := names_of(onto, np.intersect1d(yes, no)):
+        raise WorkbenchError(
+            f"{counted(len(both), 'example is', 'examples are')} both positive and negative: "
+            f"{listing(label(onto, name) for name in both)}. Keep each on one side."
+        )
+
+
+def _names(expression: Expression | None) -> set[str]:
+    parts = list(walk(expression)) if expression else []
+    roles = {named(part.property) for part in parts if hasattr(part, "property")}
+    return roles | {part for part in parts if isinstance(part, str)}
+
+
+def _others(onto: Ontology, yes: Ints, secret: set[str]) -> tuple[Ints, str]:
+    """The rest of the broadest class that holds the positives, short of a crowd; and that class."""
+    hierarchy, members = class_hierarchy(onto), _members(onto)
+    sizes = dict(zip(hierarchy.iris, column_counts(members), strict=True))
+    roomy = [kind for kind in _shared(onto, yes) if sizes[kind] > len(yes)]
+    if not roomy:
+        return np.setdiff1d(np.arange(members.shape[0]), yes), ""
+    fitting = [kind for kind in roomy if kind in secret][:1]
+    fitting = fitting or [kind for kind in roomy if sizes[kind] <= _CROWD * len(yes)]
+    kind = fitting[-1] if fitting else roomy[0]
+    return np.setdiff1d(members[:, [hierarchy.position[kind]]].nonzero()[0], yes), kind
+
+
+def _shared(onto: Ontology, rows: Ints) -> list[str]:
+    """The classes that hold all of these individuals, the narrowest first."""
+    hierarchy, members = class_hierarchy(onto), _members(onto)
+    found = np.flatnonzero(column_counts(members[rows]) == len(rows))
+    order = np.lexsort((-widths(hierarchy.closure)[found], column_counts(members)[found]))
+    return [hierarchy.iris[place] for place in found[order]]
+
+
+@per_ontology
+def _members(onto: Ontology) -> Matrix:
+    return class_degrees(onto) >= MEMBER
