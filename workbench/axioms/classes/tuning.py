@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Tuning:
     """A cost is the information, in nats, that it takes to pick a part among its alternatives."""
 
-    caution: float = 0.6
+    caution: float = 0.75
     """How much of its cost a part must repay in log-likelihood. In full it would be the minimum
     description length, which overcharges because many alternatives are nearly the same."""
     f1_share: float = 0.5
@@ -18,9 +18,11 @@ class Tuning:
     """The costs of "not", of "and" or "or", and of a number of links other than one."""
     threshold: float = 2.8
     """The cost of a threshold: about sixteen would differ in effect."""
+    rarity: float = 0.02
+    """Times the log of how rare a class or value is: of two that fit alike, the broader is safer."""
 
     depth: int = 4
-    """The most links that a definition follows. Second cousins are five apart."""
+    """The most links that a definition follows."""
     beam: int = 6
     """The definitions that a round refines for their likelihood, and again for their score."""
     picks: int = 3

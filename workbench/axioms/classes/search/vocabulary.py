@@ -140,7 +140,7 @@ def _tests(table: Matrix, columns: Ints, named: list[Expression], cost: float) -
     for place, expression in enumerate(named):
         holds: Mask = np.zeros(table.shape[0], bool)
         holds[holders.indices[holders.indptr[place] : holders.indptr[place + 1]]] = True
-        yield Test(expression, holds, cost)
+        yield Test(expression, holds, cost - TUNING.rarity * np.log(holds.mean()))
 
 
 @per_question
