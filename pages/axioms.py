@@ -1,11 +1,14 @@
-"""Axioms: the rules that the ontology's facts follow and that it does not yet state."""
+"""Axioms: the rules that the ontology's facts follow, and what defines a class."""
 
 import streamlit as st
 
+from workbench.ontology.entities import entities
 from workbench.ui import session, widgets
-from workbench.ui.axioms import results, reviewing, running
+from workbench.ui.axioms import definitions, examples, results, reviewing, running
+from workbench.ui.controls import fields
+from workbench.ui.text import md
 
-widgets.heading("Axioms", "Learn the rules that your facts follow, and add those you agree with.")
+widgets.heading("Axioms", "Learn the rules that your facts follow, or what defines a class.")
 onto = session.project().ontology
 
 
@@ -17,6 +20,24 @@ if onto is None:
     offer_example()
     widgets.no_ontology_yet()
 
+if not len(entities(onto).individuals):
+    st.info(
+        f"{md(onto.name)} has no individuals, and axioms are learned from facts about them. "
+        "Completeness finds what the classes themselves lack.",
+        icon=":material/info:",
+    )
+    widgets.link_to("completeness", "Check its completeness")
+    offer_example()
+    st.stop()
+
+steps = {"rules": "Find rules", "define": "Define a class from examples"}
+step, save, key = examples.field("step", "rules")
+looks = {"required": True, "label_visibility": "collapsed", **fields.bound(key, step, save)}
+st.segmented_control("Step", steps, default=step, format_func=steps.__getitem__, **looks)
+if step == "define":
+    definitions.definitions_step(onto)
+    st.stop()
+
 headline = st.container()
 widgets.folded("Settings", running.settings_panel, icon=":material/tune:")
 
@@ -26,6 +47,7 @@ with headline:
         st.stop()
     running.headline(onto, proposals)
     if not len(proposals):
+        widgets.link_to("completeness", "Look for missing facts in Completeness")
         offer_example()
 
 panels = {

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -86,6 +87,18 @@ def test_completeness_can_fail_a_build(run):
     count = wb.check_ontology(wb.load_ontology(path)).likely_missing
     assert len(table(run("completeness", path, "--top", 5, "--fail-above", count))) == 5
     assert "allowed" in run("completeness", path, "--fail-above", count - 1, code=1)[1]
+
+
+def test_define_reads_examples_from_a_file_and_saves_the_class(run):
+    path = saved("visits", "ontology", "visits.ttl")
+    recalled = wb.Reasoner(wb.load_ontology(path)).instances("Recalled").individuals
+    Path("yes.txt").write_text("\r\n".join([*recalled, ""]), encoding="utf-16")
+    options = "--positives", "yes.txt", "--ignore", "Recalled", "--folds", 0
+    printed = table(run("define", path, *options, "--save", "more.ttl", "--name", "Untreated"))
+    assert printed.f1[0] == 1
+    assert "Antihypertensive" in printed.expression[0]
+    assert wb.Reasoner(wb.load_ontology("more.ttl")).subsumption("Untreated", "Patient") == 1
+    assert "Smoker" in run("define", path, "--positives", "Smokr", code=3)[1]
 
 
 def test_match_and_axioms_save_what_they_print(run):

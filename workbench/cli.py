@@ -153,6 +153,27 @@ def _axioms(parser: ArgumentParser) -> None:
     _table_writing(parser)
 
 
+def _define(parser: ArgumentParser) -> None:
+    """Learn what defines a class, from examples of it."""
+    given = "a class, an expression, a SPARQL query, or a file of a query or of a name a line"
+    parser.add_argument("files", nargs="+", metavar="FILE", help=_ONTOLOGY)
+    parser.add_argument("--positives", required=True, metavar="EXAMPLES", help=given)
+    parser.add_argument("--negatives", metavar="EXAMPLES", help="default: the others of their kind")
+    parser.add_argument("--ignore", type=_names, metavar="A,B", help="classes and properties")
+    parser.add_argument("--fuzzy", action="store_true", help="give thresholds soft edges")
+    parser.add_argument("--max-length", type=int, metavar="N", help="the most symbols")
+    parser.add_argument("--folds", type=int, metavar="N", help="0 skips cross-validation")
+    parser.add_argument("--seed", type=int)
+    parser.add_argument(
+        "--save", metavar="FILE", help="write the ontology with the best as a class"
+    )
+    parser.add_argument("--name", default="Learned class", help="with --save: the class's name")
+    parser.add_argument(
+        "--members", action="store_true", help="with --save: state the members OWL cannot infer"
+    )
+    _table_writing(parser)
+
+
 def _report(parser: ArgumentParser) -> None:
     """Write a project's report as one HTML file."""
     parser.add_argument("project", help="a project's name or folder")
@@ -215,6 +236,7 @@ _COMMANDS = {
     "explore": ("exploring", _explore),
     "match": ("ontologies", _match),
     "axioms": ("ontologies", _axioms),
+    "define": ("ontologies", _define),
     "report": ("projects", _report),
     "calculator": ("projects", _calculator),
 }

@@ -56,10 +56,14 @@ def loaded(path: Path) -> wb.Ontology:
 
 
 def cross_validated(task: Problem, seed: int = 0, **settings: int) -> Score:
-    """The mean F1 and CPU time of the folds. Each has an ontology of its own, with nothing cached."""
+    """The mean F1 and CPU time of the folds. Each loads the ontology anew: nothing is cached."""
     scores = []
     for seen, unseen in task.folds(seed):
-        onto, examples, positive = wb.load_ontology(task.path), task.examples[seen], task.positive[seen]
+        onto, examples, positive = (
+            wb.load_ontology(task.path),
+            task.examples[seen],
+            task.positive[seen],
+        )
         start = process_time()
         found = wb.learn_class(onto, examples[positive], examples[~positive], **settings)
         taken = found.degrees(task.examples[unseen]) >= 0.5

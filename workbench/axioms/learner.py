@@ -22,6 +22,10 @@ from workbench.ontology.axioms.text import manchester, sentence
 from workbench.ontology.store import Ontology
 
 _DOUBTFUL = 0.1
+_ELSEWHERE = (
+    "Axioms are learned from facts about individuals. To find what the classes themselves lack, "
+    "check the ontology's completeness."
+)
 _COLUMNS = ["pattern", "axiom", "terms", "score", "support", "sc", "hc", "pca", "sentence"]
 
 
@@ -119,15 +123,18 @@ def _table(graph: Graph, chosen: dict[str, pd.DataFrame]) -> pd.DataFrame:
 
 def _nothing_found(search: Search, min_score: float) -> Shortfall:
     graph, confidence = search.graph, search.min_confidence
+    if not len(graph.subject) + graph.stated.nnz:
+        return Shortfall(
+            f"{graph.onto.name} has no individuals with a type or a link. {_ELSEWHERE}", ()
+        )
     cause = (
         f"No new axiom reaches a support of {search.min_support}, a cautious confidence of "
         f"{confidence:g} and a score of {min_score:g} in these {len(graph.subject):,} links and "
-        f"{graph.stated.nnz:,} types. Axioms are learned from facts about individuals."
-    )
-    has_facts = len(graph.subject) + graph.stated.nnz > 0
+        f"{graph.stated.nnz:,} types."
+    ) + f" {_ELSEWHERE}" * (not len(graph.subject))
     ways = [
         (search.min_support > 1, Remedy("Let one example do", "min_support", 1)),
         (confidence > _DOUBTFUL, Remedy("Take doubtful axioms too", "min_confidence", _DOUBTFUL)),
         (min_score > 0, Remedy("Take any score", "min_score", 0)),
     ]
-    return Shortfall(cause, tuple(remedy for helps, remedy in ways if helps and has_facts))
+    return Shortfall(cause, tuple(remedy for helps, remedy in ways if helps))

@@ -1,5 +1,6 @@
 """Compile the kernels of axiom learning."""
 
+from workbench.axioms.classes.learner import learn_class
 from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Search
 from workbench.axioms.patterns.catalogue import PATTERNS
@@ -18,3 +19,4 @@ def warm_up() -> None:
         search = Search(graph)
         with_scores(graph, pattern, pattern.admitted(search, pattern.count(search)), 1)
     Centres(graph, 0, silent)
+    learn_class(graph.onto.edit(remove=types[:1]), ["urn:x:1", "urn:x:2"], folds=0)

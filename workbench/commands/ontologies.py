@@ -1,6 +1,9 @@
-"""The commands that improve an ontology: check, completeness, match and axioms."""
+"""The commands that improve an ontology: check, completeness, match, axioms and define."""
 
 from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 import workbench as wb
 from workbench.commands.inputs import CONTEXTS, READING, TABLES, given, ontology_in, reported
@@ -73,3 +76,24 @@ def axioms(options: Namespace) -> None:
     if options.save:
         wb.save_ontology(proposals.to_ontology(), options.save)
     emit(proposals.table.assign(terms=proposals.table["terms"].map(" ".join)), options)
+
+
+def define(options: Namespace) -> None:
+    onto = ontology_in(options.files)
+    sides = [_examples(text) for text in (options.positives, options.negatives) if text is not None]
+    settings = given(options, "ignore", "fuzzy", "max_length", "folds", "seed")
+    with progress_bar() as progress:
+        found = wb.learn_class(onto, *sides, progress=progress, **settings)
+    say(*filter(None, [found.summary, found.assumption(), *found.notes]))
+    if options.save:
+        wb.save_ontology(found.define(options.name, members=options.members), options.save)
+    emit(found.table, options)
+
+
+def _examples(text: str) -> str | Sequence[str]:
+    from workbench.axioms.classes.examples import typed_examples
+
+    with suppress(OSError):  # A query may be too long for a file's name.
+        if Path(text).is_file():
+            return typed_examples(files.read_text(text))
+    return text

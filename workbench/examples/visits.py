@@ -30,7 +30,8 @@ def parts() -> dict[str, object]:
     random, built_in = Random(11), {"a": RDF.type, "label": RDFS.label}
     facts = [fact for number in range(1, 301) for fact in _patient(number, random)]
     triples = [(_BASE + s, built_in.get(p, _BASE + p), term(p, o)) for s, p, o in facts]
-    return {"ontology": example_ontology("visits").edit(add=triples)}
+    question = {"step": "define", "positives": _BASE + "Complication"}
+    return {"ontology": example_ontology("visits").edit(add=triples), "definitions": question}
 
 
 def _patient(number: int, random: Random) -> Iterator[Fact]:

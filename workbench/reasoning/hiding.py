@@ -60,7 +60,7 @@ def _restating(onto: Ontology, names: Collection[str]) -> set[str]:
 
 
 def _amounts(onto: Ontology) -> dict[str, float]:
-    """The sum of all degrees in each class and property. Taking statements away can only lower it."""
+    """The sum of all degrees in each class and property. Fewer statements can only lower it."""
     terms, found = onto.terms, entities(onto)
     amounts = dict(zip(class_hierarchy(onto).iris, class_degrees(onto).sum(axis=0), strict=True))
     amounts |= {iri: link_degrees(onto, iri).sum() for iri in terms[found.object_properties]}

@@ -7,6 +7,7 @@ from workbench.ontology.terms import OWL, Namespace
 WARDS = Namespace("http://example.org/wards#")
 INVERSE = (WARDS.treatedBy, OWL.inverseOf, WARDS.treats)
 SMOKING = "LungDisease SubClassOf Smoker"
+AT_RISK = "urn:pfo-workbench:example:visits#AtRisk"
 
 
 def test_review_apply_undo_and_download(app):
@@ -38,3 +39,19 @@ def test_an_empty_search_offers_its_remedy_as_a_button(app):
     expect(page.get_by_text("min_confidence")).to_have_count(0)
     reviewer.press("Let one example do")
     expect(reviewer.row("InverseOf")).to_be_visible()
+
+
+def test_a_definition_is_learned_kept_accepted_and_undone(app):
+    reviewer = Reviewer(app)
+    app.open("axioms", example="visits")
+    reviewer.press("Learn a definition")
+    reviewer.sees("It takes 94 of 102 positives")
+    reviewer.restart("axioms")
+    reviewer.type("Name it", "At risk")
+    reviewer.press("Add as a node")
+    app.until(lambda project: project.network and "At risk" in project.network.nodes)
+    reviewer.button("Accept as a class").click()
+    reviewer.press("Apply 1 to the ontology")
+    app.until(lambda project: project.ontology.id(AT_RISK) >= 0)
+    reviewer.undo("Apply 1")
+    app.until(lambda project: project.ontology.id(AT_RISK) < 0)

@@ -12,7 +12,7 @@ from workbench.axioms.classes.search.vocabulary import MEMBER
 from workbench.axioms.classes.wording import claim, in_words
 from workbench.axioms.classes.writing import length
 from workbench.core.arguments import Whole, checked
-from workbench.core.errors import WorkbenchError, listing
+from workbench.core.errors import WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import Ints, Mask
 from workbench.core.words import counted
@@ -37,7 +37,8 @@ class Definitions(Result):
 
     ``expression`` and ``sentence`` give the best. ``cross_validated_f1`` is what to expect of it on
     new individuals, and NaN if that was not measured. ``notes`` says what was assumed or hidden.
-    ``ontology`` is the one that was given, with any new fuzzy thresholds.
+    ``ontology`` is the one that was given, with any new fuzzy ``thresholds``: datatypes, each
+    with its triples.
 
     The methods take a ``row`` of the table, by default the first.
     """
@@ -49,7 +50,7 @@ class Definitions(Result):
     notes: tuple[str, ...]
     _table: pd.DataFrame
     _given: Ontology
-    _datatypes: dict[str, list[Triple]]
+    thresholds: dict[str, list[Triple]]
 
     @property
     def table(self) -> pd.DataFrame:
@@ -130,8 +131,8 @@ class Definitions(Result):
     @checked
     def assumption(self, row: Whole = 0) -> str:
         """Returns a sentence on where a ``row`` takes "not stated" for "no", or an empty text."""
-        parts = [f"“{claim(self.ontology, part)}”" for part in assumed_parts(self._expression(row))]
-        return f"It takes “not stated” for “no” in {listing(parts)}." if parts else ""
+        parts = [claim(self.ontology, part) for part in assumed_parts(self._expression(row))]
+        return f"It takes “not stated” for “no” in “{'” and “'.join(parts)}”." if parts else ""
 
     @checked
     def unproven(self, row: Whole = 0) -> list[str]:
@@ -143,21 +144,23 @@ class Definitions(Result):
 
     @checked
     def triples(self, name: str, row: Whole = 0, *, members: bool = False) -> list[Triple]:
-        """Returns the triples that ``define`` adds for the same ``name``, ``row`` and ``members``."""
+        """Returns the triples that ``define`` adds for a ``name``, ``row`` and ``members``."""
         onto, expression = self.ontology, self._expression(row)
         iri, triples = class_triples(onto, name)
         triples += axiom_triples(onto, EquivalentClasses(iri, expression)) + self.datatypes(row)
         if members:
             unproven = self._unproven(row)
             pairs = zip(names_of(onto, unproven), self._degrees(row)[unproven], strict=True)
-            triples += [t for who, d in pairs for t in graded_triples(onto, (who, RDF.type, iri), d)]
+            triples += [
+                t for who, d in pairs for t in graded_triples(onto, (who, RDF.type, iri), d)
+            ]
         return triples
 
     @checked
     def datatypes(self, row: Whole = 0) -> list[Triple]:
         """Returns the triples that define the new fuzzy thresholds of a ``row``."""
         used = dict.fromkeys(part for part in walk(self._expression(row)) if isinstance(part, str))
-        return [triple for iri in used for triple in self._datatypes.get(iri, ())]
+        return [triple for iri in used for triple in self.thresholds.get(iri, ())]
 
     @checked
     def define(self, name: str, row: Whole = 0, *, members: bool = False) -> Ontology:
@@ -199,7 +202,7 @@ def scored(onto: Ontology, expressions: Iterable[Expression], examples: Examples
                 "wrongly_taken": no.sum(),
                 "length": length(expression),
                 "closed_world": any(assumed_parts(expression)),
-                "sentence": in_words(onto, expression),
+                "sentence": in_words(onto, expression, examples.scope),
             }
         )
     return pd.DataFrame(rows)
@@ -207,4 +210,6 @@ def scored(onto: Ontology, expressions: Iterable[Expression], examples: Examples
 
 def f1_of(positives: Mask, negatives: Mask, weight: float = 1) -> float:
     """The F1 of taking these of the positives and of the negatives, which have a ``weight``."""
-    return float(2 * positives.sum() / (positives.sum() + len(positives) + weight * negatives.sum()))
+    return float(
+        2 * positives.sum() / (positives.sum() + len(positives) + weight * negatives.sum())
+    )

@@ -12,15 +12,16 @@ from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.sparse import Ints, Matrix, column_counts, positions, widths
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
-from workbench.ontology.expressions import Expression, named, walk
+from workbench.ontology.expressions import Expression, named
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
-from workbench.ontology.sparql import sparql
+from workbench.ontology.sparql.queries import sparql
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.syntaxes.manchester import parse_expression
 from workbench.ontology.terms import RDF
 from workbench.reasoning.closed_world import class_degrees, closed_degrees
 from workbench.reasoning.crisp.properties import implying_roles
+from workbench.reasoning.full.theory import signature
 from workbench.reasoning.hiding import telltales
 
 Given = str | Sequence[str]
@@ -55,14 +56,14 @@ def examples_of(
     if not len(entities(onto).individuals):
         raise WorkbenchError(f"{onto.name} has no individuals, so there are no examples in it.")
     yes, described = _chosen(onto, positives, "positive")
-    secret, notes = _names(described), []
+    secret, notes = set(signature(described)), []
     if negatives is None:
         no, population = _others(onto, yes, secret)
         among = f"members of {label(onto, population)}" if population else "individuals"
         notes.append(f"No negatives were given, so the {len(no):,} other {among} count as such.")
     else:
         no, denied = _chosen(onto, negatives, "negative")
-        secret |= _names(denied)
+        secret.update(signature(denied))
         if denied is None and not isinstance(negatives, str):
             _check_apart(onto, yes, no)
         no = np.setdiff1d(no, yes)
@@ -75,19 +76,27 @@ def examples_of(
         shown = listing(sorted(label(onto, name) for name in hidden))
         notes.append(f"Not used, since it would give the examples away: {shown}.")
     kinds = "classes", "object_properties", "data_properties"
-    hidden |= ignored(onto, [resolve(onto, name, *kinds) for name in ignore])
+    hidden |= _ignored(onto, [resolve(onto, name, *kinds) for name in ignore])
     target = described if isinstance(described, str) else ""
     scope = next((kind for kind in shared if kind not in hidden), "")
     unlabelled = negatives is None and not isinstance(positives, str)
     return Examples(yes, no, target, scope, frozenset(hidden), unlabelled, tuple(notes))
 
 
-def ignored(onto: Ontology, names: Sequence[str]) -> set[str]:
+def _ignored(onto: Ontology, names: Sequence[str]) -> set[str]:
     """The names, with the classes under each class and the properties that restate a property."""
     classes, properties = class_hierarchy(onto), property_hierarchy(onto)
-    below = (kind for name in names if name in classes.position for kind in classes.descendants(name))
+    below = (
+        kind for name in names if name in classes.position for kind in classes.descendants(name)
+    )
     roles = (r for name in names if name in properties.position for r in implying_roles(onto, name))
     return {*below, *map(named, roles)}
+
+
+def typed_examples(text: str) -> Given:
+    """The examples in a box or a file: a query, one name or expression, or a name on each line."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return lines if len(lines) != 1 and not _QUERY.search(text) else text.strip()
 
 
 def places_of(onto: Ontology, names: Iterable[str]) -> Ints:
@@ -109,7 +118,7 @@ def _chosen(onto: Ontology, given: Given, side: str) -> tuple[Ints, Expression |
     """The individuals, and the expression that describes them if one does."""
     expression = None
     if not isinstance(given, str):
-        found, why = places_of(onto, given), "The list is empty."
+        found, why = places_of(onto, given), "Give at least one."
     elif _QUERY.search(given):
         answers = sparql(onto, given).iloc[:, :1].dropna().to_numpy().ravel()
         found, why = places_of(onto, answers), "The query has no answers."
@@ -133,12 +142,6 @@ def _check_apart(onto: Ontology, yes: Ints, no: Ints) -> None:
             f"{counted(len(both), 'example is', 'examples are')} both positive and negative: "
             f"{listing(label(onto, name) for name in both)}. Keep each on one side."
         )
-
-
-def _names(expression: Expression | None) -> set[str]:
-    parts = list(walk(expression)) if expression else []
-    roles = {named(part.property) for part in parts if hasattr(part, "property")}
-    return roles | {part for part in parts if isinstance(part, str)}
 
 
 def _others(onto: Ontology, yes: Ints, secret: set[str]) -> tuple[Ints, str]:

@@ -22,11 +22,14 @@ from workbench.core.arguments import Between, Count, Whole, checked
 from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Mask
-from workbench.ontology.expressions import And, Expression, Facets, named, walk
+from workbench.fuzzy.labels import fuzzy_datatypes
+from workbench.ontology.expressions import And, Expression
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL
 from workbench.reasoning.closed_world import closed_degrees
+from workbench.reasoning.full.theory import signature
 
+LONGEST = 17
 _SCOPE = 2
 """The symbols that are kept free for naming the examples' class."""
 _LOOKED_AT = 200
@@ -40,7 +43,7 @@ def learn_class(
     *,
     ignore: Iterable[str] = (),
     fuzzy: bool = False,
-    max_length: Annotated[int, Between(3, 60)] = 17,
+    max_length: Annotated[int, Between(3, 60)] = LONGEST,
     top: Count = 8,
     folds: Whole = 5,
     seed: Annotated[int, Between(0, 2**32 - 1)] = 0,
@@ -69,8 +72,9 @@ def learn_class(
 
     >>> import workbench as wb
     >>> onto = wb.load_example("visits").ontology
-    >>> wb.learn_class(onto, "EmergencyVisit", max_length=5, folds=0).table.shape[1]
-    9
+    >>> found = wb.learn_class(onto, "Recalled", folds=0)
+    >>> found.table.f1[0].item(), found.degrees(["Patient 1"]).tolist()
+    (1.0, [0.0])
     """
     if folds == 1:
         raise WorkbenchError("Cross-validation needs two folds or more. With 0 it is left out.")
@@ -93,13 +97,22 @@ class _Search:
     """One search on all examples and one for each fold, within a shared time limit."""
 
     def __init__(
-        self, onto: Ontology, examples: Examples, longest: int, seed: int, progress: Progress, runs: int
+        self,
+        onto: Ontology,
+        examples: Examples,
+        longest: int,
+        seed: int,
+        progress: Progress,
+        runs: int,
     ) -> None:
         self.onto, self.progress, self.runs, self.done = onto, progress, runs, 0
         self.deadline, self.late = monotonic() + limits.DEFINITION_SECONDS, False
         random, sides = np.random.default_rng(seed), (examples.positives, examples.negatives)
         yes, no = (random.permutation(side)[: TUNING.examples] for side in sides)
-        self.rows, self.positive = np.concatenate([yes, no]), np.arange(len(yes) + len(no)) < len(yes)
+        self.rows, self.positive = (
+            np.concatenate([yes, no]),
+            np.arange(len(yes) + len(no)) < len(yes),
+        )
         self.notes = []
         if len(self.rows) < sum(map(len, sides)):
             self.notes.append(
@@ -126,10 +139,11 @@ class _Search:
         return not self.late
 
     def varied(self, shapes: list[Shape]) -> Iterator[Shape]:
-        """Leaves out those that add to a better one, or change its numbers, and gain nothing."""
+        """Leaves out those that only change the numbers of a better one, or add to it in vain."""
         writer, listed = Writer(self.onto), list[tuple[set[str], float]]()
         for shape in shapes[:_LOOKED_AT]:
-            names, f1 = _names(writer.expression(shape, {})), self._f1(shape.holds)
+            names, f1 = set(signature(writer.expression(shape, {}))), self._f1(shape.holds)
+            names -= fuzzy_datatypes(self.onto).keys()
             if not any(names == old or (names > old and f1 <= fit) for old, fit in listed):
                 listed.append((names, f1))
                 yield shape
@@ -161,14 +175,6 @@ class _Search:
                 "The examples have too many links to search in time. Ignore some properties, or "
                 "raise workbench.limits.DEFINITION_SECONDS."
             )
-
-
-def _names(expression: Expression) -> set[str]:
-    """The classes, properties and values in an expression."""
-    parts = [part for part in walk(expression) if not isinstance(part, Facets)]
-    found = {named(part.property) for part in parts if hasattr(part, "property")}
-    found |= {part.value for part in parts if hasattr(part, "value")}
-    return found | {part for part in parts if isinstance(part, str)}
 
 
 def _scoped(onto: Ontology, expression: Expression, scope: str) -> Expression:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class Tuning:
     """A cost is the information, in nats, that it takes to pick a part among its alternatives."""
 
-    caution: float = 0.75
+    caution: float = 0.85
     """How much of its cost a part must repay in log-likelihood. In full it would be the minimum
     description length, which overcharges because many alternatives are nearly the same."""
     f1_share: float = 0.5
@@ -19,7 +19,7 @@ class Tuning:
     threshold: float = 2.8
     """The cost of a threshold: about sixteen would differ in effect."""
     rarity: float = 0.02
-    """Times the log of how rare a class or value is: of two that fit alike, the broader is safer."""
+    """Times the log of how rare a class or value is: of two that fit alike, the broader wins."""
 
     depth: int = 4
     """The most links that a definition follows."""

@@ -27,13 +27,16 @@ _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")
 _BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 
 
-def in_words(onto: Ontology, expression: Expression) -> str:
-    """A noun phrase for a member of a learned expression.
+def in_words(onto: Ontology, expression: Expression, scope: str = "") -> str:
+    """A noun phrase for a member of a learned expression, all of whom are in the class ``scope``.
 
     >>> onto = Ontology.from_triples([("x:ann", "x:hasVisit", "x:v1")])
     >>> in_words(onto, And(("x:Patient", Count("x:hasVisit", "min", 2, "x:Emergency"))))
     'A Patient that has at least 2 visits, each of which is an Emergency.'
     """
+    first = expression.parts[0] if isinstance(expression, And) else expression
+    if scope and not isinstance(first, str):
+        expression = And((scope, expression))
     text = _Words(onto).noun(expression, top=True)
     return f"{text[0].upper()}{text[1:]}."
 
@@ -65,7 +68,7 @@ class _Words:
             case And(parts):
                 return " and ".join(self._joined(parts))
             case Or(parts):
-                return ", or ".join(self._joined(parts))
+                return " or ".join(self._joined(parts))
             case Not(str() as kind):
                 return f"is not known to be {self.noun(kind)}"
             case Not(Some() | Value() as part):
@@ -89,7 +92,9 @@ class _Words:
         if isinstance(restriction, Count):
             many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
             many += " on record" * (restriction.bound != "min")
-            return f"{verb} {many}" + (said and f"{', each of which' if restriction.count > 1 else ' that'} {said}")
+            return f"{verb} {many}" + (
+                said and f"{', each of which' if restriction.count > 1 else ' that'} {said}"
+            )
         if isinstance(restriction, Only):
             if thing:
                 return f"has no {thing} on record except one that {said}"
@@ -113,7 +118,8 @@ class _Words:
         said = [self.claim(part) for part in parts]
         return [
             f"({text})"
-            if isinstance(part, And | Or) or (place < len(parts) - 1 and re.search(" (that|which) ", text))
+            if isinstance(part, And | Or)
+            or (place < len(parts) - 1 and re.search(" (that|which) ", text))
             else text
             for place, (part, text) in enumerate(zip(parts, said, strict=True))
         ]
@@ -143,4 +149,8 @@ class _Words:
 
 
 def _infinitive(verb: str) -> str:
-    return re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb) if verb.endswith("ies") else re.sub(r"(?:(?<=ch|sh|ss)|(?<=[xo]))es$|s$", "", verb)
+    return (
+        re.sub(r"(?<=[^aeiou]{2})ies$", "y", verb)
+        if verb.endswith("ies")
+        else re.sub(r"(?:(?<=ch|sh|ss)|(?<=[xo]))es$|s$", "", verb)
+    )

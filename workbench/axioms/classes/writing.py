@@ -21,7 +21,9 @@ class Writer:
     def __init__(self, onto: Ontology) -> None:
         self.onto = onto
         self.datatypes: dict[str, list[Triple]] = {}
-        self._memberships = {iri: (m.shape, m.parameters) for iri, m in fuzzy_datatypes(onto).items()}
+        self._memberships = {
+            iri: (m.shape, m.parameters) for iri, m in fuzzy_datatypes(onto).items()
+        }
 
     def expression(self, shape: Shape, ramps: Ramps, denied: bool = False) -> Expression:
         """Negations move inwards, as far as that makes the expression shorter."""
@@ -42,7 +44,9 @@ class Writer:
         kind = And if shape.conjunction != denied else Or
         shortest_first = sorted(shape.parts, key=lambda part: part.sizes[denied])
         parts = [self.expression(part, ramps, denied) for part in shortest_first]
-        return kind(tuple(p for part in parts for p in (part.parts if isinstance(part, kind) else [part])))
+        return kind(
+            tuple(p for part in parts for p in (part.parts if isinstance(part, kind) else [part]))
+        )
 
     def _restriction(self, shape: Linked, ramps: Ramps, denied: bool) -> Expression:
         role, count, (filler,) = shape.step.role, shape.count, shape.parts
@@ -52,7 +56,9 @@ class Writer:
         if count == 1:
             return Not(Some(role, inside)) if denied else Some(role, inside)
         counted = None if inside == OWL.Thing else inside
-        return Count(role, "max", count - 1, counted) if denied else Count(role, "min", count, counted)
+        return (
+            Count(role, "max", count - 1, counted) if denied else Count(role, "min", count, counted)
+        )
 
     def _range(self, part: Threshold, ramps: Ramps) -> Expression:
         if part in ramps:

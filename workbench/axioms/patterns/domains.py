@@ -9,12 +9,14 @@ from workbench.axioms.counting.graph import Graph
 from workbench.axioms.counting.search import Search
 from workbench.axioms.patterns.name_hints import FULLY, named_ranges
 from workbench.axioms.patterns.pattern import Pair, Pattern, other_class_stated
+from workbench.axioms.patterns.stated_uses import leaves_out
 from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
 from workbench.core.sparse import Matrix, Numbers, entries, row, values_at, widths
 from workbench.ontology import schema
 from workbench.ontology.axioms import model as ax
-from workbench.ontology.expressions import Some
+from workbench.ontology.expressions import Inverse, Some
+from workbench.reasoning.entailment import Entailment
 
 
 class QualifiedDomain(Pattern):
@@ -73,6 +75,9 @@ class _End(Pattern):
 
     def passed_over(self, graph: Graph, found: pd.DataFrame) -> Numbers:
         return other_class_stated(graph, graph.declared_ends[graph.end_rows(self.objects)], found)
+
+    def overreaches(self, graph: Graph, entailment: Entailment, *iris: str) -> bool:
+        return leaves_out(graph, entailment, Inverse(iris[0]) if self.objects else iris[0], iris[1])
 
     def left_members(self, graph: Graph, first: Numbers) -> tuple[Matrix, Numbers]:
         return graph.ends, graph.end_rows(self.objects)[first]

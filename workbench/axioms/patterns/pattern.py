@@ -20,6 +20,7 @@ from workbench.ontology.axioms.triples import axiom_triples
 from workbench.ontology.expressions import is_data_property
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDF, Triple
+from workbench.reasoning.entailment import Entailment
 
 Pair = tuple[Numbers, Numbers]
 
@@ -104,6 +105,10 @@ class Pattern(ABC):
         if (settled := self.settled(graph)) is None:
             return np.zeros(len(found), bool)
         return values_at(settled, found.a, self.terms(found).iloc[:, -1]) > 0
+
+    def overreaches(self, graph: Graph, entailment: Entailment, *iris: str) -> bool:
+        """Whether the axiom, though consistent, goes against what the ontology states."""
+        return False
 
     def passed_over(self, graph: Graph, found: pd.DataFrame) -> Numbers:
         """Where the ontology answers the same question about the first term, and differently."""

@@ -85,6 +85,8 @@ class Selection:
         def conflicts(i: int) -> bool:
             if above is not None and terms[i, 0] in row(above, terms[i, 1]):
                 return True  # It would merge what the ontology sets out as two levels.
+            if pattern.overreaches(self.graph, self.entailment, *iris[i]):
+                return True
             return screen(self.graph.onto).refuses(pattern.axiom(*iris[i]))
 
         @cache

@@ -25,6 +25,7 @@ BELONGINGS: dict[tuple[str, ...], tuple[str, tuple[str, ...]]] = {
     ("exploration",): ("choices of what to ask about", ("ontology",)),
     ("exploration of the table",): ("choices of attributes to ask about", ("context",)),
     ("review:axioms",): ("verdicts on axioms", ("ontology",)),
+    ("review:definitions",): ("verdicts on definitions", ("ontology",)),
     ("review:matching",): ("verdicts on matches", ("ontology", "other_ontology")),
     ("learning", "fixes", "table"): ("fixes to the table's columns", ("table",)),
     ("learning", "fixes", "table_to_score"): ("fixes to the scored table", ("table_to_score",)),

@@ -15,6 +15,7 @@ from workbench.project.completeness import (
     project_overview,
     subject_title,
 )
+from workbench.project.definitions import DefinitionReview
 from workbench.project.exploration import Answers
 from workbench.project.matchings import OTHER, match_options
 from workbench.project.project import Project
@@ -65,6 +66,7 @@ def matching(project: Project) -> Iterator[object]:
 
 def axioms(project: Project) -> Iterator[object]:
     yield from _verdicts(AxiomReview(project), "axiom")
+    yield from _verdicts(DefinitionReview(project), "axiom")
 
 
 def _verdicts(review: Review, title: str) -> Iterator[object]:

@@ -9,7 +9,7 @@ from functools import cache
 
 from workbench.core.errors import TooLarge
 from workbench.core.words import counted
-from workbench.ontology.axioms.model import Axiom
+from workbench.ontology.axioms.model import Axiom, DatatypeDefinition, EquivalentClasses
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
@@ -265,6 +265,8 @@ def vet_triples(
     new = [[a for t in change if t not in onto for a in stating.get(t, ())] for change in changes]
     added = {axiom for change in new for axiom in change}
     base = theory_of(after).of(a for a in theory_of(after).axioms if a not in added)
+    if _only_define(onto, added):
+        base = base.schema
 
     def suspects(held: Collection[int]) -> list[str]:
         kept = [t for place, change in enumerate(changes) if place not in held for t in change]
@@ -274,6 +276,19 @@ def vet_triples(
 
     many = len(base.axioms) > _MANY_AXIOMS
     return vet(base, new, lambda: after, clock, suspects=suspects if many else None)
+
+
+def _only_define(onto: Ontology, added: Collection[Axiom]) -> bool:
+    """Whether each axiom gives one new name to old ones, which no fact can then contradict."""
+    types = {axiom.datatype for axiom in added if isinstance(axiom, DatatypeDefinition)}
+    names = Counter(name for axiom in added for name in signature(axiom) if onto.id(name) < 0)
+    defined = (axiom for axiom in added if not isinstance(axiom, DatatypeDefinition))
+    return all(onto.id(name) < 0 for name in types) and all(
+        isinstance(axiom, EquivalentClasses)
+        and isinstance(axiom.first, str)
+        and names[axiom.first] == 1
+        for axiom in defined
+    )
 
 
 @per_ontology

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+
+import workbench as wb
+from tests.turtle import EX, ontology
+from workbench.axioms.classes.wording import in_words
+from workbench.ontology.syntaxes.manchester import parse_expression
+
+ILL = [f"p{number}" for number in range(10)]
+WELL = [f"p{number}" for number in range(10, 30)]
+
+
+def clinic(axioms="", ill="", well=""):
+    """The ill have a fever from 39, and the first ten record numbers."""
+    people = [
+        f":p{n} a :Patient ; :recordId {n} ; :name 'n{n}' ; :fever {39 + n % 3 if n < 10 else 37} ;"
+        f" {ill if n < 10 else well} ."
+        for n in range(30)
+    ]
+    return ontology(" ".join([":Patient a owl:Class . :rex a :Dog .", axioms, *people]))
+
+
+@pytest.fixture(scope="module")
+def visits():
+    return wb.load_example("visits").ontology
+
+
+@pytest.mark.parametrize(
+    ("axioms", "ill", "well"),
+    [
+        ("", "a :Ill", ""),
+        (":Flu rdfs:subClassOf :Ill .", "a :Flu", ""),
+        (":Ill rdfs:subClassOf :Treated .", "a :Ill", ""),
+        (":Ill owl:disjointWith :Well .", "a :Ill", "a :Well"),
+        (":Case owl:equivalentClass [ owl:intersectionOf (:Ill :Patient) ] .", "a :Ill", ""),
+        (":Case owl:equivalentClass [ owl:intersectionOf (:Ill :Patient) ] .", "a :Case", ""),
+        (":Ill rdfs:subClassOf [ owl:onProperty :in ; owl:hasValue :ward ] .", "a :Ill", ""),
+    ],
+)
+def test_neither_the_class_nor_what_gives_it_away_nor_an_identifier_is_used(axioms, ill, well):
+    found = wb.learn_class(clinic(axioms, ill, well), "Ill", folds=0)
+    assert found.expression == "fever some xsd:decimal[>= 38]"
+    assert all("fever" in text or text == "Patient" for text in found.table.expression)
+
+
+def test_examples_as_lists_a_query_or_an_expression_agree():
+    onto = clinic(ill=":score 5", well=":score 1")
+    query = "SELECT ?x { ?x :score 5 }"
+    ways = [(ILL, WELL), (ILL, None), (query, "Patient"), ("score value 5", WELL)]
+    found = {wb.learn_class(onto, *way, ignore=["score"], folds=0).expression for way in ways}
+    assert found == {"fever some xsd:decimal[>= 38]"}
+    assert "score" not in wb.learn_class(onto, "score value 5", folds=0).table.to_csv()
+
+
+@pytest.mark.parametrize(
+    ("positives", "negatives", "message"),
+    [
+        ([], WELL, "no positive examples"),
+        (ILL, [*WELL, "p3"], "both positive and negative: 'p3'"),
+        (["p1", "p99"], WELL, "p99"),
+        (["p1", "owl:Thing"], WELL, "owl:Thing"),
+        ("Patient", "Patient", "Every example is positive"),
+        ("Patient and Dog", None, "No individual is known"),
+        ("SELECT ?x { ?x a :Cat }", None, "no answers"),
+    ],
+)
+def test_bad_examples_are_refused_by_name(positives, negatives, message):
+    with pytest.raises(wb.WorkbenchError, match=message):
+        wb.learn_class(clinic(), positives, negatives)
+
+
+def test_one_example_of_each_is_enough_but_is_not_cross_validated():
+    found = wb.learn_class(clinic(), "p1", ["p20"])
+    assert np.isnan(found.cross_validated_f1)
+    assert "two positives" in found.notes[-1]
+
+
+def test_a_fuzzy_definition_keeps_its_degrees_as_a_saved_class(visits, tmp_path):
+    found = wb.learn_class(visits, "Complication", fuzzy=True, folds=0)
+    assert found.sentence == (
+        "A patient that (has at least 2 visits, each of which has glucose “high”) or (is a smoker "
+        "and has a visit that has pressure “about 160 or more”)."
+    )
+    wb.save_ontology(found.define("At risk"), tmp_path / "saved.owl")
+    reasoner = wb.Reasoner(saved := wb.load_ontology(tmp_path / "saved.owl"))
+    degrees = found.degrees(reasoner.individuals)
+    assert ((degrees > 0) & (degrees < 1)).any()
+    np.testing.assert_allclose(reasoner.lower("At risk"), degrees)
+    np.testing.assert_allclose(reasoner.lower(found.expression), degrees)
+    assert saved.problems.empty
+    assert not wb.property_states(saved, "pressure")
+
+
+def test_a_definition_that_rests_on_silence_says_so_and_can_state_its_members():
+    onto = clinic(well="a :Vaccinated")
+    found = wb.learn_class(onto, ILL, WELL, ignore=["fever"], folds=0)
+    assert found.expression == "Patient and (not Vaccinated)"
+    assert "is not known to be a Vaccinated" in found.assumption()
+    assert found.unproven() == [EX[name] for name in ILL]
+    for members, count in ((False, 0), (True, 10)):
+        assert len(wb.Reasoner(found.define("Open", members=members)).instances("Open")) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("hasVisit only EmergencyVisit", "has no visit on record except one that is an emergency"),
+        ("not (takes value ramipril)", "is not known to take ramipril"),
+        ("hasVisit max 3", "has at most 3 visits on record"),
+        ("inverse hasVisit some Smoker", "is a visit of a smoker"),
+        ("age some integer[<= 40]", "has age 40 or less"),
+    ],
+)
+def test_plain_words(visits, text, words):
+    assert words in in_words(visits, parse_expression(visits, text))
