@@ -7,9 +7,11 @@ from dataclasses import dataclass
 class Tuning:
     """A cost is the information, in nats, that it takes to pick a part among its alternatives."""
 
-    caution: float = 0.85
-    """How much of its cost a part must repay in log-likelihood. In full it would be the minimum
-    description length, which overcharges because many alternatives are nearly the same."""
+    caution: tuple[float, float] = (0.75, 1.0)
+    cautious_at: tuple[int, int] = (150, 600)
+    """How much of its cost a part must repay in log-likelihood, from few examples to many. In full
+    it is the minimum description length. That overcharges where examples are few, since many
+    alternatives then come to the same."""
     f1_share: float = 0.5
     """How far F1 decides, beside the likelihood. Alone it would favour taking everyone."""
     negation: float = 0.5

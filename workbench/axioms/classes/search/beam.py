@@ -53,6 +53,7 @@ class Beam:
         self.top, self.labels, self.aim = whole(examples, labels), labels, aim
         self._seen = labels.positive | labels.negative
         positives, everyone = labels.positive.sum(), self._seen.sum()
+        self._caution = float(np.interp(everyone, TUNING.cautious_at, TUNING.caution))
         counts = np.arange(everyone + 1.0)
         # F1 is put on the scale of a log-likelihood, as if its errors were noise in the labels.
         wrong = np.linspace(2 * positives / everyone, 0, _F1_STEPS)
@@ -85,7 +86,7 @@ class Beam:
         hits = np.count_nonzero(shape.holds & self.labels.positive)
         misses = np.count_nonzero(shape.holds & self.labels.negative)
         fit, score = kernels.merits(hits, misses, *self._tables)
-        return fit - TUNING.caution * shape.cost, score - TUNING.caution * shape.cost
+        return fit - self._caution * shape.cost, score - self._caution * shape.cost
 
     def _new(self, offers: list[_Offer]) -> Iterator[Shape]:
         for offer in sorted(offers, key=lambda offer: -offer.score):
@@ -132,7 +133,7 @@ class Beam:
             return gap.fill(negated(pool.shape(column)) if side else pool.shape(column))
 
         for side, (hits, misses) in zip(sides, gap.outcomes(pool, sides), strict=True):
-            prices = TUNING.caution * (pool.costs + (gap.cost + side * TUNING.negation))
+            prices = self._caution * (pool.costs + (gap.cost + side * TUNING.negation))
             prices[pool.sizes[int(side != gap.denied)] > self.aim.longest - gap.size] = np.inf
             columns, scores = kernels.leaders(hits, misses, prices, picks, *self._tables)
             for listed, *best in zip(offers, columns.tolist(), scores.tolist(), strict=True):
