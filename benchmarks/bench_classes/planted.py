@@ -11,6 +11,7 @@ from workbench.ontology.terms import RDF, XSD, literal
 from workbench.reasoning.closed_world import closed_degrees
 
 BASE = "urn:planted:"
+_Facts = list[tuple[str, str, object]]
 IN_ORDERS = (
     "A and not B",
     "(A and B) or (C and not D)",
@@ -41,7 +42,7 @@ IN_FAMILIES = (
 )
 
 
-def _ontology(facts: list[tuple[str, str, object]]) -> wb.Ontology:
+def _ontology(facts: _Facts) -> wb.Ontology:
     def term(value: object) -> str:
         if isinstance(value, str):
             return BASE + value
@@ -53,7 +54,7 @@ def _ontology(facts: list[tuple[str, str, object]]) -> wb.Ontology:
 
 def orders(count: int, seed: int = 0) -> wb.Ontology:
     """So many cases, each with some items, which have parts and one of a few makers."""
-    random, facts = Random(seed), []
+    random, facts = Random(seed), _Facts()
 
     def typed(name: str, **shares: float) -> None:
         facts.extend((name, "a", kind) for kind, p in shares.items() if random.random() < p)
@@ -78,7 +79,7 @@ def orders(count: int, seed: int = 0) -> wb.Ontology:
 
 def families(founders: int, seed: int = 0) -> wb.Ontology:
     """Five generations, of whom only sex, children and spouses are stated."""
-    random, facts, people = Random(seed), [], []
+    random, facts, people = Random(seed), _Facts(), list[str]()
 
     def born(sex: str = "") -> tuple[str, str]:
         people.append(name := f"person{len(people)}")

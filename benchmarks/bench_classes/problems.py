@@ -55,7 +55,7 @@ def loaded(path: Path) -> wb.Ontology:
     return wb.load_ontology(path)
 
 
-def cross_validated(task: Problem, seed: int = 0, **settings: int) -> Score:
+def cross_validated(task: Problem, seed: int = 0, folds: int = 5) -> Score:
     """The mean F1 and CPU time of the folds. Each loads the ontology anew: nothing is cached."""
     scores = []
     for seen, unseen in task.folds(seed):
@@ -65,7 +65,7 @@ def cross_validated(task: Problem, seed: int = 0, **settings: int) -> Score:
             task.positive[seen],
         )
         start = process_time()
-        found = wb.learn_class(onto, examples[positive], examples[~positive], **settings)
+        found = wb.learn_class(onto, examples[positive], examples[~positive], folds=folds)
         taken = found.degrees(task.examples[unseen]) >= 0.5
         seconds = process_time() - start
         scores.append((f1_score(task.positive[unseen], taken), found.table.length[0], seconds))

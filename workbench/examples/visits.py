@@ -56,6 +56,7 @@ def _patient(number: int, random: Random) -> Iterator[Fact]:
         "Complication": at_risk != (random.random() < _EXCEPTIONS),
         "Recalled": hypertensive and not {"ramipril", "amlodipine"} & set(drugs),
     }
-    yield from [(name, "label", f"Patient {number}"), (name, "age", random.randint(35, 88))]
+    yield name, "label", f"Patient {number}"
+    yield name, "age", random.randint(35, 88)
     yield from ((name, "a", kind) for kind, inside in kinds.items() if inside)
     yield from ((name, "takes", drug) for drug in drugs)

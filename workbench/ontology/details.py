@@ -22,6 +22,13 @@ def describe(onto: Ontology, iri: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["relation", "value"])
 
 
+def unit_of(onto: Ontology, iri: str) -> str:
+    """The unit with which an entity is annotated, if any."""
+    notes = {local_name(p).casefold(): value for _, p, value in onto.triples(iri)}
+    unit = next((notes[key] for key in ("unit", "units", "hasunit") if key in notes), None)
+    return label(onto, unit) if unit else ""
+
+
 def _relation(onto: Ontology, predicate: str) -> str:
     if is_built_in(predicate):
         return " ".join(split_name(local_name(predicate))).lower()

@@ -108,7 +108,7 @@ def test_a_definition_that_rests_on_silence_says_so_and_can_state_its_members():
         ("not (takes value ramipril)", "is not known to take ramipril"),
         ("hasVisit max 3", "has at most 3 visits on record"),
         ("inverse hasVisit some Smoker", "is a visit of a smoker"),
-        ("age some integer[<= 40]", "has age 40 or less"),
+        ("age some integer[<= 40]", "has age 40 years or less"),
     ],
 )
 def test_plain_words(visits, text, words):

@@ -3,6 +3,7 @@
 import re
 
 from workbench.core.words import counted, split_name, with_article
+from workbench.ontology.details import unit_of
 from workbench.ontology.expressions import (
     And,
     Count,
@@ -24,6 +25,7 @@ from workbench.ontology.terms import OWL, RDFS, XSD, lexical, local_name, number
 
 _VERB = re.compile(r"[a-z]+[^sui\W]s\b")
 _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")
+_PLURALS = {"child": "children", "grandchild": "grandchildren", "diagnosis": "diagnoses"}
 _BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 
 
@@ -90,7 +92,7 @@ class _Words:
         (verb, thing), filler = self._verb(restriction.property), restriction.filler or OWL.Thing
         said = "" if filler == OWL.Thing else self._clause(filler)
         if isinstance(restriction, Count):
-            many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
+            many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing', _PLURALS.get(thing, ''))}"
             many += " on record" * (restriction.bound != "min")
             return f"{verb} {many}" + (
                 said and f"{', each of which' if restriction.count > 1 else ' that'} {said}"
@@ -108,7 +110,8 @@ class _Words:
         if isinstance(data_range, Facets):
             ((facet, limit),) = data_range.facets
             side = "less" if facet == XSD.maxInclusive else "more"
-            return f"has {quantity} {number(limit):.12g} or {side}"
+            amount = f"{number(limit):.12g} {unit_of(self.onto, role)}".rstrip()
+            return f"has {quantity} {amount} or {side}"
         if data_range == RDFS.Literal:
             return f"has a value for {quantity}"
         return f"has {quantity} “{label(self.onto, str(data_range))}”"

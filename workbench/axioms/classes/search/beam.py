@@ -85,7 +85,7 @@ class Beam:
     def _merits(self, shape: Shape) -> tuple[float, float]:
         hits = np.count_nonzero(shape.holds & self.labels.positive)
         misses = np.count_nonzero(shape.holds & self.labels.negative)
-        fit, score = kernels.merits(hits, misses, *self._tables)
+        fit, score = kernels.merits(int(hits), int(misses), *self._tables)
         return fit - self._caution * shape.cost, score - self._caution * shape.cost
 
     def _new(self, offers: list[_Offer]) -> Iterator[Shape]:
@@ -107,6 +107,7 @@ class Beam:
             if not place.deciding.any():
                 continue
             conditions = place.group.conditions(place.depth)
+            tries: list[tuple[Place, Pool, tuple[bool, ...]]]
             tries = [(place, pool, (False,)) for pool in _retuned(part)]
             if not isinstance(holder, Negated):
                 gaps = [] if isinstance(part, Joined) else [place]

@@ -125,7 +125,7 @@ class Group:
         order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
         roles = [around.roles[place] for place in order]
         back = self.entry and vocabulary.backwards[self.entry]
-        if back in roles and widths(vocabulary.links[back])[self.rows].max() == 1:
+        if back and back in roles and widths(vocabulary.links[back])[self.rows].max() == 1:
             roles.remove(back)
         return roles
 

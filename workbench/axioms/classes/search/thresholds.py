@@ -55,7 +55,7 @@ def ramps(top: Place, shape: Shape) -> dict[Shape, tuple[float, float]]:
     An example's degree is the share of the thresholds along the edge under which it is a member.
     The edge passes 0.5 at the threshold, so that the members stay the same.
     """
-    labels, found = top.labels, {}
+    found: dict[Shape, tuple[float, float]] = {}
     for place, part, _ in places(top, shape):
         if isinstance(part, Threshold):
             values, outwards = part.measure.values, 1 if part.at_most else -1
@@ -65,7 +65,7 @@ def ramps(top: Place, shape: Shape) -> dict[Shape, tuple[float, float]]:
             for half in (roundest(0.8 * share * spread, share * spread) for share in _WIDTHS):
                 moved = (Threshold(part.measure, part.at_most, x) for x in middle + half * _ALONG)
                 degrees = np.mean([place.fill(other).holds for other in moved], axis=0)
-                errors[half] = ((degrees - labels.positive) ** 2).sum()
+                errors[half] = ((degrees - top.labels.positive) ** 2).sum()
             half = min(errors, key=errors.__getitem__)
             found[part] = float(f"{middle - half:.12g}"), float(f"{middle + half:.12g}")
     return found

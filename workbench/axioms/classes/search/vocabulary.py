@@ -58,7 +58,8 @@ class Vocabulary:
         self.links: dict[Property, Matrix] = {}
         first: dict[tuple[bytes, bytes], Property] = {}
         stands_for: dict[Property, Property] = {}
-        for role in (*properties, *map(Inverse, properties)):
+        roles: list[Property] = [*properties, *map(Inverse, properties)]
+        for role in roles:
             links = (link_degrees(self.onto, role) >= MEMBER).astype(np.int32).sorted_indices()
             rows, columns, _ = entries(links)
             key = rows.astype(np.int64).tobytes(), columns.astype(np.int64).tobytes()

@@ -2,10 +2,10 @@
 
 from workbench.bridge.binding.aggregates.syntax import COUNT, SHARE, SUM, Aggregate, Step
 from workbench.bridge.binding.declarations import declared
-from workbench.bridge.binding.features.base import unit_of
 from workbench.bridge.binding.naming import in_sentence, title
 from workbench.core.words import plural, singular, split_name, with_article
 from workbench.ontology.axioms.model import Domain, Range
+from workbench.ontology.details import unit_of
 from workbench.ontology.expressions import (
     Count,
     Expression,

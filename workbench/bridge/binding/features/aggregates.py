@@ -22,7 +22,7 @@ from workbench.bridge.binding.aggregates.syntax import (
     write_aggregate,
 )
 from workbench.bridge.binding.aggregates.wording import aggregate_title
-from workbench.bridge.binding.features.base import YES_NO, Mask, Observed, unit_of
+from workbench.bridge.binding.features.base import YES_NO, Mask, Observed
 from workbench.bridge.binding.features.classes import graded
 from workbench.bridge.binding.features.formulas import (
     NAMELESS,
@@ -36,6 +36,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import widths
 from workbench.fuzzy.partitions import from_ramps
 from workbench.fuzzy.states import declared_range
+from workbench.ontology.details import unit_of
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Some
 from workbench.ontology.store import Ontology, per_question

@@ -15,6 +15,7 @@ from workbench.bayes.model.network import Floats, Node
 from workbench.bridge.binding.naming import comparable, short_names, title
 from workbench.bridge.storage.vocabulary import PROB, TABLE, UOFBN, join_names
 from workbench.core.errors import WorkbenchError
+from workbench.ontology.details import unit_of
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Not, Or, Some
 from workbench.ontology.hierarchy import property_hierarchy
@@ -293,13 +294,6 @@ class Feature:
         )
         entity = pairs.get(self.entity, self.entity)
         return replace(self.binding, entity=entity, path=path, values=values)
-
-
-def unit_of(onto: Ontology, iri: str) -> str:
-    """The unit with which an entity is annotated, if any."""
-    notes = {local_name(p).casefold(): value for _, p, value in onto.triples(iri)}
-    unit = next((notes[key] for key in ("unit", "units", "hasunit") if key in notes), None)
-    return label(onto, unit) if unit else ""
 
 
 def few(onto: Ontology, iri: str, values: Sequence[str]) -> Path:
