@@ -16,7 +16,7 @@ from workbench.axioms.plots import plot_proposals
 from workbench.axioms.transe import Centres, train_transe
 from workbench.core.progress import silent
 from workbench.ontology.terms import RDF
-from workbench.project import axioms as imperfect
+from workbench.project.axioms import rules as imperfect
 
 SMOKING = "hasDiagnosis some LungDisease SubClassOf Smoker"
 

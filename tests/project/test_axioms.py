@@ -5,7 +5,7 @@ import pytest
 import workbench as wb
 from workbench.drawing.shapes import percent
 from workbench.ontology.terms import OWL, RDF
-from workbench.project.axioms import AxiomReview, how_well_it_holds, observed_probability
+from workbench.project.axioms.rules import AxiomReview, how_well_it_holds, observed_probability
 from workbench.project.storage.fingerprints import lasting_fingerprint
 
 

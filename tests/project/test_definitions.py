@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import workbench as wb
-from workbench.project.definitions import DefinitionReview, proposals, with_definition_node
+from workbench.project.axioms.definitions import DefinitionReview, proposals, with_definition_node
 
 
 @pytest.fixture(scope="module")

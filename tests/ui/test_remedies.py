@@ -8,7 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 import workbench as wb
 from workbench.ontology.terms import Namespace
-from workbench.project.axioms import AxiomReview
+from workbench.project.axioms.rules import AxiomReview
 from workbench.project.matchings import MatchingReview
 from workbench.project.workspace import Workspace
 from workbench.ui.controls.components import Component

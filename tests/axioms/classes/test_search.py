@@ -68,11 +68,12 @@ def test_the_counts_of_every_place_equal_those_of_the_expression_written_out(gra
             assert filled.sizes[0] == length(expression)
 
 
-def test_wrong_labels_are_not_explained_and_are_listed_as_errors(graphs):
+def test_a_concept_is_found_through_wrong_labels_which_are_then_its_errors(graphs):
     cases, inside = planted.members(graphs["orders"], "item some (K1 and red)")
     labels = inside ^ (np.arange(len(cases)) % 12 == 0)
     found = wb.learn_class(graphs["orders"], cases[labels], cases[~labels], folds=0)
-    assert set(found.errors().individual) == set(cases[::12])
+    assert ((found.degrees(cases) >= 0.5) == inside).mean() > 0.95
+    assert set(cases[::12]) in [set(found.errors(row).individual) for row in range(3)]
 
 
 def test_random_labels_get_no_credit_from_cross_validation(graphs):

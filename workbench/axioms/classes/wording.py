@@ -25,7 +25,6 @@ from workbench.ontology.terms import OWL, RDFS, XSD, lexical, local_name, number
 
 _VERB = re.compile(r"[a-z]+[^sui\W]s\b")
 _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")
-_PLURALS = {"child": "children", "grandchild": "grandchildren", "diagnosis": "diagnoses"}
 _BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 
 
@@ -92,7 +91,7 @@ class _Words:
         (verb, thing), filler = self._verb(restriction.property), restriction.filler or OWL.Thing
         said = "" if filler == OWL.Thing else self._clause(filler)
         if isinstance(restriction, Count):
-            many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing', _PLURALS.get(thing, ''))}"
+            many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
             many += " on record" * (restriction.bound != "min")
             return f"{verb} {many}" + (
                 said and f"{', each of which' if restriction.count > 1 else ' that'} {said}"

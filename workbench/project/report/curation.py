@@ -8,14 +8,14 @@ from workbench.completeness.contexts.relations import TITLES
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.words import counted
 from workbench.matching.matcher import match
-from workbench.project.axioms import AxiomReview
+from workbench.project.axioms.definitions import DefinitionReview
+from workbench.project.axioms.rules import AxiomReview
 from workbench.project.completeness import (
     GapReview,
     checked_subject,
     project_overview,
     subject_title,
 )
-from workbench.project.definitions import DefinitionReview
 from workbench.project.exploration import Answers
 from workbench.project.matchings import OTHER, match_options
 from workbench.project.project import Project

@@ -9,7 +9,7 @@ from workbench.axioms.classes.definitions import Definitions
 from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
 from workbench.ontology.store import Ontology
-from workbench.project import definitions
+from workbench.project.axioms import definitions
 from workbench.ui import session, widgets
 from workbench.ui.axioms import examples
 from workbench.ui.controls import fields

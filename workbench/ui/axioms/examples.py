@@ -13,7 +13,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.project.definitions import DefinitionReview
+from workbench.project.axioms.definitions import DefinitionReview
 from workbench.project.following.belonging import identity
 from workbench.reasoning.facts import types
 from workbench.ui import session, widgets

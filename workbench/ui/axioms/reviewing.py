@@ -8,7 +8,7 @@ from workbench.axioms.proposals import Proposals
 from workbench.core.errors import WorkbenchError
 from workbench.drawing.shapes import percent
 from workbench.ontology.store import Ontology
-from workbench.project import axioms
+from workbench.project.axioms import rules
 from workbench.ui import session
 from workbench.ui.axioms.running import PATTERN_TITLES, offer_alternatives
 from workbench.ui.controls import fields
@@ -25,7 +25,7 @@ _COLUMNS = {
 
 
 def review_panel(onto: Ontology, proposals: Proposals) -> None:
-    review = axioms.AxiomReview(session.project())
+    review = rules.AxiomReview(session.project())
     review_step(
         review,
         proposals.table,
@@ -46,7 +46,7 @@ def review_panel(onto: Ontology, proposals: Proposals) -> None:
 
 
 def _as_probable(row: pd.Series) -> str | None:
-    probability = axioms.observed_probability(row)
+    probability = rules.observed_probability(row)
     return f"Accept as {percent(probability)} probable" if 0 < probability < 1 else None
 
 
@@ -67,11 +67,11 @@ def _explain(onto: Ontology, proposals: Proposals, row: pd.Series) -> None:
             "by the names, or by how the members of these classes are linked."
         )
         return
-    st.caption(f"{pattern.title} ({pattern.name}). {axioms.how_well_it_holds(row)}")
+    st.caption(f"{pattern.title} ({pattern.name}). {rules.how_well_it_holds(row)}")
     _cases(proposals, row)
     if _as_probable(row):
         st.caption("Accepted as probable, it is recorded, but no reasoner takes it for a fact.")
-    if axioms.gives_arcs(row):
+    if rules.gives_arcs(row):
         st.button(
             "Add as an arc",
             key=once(f"axioms:arc:{row.axiom}"),
@@ -95,7 +95,7 @@ def _cases(proposals: Proposals, row: pd.Series) -> None:
 
 def _add_arc(onto: Ontology, row: pd.Series) -> None:
     try:
-        network = axioms.with_axiom_arcs(onto, session.project().network, row)
+        network = rules.with_axiom_arcs(onto, session.project().network, row)
     except WorkbenchError as error:
         session.notify(f"No arc was added. {error.cause}")
         return

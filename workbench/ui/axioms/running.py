@@ -14,7 +14,7 @@ from workbench.axioms.ranking.classifiers import EVIDENCE
 from workbench.core.progress import Progress
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology
-from workbench.project.axioms import AxiomReview
+from workbench.project.axioms.rules import AxiomReview
 from workbench.project.following.belonging import identity
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ def together(pools: Sequence[Pool]) -> Pool:
     starts = np.cumsum([0, *(len(pool.costs) for pool in pools)])
 
     def shape(column: int) -> Shape:
-        which = starts.searchsorted(column, "right") - 1
+        which = int(starts.searchsorted(column, "right")) - 1
         return pools[which].shape(column - starts[which])
 
     return Pool(
@@ -68,7 +69,8 @@ def together(pools: Sequence[Pool]) -> Pool:
     )
 
 
-class Restrictions(NamedTuple):
+@dataclass(frozen=True)
+class Restrictions:
     """Having ``count`` links to members of each of the ``fillers``, or to those ``outside`` it."""
 
     step: Step

@@ -1,0 +1,1 @@
+"""What the Axioms page keeps: verdicts on learned rules and definitions."""
