@@ -130,17 +130,19 @@ def faults_of(
     """The faults, and nothing else. If ``only_facts`` are new, classes are tested only at need."""
     schema = theory.schema
     whole, verdict, doubt = Translation(theory), Verdict(), None
+    apart = len(schema.axioms) < len(theory.axioms) and not names_individuals(schema.axioms)
+    share = 0.95 if apart and only_facts else 0.5  # The rest is for the classes.
     try:
         general = len(schema.axioms) < len(theory.axioms) or theory.module([]).axioms
         if (
             general
             and WHOLE not in excused
-            and not _consistent(whole, clock.part(0.5), confirm=True)
+            and not _consistent(whole, clock.part(share), confirm=True)
         ):
             return [WHOLE]
     except Undecided as error:
         doubt = error
-    if len(schema.axioms) < len(theory.axioms) and not names_individuals(schema.axioms):
+    if apart:
         whole = Translation(schema.of([]) if only_facts else schema)
     if _SMALL < len(whole.theory.axioms) < _LARGE and (
         faults := [iri for iri in plainly_empty(whole, clock) if iri not in excused]
