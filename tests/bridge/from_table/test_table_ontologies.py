@@ -15,6 +15,7 @@ from tests.bridge.ward import untidy_workbook, ward
 from tests.shared_data import shared
 from workbench.bridge.from_table import TableNotes, planned_network, planned_ontology
 from workbench.bridge.from_table.plan import plan_table
+from workbench.ontology.terms import OWL, RDF
 
 pytestmark = [
     pytest.mark.filterwarnings("ignore::workbench.bridge.from_table.TableNotes"),
@@ -151,13 +152,37 @@ def test_a_public_table_comes_back_whole(load):
     assert_same_cells(cases_of(wb.ontology_from_table(table, "Patient", "target"), "target"), table)
 
 
+def java(*asked):
+    """Run a program with HermiT and the OWL API at hand."""
+    hermit = Path(pytest.importorskip("owlready2").__file__).with_name("hermit")
+    command = ["java", "-cp", os.pathsep.join(map(str, (hermit, hermit / "HermiT.jar"))), *asked]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
 def empty_classes(onto, path):
     """HermiT fails on an ontology that is inconsistent."""
-    hermit = Path(pytest.importorskip("owlready2").__file__).with_name("hermit")
     wb.save_ontology(onto, path)
-    java = ["java", "-cp", os.pathsep.join(map(str, (hermit, hermit / "HermiT.jar")))]
-    asked = ["org.semanticweb.HermiT.cli.CommandLine", "-U", path.as_uri()]
-    return subprocess.run([*java, *asked], capture_output=True, text=True, check=True).stdout
+    return java("org.semanticweb.HermiT.cli.CommandLine", "-U", path.as_uri())
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="The OWL API needs Java")
+def test_the_owl_api_finds_the_ontology_within_owl_2_dl(workbook, tmp_path):
+    clashing = {"unit": [*"ABC"] * 10, "Patient": ["in", "out"] * 15, "fuzzyLabel": range(30)}
+    table = ward(30).assign(**clashing, day=pd.date_range("2020-01-01", periods=30))
+    first = wb.ontology_from_table(table[:20], "Patient", "Diagnosis")
+    unit = f"{first.iri}#unit"
+    made = {
+        "workbook.owl": wb.ontology_from_table(workbook, "Patient", "Diagnosis"),
+        "clashing.owl": first,
+        "added.owl": wb.ontology_from_table(table[20:].assign(new=1.5), "Patient", into=first),
+        "punned.owl": first.edit(
+            add=[(unit, RDF.type, OWL.ObjectProperty), (unit, RDF.type, OWL.DatatypeProperty)]
+        ),
+    }
+    for name, onto in made.items():
+        wb.save_ontology(onto, tmp_path / name)
+    faults = java(Path(__file__).with_name("Profile.java"), *(tmp_path / name for name in made))
+    assert {line.partition("\t")[0] for line in faults.splitlines()} == {"punned.owl"}, faults
 
 
 @pytest.mark.skipif(not shutil.which("java"), reason="HermiT needs Java")

@@ -9,15 +9,13 @@ import pandas as pd
 
 from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.model.network import Floats, Network, Node
-from workbench.bayes.structure.dependence import state_codes
-from workbench.bayes.structure.parts import cut_node
 from workbench.bayes.structure.screening import explained_share, quantile_weights
 from workbench.bridge.binding.aggregates.evaluation import reach
 from workbench.bridge.binding.aggregates.pool import aggregate_pool
 from workbench.bridge.binding.aggregates.syntax import Step
 from workbench.bridge.binding.building import bind_network, bound_node
 from workbench.bridge.binding.features import feature_of, observe
-from workbench.bridge.binding.formula_nodes import STATES, formula_node
+from workbench.bridge.binding.formula_nodes import formula_node, with_proposed_states
 from workbench.bridge.binding.hiding import given_away
 from workbench.bridge.binding.listed import MOST_CANDIDATES, listed_nodes, members_of
 from workbench.bridge.binding.naming import distinguished
@@ -124,15 +122,16 @@ def candidate_nodes(
     last = {node.name for node in linked if is_crowded(onto, node, rows)}
     nodes = sorted([*plain, *further], key=lambda node: node.name in last)
     cells = {node.name: pool.numbers[node.name].to_numpy() for node in further}
-    tells, classes = None, None
+    tells = None
     if goal:
         truth = _weights(onto, goal, rows, is_target=True)
         scores = {n.name: explained_share(_weights(onto, n, rows), truth) for n in plain}
         scores |= {n.name: explained_share(quantile_weights(cells[n.name]), truth) for n in further}
         nodes.sort(key=lambda node: -scores[node.name])
-        tells, classes = scores, np.where(truth.any(axis=1), state_codes(truth), np.nan)
+        tells = scores
+    # States that were cut for the target would carry it into every fold of a cross-validation.
     shown = {
-        n.name: cut_node(n, cells[n.name], classes, STATES) if n.name in pool.uncut else n
+        n.name: with_proposed_states(n, cells[n.name]) if n.name in pool.uncut else n
         for n in nodes[:MOST_CANDIDATES]
     }
     known = {name: int(pd.notna(observe(onto, n).cells[rows]).sum()) for name, n in shown.items()}

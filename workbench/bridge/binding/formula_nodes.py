@@ -26,8 +26,7 @@ from workbench.ontology.syntaxes.manchester import parse_expression
 from workbench.ontology.syntaxes.manchester.parsing import KEYWORDS, tokenised
 from workbench.reasoning.closed_world import data_values
 
-STATES = 3
-"""The most states that are proposed for an aggregate."""
+_STATES = 3
 
 
 @checked
@@ -88,9 +87,9 @@ def is_formula(text: str) -> bool:
     return bool(measure_in(text)) or any(token.kind in KEYWORDS for token in tokenised(text))
 
 
-def formula_node(onto: Ontology, text: str, cases: Mask | None = None) -> Node:
+def formula_node(onto: Ontology, text: str | Aggregate, cases: Mask | None = None) -> Node:
     """The node for an aggregate or a class expression, with states that suit the ``cases``."""
-    if not measure_in(text):
+    if isinstance(text, str) and not measure_in(text):
         return expression_node(onto, text)
     node = aggregate_node(onto, text)
     if cases is None or not observe(onto, node).positive[cases].any():
@@ -103,4 +102,4 @@ def with_proposed_states(node: Node, numbers: Floats) -> Node:
     if not len(numbers := numbers[np.isfinite(numbers)]):
         return node
     node = replace(node, seen=(numbers.min(), numbers.max()))
-    return cut_node(node, numbers, None, STATES) if feature_of(node).lacks_terms else node
+    return cut_node(node, numbers, None, _STATES) if feature_of(node).lacks_terms else node

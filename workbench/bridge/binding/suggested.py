@@ -159,9 +159,12 @@ def _unwanted(onto: Ontology, offered: Network, name: str) -> str:
     """What the user leaves out: the name of a node, or else a formula or an IRI."""
     with suppress(UnknownName):
         return offered.node(name).name
-    if is_formula(name):
-        return feature_of(formula_node(onto, name)).entity
-    return resolve(onto, name, "classes", "data_properties", "object_properties")
+    try:
+        return resolve(onto, name, "classes", "data_properties", "object_properties")
+    except UnknownName:
+        if not is_formula(name):
+            raise
+    return feature_of(formula_node(onto, name)).entity
 
 
 def _columns(

@@ -34,7 +34,7 @@ from workbench.tables.units import same_unit, unit_of
 
 _KINDS = "data_properties", "object_properties", "classes"
 _FRACTIONAL = XSD.decimal, XSD.double, XSD.float
-_AS_WRITTEN = XSD.string, XSD.dateTime, XSD.date, XSD.anyURI
+_AS_WRITTEN = XSD.string, XSD.anyURI
 
 
 def matched_columns(
@@ -174,6 +174,10 @@ def _literal(onto: Ontology, iri: str, cell: object, says: bool | None) -> str |
     value = number(literal(text))
     if XSD.boolean in kinds or (not kinds and text in YES_NO):
         return None if says is None else literal(says)
+    if kind := next((kind for kind in kinds if kind in (XSD.dateTime, XSD.date)), None):
+        if pd.isna(moment := pd.to_datetime(text, format="ISO8601", errors="coerce")):
+            return None
+        return literal((moment.date() if kind == XSD.date else moment).isoformat(), kind)
     if kind := next((kind for kind in kinds if kind in _AS_WRITTEN), None):
         return literal(text, kind)
     span = declared_range(onto, iri)

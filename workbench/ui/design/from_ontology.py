@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from workbench.bayes import editing
 from workbench.bayes.model.network import Network, Node, draw_network
 from workbench.bridge.binding.building import bind_states, bound_node
-from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.candidates import Candidates, candidate_nodes
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
 from workbench.bridge.binding.roles import linking_roles, role_arcs
@@ -24,6 +25,7 @@ from workbench.ontology.store import Ontology
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.design import state
+from workbench.ui.design.formulas import Formulas
 from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
@@ -33,6 +35,15 @@ _DRAFTS = "design:candidates:"
 _PICKED, _PATH, _END, _TARGET, _ROLES, _LINKED = (
     _DRAFTS + name for name in ("picked", "path", "end", "target", "roles", "linked")
 )
+_HEADERS = {
+    "label": "Candidate",
+    "tells": "",
+    "kind": "Kind",
+    "states": "States",
+    "origin": "States come from",
+    "known": "Cases with a value",
+    "path": "Path",
+}
 
 
 def from_ontology(net: Network) -> None:
@@ -46,14 +57,17 @@ def from_ontology(net: Network) -> None:
         widgets.action("Add to the network", partial(_add, onto), type="primary")
         st.caption(f"{said} about **{kind}**. Choose another class of cases above to see others.")
     choices, preview = st.columns([2, 3])
+    best_first = _ranked(onto, net).nodes
     with choices:
         fields.choices(
             "Classes and properties that are probabilistic",
-            {name: node.title for name, node in offered.items()},
+            {name: offered[name].title for name in (*best_first, *offered) if name in offered},
             *fields.draft(_PICKED, []),
             placeholder="Choose from the list below",
             wrap=True,
         )
+        title, formulas = "Count, measure or describe what a case has", _formulas(onto, net)
+        widgets.folded(title, formulas.draw, key="design:by formula")
         _path_choice(onto)
         with widgets.problems_shown():
             _arc_choices(onto, net, _nodes(onto, net))
@@ -62,14 +76,39 @@ def from_ontology(net: Network) -> None:
             graph_view(draw_network(grown), "design:preview", height=380)
             st.caption("A preview. Nothing changes until you add it.")
     if offered:
-        _candidates_table(candidates.table[candidates.table["node"].isin(offered)])
+        table = _ranked(onto, net).table
+        _candidates_table(table[table["node"].isin(offered)])
     if not candidates.complete:
         st.caption("These are the first candidates. Reach any other through a property path.")
 
 
 def _candidates_table(table: pd.DataFrame) -> None:
-    headers = ["Candidate", "Kind", "States", "States come from", "Cases with a value", "Path"]
-    st.dataframe(table.drop(columns="node").set_axis(headers, axis=1), hide_index=True)
+    tells = widgets.bar_column(
+        "Tells of the target", help="The share of its uncertainty that this removes by itself."
+    )
+    order = [column for column in _HEADERS if column in table]
+    looks = {
+        **_HEADERS,
+        "label": st.column_config.TextColumn("Candidate", width=300),
+        "tells": tells,
+    }
+    st.dataframe(table[order], hide_index=True, column_config=looks)
+
+
+def _formulas(onto: Ontology, net: Network) -> Formulas:
+    population = session.cached(candidate_nodes)(onto, net.population).population
+    return Formulas(onto, population, f"{_DRAFTS}formula:")
+
+
+def _ranked(onto: Ontology, net: Network) -> Candidates:
+    """The candidates that tell most about the target first, once there is a target."""
+    candidates = session.cached(candidate_nodes)(onto, net.population)
+    with suppress(WorkbenchError):
+        goal = _nodes(onto, net).get(net.target or fields.drafted(_TARGET))
+        if goal and goal.binding:
+            bare = replace(goal, parents=(), cpt=np.empty(0), position=None)
+            return session.cached(candidate_nodes)(onto, candidates.population, target=bare)
+    return candidates
 
 
 def _offered(onto: Ontology, net: Network) -> dict[str, Node]:
@@ -88,6 +127,10 @@ def _nodes(onto: Ontology, net: Network) -> dict[str, Node]:
     chosen = [offered[name] for name in fields.drafted(_PICKED, []) if name in offered]
     if (end := fields.drafted(_END)) and end in _bindable(onto):
         chosen.append(bound_node(onto, end, path=fields.drafted(_PATH, [])))
+    taken = {with_reading(node, None).binding for node in (*nodes.values(), *chosen)}
+    chosen += [
+        n for n in _formulas(onto, net).nodes() if with_reading(n, None).binding not in taken
+    ]
     for node in chosen:
         node = distinguished(onto, node, nodes)
         nodes[node.name] = node

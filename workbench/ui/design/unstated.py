@@ -6,6 +6,7 @@ import streamlit as st
 
 from workbench.bayes.editing import Edit
 from workbench.bayes.model.network import Node
+from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.population import case_positions
 from workbench.bridge.binding.unstated import reading_of, set_unstated, statements
 from workbench.ontology.store import Ontology
@@ -13,13 +14,12 @@ from workbench.ui.controls import fields
 from workbench.ui.design import state
 from workbench.ui.text import md
 
-_READINGS = {"no": "No", "unknown": "Unknown"}
-
 
 def unstated_choice(onto: Ontology, node: Node) -> None:
     """Nothing is selected while neither the user nor the cases have settled it."""
     rows = case_positions(onto, state.network())
     reading, said = reading_of(onto, node, rows), statements(onto, node, rows)
+    titles = {"no": feature_of(node).nothing, "unknown": "Unknown"}
 
     def save(choice: Literal["no", "unknown"]) -> None:
         now = state.latest(node)
@@ -28,13 +28,13 @@ def unstated_choice(onto: Ontology, node: Node) -> None:
 
     st.radio(
         f"Where {md(node.title)} is not stated, it is",
-        _READINGS,
-        reading and list(_READINGS).index(reading),
-        _READINGS.__getitem__,
+        titles,
+        reading and list(titles).index(reading),
+        titles.__getitem__,
         horizontal=True,
         **fields.bound(state.key(node, "unstated"), reading, save),
-        help="Choose *No* if only what holds was written down, and *Unknown* if the others were "
-        "not examined. Learning and every question follow this choice.",
+        help=f"Choose *{titles['no']}* if only what holds was written down, and *Unknown* if the "
+        "others were not examined. Learning and every question follow this choice.",
     )
     st.caption(
         f"Holds of {said.yes:,}, ruled out for {said.no:,}, not stated of {said.unstated:,}."

@@ -52,7 +52,7 @@ def proposed_aggregates(onto: Ontology, rows: Places, depth: int) -> Proposals:
     """Those that vary among the cases, with at most ``depth`` properties. Of equals, the first."""
     found: dict[Aggregate, Floats] = {}
     seen: set[bytes] = set()
-    proposer = _Proposer(onto, rows, depth)
+    proposer = Proposer(onto, rows, depth)
     for tried, aggregate in enumerate(proposer.aggregates()):
         if tried == MOST_TRIED or len(found) * len(rows) > _MOST_CELLS:
             return Proposals(found, False)
@@ -70,7 +70,9 @@ def least_cases(cases: int) -> float:
     return max(2, _RARE * cases)
 
 
-class _Proposer:
+class Proposer:
+    """Walks out from the cases, one property at a time."""
+
     def __init__(self, onto: Ontology, rows: Places, depth: int) -> None:
         self.onto, self.rows, self.depth, self.complete = onto, rows, depth, True
         found, self.hidden = entities(onto), network_terms(onto)
@@ -150,14 +152,14 @@ class _Proposer:
             conditions += terms
             thresholds += [] if terms else self._thresholds(role, reached)
             for kind in (kind for kind, n in kinds.items() if n >= _COMMON * len(self.rows)):
-                narrow += self._measures(_among(path, kind), role)[:-1]
+                narrow += self._measures(among(path, kind), role)[:-1]
         for role in self.roles if len(path) < self.depth else ():
             people = self.onto.terms[entities(self.onto).individuals]
             held = self._held(links, link_degrees(self.onto, role) > 0, reached)
             values = [people[i] for i in held if is_iri(people[i]) and not self.is_case[i]]
             conditions += [Value(role, value) for value in values[:MOST_STATES]]
         for group, some in ((plain, conditions), (narrow, thresholds)):
-            group += [Aggregate(COUNT, _among(path, condition)) for condition in some]
+            group += [Aggregate(COUNT, among(path, condition)) for condition in some]
             group += [Aggregate(SHARE, path, condition=condition) for condition in some]
         return plain, narrow
 
@@ -201,7 +203,8 @@ def _is_single(onto: Ontology, role: str, owners: Places) -> bool:
     return np.diff(data_values(onto, role).degrees.indptr)[owners].max(initial=0) < 2
 
 
-def _among(path: Steps, condition: Expression) -> Steps:
+def among(path: Steps, condition: Expression) -> Steps:
+    """The path to just those of its ends that are in a class."""
     return *path[:-1], Step(path[-1].role, condition)
 
 

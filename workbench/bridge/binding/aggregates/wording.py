@@ -33,19 +33,19 @@ _SIGNS = {
 
 def aggregate_title(onto: Ontology, aggregate: Aggregate) -> str:
     measure, single = aggregate.measure, aggregate.measure in ("minimum", "maximum")
-    things = _things(onto, aggregate, single)
+    whose = things(onto, aggregate.steps, single)
     if isinstance(condition := aggregate.condition, str):
         claim = f"are {_several(_kind(onto, Step(aggregate.steps[-1].role, condition))[0])}"
     elif condition:
         trait = _trait(onto, condition)
         claim = f"have {trait}" if trait else f"fit {_written(onto, condition)}"
     if condition and measure == SHARE:
-        return f"Share of {things} that {claim}"
+        return f"Share of {whose} that {claim}"
     if condition:
-        return f"{measure.capitalize()}{' of the' * (measure == 'about half')} {things} {claim}"
+        return f"{measure.capitalize()}{' of the' * (measure == 'about half')} {whose} {claim}"
     if not aggregate.value:
-        return f"Number of {things}"
-    value, of = _words(onto, aggregate.value), f" of {'any ' * single}{things}" * bool(things)
+        return f"Number of {whose}"
+    value, of = _words(onto, aggregate.value), f" of {'any ' * single}{whose}" * bool(whose)
     return f"Number of {value} values{of}" if measure == COUNT else f"{_WORDS[measure]} {value}{of}"
 
 
@@ -56,16 +56,16 @@ def expression_title(onto: Ontology, expression: Expression) -> str:
         noun, rest = _kind(onto, Step(expression.property, among))
         if isinstance(expression, Some):
             return f"Has {with_article(noun)}{rest}"
-        things = noun if expression.count == 1 else _several(noun)
-        return f"Has {_BOUNDS[expression.bound]} {expression.count} {things}{rest}"
+        whose = noun if expression.count == 1 else _several(noun)
+        return f"Has {_BOUNDS[expression.bound]} {expression.count} {whose}{rest}"
     text = _trait(onto, expression)
     return text[0].upper() + text[1:] if text else _written(onto, expression)
 
 
-def _things(onto: Ontology, aggregate: Aggregate, single: bool) -> str:
+def things(onto: Ontology, steps: tuple[Step, ...], single: bool = False) -> str:
     """Those at the end of the path, and whose they are."""
     parts: list[str] = []
-    for step in reversed(aggregate.steps):
+    for step in reversed(steps):
         noun, rest = _kind(onto, step)
         parts.append(f"{noun if single and not parts else _several(noun)}{rest}")
     return " of ".join(parts)

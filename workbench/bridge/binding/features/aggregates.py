@@ -132,7 +132,7 @@ class Total(Aggregated):
     """A count or a sum, which is 0 for a case without links unless those are taken as unknown."""
 
     kind = "total"
-    silence = "counted as 0"
+    nothing, silence = "0", "counted as 0"
 
     def claim(self, onto: Ontology) -> Expression | None:
         aggregate = self.parsed(onto)

@@ -62,6 +62,8 @@ class Feature:
     kind: ClassVar[Kind]
     choices: ClassVar[str] = "values"
     """What the states are, in words."""
+    nothing: ClassVar[str] = "No"
+    """The name of the choice that takes silence for an answer."""
     silence: ClassVar[str] = "counted as “no”"
     """What becomes of the cases of which nothing is stated, where that means "no"."""
     counts_silence: ClassVar[bool] = False
