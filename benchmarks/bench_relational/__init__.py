@@ -42,7 +42,7 @@ def _mutagenesis() -> Iterator[Row]:
     net = _suggested(onto)
     cases = wb.case_table(onto, net)
     scores = wb.cross_validate(net, cases, repeats=3, methods=["virtual"])
-    inputs, theirs = _sparql_table(onto).loc[scores.rows].to_numpy(), np.empty(len(scores.truth))
+    inputs, theirs = _sparql_table(onto).loc[scores.index].to_numpy(), np.empty(len(scores.truth))
     for fold in np.unique(scores.folds):
         held = scores.folds == fold
         train = ~held & (scores.folds // 10 == fold // 10)
