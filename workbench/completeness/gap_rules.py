@@ -29,7 +29,7 @@ class GapRules(Meaning):
         """
         if (sources := self.sources) is None:
             return np.ones(len(rows), bool)
-        by_source = from_cells(np.arange(len(sources)), sources, (len(sources), sources[-1] + 1))
+        by_source = from_cells(np.arange(len(sources)), sources, (len(sources), sources.max() + 1))
         return ~many_values_at(crosses @ by_source, rows, sources[columns])
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:

@@ -11,6 +11,7 @@ import pandas as pd
 from workbench import limits
 from workbench.completeness.contexts.assertions import Assertions
 from workbench.completeness.ranking.evidence import Background
+from workbench.completeness.ranking.order import in_own_order
 from workbench.completeness.ranking.ranker import rank
 from workbench.completeness.ranking.reasons import Reasons
 from workbench.completeness.ranking.recovery import Recovery, recover
@@ -54,24 +55,47 @@ class _Findings:
     """What is worked out once for a context, whatever a reviewer then says."""
 
     def __init__(self, context: Context, top: int, seed: int) -> None:
-        self._context, self._seed = context, seed
-        self.background = Background(context)
-        self.ranking = rank(self.background, context.meaning.stated, seed, top)
+        self._given, self._seed = context, seed
+        self._ordered = ordered = in_own_order(context)
+        self._background = Background(ordered.context, ordered.keys)
+        self.ranking = rank(self._background, ordered.context.meaning.stated, seed, top)
+        cells = self.ranking.cells
+        self.rows, self.columns = ordered.rows[cells.rows], ordered.columns[cells.columns]
+        """Where the ranked cells stand in the context as it was given."""
         self.best_first = np.argsort(-self.ranking.log_odds, kind="stable")
 
     def among(self, cells: Cells) -> Mask:
         """Which ranked cells are among these."""
         rows, columns = np.array(list(cells), np.int32).reshape(-1, 2).T
-        marked = from_cells(rows, columns, self._context.shape)
-        return many_values_at(marked, *self.ranking.cells[:2])
+        return many_values_at(from_cells(rows, columns, self._given.shape), self.rows, self.columns)
+
+    def unrivalled(self, order: np.ndarray) -> Mask:
+        """Which of some ranked cells, best first, can stand beside the better ones."""
+        return self._background.meaning.unrivalled(*self.ranking.cells.take(order)[:2])
+
+    def explained(self, rows: Indices, columns: Indices) -> tuple[list[int], Reasons]:
+        """The paper's F of some empty cells, and the reasons for them."""
+        cells = self._places[0][rows], self._places[1][columns]
+        outlines, evidence = self._ordered_arrows.outlines(*cells), self.ranking.evidence
+        reasons = Reasons(self._ordered.context, self._background, evidence, cells, outlines)
+        return outlines.importance.tolist(), reasons
 
     @cached_property
     def arrows(self) -> Arrows:
-        return Arrows(self._context.crosses)
+        return Arrows(self._given.crosses)
 
     @cached_property
     def recovery(self) -> Recovery:
-        return recover(self.background, self._seed)
+        return recover(self._background, self._seed)
+
+    @cached_property
+    def _ordered_arrows(self) -> Arrows:
+        context = self._ordered.context
+        return self.arrows if context is self._given else Arrows(context.crosses)
+
+    @cached_property
+    def _places(self) -> list[Indices]:
+        return [np.argsort(side).astype(np.int32) for side in self._ordered[1:3]]
 
 
 class Report(Result):
@@ -102,13 +126,13 @@ class Report(Result):
         self.likely_missing = round(float(ranking.probability[likely].sum()))
         # Of two rivals, the one that a reviewer accepted stands, however it ranks.
         order = np.concatenate([best[affirmed[best]], best[(standing & ~affirmed)[best]]])
-        unrivalled = findings.background.meaning.unrivalled(*ranking.cells.take(order)[:2])
+        unrivalled = findings.unrivalled(order)
         waiting = order[unrivalled & ~affirmed[order]]
         self.left_out = int(likely[waiting[top:]].sum())
         listed = affirmed.copy()
         listed[waiting[:top]] = True
         best = best[listed[best]]
-        self.rows, self.columns = ranking.cells.rows[best], ranking.cells.columns[best]
+        self.rows, self.columns = findings.rows[best], findings.columns[best]
         self._scores = ranking.log_odds[best].astype(float), ranking.probability[best]
 
     def after_review(self, accepted: Cells, rejected: Cells, top: int | None = None) -> "Report":
@@ -126,7 +150,7 @@ class Report(Result):
         context, rows, columns = self.context, self.rows, self.columns
         importance, reasons = [], []
         for part in np.array_split(np.arange(len(rows)), len(rows) // _EXPLAINED_AT_ONCE + 1):
-            weights, sentences = self._explained(rows[part], columns[part])
+            weights, sentences = self._findings.explained(rows[part], columns[part])
             importance += weights
             reasons += [sentences[cell][0] for cell in range(len(part))]
         table = {
@@ -238,7 +262,7 @@ class Report(Result):
     def explain(self, name: Hashable, attribute: Hashable) -> list[str]:
         """Returns all that speaks for object ``name`` having ``attribute``, strongest first."""
         row, column = self._empty_cell(name, attribute)
-        return self._explained(np.array([row]), np.array([column]))[1][0]
+        return self._findings.explained(np.array([row]), np.array([column]))[1][0]
 
     @checked
     def triples(self, name: Hashable, attribute: Hashable) -> list[Triple]:
@@ -271,12 +295,6 @@ class Report(Result):
         step = _BLOCK_CELLS // (attributes + 1) + 1
         for start in range(0, objects + 1, step):
             yield start, *self._arrows.block(np.arange(start, min(start + step, objects)))
-
-    def _explained(self, rows: Indices, columns: Indices) -> tuple[list[int], Reasons]:
-        outlines = self._arrows.outlines(rows, columns)
-        background, evidence = self._findings.background, self._findings.ranking.evidence
-        reasons = Reasons(self.context, background, evidence, (rows, columns), outlines)
-        return outlines.importance.tolist(), reasons
 
     def _empty_cell(self, name: Hashable, attribute: Hashable) -> tuple[int, int]:
         cell = self.context.row(name), self.context.column(attribute)

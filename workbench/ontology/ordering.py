@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.ontology.entities import blank_mask
-from workbench.ontology.store import Ontology, from_ids
+from workbench.ontology.entities import blank_mask, entities
+from workbench.ontology.store import Ontology, from_ids, per_ontology
 from workbench.ontology.terms import OWL
 
 _Edges = dict[int, list[tuple[int, int]]]
@@ -28,7 +28,21 @@ def in_stable_order(onto: Ontology) -> Ontology:
     keys[blanks] = "~" + terms[blanks]
     records, sources = onto.pairs(OWL.annotatedSource)
     keys[records] = keys[sources] + " " + terms[records]  # An annotation follows its subject.
+    return _sorted(onto, terms, keys)
+
+
+@per_ontology
+def in_fixed_order(onto: Ontology) -> Ontology:
+    """The same triples, with ids by which names and individuals ascend alike in every reading."""
+    nameless = blank_mask(onto)[entities(onto).individuals].any()
+    keys = np.array(_with_blanks_named(onto), object) if nameless else onto.terms
+    return _sorted(onto, onto.terms, keys)
+
+
+def _sorted(onto: Ontology, terms: np.ndarray, keys: np.ndarray) -> Ontology:
     order = pc.sort_indices(pa.array(keys, pa.large_string())).to_numpy()
+    if terms is onto.terms and (order == np.arange(len(order))).all():
+        return onto
     place = np.empty(len(order), np.int32)
     place[order] = np.arange(len(order))
     new = from_ids(terms[order], place[onto.s], place[onto.p], place[onto.o])

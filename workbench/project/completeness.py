@@ -1,10 +1,8 @@
 """What a project keeps for its completeness check, and the check that follows from it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from workbench.completeness.contexts.relations import ALPHA
@@ -14,7 +12,7 @@ from workbench.completeness.verdicts import after_review, facts_of
 from workbench.core.progress import Progress, silent
 from workbench.fca.context import Context
 from workbench.fca.scaling import DEGREES, degree_columns, measured_columns
-from workbench.ontology.store import Ontology, from_ids, per_ontology
+from workbench.ontology.store import Ontology
 from workbench.project.project import Project
 from workbench.project.reviews import Review, Row
 
@@ -99,7 +97,7 @@ def check_subject(
     """Check an ontology's relations, or a table as one relation."""
     if isinstance(subject, Ontology):
         return check_ontology(
-            _in_fixed_order(subject), relations, alpha=alpha, threshold=threshold, progress=progress
+            subject, relations, alpha=alpha, threshold=threshold, progress=progress
         )
     context = scaled(subject, scale)
     return Overview({TABLE_RELATION: check_completeness(context, threshold=threshold)})
@@ -115,15 +113,6 @@ def with_degrees(table: pd.DataFrame, scale: str, digits: int | None) -> Context
     graded = degree_columns(table)
     scales = dict.fromkeys(measured_columns(table), scale) | dict.fromkeys(graded, DEGREES)
     return Context(table if digits is None else table.round(dict.fromkeys(graded, digits)), scales)
-
-
-@per_ontology
-def _in_fixed_order(onto: Ontology) -> Ontology:
-    """The ranking hides facts by position, and a restart reads the terms in another order."""
-    order = np.argsort(onto.terms, kind="stable")
-    place = np.argsort(order)
-    new = from_ids(onto.terms[order], place[onto.s], place[onto.p], place[onto.o])
-    return replace(onto, terms=new.terms, s=new.s, p=new.p, o=new.o)
 
 
 def project_overview(project: Project) -> Overview | None:

@@ -13,6 +13,7 @@ from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.fca.context import Context
 from workbench.ontology.entities import entities
 from workbench.ontology.names import resolve
+from workbench.ontology.ordering import in_fixed_order
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, RDFS, is_built_in
 
@@ -64,6 +65,7 @@ def relation_context(onto: Ontology, relation: str, *, alpha: Share = ALPHA) -> 
     """
     if not alpha:
         raise WorkbenchError(f"alpha is a degree above 0 and up to 1, not {alpha}.")
+    onto = in_fixed_order(onto)
     name = relation if relation in TITLES else _resolve(onto, relation)
     meaning = _MEANINGS[name](onto, alpha) if name in TITLES else Links(onto, name, alpha)
     return meaning.context(relation)
@@ -71,6 +73,7 @@ def relation_context(onto: Ontology, relation: str, *, alpha: Share = ALPHA) -> 
 
 def property_names(onto: Ontology) -> dict[str, str]:
     """The IRI of each object property that links anything, by name, most used first."""
+    onto = in_fixed_order(onto)
     ids = entities(onto).object_properties
     uses = np.bincount(onto.p, minlength=len(onto.terms))[ids]
     shown, iris = names(onto, ids), onto.terms[ids]

@@ -11,7 +11,7 @@ from scipy import sparse
 from workbench.completeness.gap_rules import gap_rules
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
 from workbench.completeness.ranking.shared_words import name_overlaps, name_tokens, name_words
-from workbench.completeness.ranking.similarity import nearest, rarity
+from workbench.completeness.ranking.similarity import Keys, in_fixed_columns, nearest, rarity
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.sparse import Floats32, Indices, column_counts, widths
 from workbench.core.sparse_kernels import many_values_at
@@ -38,8 +38,8 @@ class Cells(NamedTuple):
 class Background:
     """What stays the same whichever facts are hidden: names, and what else is said of objects."""
 
-    def __init__(self, context: Context) -> None:
-        self.meaning = gap_rules(context)
+    def __init__(self, context: Context, keys: tuple[Keys, Keys]) -> None:
+        self.meaning, self.keys = gap_rules(context), keys
         self.neighbours = int(np.clip(_VOTES // (context.crosses.nnz + 1), 4, TUNING.neighbours))
         described = np.count_nonzero(context.crosses.sum(axis=1))
         self.facts_each = context.crosses.nnz / max(described, 1)
@@ -49,10 +49,14 @@ class Background:
         self.overlaps = name_overlaps(objects, attributes)
         names = name_tokens(objects, self.meaning.other_names())
         everyone = np.arange(context.shape[0], dtype=np.int32)
-        self.likenesses = {
-            source: nearest(profile, everyone, self.neighbours, rarity(profile) ** 2)
+        profiles = {
+            source: in_fixed_columns(profile)
             for source, profile in [("name", names), ("facts", self.meaning.descriptions())]
             if profile is not None and profile.nnz
+        }
+        self.likenesses = {
+            source: nearest(profile, everyone, self.neighbours, rarity(profile) ** 2)
+            for source, profile in profiles.items()
         }
         self.voters = [part for alike in self.likenesses.values() for part in _voters(alike)]
 

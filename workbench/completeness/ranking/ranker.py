@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.ranking.evidence import Background, Cells, Evidence
 from workbench.completeness.ranking.regression import Model
+from workbench.completeness.ranking.similarity import Keys, scrambled
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.sparse import Floats, Floats32, Indices, Mask, from_cells
 from workbench.core.sparse_kernels import many_values_at
@@ -65,10 +65,10 @@ def _folds_needed(stated: sparse.csr_array) -> float:
     return TUNING.enough_holes * TUNING.folds / max(stated.nnz, 1)
 
 
-def _lots(rows: Indices, columns: Indices, seed: int) -> Floats:
+def _lots(keys: tuple[Keys, Keys], rows: Indices, columns: Indices, seed: int) -> Floats:
     """A random number from 0 to 1 for each cell, the same in every version of a context."""
-    salt = np.random.default_rng(seed).integers(2**62)
-    return (pd.util.hash_array((rows.astype(np.int64) << 32 | columns) ^ salt) >> 11) / 2**53
+    salt = scrambled(np.array([seed % 2**62 + 1]))
+    return (scrambled(3 * keys[0][rows] + keys[1][columns] + salt) >> 11) / 2**53
 
 
 def _examples(
@@ -84,7 +84,9 @@ def _examples(
     wanted = min(max(round(needed), 1), TUNING.folds)
     enough = max(round(TUNING.rounds_per_fact * background.facts_each), TUNING.fewest_rounds)
     count = wanted if background.meaning.chained else min(wanted, enough)
-    rounds = (_lots(rows, columns, seed) * TUNING.folds * count / wanted).astype(int)
+    rounds = (_lots(background.keys, rows, columns, seed) * TUNING.folds * count / wanted).astype(
+        int
+    )
     used = np.unique(rounds)[:count].tolist() or [0]
     for turn in used:
         left, hidden = split(stated, rounds == turn)
@@ -97,7 +99,7 @@ def _examples(
         places = np.empty(len(holes))
         places[np.argsort(-cells.rough)] = np.arange(1, len(holes) + 1)
         chance = np.where(holes, 1, np.minimum(1, max(holes.sum(), _FEWEST_OTHERS) / places))
-        kept = _lots(cells.rows, cells.columns, seed + 1 + turn) < chance
+        kept = _lots(background.keys, cells.rows, cells.columns, seed + 1 + turn) < chance
         touched = np.diff(hidden.indptr)[cells.rows] > 0
         weights = np.where(touched, 1, wanted / len(used)) / chance
         yield evidence.signs(cells.take(kept)), holes[kept], weights[kept]

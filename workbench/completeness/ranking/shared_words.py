@@ -1,5 +1,6 @@
 """What the names of objects and attributes have in common."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
@@ -11,9 +12,13 @@ from scipy import sparse
 from workbench.completeness.ranking.similarity import rarity
 from workbench.core.sparse import from_cells
 from workbench.core.words import pieces, singular
+from workbench.ontology.terms import is_blank
 
 Words = list[tuple[str, ...]]
 """The words of each of some names."""
+
+REPEAT = r" \(\d+\)$"
+"""The number that a context gives to a repeated name."""
 
 _PAIRS = 2_000_000
 """Names are paired by their rarer words only, as far as gives this many pairs."""
@@ -23,8 +28,10 @@ _REMEMBERED = 50_000
 
 @lru_cache(_REMEMBERED, typed=True)
 def name_words(name: Hashable) -> tuple[str, ...]:
-    """The words of a name. A code such as d12 is one word, and a mere number has none."""
-    return () if str(name).isdigit() else tuple(map(singular, pieces(str(name), codes=True)))
+    """The words of a name. A code such as d12 is one word, and a number or a blank node none."""
+    text = re.sub(REPEAT, "", str(name))
+    wordless = text.isdigit() or is_blank(text)
+    return () if wordless else tuple(map(singular, pieces(text, codes=True)))
 
 
 def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_array:

@@ -1,14 +1,29 @@
 """Which objects resemble each other."""
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.core.kernels import kernel
 from workbench.core.sparse import Floats32, Indices, Lists, Place, column_counts, lists
 
+Keys = NDArray[np.uint64]
+
 _LOOKS = 10_000_000
 """How many index entries a search for neighbours reads, over all objects."""
 _FEWEST_LOOKS = 300
+
+
+def scrambled(numbers: NDArray[np.integer]) -> Keys:
+    """For each number, another that looks random."""
+    return pd.util.hash_array(numbers)
+
+
+def in_fixed_columns(matrix: sparse.csr_array) -> sparse.csr_array:
+    """The matrix with its columns in an order that depends only on which rows hold them."""
+    keys = scrambled(np.arange(1, matrix.shape[0] + 1)) @ matrix
+    return matrix[:, np.argsort(keys)]
 
 
 def rarity(matrix: sparse.csr_array) -> Floats32:
