@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.core.kernels import kernel
-from workbench.core.sparse import Indices, Lists, Mask, from_cells, lists
+from workbench.core.sparse import Floats, Indices, Lists, Mask, from_cells, lists
 from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.context import Context, Meaning
 
@@ -32,6 +32,10 @@ class GapRules(Meaning):
         by_source = from_cells(np.arange(len(sources)), sources, (len(sources), sources.max() + 1))
         return ~many_values_at(crosses @ by_source, rows, sources[columns])
 
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        """For allowed cells, a factor on the odds: 0 for what no curator would add, 1 as a rule."""
+        return np.ones(len(rows))
+
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         """For allowed cells, whether each can stand beside the better ones."""
         if self.sources is None:
@@ -48,6 +52,12 @@ class GapRules(Meaning):
 
     def hints(self, crosses: sparse.csr_array) -> list[sparse.csr_array]:
         """Object by attribute: further signs, from 0 to 1, that a cell should hold a cross."""
+        return []
+
+    def signs(
+        self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices
+    ) -> list[np.ndarray]:
+        """Measures of some empty cells that may speak for them or against them."""
         return []
 
     def traits(self) -> list[Mask]:

@@ -1,5 +1,6 @@
 """What all contexts from an ontology share: their terms, and what else is said of their objects."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
@@ -8,15 +9,18 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.gap_rules import GapRules
-from workbench.core.sparse import from_cells, positions
+from workbench.core.sparse import Indices, Mask, from_cells, positions
 from workbench.fca.context import Context, context_of
 from workbench.ontology.axioms.simple import conditions
 from workbench.ontology.entities import literal_mask
 from workbench.ontology.expressions import Restriction
 from workbench.ontology.hierarchy import pairs_matrix
 from workbench.ontology.names import label, prefixed, resolve
+from workbench.ontology.naming.housekeeping import housekeeping
 from workbench.ontology.store import Ids, Ontology, per_question
 from workbench.ontology.terms import RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
+
+_SERIAL = re.compile(r"\d{4}")
 
 
 class Assertions(GapRules):
@@ -45,12 +49,17 @@ class Assertions(GapRules):
                 return int(place)
         return super().position(name, names, axis)
 
+    def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
+        """Nothing is suggested of a retired term, or with one."""
+        aside = housekeeping(self.onto)
+        return ~(aside[self.objects[rows]] | aside[self.attributes[columns]])
+
     def triples(self, row: int, column: int) -> list[Triple]:
         """What to add to the ontology so that a cell holds a cross."""
         raise NotImplementedError
 
     def other_names(self) -> list[list[str]]:
-        """Each object's labels in every language, and the local name that they replace."""
+        """Each object's labels in every language, and its local name unless that is a code."""
         onto, terms = self.onto, self.onto.terms[self.objects].tolist()
         texts: list[list[str]] = [[] for _ in terms]
         for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel):
@@ -59,8 +68,8 @@ class Assertions(GapRules):
             for row, term in zip(rows[rows >= 0], onto.terms[labels[rows >= 0]], strict=True):
                 texts[row].append(lexical(term))
         for term, own in zip(terms, texts, strict=True):
-            if own and is_iri(term):
-                own.append(local_name(term))
+            if own and is_iri(term) and not _SERIAL.search(name := local_name(term)):
+                own.append(name)
         return texts
 
     def surroundings(self, without: Sequence[str]) -> sparse.csr_array:

@@ -6,8 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.contexts.shortcuts import covered, leads_up
 from workbench.completeness.gap_rules import first_served, one_way
 from workbench.core.sparse import (
+    Floats,
     Indices,
     Mask,
     from_cells,
@@ -26,14 +28,28 @@ from workbench.ontology.schema import (
     domains,
     properties_that_are,
 )
-from workbench.ontology.store import Ontology
-from workbench.ontology.terms import Triple
+from workbench.ontology.store import Ontology, per_ontology
+from workbench.ontology.terms import RDFS, SKOS, Triple
 from workbench.reasoning import facts
 from workbench.reasoning.conflicts import LinkLimits
 from workbench.reasoning.crisp.facts import asserted_links, asserted_types
 
 _PEERS = 2_000
 """Unlinked individuals of the linked ones' classes are listed while they are at most so many."""
+_ENOUGH_LINKS = 10
+"""So many links, none of them returned, show that a property runs one way."""
+
+
+@per_ontology
+def _ways_up(onto: Ontology) -> dict[str, sparse.csr_array]:
+    """Individual by individual, for each relation that leads from narrower things to wider ones."""
+    individuals, transitive = entities(onto).individuals, properties_that_are(onto, "Transitive")
+    ways = {iri: facts.links(onto, iri) for iri in transitive}
+    return {iri: way for iri, way in ways.items() if leads_up(way)} | {
+        iri: incidence(individuals, individuals, onto.pairs(iri))
+        for iri in (RDFS.subClassOf, SKOS.broader)
+        if onto.id(iri) >= 0
+    }
 
 
 class Links(Assertions):
@@ -73,6 +89,7 @@ class Links(Assertions):
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         subjects, values = self._rows[rows], self._columns[columns]
         allowed = self._limits.allow(subjects, values) & ~many_values_at(self._weak, rows, columns)
+        allowed &= super().allows(crosses, rows, columns)
         allowed &= subjects <= values if self._symmetric else True
         allowed &= (subjects != values) | self._has_loops
         if self._limits.single[0]:
@@ -80,6 +97,17 @@ class Links(Assertions):
         if self._limits.single[1]:
             allowed &= crosses.sum(axis=0)[columns] == 0
         return allowed
+
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        """0 where a narrower value covers the one suggested, or a one-way link would run back."""
+        subjects, values = crosses.nonzero()
+        known = from_cells(self._rows[subjects], self._columns[values], self._known.shape)
+        ends = self._rows[rows], self._columns[columns]
+        ways_up = [way for iri, way in _ways_up(self.onto).items() if iri not in self._related]
+        idle = covered(known, ways_up + [known] * leads_up(known), *ends)
+        if known.nnz >= _ENOUGH_LINKS and not known.multiply(known.T).nnz:
+            idle |= many_values_at(known, *ends[::-1])
+        return 1.0 - idle
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         ends, kept = np.array([self._rows[rows], self._columns[columns]]), np.ones(len(rows), bool)
@@ -175,7 +203,8 @@ class Uses(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         excluded = class_hierarchy(self.onto).closure[self._rows] @ disjointness(self.onto)
-        return ~meet(excluded, rows, domains(self.onto), self._columns[columns])
+        clashing = meet(excluded, rows, domains(self.onto), self._columns[columns])
+        return super().allows(crosses, rows, columns) & ~clashing
 
     def descriptions(self) -> sparse.csr_array:
         return class_hierarchy(self.onto).closure[self._rows]

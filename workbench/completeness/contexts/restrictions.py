@@ -6,8 +6,11 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, names
+from workbench.completeness.contexts.shortcuts import covered, leads_up
+from workbench.completeness.contexts.wording import Wording, wording
 from workbench.completeness.gap_rules import first_served
-from workbench.core.sparse import Indices, Mask, from_cells
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.sparse import Floats, Indices, Mask, column_counts, from_cells
 from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.ontology.axioms.model import SubClassOf
 from workbench.ontology.axioms.simple import conditions
@@ -24,6 +27,8 @@ from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
 from workbench.reasoning.crisp.classes import excludes
 from workbench.reasoning.entailment import restrictions_met
+
+_SELDOM = 0.05
 
 
 @per_ontology
@@ -71,6 +76,7 @@ class Restrictions(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         onto, allowed = self.onto, ~many_values_at(self._beyond, rows, columns)
+        allowed &= super().allows(crosses, rows, columns)
         if not disjointness(onto).nnz:
             return allowed
         closure = class_hierarchy(onto).closure
@@ -79,6 +85,67 @@ class Restrictions(Assertions):
         bounded, refusals = self._bounds
         allowed &= ~meet(bounded, rows, refusals, columns)
         return allowed & ~meet(closure.T.tocsr() @ crosses, rows, self._rivals, columns)
+
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        """0 where a narrower filler covers the one suggested, and for what runs in a circle."""
+        closure, words = class_hierarchy(self.onto).closure, wording(self.onto)
+        roles, fillers, idle = (
+            self._roles[columns],
+            self._fillers[columns],
+            np.zeros(len(rows), bool),
+        )
+        steps = {
+            role: self._by_filler(self.stated.multiply(crosses), role) for role in set(self._roles)
+        }
+        transitive = properties_that_are(self.onto, "Transitive")
+        iris = property_hierarchy(self.onto).iris
+        upwards = {role: closure @ way for role, way in steps.items() if leads_up(way)}
+        wider = [way for role, way in upwards.items() if iris[role] in transitive]
+        for role in np.unique(roles):
+            cells = np.flatnonzero(roles == role)
+            pairs, links = (rows[cells], fillers[cells]), self._by_filler(crosses, role)
+            ways = [*wider, self._shorter_names, *([upwards[role]] if role in upwards else [])]
+            idle[cells] = covered(closure @ steps[role], ways, *pairs)
+            if not steps[role].multiply(closure.T + steps[role].T).nnz:
+                idle[cells] |= many_values_at(closure + links, *pairs[::-1])
+        return (1.0 - idle) * (1.0 - self._opposition(words, rows, columns))
+
+    def signs(
+        self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices
+    ) -> list[np.ndarray]:
+        """Whether the class, or one under it, is otherwise stated to use the property."""
+        closure = class_hierarchy(self.onto).closure
+        shape = len(self._roles), len(property_hierarchy(self.onto))
+        uses = stated @ from_cells(np.arange(shape[0]), self._roles, shape)
+        own, inherited, below = (
+            many_values_at(users, rows, self._roles[columns])
+            for users in (uses, closure @ uses, closure.T @ uses)
+        )
+        return [own, inherited, below, np.log(column_counts(closure))[rows] / 2]
+
+    def _by_filler(self, cells: sparse.csr_array, role: int) -> sparse.csr_array:
+        """Class by class: the cells of one property."""
+        rows, columns = cells.nonzero()
+        own = self._roles[columns] == role
+        return from_cells(rows[own], self._fillers[columns[own]], (cells.shape[0],) * 2)
+
+    @cached_property
+    def _shorter_names(self) -> sparse.csr_array:
+        """Class by class: fillers whose names make them kinds of others, as "high fever" is."""
+        words, fillers = wording(self.onto), np.unique(self._fillers)
+        one, other = words.kinds_by_name(fillers)
+        return from_cells(one, other, (len(self.objects),) * 2)
+
+    def _opposition(self, words: Wording, rows: Indices, columns: Indices) -> Mask:
+        """Whether a class's name excludes its filler's, where the property hardly ever has that."""
+        stated, size = self.stated.nonzero(), self._roles.max(initial=0) + 1
+        known, asked = (
+            words.opposition(words.held, owners, self._fillers[places]) >= TUNING.opposed
+            for owners, places in (stated, (rows, columns))
+        )
+        roles = self._roles[stated[1]]
+        seldom = np.bincount(roles, known, size) <= _SELDOM * np.bincount(roles, minlength=size)
+        return asked & seldom[self._roles[columns]]
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         return first_served(rows, columns, self._implies, self._implies @ self._rivals)

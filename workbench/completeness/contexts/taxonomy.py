@@ -6,8 +6,17 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.contexts.own_values import OwnValues
+from workbench.completeness.contexts.wording import wording
 from workbench.completeness.gap_rules import first_served, one_way
-from workbench.core.sparse import Indices, Mask, incidence, transitive_closure
+from workbench.core.sparse import (
+    Floats,
+    Indices,
+    Mask,
+    column_counts,
+    incidence,
+    transitive_closure,
+)
 from workbench.core.sparse_kernels import many_values_at
 from workbench.core.words import with_article
 from workbench.ontology.entities import entities
@@ -48,7 +57,8 @@ class Types(Assertions):
         return stated + inherited + self._otherwise
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
-        allowed = ~many_values_at(self._partly, rows, columns)
+        allowed = super().allows(crosses, rows, columns)
+        allowed &= ~many_values_at(self._partly, rows, columns)
         allowed &= ~excludes(self.onto, crosses + self._partly, rows, columns)
         if needs_reasoner(self.onto):
             order = np.argsort(columns, kind="stable")
@@ -62,13 +72,18 @@ class Types(Assertions):
         return _agreeing(self.onto, rows, columns)
 
     def _find_capped(self, columns: list[int]) -> None:
-        """Note the individuals that cannot belong to these classes fully."""
+        """Note the individuals that cannot belong to these classes fully, or whose values deny it."""
         reasoner = reasoner_for(self.onto)
         complements = tuple(map(Not, self.onto.terms[self.attributes[columns]]))
         if len(complements) > 1:
             reasoner.lower(Or(complements))  # One round of reasoning then serves them all.
         for column, complement in zip(columns, complements, strict=True):
-            self._capped[column] = reasoner.lower(complement) > 0
+            denied = self._own_values.deny(complement.part)
+            self._capped[column] = denied | (reasoner.lower(complement) > 0)
+
+    @cached_property
+    def _own_values(self) -> OwnValues:
+        return OwnValues(self.onto)
 
     def descriptions(self) -> sparse.csr_array:
         return self.surroundings(without=[RDF.type])
@@ -91,7 +106,8 @@ class Subclasses(Assertions):
         stated = incidence(hierarchy.ids, hierarchy.ids, onto.pairs(RDFS.subClassOf))
         super().__init__(onto, stated.multiply(hierarchy.direct), hierarchy.ids, hierarchy.ids)
         itself = sparse.eye_array(len(hierarchy), dtype=bool, format="csr")
-        self._otherwise = (hierarchy.direct > stated) + itself
+        self._spelled = hierarchy.direct > stated
+        self._otherwise = self._spelled + itself
         self._inferred = itself
         if needs_reasoner(onto):
             links = reasoner_for(onto).subclass_links
@@ -108,11 +124,22 @@ class Subclasses(Assertions):
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         inferred = crosses @ self._inferred @ crosses
-        allowed = ~many_values_at(inferred + (crosses + inferred).T, rows, columns)
+        allowed = super().allows(crosses, rows, columns)
+        allowed &= ~many_values_at(inferred + (crosses + inferred).T, rows, columns)
         if disjointness(self.onto).nnz:
             kinds = crosses + inferred + self._company
             allowed &= ~excludes(self.onto, kinds, rows, columns, crosses + inferred)
         return allowed
+
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        return wording(self.onto).plausibility(crosses, rows, columns)
+
+    def signs(
+        self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices
+    ) -> list[np.ndarray]:
+        """The words that the subclass would go without, and how much lies under it."""
+        dropped = wording(self.onto).dropped(stated + self._spelled, rows, columns)
+        return [np.log1p(dropped), np.log(column_counts(crosses))[rows] / 2]
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         kept = one_way(rows, columns)
@@ -176,6 +203,12 @@ class Kinds(Assertions):
         allowed[member] = self._types.allows(self._whole[0], rows[member], classes[member])
         allowed[~member] = self._subclasses.allows(self._whole[1], leaves, classes[~member])
         return allowed
+
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        leaf, factors = rows >= self._members, np.ones(len(rows))
+        links = self._leaves[rows[leaf] - self._members], self._inner[columns[leaf]]
+        factors[leaf] = self._subclasses.plausibility(self._whole[1], *links)
+        return factors
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         return _agreeing(self.onto, rows, self._inner[columns])

@@ -65,13 +65,29 @@ class Cooccurrence:
 
     def signs(self, rows: Indices, columns: Indices) -> list[Floats32]:
         """Four measures from rules, then three from each regression, for cells given row by row."""
-        order = np.argsort(columns.astype(np.min_scalar_type(len(self._place))), kind="stable")
-        together = lists(self.together), self.together.data
-        signs = list(_rules(self._rows, *together, self.counts, rows, columns, order))
+        signs = list(self._rules(rows, columns, 1))
         places = self._place[columns]
         for inverse, ridge in zip(self._inverses, self._ridges, strict=True):
             signs += list(_left_out(self._core_rows, inverse, ridge, rows, places))
         return signs
+
+    def surest_rules(self, rows: Indices, columns: Indices) -> Floats32:
+        """The confidence of each cell's best rule. It takes more cases to convince where an object
+        has many attributes, since one of many rules will fit by chance."""
+        best = self._rules(rows, columns, 1)[0]
+        sizes = np.diff(self._rows.starts)
+        usual = np.median(sizes[sizes > 0]) if sizes.any() else 1
+        doubts = np.sqrt(np.maximum(sizes / usual, 1)).round().astype(int)[rows]
+        for doubt in np.unique(doubts[doubts > 1]):
+            cells = doubts == doubt
+            best[cells] = self._rules(rows[cells], columns[cells], doubt)[0]
+        return best
+
+    def _rules(self, rows: Indices, columns: Indices, doubt: float) -> Floats32:
+        order = np.argsort(columns.astype(np.min_scalar_type(len(self._place))), kind="stable")
+        together = lists(self.together), self.together.data
+        counts = self.counts + np.float32(doubt - 1)
+        return _rules(self._rows, *together, counts, rows, columns, order)
 
 
 def _gram(crosses: sparse.csr_array) -> sparse.csr_array:

@@ -78,8 +78,10 @@ class Evidence:
         self._lines = np.unique(np.linspace(0, tall.shape[0] - 1, looked_at).astype(np.int32))
         self.alike = nearest(tall, self._lines, background.neighbours, rarity(tall))
         self._hints = [self._upright(voters @ tall) for voters in _voters(self.alike)]
-        self._hints += [*background.overlaps, *self._meaning.hints(self.crosses)]
-        self._hints += [voters @ stated for voters in background.voters]
+        links, votes = self._meaning.hints(self.crosses), [v @ stated for v in background.voters]
+        self._telling = [self._hints[0], *background.overlaps[2:3], *links, *votes[::2]]
+        self._named = background.overlaps[:1]
+        self._hints += [*background.overlaps, *links, *votes]
         self._peaks = [_row_maxima(hint) + 0.02 for hint in self._hints]
 
     def shortlist(self, cells: int) -> Cells:
@@ -117,8 +119,19 @@ class Evidence:
                 (chief if facts is self.crosses else signs).append(sizes[places] / 2)
                 signs.append((counts == 0)[places])
         signs += [trait[rows] for trait in self._traits]
+        signs += self._meaning.signs(self._stated, self.crosses, rows, columns)
         products = [one * other for one, other in combinations_with_replacement(chief, 2)]
         return np.array(chief + signs + products, np.float32)
+
+    def support(self, cells: Cells) -> Floats32:
+        """From 0 to 1: the strength of the best single reason for each cell."""
+        rows, columns = cells.rows, cells.columns
+        upright = (columns, rows) if self.turned else (rows, columns)
+        reasons = [many_values_at(hint, rows, columns) for hint in self._telling]
+        reasons += [many_values_at(hint, rows, columns) ** 4 for hint in self._named]
+        reasons.append(self.cooccurrence.surest_rules(*upright))
+        reasons.append((column_counts(self.crosses) / (self.crosses.shape[0] + 1))[columns])
+        return np.max(reasons, axis=0)
 
     def _upright(self, matrix: sparse.csr_array) -> sparse.csr_array:
         return matrix.T.tocsr() if self.turned else matrix

@@ -40,10 +40,14 @@ def rank(background: Background, stated: sparse.csr_array, seed: int, top: int =
     model = Model(*(np.concatenate(parts, axis=-1) for parts in zip(*examples, strict=True)))
     evidence = Evidence(background, stated)
     shortlist = evidence.shortlist(max(_affordable(stated, SHORTLIST), 2 * top))
-    blocks = (slice(at, at + _BLOCK) for at in range(0, len(shortlist.rows) + 1, _BLOCK))
+    factors = background.meaning.plausibility(evidence.crosses, shortlist.rows, shortlist.columns)
+    shortlist, factors = shortlist.take(factors > 0), factors[factors > 0]
+    blocks = (shortlist.take(slice(at, at + _BLOCK)) for at in range(0, len(factors) + 1, _BLOCK))
     repeats = min(_folds_needed(stated), TUNING.folds)
-    signs = (evidence.signs(shortlist.take(block)) for block in blocks)
-    log_odds = np.concatenate([model.log_odds(block, repeats) for block in signs])
+    log_odds = np.concatenate(
+        [model.log_odds(evidence.signs(b), evidence.support(b), repeats) for b in blocks]
+    )
+    log_odds += np.log(factors)
     return Ranking(shortlist, log_odds, model.probability(log_odds), evidence)
 
 

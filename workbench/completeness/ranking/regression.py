@@ -8,7 +8,7 @@ measures how common the gaps are (Elkan and Noto).
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.sparse import Floats, Floats32, Mask
@@ -36,21 +36,32 @@ class Model:
                 design, holes, counts, self._fit.weights, TUNING.highest_ceiling
             ).ceiling
 
-    def log_odds(self, signs: Floats32, repeats: float) -> Floats32:
+    def log_odds(self, signs: Floats32, support: Floats32, repeats: float) -> Floats32:
         """That each cell should hold a cross, among cells of which some were emptied on purpose.
 
         Each was itself among the examples so many times, as no hole. One Newton step takes that
         back, or a small context would have learned its own gaps as rightly empty.
+
+        A cell unlike the examples, such as any of a well-linked individual's, is drawn down towards
+        its ``support``: the strength of its best single reason.
         """
         weights, ceiling, curvature = self._fit
         scores = weights[:-1].astype(np.float32) @ signs + np.float32(weights[-1])
         near = np.flatnonzero(scores > _HOPELESS)
         design, chance = _design(signs[:, near]), expit(scores[near].astype(float))
-        leverage = repeats * (design * (np.linalg.inv(curvature) @ design)).sum(axis=0)
+        variance = (design * (np.linalg.inv(curvature) @ design)).sum(axis=0)
+        leverage = repeats * variance
         own = (leverage * _information(chance, ceiling)).clip(0, _MOST_OWN)
         pull = leverage * (chance - _gap(chance, ceiling)) / (1 - own)
         scores[near] += np.minimum(pull, _LONGEST_RETURN)
-        return scores
+        excess = (scores[near] - self._score(support[near])).clip(0)
+        scores[near] -= excess * variance / (variance + TUNING.plain_doubt)
+        # The chances multiply softly, so that the order of cells with equal support is kept.
+        most = self._score(TUNING.beyond_support * support, 1e-9)
+        return -np.logaddexp(-scores, -most).astype(np.float32)
+
+    def _score(self, probability: Floats32, doubt: float = 0.02) -> Floats:
+        return logit(probability.astype(float).clip(0.01, 1 - doubt)) - np.log1p(-self._ceiling)
 
     def probability(self, log_odds: Floats32) -> Floats:
         """The chance that a cell which nobody emptied on purpose is a gap."""

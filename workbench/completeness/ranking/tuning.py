@@ -46,6 +46,17 @@ class Tuning:
     belief: float = 3
     """How many examples speak for that ceiling beforehand."""
 
+    opposed: float = 0.6
+    """Words that exclude each other so firmly rule a link out. It takes two contrasts."""
+    pointed: float = 0.3
+    """The chance from which a longer name may be believed to point up, or down."""
+
+    plain_doubt: float = 2.0
+    """The variance of a cell's log-odds, going by its best single reason alone. A cell of which the
+    regression is less sure than this is judged more by that reason than by the regression."""
+    beyond_support: float = 3.0
+    """A cell's probability is at most so many times the strength of its best single reason."""
+
     faint: float = 0.05
     """Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
 

@@ -7,6 +7,7 @@ those words alone keep to separate branches, and "acute" narrows where "acute X"
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +25,12 @@ from workbench.core.sparse import (
     tally,
     transitive_closure,
     values_at,
+    widths,
 )
 from workbench.core.words import tokens
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label
+from workbench.ontology.naming.housekeeping import housekeeping
 from workbench.ontology.store import Ontology, per_ontology
 
 Words = tuple[str, ...]
@@ -69,10 +72,11 @@ class Modifiers:
     def __init__(self, names: Sequence[Sequence[Words]], direct: Matrix) -> None:
         self._names, self._direct = names, direct
         self._closure = transitive_closure(direct + sparse.eye_array(len(names), dtype=bool))
-        self._own = [known[0] if known else () for known in names]
-        self.places = {word: at for at, word in enumerate(sorted(set().union(*self._own)))}
+        self.own = [known[0] if known else () for known in names]
+        """Each class's own name."""
+        self.places = {word: at for at, word in enumerate(sorted(set().union(*self.own)))}
         """The column of each word in the matrices."""
-        cells = [(at, self.places[word]) for at, name in enumerate(self._own) for word in name]
+        cells = [(at, self.places[word]) for at, name in enumerate(self.own) for word in name]
         classes, words = np.reshape(cells, (-1, 2)).T
         self.held = from_cells(classes, words, (len(names), len(self.places)))
         """Class by word: the words of its own name."""
@@ -113,18 +117,32 @@ class Modifiers:
     def contrasts(self) -> Matrix:
         """Word by word: the pairs of related classes, neither under the other, whose names differ
         in those words alone."""
-        numbers: dict[Words, int] = {}
+        numbers: dict[Words, int] = defaultdict(count().__next__)
         gaps = [
-            (at, self.places[word], numbers.setdefault(_bag(rest), len(numbers)))
-            for at, name in enumerate(self._own)
-            for (word,), rest in _shortenings(name, 1)
+            (at, self.places[run[0]], self.places[run[-1]], numbers[_bag(rest)])
+            for at, name in enumerate(self.own)
+            for run, rest in _shortenings(name, 2)
         ]
-        classes, words, frames = np.array(gaps, np.int64).reshape(-1, 3).T
-        i, j = join(frames, frames, _LARGEST_FAMILY**2)
-        one, other = classes[i], classes[j]
-        apart = (words[i] != words[j]) & ~self._under(one, other) & ~self._under(other, one)
+        table, shape = np.array(gaps, np.int64).reshape(-1, 4).T, (len(self.places),) * 2
+        lone = table[1] == table[2]
+        words = self._apart(table[:, lone], table[:, lone])
+        # A word may also stand against two, as "cancer" against "benign growth", if that recurs.
+        phrases, counts = np.unique(
+            self._apart(table[:, lone], table[:, ~lone]), axis=1, return_counts=True
+        )
+        word, first, second = np.repeat(phrases[:, counts > 1], counts[counts > 1], axis=1)
+        against = tally(word, first, shape) + tally(word, second, shape)
+        return tally(words[0], words[1], shape).maximum(against + against.T).tocsr()
+
+    def _apart(self, left: Ints, right: Ints) -> Ints:
+        """Given columns of (class, first word, last word, rest of the name): the left word and
+        both right ones, wherever the rest is the same and the classes lie side by side."""
+        i, j = join(left[3], right[3], _LARGEST_FAMILY**2)
+        one, other, words = left[0, i], right[0, j], np.array([left[1, i], *right[1:3, j]])
+        apart = (words[0] != words[1:]).all(axis=0)
+        apart &= ~self._under(one, other) & ~self._under(other, one)
         apart[apart] = row_products(self._closure, one[apart], self._closure, other[apart]) > 0
-        return tally(words[i][apart], words[j][apart], (len(self.places),) * 2)
+        return words[:, apart]
 
     @cached_property
     def exceptions(self) -> Matrix:
@@ -142,16 +160,16 @@ class Modifiers:
     @cached_property
     def exclusion(self) -> Matrix:
         """Word by word, from 0 to 1: how firmly the two exclude each other."""
-        one, other, count = entries(self.contrasts)
-        firmness = count / (count + 1 + _EXCEPTION * values_at(self.exceptions, one, other))
+        one, other, times = entries(self.contrasts)
+        firmness = times / (times + 1 + _EXCEPTION * values_at(self.exceptions, one, other))
         return Matrix((firmness, (one, other)), self.contrasts.shape)
 
     @cached_property
     def _contrasted(self) -> Counter[str]:
         """For each word, its contrasts with the word that it is most often set against."""
         most = np.zeros(len(self.places), int)
-        word, _, count = entries(self.contrasts)
-        np.maximum.at(most, word, count)
+        word, _, times = entries(self.contrasts)
+        np.maximum.at(most, word, times)
         return Counter(dict(zip(self.places, most.tolist(), strict=True)))
 
     @cached_property
@@ -187,9 +205,17 @@ class Modifiers:
 
 @per_ontology
 def modifiers(onto: Ontology) -> Modifiers:
-    """What the labels of an ontology's classes teach. Rows follow ``class_hierarchy``."""
-    classes = class_hierarchy(onto)
-    return Modifiers([[tokens(label(onto, iri))] for iri in classes.iris], classes.direct)
+    """What the labels of an ontology's classes teach.
+
+    Rows follow ``class_hierarchy``. One more stands for the top, so that roots are siblings.
+    """
+    classes, size = class_hierarchy(onto), len(class_hierarchy(onto))
+    pairs = zip(classes.iris, housekeeping(onto)[classes.ids], strict=True)
+    names = [[] if aside else [tokens(label(onto, iri))] for iri, aside in pairs]
+    below, above, _ = entries(classes.direct)
+    roots = np.flatnonzero(widths(classes.direct) == 0)
+    links = np.append(below, roots), np.append(above, np.full(len(roots), size))
+    return Modifiers([*names, []], from_cells(*links, (size + 1, size + 1)))
 
 
 def _bag(name: Words) -> Words:

@@ -1,0 +1,35 @@
+"""Links that a narrower one already covers: what is in Paris need not be said to be in France."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from workbench.core.sparse import Indices, Mask, Matrix, column_counts, transitive_closure, widths
+from workbench.core.sparse_kernels import meet
+
+_HABIT = 0.5
+"""From this share of short cuts stated, an ontology is taken to want them all."""
+_FAN_IN = 1.5
+"""A relation leads to wider things if it has so many times as many sources as ends."""
+
+
+def leads_up(steps: Matrix) -> bool:
+    """Whether a relation has no cycles, and gathers many things under few, as "part of" does."""
+    sources, ends = widths(steps) > 0, column_counts(steps) > 0
+    if not steps.nnz or (sources & ~ends).sum() < _FAN_IN * (ends & ~sources).sum():
+        return False
+    return connected_components(steps, connection="strong")[0] == steps.shape[0]
+
+
+def covered(links: Matrix, ways_up: Iterable[Matrix], rows: Indices, values: Indices) -> Mask:
+    """For each row and value, whether the row is linked to something that leads up to the value.
+
+    A way up is passed over where ``links`` mostly take its short cuts too.
+    """
+    found = np.zeros(len(rows), bool)
+    for steps in ways_up:
+        near = links @ steps
+        if near.nnz and near.multiply(links).nnz < _HABIT * near.nnz:
+            found |= meet(transitive_closure(steps).T.tocsr(), values, links, rows)
+    return found

@@ -1,0 +1,125 @@
+"""What the names of two classes say against the one being a kind of the other."""
+
+from functools import cache
+
+import numpy as np
+
+from workbench.completeness.ranking.tuning import TUNING
+from workbench.core.kernels import kernel
+from workbench.core.sparse import (
+    Floats,
+    Floats32,
+    Indices,
+    Lists,
+    Mask,
+    Matrix,
+    best_of_each,
+    column_counts,
+    entries,
+    join,
+    lists,
+    ones,
+    row_products,
+    widths,
+)
+from workbench.core.sparse_kernels import has
+from workbench.ontology.hierarchy import class_hierarchy
+from workbench.ontology.naming.modifiers import Pointing, modifiers
+from workbench.ontology.store import Ontology, per_ontology
+
+
+class Wording:
+    """An ontology's habits of naming, applied to many pairs of classes, given by position."""
+
+    def __init__(self, onto: Ontology) -> None:
+        self._learned = learned = modifiers(onto)
+        self.held = ones(learned.held[: len(class_hierarchy(onto))])
+        """Class by word."""
+        self._pointing = cache(learned.pointing)
+
+    def plausibility(self, above: Matrix, lower: Indices, upper: Indices) -> Floats:
+        """From 0 to 1, for each link. ``above`` gives each class with its superclasses.
+
+        A class bears the words of those above it too: a tuberculosis is bacterial.
+        """
+        firmness = self.opposition(ones(above @ self.held), lower, upper)
+        factors = np.where(firmness < TUNING.opposed, (1.0 - firmness) ** 2, 0)
+        longer, ways = self.pointing(upper, lower)
+        factors[longer] *= ways.broader >= TUNING.pointed
+        longer, ways = self.pointing(lower, upper)
+        factors[longer] *= np.minimum(ways.narrower / TUNING.pointed, 1) ** 2
+        return factors
+
+    def opposition(self, words: Matrix, one: Indices, other: Indices) -> Floats32:
+        """For pairs of rows of ``words``, as :meth:`Modifiers.opposition`."""
+        return oppositions(words, self._learned.exclusion, one, other)
+
+    def pointing(self, one: Indices, other: Indices) -> tuple[Mask, Pointing]:
+        """Where the first name is the second with more words; and arrays of how those point."""
+        sizes, names = widths(self.held), self._learned.own
+        longer = (sizes[one] > sizes[other]) & (sizes[other] > 0)
+        shared = row_products(self.held, one[longer], self.held, other[longer])
+        longer[longer] = shared == sizes[other[longer]]
+        pairs = zip(one[longer].tolist(), other[longer].tolist(), strict=True)
+        ways = np.reshape([self._pointing(names[a], names[b]) for a, b in pairs], (-1, 4))
+        return longer, Pointing(*ways.T)
+
+    def kinds_by_name(self, classes: Indices) -> tuple[Indices, Indices]:
+        """The pairs of these classes of which the first, by its longer name, is the narrower."""
+        rows, words, _ = entries(self.held[classes])
+        rarest = best_of_each(rows, -column_counts(self.held[classes])[words])
+        i, j = join(words, words[rarest])
+        one, other = classes[rows[i]], classes[rows[rarest][j]]
+        longer, ways = self.pointing(one, other)
+        longer[longer] = ways.narrower > 0.5
+        return one[longer], other[longer]
+
+    def dropped(self, links: Matrix, lower: Indices, upper: Indices) -> Floats:
+        """How seldom, among ``links``, a subclass goes without the words that each of these lacks.
+
+        Whatever is under "left lung" is called left, but little under "viral disease" viral.
+        """
+        children, parents = links.nonzero()
+        offered = column_counts(self.held[parents])
+        lost = column_counts(self.held[parents] > self.held[children])
+        usual = (lost.sum() + 1) / (offered.sum() + 2)
+        surprise = -np.log((lost + usual) / (offered + 1))
+        return (self.held[upper] > self.held[lower]) @ surprise
+
+
+wording = per_ontology(Wording)
+
+
+def oppositions(words: Matrix, exclusion: Matrix, one: Indices, other: Indices) -> Floats32:
+    """The firmest exclusion between a word of one row alone and a word of the other alone."""
+    order, found = np.argsort(one, kind="stable"), np.empty(len(one), np.float32)
+    pairs = (side[order].astype(np.int32) for side in (one, other))
+    found[order] = _oppositions(
+        lists(words), lists(exclusion), exclusion.data.astype(np.float32), *pairs
+    )
+    return found
+
+
+@kernel
+def _oppositions(
+    words: Lists, enemies: Lists, firmness: Floats32, rows: Indices, others: Indices
+) -> Floats32:
+    """Each row marks the enemies of its words once, for all of its pairs."""
+    found, size = np.zeros(len(rows), np.float32), len(enemies.starts) - 1
+    marked_by, marks = np.full(size, -1, np.int32), np.zeros(size, np.float32)
+    because = np.zeros(size, np.int32)
+    for pair, row in enumerate(rows):
+        if pair == 0 or row != rows[pair - 1]:
+            own = words.items[words.starts[row] : words.starts[row + 1]]
+            for word in own:
+                for item in range(enemies.starts[word], enemies.starts[word + 1]):
+                    enemy = enemies.items[item]
+                    if marked_by[enemy] != row or firmness[item] > marks[enemy]:
+                        marked_by[enemy], marks[enemy], because[enemy] = row, firmness[item], word
+            for word in own:
+                marks[word] = 0
+        other = others[pair]
+        for word in words.items[words.starts[other] : words.starts[other + 1]]:
+            if marked_by[word] == row and not has(words, other, because[word]):
+                found[pair] = max(found[pair], marks[word])
+    return found
