@@ -46,6 +46,10 @@ class GapRules(Meaning):
         """Object by anything: what else is said about the objects."""
         return None
 
+    def definitions(self) -> tuple[sparse.csr_array, sparse.csr_array] | None:
+        """Object by the words of its definition, and by the attributes that this mentions."""
+        return None
+
     def other_names(self) -> list[list[str]]:
         """For each object, what else it is called; or no lists at all."""
         return []

@@ -18,8 +18,18 @@ from workbench.ontology.hierarchy import pairs_matrix
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.naming.housekeeping import housekeeping
 from workbench.ontology.store import Ids, Ontology, per_question
-from workbench.ontology.terms import RDFS, SKOS, Triple, is_blank, is_iri, lexical, local_name
+from workbench.ontology.terms import (
+    RDFS,
+    SKOS,
+    Triple,
+    is_blank,
+    is_iri,
+    is_literal,
+    lexical,
+    local_name,
+)
 
+_SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 _SERIAL = re.compile(r"\d{4}")
 
 
@@ -62,11 +72,11 @@ class Assertions(GapRules):
         """Each object's labels in every language, and its local name unless that is a code."""
         onto, terms = self.onto, self.onto.terms[self.objects].tolist()
         texts: list[list[str]] = [[] for _ in terms]
-        for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel):
+        for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel, _SYNONYM):
             subjects, labels = onto.pairs(predicate)
             rows = positions(self.objects, subjects)
             for row, term in zip(rows[rows >= 0], onto.terms[labels[rows >= 0]], strict=True):
-                texts[row].append(lexical(term))
+                texts[row] += [lexical(term)] * is_literal(term)
         for term, own in zip(terms, texts, strict=True):
             if own and is_iri(term) and not _SERIAL.search(name := local_name(term)):
                 own.append(name)

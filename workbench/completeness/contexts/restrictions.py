@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, names
+from workbench.completeness.contexts.definitions import definitions
 from workbench.completeness.contexts.shortcuts import covered, leads_up
 from workbench.completeness.contexts.wording import Wording, wording
 from workbench.completeness.gap_rules import first_served
@@ -106,8 +107,9 @@ class Restrictions(Assertions):
             pairs, links = (rows[cells], fillers[cells]), self._by_filler(crosses, role)
             ways = [*wider, self._shorter_names, *([upwards[role]] if role in upwards else [])]
             idle[cells] = covered(closure @ steps[role], ways, *pairs)
-            if not steps[role].multiply(closure.T + steps[role].T).nnz:
-                idle[cells] |= many_values_at(closure + links, *pairs[::-1])
+            for circle in (closure, closure.T, links.T):
+                if steps[role].multiply(circle).nnz <= _SELDOM * steps[role].nnz:
+                    idle[cells] |= many_values_at(circle, *pairs)
         return (1.0 - idle) * (1.0 - self._opposition(words, rows, columns))
 
     def signs(
@@ -190,6 +192,10 @@ class Restrictions(Assertions):
 
     def descriptions(self) -> sparse.csr_array:
         return class_hierarchy(self.onto).closure
+
+    def definitions(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        words, mentions = definitions(self.onto)
+        return words, mentions[:, self._fillers]
 
     def attribute_names(self) -> list[str]:
         roles = np.array(names(self.onto, property_hierarchy(self.onto).ids), object)[self._roles]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions
+from workbench.completeness.contexts.definitions import definitions
 from workbench.completeness.contexts.own_values import OwnValues
 from workbench.completeness.contexts.wording import wording
 from workbench.completeness.gap_rules import first_served, one_way
@@ -161,6 +162,9 @@ class Subclasses(Assertions):
         siblings = disjoint + sparse.diags_array(disjoint.sum(axis=1) > 0, dtype=bool)
         links = self.surroundings(without=[RDF.type, RDFS.subClassOf, OWL.disjointWith])
         return sparse.hstack([links, siblings, *self.restrictions()], "csr")
+
+    def definitions(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        return definitions(self.onto)
 
     def traits(self) -> list[Mask]:
         at_top = self.onto.ids(self.onto.subjects(RDFS.subClassOf, OWL.Thing))

@@ -49,9 +49,12 @@ class Background:
         self.overlaps = name_overlaps(objects, attributes)
         names = name_tokens(objects, self.meaning.other_names())
         everyone = np.arange(context.shape[0], dtype=np.int32)
+        words, mentions = self.meaning.definitions() or (None, None)
+        self.mentions = [mentions] if mentions is not None and mentions.nnz else []
+        sources = {"name": names, "facts": self.meaning.descriptions(), "definition": words}
         profiles = {
             source: in_fixed_columns(profile)
-            for source, profile in [("name", names), ("facts", self.meaning.descriptions())]
+            for source, profile in sources.items()
             if profile is not None and profile.nnz
         }
         self.likenesses = {
@@ -78,7 +81,8 @@ class Evidence:
         self._lines = np.unique(np.linspace(0, tall.shape[0] - 1, looked_at).astype(np.int32))
         self.alike = nearest(tall, self._lines, background.neighbours, rarity(tall))
         self._hints = [self._upright(voters @ tall) for voters in _voters(self.alike)]
-        links, votes = self._meaning.hints(self.crosses), [v @ stated for v in background.voters]
+        links = [*self._meaning.hints(self.crosses), *background.mentions]
+        votes = [voters @ stated for voters in background.voters]
         self._telling = [self._hints[0], *background.overlaps[2:3], *links, *votes[::2]]
         self._named = background.overlaps[:1]
         self._hints += [*background.overlaps, *links, *votes]

@@ -13,6 +13,7 @@ _CONVINCING = 0.5
 _ALIKE = {
     "name": "has a similar name",
     "facts": "is described much like {}",
+    "definition": "is defined in much the same words",
     "crosses": "has much in common with {}",
 }
 
@@ -36,6 +37,7 @@ class Reasons:
         self._outlines = list(zip(*(part.tolist() for part in outlines[1:]), strict=True))
         self._rules = _strongest_rules(evidence, rows, columns)
         self._named = _strongest(background.overlaps[:1], rows, columns)
+        self._mentioned = _strongest(background.mentions, rows, columns)
         self._linked = _strongest(background.meaning.hints(context.crosses), rows, columns)
         likenesses = background.likenesses | (
             {} if evidence.turned else {"crosses": evidence.alike}
@@ -66,13 +68,18 @@ class Reasons:
             part = "the" if self._named[cell] > 0.999 else "most"
             sentence = f"The name {who} holds {part} words of {self._attribute(column)}."
             found.append((0.95 * self._named[cell], sentence))
+        if self._mentioned[cell] > 0:
+            sentence = f"The definition of {who} mentions {self._attribute(column)}."
+            found.append((0.9 * self._mentioned[cell], sentence))
         if self._linked[cell] > _CONVINCING:
             pair = f"{who} and {self._attribute(column)}"
             found.append((self._linked[cell], f"{pair} have a link that usually goes with this."))
         for source, witnesses in self._witnesses.items():
             other, likeness = witnesses[cell]
             if likeness > 0 and not (down and other == closest):
-                sentence = f"{self._object(other)} {_ALIKE[source].format(who)}, and {what}."
+                itself = self._object(other) == self._attribute(column)
+                ending = "" if itself else f", and {what}"
+                sentence = f"{self._object(other)} {_ALIKE[source].format(who)}{ending}."
                 found.append((0.75 * likeness**0.5, sentence))
         ranked = [sentence for _, sentence in sorted(found, reverse=True)]
         return ranked or [f"No single fact speaks for it; {who} merely lacks what is common."]
@@ -82,7 +89,8 @@ class Reasons:
             other = self._object(premise)
             return f"{who} shares {both:,} of the {total:,} attributes of {other}, which {what}."
         given = self._having(premise)
-        return f"{who} {given}. In {both:,} of {total:,} cases, whatever {given} also {what}."
+        opening = "" if who == self._attribute(premise) else f"{who} {given}. "
+        return f"{opening}In {both:,} of {total:,} cases, whatever {given} also {what}."
 
     def _object(self, row: int) -> str:
         return f"“{self._objects[row]}”"

@@ -44,7 +44,7 @@ def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_arr
                 parts += *found, *pairwise([*found, ""]), ("", found[-1][-3:]), ("", found[-1][-6:])
         return parts
 
-    return _matrices(map(features, names, others or repeat(())))[0]
+    return token_matrices(map(features, names, others or repeat(())))[0]
 
 
 def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
@@ -53,7 +53,7 @@ def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
     In order: the share of the attribute's words in the object's name; the reverse share; the
     latter where the former is whole; and that again where both names end in the same word.
     """
-    left, right = _matrices(objects, attributes)
+    left, right = token_matrices(objects, attributes)
     pairs = left.sum(axis=0) * right.sum(axis=0)
     if not pairs.any():
         return []
@@ -70,7 +70,7 @@ def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:
     return [sparse.csr_array((share, (rows, columns)), seeds.shape, np.float32) for share in shares]
 
 
-def _matrices(*groups: Iterable[Sequence[Hashable]]) -> list[sparse.csr_array]:
+def token_matrices(*groups: Iterable[Sequence[Hashable]]) -> list[sparse.csr_array]:
     """For each group of token lists, a matrix of its lists by the tokens of all groups."""
     index: dict[Hashable, int] = defaultdict(count().__next__)
     cells = []
