@@ -21,6 +21,8 @@ class GapRules(Meaning):
 
     chained = False
     """Whether hiding one object's fact takes facts from other objects too."""
+    hinted = "{} and {} have a link that usually goes with this."
+    """What :meth:`hints` say of an object and an attribute."""
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         """For each of some empty cells, whether it could be filled without a contradiction.

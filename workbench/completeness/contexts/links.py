@@ -16,6 +16,7 @@ from workbench.core.sparse import (
     incidence,
     positions,
     transitive_closure,
+    widths,
 )
 from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.core.words import split_name
@@ -37,7 +38,8 @@ from workbench.reasoning.crisp.facts import asserted_links, asserted_types
 _PEERS = 2_000
 """Unlinked individuals of the linked ones' classes are listed while they are at most so many."""
 _ENOUGH_LINKS = 10
-"""So many links, none of them returned, show that a property runs one way."""
+"""So many links, none of them returned, show that a property runs one way. One subject in so many
+that is linked to itself shows that others may be."""
 
 
 @per_ontology
@@ -60,7 +62,9 @@ class Links(Assertions):
         self._symmetric = iri in properties_that_are(onto, "Symmetric")
         self._transitive = iri in properties_that_are(onto, "Transitive")
         self._known, entailed = facts.links(onto, iri), facts.links(onto, iri, alpha)
-        self._has_loops = self._known.diagonal().any()
+        self._has_loops = _ENOUGH_LINKS * self._known.diagonal().sum() > np.count_nonzero(
+            widths(self._known)
+        )
         subjects, values = entailed.sum(axis=1) > 0, entailed.sum(axis=0) > 0
         if self._symmetric or self._transitive:
             subjects = values = subjects | values

@@ -31,6 +31,9 @@ from workbench.reasoning.crisp.facts import asserted_types
 from workbench.reasoning.facts import needs_reasoner, types
 from workbench.reasoning.reasoner import reasoner_for
 
+_OPENS_WITH = 0.9
+"""A mention this strong is among the first words of a definition."""
+
 
 def _agreeing(onto: Ontology, rows: Indices, classes: Indices) -> Mask:
     """Whether each class is disjoint with no better one that is kept for its row."""
@@ -101,6 +104,7 @@ class Subclasses(Assertions):
     """Classes by the classes that they lie under, themselves included."""
 
     chained = True
+    hinted = "The name {} holds a word that marks the kinds of {}."
 
     def __init__(self, onto: Ontology, alpha: float) -> None:
         hierarchy = class_hierarchy(onto)
@@ -133,13 +137,18 @@ class Subclasses(Assertions):
         return allowed
 
     def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
-        return wording(self.onto).plausibility(crosses, rows, columns)
+        """By the names. Nor is a class under one that is defined as a kind of it."""
+        words, mentions = wording(self.onto), definitions(self.onto).mentions
+        links = class_hierarchy(self.onto).direct.multiply(crosses)
+        backwards = many_values_at(mentions.T - mentions, rows, columns) > _OPENS_WITH
+        unusual = words.dropped(links, rows, columns)[1]
+        return words.plausibility(crosses, rows, columns) * np.exp(-unusual) * ~backwards
 
     def signs(
         self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices
     ) -> list[np.ndarray]:
         """The words that the subclass would go without, and how much lies under it."""
-        dropped = wording(self.onto).dropped(stated + self._spelled, rows, columns)
+        dropped = wording(self.onto).dropped(stated + self._spelled, rows, columns)[0]
         return [np.log1p(dropped), np.log(column_counts(crosses))[rows] / 2]
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
@@ -162,6 +171,9 @@ class Subclasses(Assertions):
         siblings = disjoint + sparse.diags_array(disjoint.sum(axis=1) > 0, dtype=bool)
         links = self.surroundings(without=[RDF.type, RDFS.subClassOf, OWL.disjointWith])
         return sparse.hstack([links, siblings, *self.restrictions()], "csr")
+
+    def hints(self, crosses: sparse.csr_array) -> list[sparse.csr_array]:
+        return [wording(self.onto).markers(crosses)]
 
     def definitions(self) -> tuple[sparse.csr_array, sparse.csr_array]:
         return definitions(self.onto)

@@ -16,16 +16,21 @@ from workbench.core.sparse import (
     best_of_each,
     column_counts,
     entries,
+    from_values,
     join,
     lists,
+    off_diagonal,
     ones,
     row_products,
+    scaled,
+    values_at,
     widths,
 )
 from workbench.core.sparse_kernels import has
-from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.naming.modifiers import Pointing, modifiers
 from workbench.ontology.store import Ontology, per_ontology
+
+_FAINT = 0.2
 
 
 class Wording:
@@ -33,8 +38,9 @@ class Wording:
 
     def __init__(self, onto: Ontology) -> None:
         self._learned = learned = modifiers(onto)
-        self.held = ones(learned.held[: len(class_hierarchy(onto))])
+        self.held = ones(learned.held)
         """Class by word."""
+        self._heads = np.array([learned.places[n[-1]] if n else -1 for n in learned.own])
         self._pointing = cache(learned.pointing)
 
     def plausibility(self, above: Matrix, lower: Indices, upper: Indices) -> Floats:
@@ -42,12 +48,22 @@ class Wording:
 
         A class bears the words of those above it too: a tuberculosis is bacterial.
         """
-        firmness = self.opposition(ones(above @ self.held), lower, upper)
+        lineage = ones(above @ self.held)
+        firmness = self.opposition(lineage, lower, upper)
         factors = np.where(firmness < TUNING.opposed, (1.0 - firmness) ** 2, 0)
         longer, ways = self.pointing(upper, lower)
         factors[longer] *= ways.broader >= TUNING.pointed
+        # Nor is "viral rash" under "Nile rash", if that is viral by its place.
+        alike = np.flatnonzero((self._heads[lower] == self._heads[upper]) & ~longer)
+        below, over = lower[alike], upper[alike]
+        factors[alike] *= ~self._within(lineage, below, over) | self._within(lineage, over, below)
         longer, ways = self.pointing(lower, upper)
         factors[longer] *= np.minimum(ways.narrower / TUNING.pointed, 1) ** 2
+        # Likeness goes both ways, so unless the name says so, a large branch is not under a twig.
+        sizes = column_counts(above)
+        larger = np.flatnonzero(sizes[lower] > sizes[upper])
+        larger = larger[~self._within(self.held, upper[larger], lower[larger])]
+        factors[larger] *= sizes[upper[larger]] / sizes[lower[larger]]
         return factors
 
     def opposition(self, words: Matrix, one: Indices, other: Indices) -> Floats32:
@@ -58,8 +74,7 @@ class Wording:
         """Where the first name is the second with more words; and arrays of how those point."""
         sizes, names = widths(self.held), self._learned.own
         longer = (sizes[one] > sizes[other]) & (sizes[other] > 0)
-        shared = row_products(self.held, one[longer], self.held, other[longer])
-        longer[longer] = shared == sizes[other[longer]]
+        longer[longer] = self._within(self.held, other[longer], one[longer])
         pairs = zip(one[longer].tolist(), other[longer].tolist(), strict=True)
         ways = np.reshape([self._pointing(names[a], names[b]) for a, b in pairs], (-1, 4))
         return longer, Pointing(*ways.T)
@@ -74,8 +89,9 @@ class Wording:
         longer[longer] = ways.narrower > 0.5
         return one[longer], other[longer]
 
-    def dropped(self, links: Matrix, lower: Indices, upper: Indices) -> Floats:
-        """How seldom, among ``links``, a subclass goes without the words that each of these lacks.
+    def dropped(self, links: Matrix, lower: Indices, upper: Indices) -> tuple[Floats, Floats]:
+        """How seldom, among ``links``, a subclass goes without the words that each of these lacks:
+        as a negative logarithm, and the part of that which is more than usual for a word.
 
         Whatever is under "left lung" is called left, but little under "viral disease" viral.
         """
@@ -84,7 +100,29 @@ class Wording:
         lost = column_counts(self.held[parents] > self.held[children])
         usual = (lost.sum() + 1) / (offered.sum() + 2)
         surprise = -np.log((lost + usual) / (offered + 1))
-        return (self.held[upper] > self.held[lower]) @ surprise
+        lacking = self.held[upper] > self.held[lower]
+        return lacking @ surprise, lacking @ (surprise + np.log(usual)).clip(0)
+
+    def markers(self, above: Matrix) -> Matrix:
+        """Class by class, from 0 to 1: the first bears the words that mark the second's branch.
+
+        Those are the words that a class adds to the ones above it, as far as they are used nowhere
+        else under its roots. So "viral rash" may be a "viral disease".
+        """
+        above = ones(above)
+        added = ones(self.held > off_diagonal(above) @ self.held)
+        bearers = (above.T @ self.held).tocsr()
+        classes, words, _ = entries(added)
+        at_roots = scaled(above, columns=widths(above) == 1)
+        everywhere = row_products(at_roots, classes, bearers.T.tocsr(), words)
+        own = values_at(bearers, classes, words)
+        shares = own / (np.maximum(everywhere, own) + 0.5) / widths(added)[classes]
+        kept = shares > _FAINT
+        return self.held @ from_values(words[kept], classes[kept], added.T.shape, shares[kept])
+
+    def _within(self, words: Matrix, one: Indices, other: Indices) -> Mask:
+        """Whether the first's whole name is among the second's ``words``."""
+        return row_products(self.held, one, words, other) == widths(self.held)[one]
 
 
 wording = per_ontology(Wording)

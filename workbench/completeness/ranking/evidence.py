@@ -10,6 +10,7 @@ from scipy import sparse
 
 from workbench.completeness.gap_rules import gap_rules
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
+from workbench.completeness.ranking.regression import Support
 from workbench.completeness.ranking.shared_words import name_overlaps, name_tokens, name_words
 from workbench.completeness.ranking.similarity import Keys, in_fixed_columns, nearest, rarity
 from workbench.completeness.ranking.tuning import TUNING
@@ -68,10 +69,17 @@ class Evidence:
     """The evidence about a context's empty cells when only ``stated`` is known.
 
     The co-occurrence models cost the square of the table's width, so a very wide one is turned.
-    ``share`` is the part of its height that is looked at.
+    ``share`` is the part of its height that is looked at. The cells of ``unsaid`` are taken out of
+    the definitions too.
     """
 
-    def __init__(self, background: Background, stated: sparse.csr_array, share: float = 1) -> None:
+    def __init__(
+        self,
+        background: Background,
+        stated: sparse.csr_array,
+        share: float = 1,
+        unsaid: sparse.csr_array | None = None,
+    ) -> None:
         self._meaning, self._traits, self._stated = background.meaning, background.traits, stated
         self.crosses = self._meaning.entail(stated)
         self.turned = stated.shape[1] > max(2 * stated.shape[0], _NARROW)
@@ -81,9 +89,11 @@ class Evidence:
         self._lines = np.unique(np.linspace(0, tall.shape[0] - 1, looked_at).astype(np.int32))
         self.alike = nearest(tall, self._lines, background.neighbours, rarity(tall))
         self._hints = [self._upright(voters @ tall) for voters in _voters(self.alike)]
-        links = [*self._meaning.hints(self.crosses), *background.mentions]
+        links = self._meaning.hints(self.crosses)
+        links += [m if unsaid is None else m - m.multiply(unsaid) for m in background.mentions]
         votes = [voters @ stated for voters in background.voters]
-        self._telling = [self._hints[0], *background.overlaps[2:3], *links, *votes[::2]]
+        self._telling = [self._hints[0], *background.overlaps[2:3], *votes[::2]]
+        self._direct = links
         self._named = background.overlaps[:1]
         self._hints += [*background.overlaps, *links, *votes]
         self._peaks = [_row_maxima(hint) + 0.02 for hint in self._hints]
@@ -127,15 +137,16 @@ class Evidence:
         products = [one * other for one, other in combinations_with_replacement(chief, 2)]
         return np.array(chief + signs + products, np.float32)
 
-    def support(self, cells: Cells) -> Floats32:
-        """From 0 to 1: the strength of the best single reason for each cell."""
+    def support(self, cells: Cells) -> Support:
+        """How strong the single reasons for each cell are."""
         rows, columns = cells.rows, cells.columns
         upright = (columns, rows) if self.turned else (rows, columns)
         reasons = [many_values_at(hint, rows, columns) for hint in self._telling]
         reasons += [many_values_at(hint, rows, columns) ** 4 for hint in self._named]
         reasons.append(self.cooccurrence.surest_rules(*upright))
         reasons.append((column_counts(self.crosses) / (self.crosses.shape[0] + 1))[columns])
-        return np.max(reasons, axis=0)
+        direct = [np.zeros(len(rows)), *(many_values_at(h, rows, columns) for h in self._direct)]
+        return Support(np.max(reasons + direct, axis=0), np.max(direct, axis=0))
 
     def _upright(self, matrix: sparse.csr_array) -> sparse.csr_array:
         return matrix.T.tocsr() if self.turned else matrix

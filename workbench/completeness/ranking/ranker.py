@@ -94,7 +94,8 @@ def _examples(
     used = np.unique(rounds)[:count].tolist() or [0]
     for turn in used:
         left, hidden = split(stated, rounds == turn)
-        evidence = Evidence(background, left, share=min(needed, 1))
+        # Whoever forgets a link often leaves it out of the definition as well.
+        evidence = Evidence(background, left, min(needed, 1), hidden if turn % 2 else None)
         cells = evidence.shortlist(
             _affordable(stated, SHORTLIST if needed < 2 else _TRAINING_SHORTLIST)
         )

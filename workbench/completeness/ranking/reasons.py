@@ -30,6 +30,7 @@ class Reasons:
         outlines: Outlines,
     ) -> None:
         self._phrase, self._turned = background.meaning.phrase, evidence.turned
+        self._hinted = background.meaning.hinted
         self._objects, self._attributes = context.objects.tolist(), context.attributes.tolist()
         self._sizes = context.crosses.sum(axis=1), context.crosses.sum(axis=0)
         rows, columns = cells
@@ -70,10 +71,10 @@ class Reasons:
             found.append((0.95 * self._named[cell], sentence))
         if self._mentioned[cell] > 0:
             sentence = f"The definition of {who} mentions {self._attribute(column)}."
-            found.append((0.9 * self._mentioned[cell], sentence))
+            found.append((0.93 * self._mentioned[cell], sentence))
         if self._linked[cell] > _CONVINCING:
-            pair = f"{who} and {self._attribute(column)}"
-            found.append((self._linked[cell], f"{pair} have a link that usually goes with this."))
+            sentence = self._hinted.format(who, self._attribute(column))
+            found.append((0.9 * self._linked[cell], sentence))
         for source, witnesses in self._witnesses.items():
             other, likeness = witnesses[cell]
             if likeness > 0 and not (down and other == closest):

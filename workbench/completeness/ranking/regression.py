@@ -18,6 +18,13 @@ _HOPELESS, _MOST_OWN, _LONGEST_RETURN = -5, 0.7, 3.0
 _STEPS, _LONGEST_STEP, _SETTLED = 25, 6.0, 0.1
 
 
+class Support(NamedTuple):
+    """From 0 to 1 for each cell: its best single reason, and the best that names both its ends."""
+
+    best: Floats
+    direct: Floats
+
+
 class _Fit(NamedTuple):
     weights: Floats
     ceiling: float
@@ -36,7 +43,7 @@ class Model:
                 design, holes, counts, self._fit.weights, TUNING.highest_ceiling
             ).ceiling
 
-    def log_odds(self, signs: Floats32, support: Floats32, repeats: float) -> Floats32:
+    def log_odds(self, signs: Floats32, support: Support, repeats: float) -> Floats32:
         """That each cell should hold a cross, among cells of which some were emptied on purpose.
 
         Each was itself among the examples so many times, as no hole. One Newton step takes that
@@ -54,14 +61,16 @@ class Model:
         own = (leverage * _information(chance, ceiling)).clip(0, _MOST_OWN)
         pull = leverage * (chance - _gap(chance, ceiling)) / (1 - own)
         scores[near] += np.minimum(pull, _LONGEST_RETURN)
-        excess = (scores[near] - self._score(support[near])).clip(0)
+        excess = (scores[near] - self._score(support.best[near])).clip(0)
         scores[near] -= excess * variance / (variance + TUNING.plain_doubt)
         # The chances multiply softly, so that the order of cells with equal support is kept.
-        most = self._score(TUNING.beyond_support * support, 1e-9)
-        return -np.logaddexp(-scores, -most).astype(np.float32)
+        most = self._score(TUNING.beyond_support * support.best, 1e-9)
+        # Hiding facts teaches nothing of a kind that is always absent, so it stays a long shot.
+        least = np.log((TUNING.faint * support.direct).clip(1e-30) / (1 - self._ceiling))
+        return np.maximum(-np.logaddexp(-scores, -most), least).astype(np.float32)
 
-    def _score(self, probability: Floats32, doubt: float = 0.02) -> Floats:
-        return logit(probability.astype(float).clip(0.01, 1 - doubt)) - np.log1p(-self._ceiling)
+    def _score(self, probability: Floats, doubt: float = 0.02) -> Floats:
+        return logit(probability.clip(0.01, 1 - doubt)) - np.log1p(-self._ceiling)
 
     def probability(self, log_odds: Floats32) -> Floats:
         """The chance that a cell which nobody emptied on purpose is a gap."""
@@ -97,7 +106,7 @@ def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: 
         chance = expit(weights.astype(np.float32) @ design).astype(float).clip(1e-9, 1 - 1e-9)
         for _ in range(4):
             gaps = ~holes * _gap(chance, ceiling)
-            share = (made + TUNING.ranking_ceiling * TUNING.belief) / (
+            share = (made + TUNING.usual_ceiling * TUNING.belief) / (
                 made + counts @ gaps + TUNING.belief
             )
             ceiling = min(max(share, TUNING.lowest_ceiling), top)

@@ -40,11 +40,13 @@ class Tuning:
     """The least that is believed of the chance that the surest cell is a hole made on purpose."""
     highest_ceiling: float = 0.85
     """The most that is believed of it, so that some gaps are always expected."""
-    ranking_ceiling: float = 0.6
+    ranking_ceiling: float = 0.4
     """The weights are fitted under a ceiling no higher than this. Otherwise a small context's few
     gaps would be learned as examples of what is rightly empty."""
+    usual_ceiling: float = 0.6
+    """What is believed of the ceiling beforehand."""
     belief: float = 3
-    """How many examples speak for that ceiling beforehand."""
+    """How many examples speak for that."""
 
     opposed: float = 0.6
     """Words that exclude each other so firmly rule a link out. It takes two contrasts."""

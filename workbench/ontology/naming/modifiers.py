@@ -58,7 +58,8 @@ class Modifiers:
     """The habits of some names. ``names`` lists each class's: its own first, then exact synonyms.
 
     ``direct[i, j]`` says that class i is stated to be under j. To learn from two ontologies at
-    once, join their lists and put their matrices on a diagonal.
+    once, join their lists and put their matrices on a diagonal. Within one, say that
+    ``roots_are_siblings``.
 
     >>> names = ["tumour", "benign tumour", "malignant tumour", "benign skin tumour"]
     >>> direct = from_cells([1, 2, 3], [0, 0, 1], (4, 4))
@@ -69,7 +70,10 @@ class Modifiers:
     True
     """
 
-    def __init__(self, names: Sequence[Sequence[Words]], direct: Matrix) -> None:
+    def __init__(
+        self, names: Sequence[Sequence[Words]], direct: Matrix, *, roots_are_siblings: bool = False
+    ) -> None:
+        self._sibling_roots = (widths(direct) == 0) & roots_are_siblings
         self._names, self._direct = names, direct
         self._closure = transitive_closure(direct + sparse.eye_array(len(names), dtype=bool))
         self.own = [known[0] if known else () for known in names]
@@ -141,7 +145,7 @@ class Modifiers:
         one, other, words = left[0, i], right[0, j], np.array([left[1, i], *right[1:3, j]])
         apart = (words[0] != words[1:]).all(axis=0)
         apart &= ~self._under(one, other) & ~self._under(other, one)
-        apart[apart] = row_products(self._closure, one[apart], self._closure, other[apart]) > 0
+        apart[apart] = self._related(one[apart], other[apart])
         return words[:, apart]
 
     @cached_property
@@ -188,7 +192,7 @@ class Modifiers:
         ]
         longer, shorter = np.array([pair[:2] for pair in found], int).reshape(-1, 2).T
         down, up = self._under(longer, shorter), self._under(shorter, longer)
-        related = row_products(self._closure, longer, self._closure, shorter) > 0
+        related = self._related(longer, shorter)
         ways = np.select([down & up, down, up, related], [2, 0, 1, 3], -1)
         by_word: dict[str, Floats] = defaultdict(lambda: np.zeros(4))
         by_end: dict[tuple[bool, bool], Floats] = defaultdict(lambda: np.zeros(4))
@@ -199,23 +203,22 @@ class Modifiers:
                     by_word[word][way] += 1 / len(added)
         return by_word, by_end
 
+    def _related(self, one: Ints, other: Ints) -> np.ndarray:
+        """A class without a place is not beside one that has a place: it may belong under it."""
+        joined = row_products(self._closure, one, self._closure, other) > 0
+        return joined | self._sibling_roots[one] & self._sibling_roots[other]
+
     def _under(self, lower: Ints, upper: Ints) -> np.ndarray:
         return values_at(self._closure, lower, upper)
 
 
 @per_ontology
 def modifiers(onto: Ontology) -> Modifiers:
-    """What the labels of an ontology's classes teach.
-
-    Rows follow ``class_hierarchy``. One more stands for the top, so that roots are siblings.
-    """
-    classes, size = class_hierarchy(onto), len(class_hierarchy(onto))
+    """What the labels of an ontology's classes teach. Rows follow ``class_hierarchy``."""
+    classes = class_hierarchy(onto)
     pairs = zip(classes.iris, housekeeping(onto)[classes.ids], strict=True)
     names = [[] if aside else [tokens(label(onto, iri))] for iri, aside in pairs]
-    below, above, _ = entries(classes.direct)
-    roots = np.flatnonzero(widths(classes.direct) == 0)
-    links = np.append(below, roots), np.append(above, np.full(len(roots), size))
-    return Modifiers([*names, []], from_cells(*links, (size + 1, size + 1)))
+    return Modifiers(names, classes.direct, roots_are_siblings=True)
 
 
 def _bag(name: Words) -> Words:
