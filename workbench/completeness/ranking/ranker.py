@@ -75,25 +75,44 @@ def _lots(keys: tuple[Keys, Keys], rows: Indices, columns: Indices, seed: int) -
     return (scrambled(3 * keys[0][rows] + keys[1][columns] + salt) >> 11) / 2**53
 
 
+def _rounds(
+    background: Background, stated: sparse.csr_array, seed: int
+) -> list[tuple[Mask, float, float]]:
+    """For each round: which facts it hides, the weight of its examples, and the folds in it.
+
+    Where objects have few facts each, a hole seldom loses its neighbours, so a round hides several
+    folds at once. In a small context it matters which facts go together, so they are dealt to the
+    rounds in turn, object by object, and more than once.
+    """
+    rows, columns = stated.nonzero()
+    wanted = min(max(round(_folds_needed(stated)), 1), TUNING.folds)
+    enough = max(round(TUNING.rounds_per_fact * background.facts_each), TUNING.fewest_rounds)
+    count = wanted if background.meaning.chained else min(wanted, enough)
+    if not 0 < len(rows) <= TUNING.few_facts:
+        lots = _lots(background.keys, rows, columns, seed)
+        turns = (lots * TUNING.folds * count / wanted).astype(int)
+        return [(turns == turn, 1, wanted / count) for turn in range(count)]
+    entangled = background.facts_each >= 2 and not background.meaning.chained
+    count = len(rows) if entangled and len(rows) <= TUNING.folds else min(count, len(rows))
+    deals = TUNING.deals if entangled and count < len(rows) else 1
+    rounds = []
+    for deal in range(seed, seed + deals):
+        lots = (_lots(background.keys, rows, side, deal) for side in (columns, 0 * columns))
+        turns = np.argsort(np.lexsort(list(lots))) % count
+        rounds += [(turns == turn, 1 / deals, wanted / count) for turn in range(count)]
+    return rounds
+
+
 def _examples(
     background: Background, stated: sparse.csr_array, seed: int
 ) -> Iterator[tuple[Floats32, Mask, Floats]]:
     """For each round: the signs of some empty cells, whether each is a hole, and its weight.
 
-    Where objects have few facts each, a hole seldom loses its neighbours, so a round hides several
-    folds at once. The objects that it leaves whole then count once for each of those folds.
+    The objects that a round leaves whole count once for each of its folds.
     """
-    rows, columns = stated.nonzero()
     needed = _folds_needed(stated)
-    wanted = min(max(round(needed), 1), TUNING.folds)
-    enough = max(round(TUNING.rounds_per_fact * background.facts_each), TUNING.fewest_rounds)
-    count = wanted if background.meaning.chained else min(wanted, enough)
-    rounds = (_lots(background.keys, rows, columns, seed) * TUNING.folds * count / wanted).astype(
-        int
-    )
-    used = np.unique(rounds)[:count].tolist() or [0]
-    for turn in used:
-        left, hidden = split(stated, rounds == turn)
+    for turn, (gone, weight, folds) in enumerate(_rounds(background, stated, seed)):
+        left, hidden = split(stated, gone)
         # Whoever forgets a link often leaves it out of the definition as well.
         evidence = Evidence(background, left, min(needed, 1), hidden if turn % 2 else None)
         cells = evidence.shortlist(
@@ -106,5 +125,5 @@ def _examples(
         chance = np.where(holes, 1, np.minimum(1, max(holes.sum(), _FEWEST_OTHERS) / places))
         kept = _lots(background.keys, cells.rows, cells.columns, seed + 1 + turn) < chance
         touched = np.diff(hidden.indptr)[cells.rows] > 0
-        weights = np.where(touched, 1, wanted / len(used)) / chance
+        weights = weight * np.where(touched, 1, folds) / chance
         yield evidence.signs(cells.take(kept)), holes[kept], weights[kept]

@@ -66,7 +66,7 @@ class Model:
         # The chances multiply softly, so that the order of cells with equal support is kept.
         most = self._score(TUNING.beyond_support * support.best, 1e-9)
         # Hiding facts teaches nothing of a kind that is always absent, so it stays a long shot.
-        least = np.log((TUNING.faint * support.direct).clip(1e-30) / (1 - self._ceiling))
+        least = np.log((TUNING.untaught * support.direct**2).clip(1e-30) / (1 - self._ceiling))
         return np.maximum(-np.logaddexp(-scores, -most), least).astype(np.float32)
 
     def _score(self, probability: Floats, doubt: float = 0.02) -> Floats:
@@ -100,7 +100,7 @@ def _prior(size: int) -> Floats:
 def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: float) -> _Fit:
     """Fisher scoring for the weights, in turn with EM steps for a ceiling of at most ``top``."""
     prior, penalty = _prior(len(design)), np.full(len(design), TUNING.penalty)
-    penalty[-1], made, ceiling = TUNING.offset_penalty, holes.sum(), TUNING.ranking_ceiling
+    penalty[-1], made, ceiling = TUNING.offset_penalty, counts @ holes, TUNING.ranking_ceiling
     curvature = np.diag(penalty)
     for _ in range(_STEPS):
         chance = expit(weights.astype(np.float32) @ design).astype(float).clip(1e-9, 1 - 1e-9)

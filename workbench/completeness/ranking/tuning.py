@@ -29,6 +29,10 @@ class Tuning:
     """Fewer rounds hide so much at once that ``likely_missing`` comes out too high."""
     rounds_per_fact: float = 2.5
     """Rounds for each fact that an object has on average, where that makes more."""
+    few_facts: int = 300
+    """Up to so many facts, the luck of which are hidden together would sway the result."""
+    deals: int = 3
+    """How often they are then dealt out afresh."""
 
     prior: tuple[float, float, float] = (2, 2, -4)
     """The weights before any example: of the rough score, of the best rule, and the offset."""
@@ -58,6 +62,8 @@ class Tuning:
     regression is less sure than this is judged more by that reason than by the regression."""
     beyond_support: float = 3.0
     """A cell's probability is at most so many times the strength of its best single reason."""
+    untaught: float = 0.1
+    """The least probability of a cell that a name, a definition or another link fully points to."""
 
     faint: float = 0.05
     """Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
