@@ -111,7 +111,7 @@ class Links(Assertions):
         idle = covered(known, ways_up + [known] * leads_up(known), *ends)
         if known.nnz >= _ENOUGH_LINKS and not known.multiply(known.T).nnz:
             idle |= many_values_at(known, *ends[::-1])
-        return 1.0 - idle
+        return (~idle).astype(float)
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         ends, kept = np.array([self._rows[rows], self._columns[columns]]), np.ones(len(rows), bool)

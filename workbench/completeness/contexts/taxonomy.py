@@ -76,7 +76,7 @@ class Types(Assertions):
         return _agreeing(self.onto, rows, columns)
 
     def _find_capped(self, columns: list[int]) -> None:
-        """Note the individuals that cannot belong to these classes fully, or whose values deny it."""
+        """Note who cannot belong to these classes fully, or has values that deny it."""
         reasoner = reasoner_for(self.onto)
         complements = tuple(map(Not, self.onto.terms[self.attributes[columns]]))
         if len(complements) > 1:

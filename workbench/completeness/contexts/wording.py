@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from scipy import sparse
 
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.kernels import kernel
@@ -16,6 +17,7 @@ from workbench.core.sparse import (
     best_of_each,
     column_counts,
     entries,
+    from_cells,
     from_values,
     join,
     lists,
@@ -27,10 +29,12 @@ from workbench.core.sparse import (
     widths,
 )
 from workbench.core.sparse_kernels import has
-from workbench.ontology.naming.modifiers import Pointing, modifiers
+from workbench.ontology.naming.modifiers import Pointing, Words, modifiers
 from workbench.ontology.store import Ontology, per_ontology
 
 _FAINT = 0.2
+_BRANCH = 3
+"""A modifier marks a branch of so many classes by half."""
 
 
 class Wording:
@@ -40,7 +44,12 @@ class Wording:
         self._learned = learned = modifiers(onto)
         self.held = ones(learned.held)
         """Class by word."""
-        self._heads = np.array([learned.places[n[-1]] if n else -1 for n in learned.own])
+        heads = [learned.places[_head(name)] if name else -1 for name in learned.own]
+        self._heads = np.array(heads, int)
+        named = np.flatnonzero(self._heads >= 0)
+        headed = from_cells(named, self._heads[named], self.held.shape)
+        self._parts = ones(sparse.hstack([headed, self.held > headed], "csr"))
+        """As ``held``, with a word as the head of a name apart from the same word as a modifier."""
         self._pointing = cache(learned.pointing)
 
     def plausibility(self, above: Matrix, lower: Indices, upper: Indices) -> Floats:
@@ -59,16 +68,19 @@ class Wording:
         factors[alike] *= ~self._within(lineage, below, over) | self._within(lineage, over, below)
         longer, ways = self.pointing(lower, upper)
         factors[longer] *= np.minimum(ways.narrower / TUNING.pointed, 1) ** 2
-        # Likeness goes both ways, so unless the name says so, a large branch is not under a twig.
-        sizes = column_counts(above)
-        larger = np.flatnonzero(sizes[lower] > sizes[upper])
-        larger = larger[~self._within(self.held, upper[larger], lower[larger])]
-        factors[larger] *= sizes[upper[larger]] / sizes[lower[larger]]
+        unnamed = np.flatnonzero(column_counts(above)[lower] > 1)
+        unnamed = unnamed[~self._within(self.held, upper[unnamed], lower[unnamed])]
+        factors[unnamed] *= _movable(ones(above), lower[unnamed], upper[unnamed])
         return factors
 
     def opposition(self, words: Matrix, one: Indices, other: Indices) -> Floats32:
         """For pairs of rows of ``words``, as :meth:`Modifiers.opposition`."""
-        return oppositions(words, self._learned.exclusion, one, other)
+        order, found = np.argsort(one, kind="stable"), np.empty(len(one), np.float32)
+        exclusion = self._learned.exclusion
+        firmness = lists(exclusion), exclusion.data.astype(np.float32)
+        pairs = (side[order].astype(np.int32) for side in (one, other))
+        found[order] = _oppositions(lists(words), *firmness, *pairs)
+        return found
 
     def pointing(self, one: Indices, other: Indices) -> tuple[Mask, Pointing]:
         """Where the first name is the second with more words; and arrays of how those point."""
@@ -110,15 +122,18 @@ class Wording:
         else under its roots. So "viral rash" may be a "viral disease".
         """
         above = ones(above)
-        added = ones(self.held > off_diagonal(above) @ self.held)
-        bearers = (above.T @ self.held).tocsr()
+        inherited = off_diagonal(above) @ self.held
+        added = ones(self._parts > sparse.hstack([inherited, inherited], "csr"))
+        bearers = (above.T @ self._parts).tocsr()
         classes, words, _ = entries(added)
         at_roots = scaled(above, columns=widths(above) == 1)
         everywhere = row_products(at_roots, classes, bearers.T.tocsr(), words)
         own = values_at(bearers, classes, words)
         shares = own / (np.maximum(everywhere, own) + 0.5) / widths(added)[classes]
+        sizes = column_counts(above)[classes]
+        shares *= np.where(words < self.held.shape[1], 1, sizes / (sizes + _BRANCH))
         kept = shares > _FAINT
-        return self.held @ from_values(words[kept], classes[kept], added.T.shape, shares[kept])
+        return self._parts @ from_values(words[kept], classes[kept], added.T.shape, shares[kept])
 
     def _within(self, words: Matrix, one: Indices, other: Indices) -> Mask:
         """Whether the first's whole name is among the second's ``words``."""
@@ -128,14 +143,21 @@ class Wording:
 wording = per_ontology(Wording)
 
 
-def oppositions(words: Matrix, exclusion: Matrix, one: Indices, other: Indices) -> Floats32:
-    """The firmest exclusion between a word of one row alone and a word of the other alone."""
-    order, found = np.argsort(one, kind="stable"), np.empty(len(one), np.float32)
-    pairs = (side[order].astype(np.int32) for side in (one, other))
-    found[order] = _oppositions(
-        lists(words), lists(exclusion), exclusion.data.astype(np.float32), *pairs
-    )
-    return found
+def _movable(above: Matrix, lower: Indices, upper: Indices) -> Floats:
+    """From 0 to 1: how readily a whole branch goes under a class that its name does not point to.
+
+    Likeness goes both ways, so a large branch does not go under a twig. One that has a place
+    already goes only as far as its classes have gone there one by one.
+    """
+    sizes = column_counts(above)
+    gone = values_at(above.T @ above, lower, upper) + 1
+    placed = np.where(widths(above)[lower] > 1, gone / sizes[lower], 1)
+    return np.minimum(sizes[upper] / sizes[lower], placed)
+
+
+def _head(name: Words) -> str:
+    """The word that says what a thing is: the last, or the last before "of"."""
+    return name[name.index("of", 1) - 1] if "of" in name[1:] else name[-1]
 
 
 @kernel

@@ -97,8 +97,8 @@ def _rounds(
     deals = TUNING.deals if entangled and count < len(rows) else 1
     rounds = []
     for deal in range(seed, seed + deals):
-        lots = (_lots(background.keys, rows, side, deal) for side in (columns, 0 * columns))
-        turns = np.argsort(np.lexsort(list(lots))) % count
+        by_object = [_lots(background.keys, rows, side, deal) for side in (columns, 0 * columns)]
+        turns = np.argsort(np.lexsort(by_object)) % count
         rounds += [(turns == turn, 1 / deals, wanted / count) for turn in range(count)]
     return rounds
 

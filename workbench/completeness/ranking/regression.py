@@ -100,7 +100,11 @@ def _prior(size: int) -> Floats:
 def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: float) -> _Fit:
     """Fisher scoring for the weights, in turn with EM steps for a ceiling of at most ``top``."""
     prior, penalty = _prior(len(design)), np.full(len(design), TUNING.penalty)
-    penalty[-1], made, ceiling = TUNING.offset_penalty, counts @ holes, TUNING.ranking_ceiling
+    penalty[-1], made, ceiling = (
+        TUNING.offset_penalty,
+        float(counts @ holes),
+        TUNING.ranking_ceiling,
+    )
     curvature = np.diag(penalty)
     for _ in range(_STEPS):
         chance = expit(weights.astype(np.float32) @ design).astype(float).clip(1e-9, 1 - 1e-9)
