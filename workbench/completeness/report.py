@@ -123,7 +123,10 @@ class Report(Result):
         affirmed = findings.among(accepted)
         standing = affirmed | ~findings.among(rejected)
         likely = standing & (ranking.probability >= TUNING.faint)
-        self.likely_missing = round(float(ranking.probability[likely].sum()))
+        chances = ranking.probability[likely]
+        self.likely_missing = max(
+            round(float(chances.sum())), int((chances >= TUNING.notable).any())
+        )
         # Of two rivals, the one that a reviewer accepted stands, however it ranks.
         order = np.concatenate([best[affirmed[best]], best[(standing & ~affirmed)[best]]])
         unrivalled = findings.unrivalled(order)

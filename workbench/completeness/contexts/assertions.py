@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from workbench.ontology.expressions import Restriction
 from workbench.ontology.hierarchy import pairs_matrix
 from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.naming.housekeeping import housekeeping
-from workbench.ontology.store import Ids, Ontology, per_question
+from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import (
     RDFS,
     SKOS,
@@ -104,14 +105,16 @@ class Assertions(GapRules):
         return [pairs_matrix(onto, self.objects, everything, pairs) for pairs in (roles, fillers)]
 
 
-_label = per_question(label)
-"""Relation after relation needs the same labels."""
+@per_ontology
+def _labeller(onto: Ontology) -> Callable[[str], str]:
+    """Relation after relation needs the same labels."""
+    return cache(partial(label, onto))
 
 
 def names(onto: Ontology, ids: Ids) -> list[str]:
     """Labels; where several terms share one, their prefixed names."""
     terms = onto.terms[ids].tolist()
-    labels = [_label(onto, term) for term in terms]
+    labels = list(map(_labeller(onto), terms))
     uses = Counter(labels)
     return [
         text if uses[text] == 1 or is_blank(term) else prefixed(onto, term)

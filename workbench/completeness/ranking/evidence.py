@@ -10,6 +10,7 @@ from scipy import sparse
 
 from workbench.completeness.gap_rules import gap_rules
 from workbench.completeness.ranking.cooccurrence import Cooccurrence
+from workbench.completeness.ranking.hints import halved_sum, row_maxima
 from workbench.completeness.ranking.regression import Support
 from workbench.completeness.ranking.shared_words import name_overlaps, name_tokens, name_words
 from workbench.completeness.ranking.similarity import Keys, in_fixed_columns, nearest, rarity
@@ -21,7 +22,7 @@ from workbench.fca.context import Context
 _NARROW = 100
 _NEGLIGIBLE = 1e-3
 """The powers of fainter hints underflow, which makes the regression slow."""
-_VOTES = 5_000_000
+_VOTES = 3_000_000
 """How many crosses of neighbours may be counted; a large context gets fewer neighbours."""
 
 
@@ -58,8 +59,9 @@ class Background:
             for source, profile in sources.items()
             if profile is not None and profile.nnz
         }
+        count = min(self.neighbours, TUNING.other_neighbours)
         self.likenesses = {
-            source: nearest(profile, everyone, self.neighbours, rarity(profile) ** 2)
+            source: nearest(profile, everyone, count, rarity(profile) ** 2)
             for source, profile in profiles.items()
         }
         self.voters = [part for alike in self.likenesses.values() for part in _voters(alike)]
@@ -96,13 +98,13 @@ class Evidence:
         self._direct = links
         self._named = background.overlaps[:1]
         self._hints += [*background.overlaps, *links, *votes]
-        self._peaks = [_row_maxima(hint) + 0.02 for hint in self._hints]
+        self._peaks = [row_maxima(hint) + 0.02 for hint in self._hints]
 
     def shortlist(self, cells: int) -> Cells:
         """About so many of the most promising empty cells that contradict nothing."""
         count = min(max(cells // (self.tall.shape[0] + 1) + 1, 4), max(self.tall.shape[1], 1))
-        bonus = self._upright(sum(self._hints[1:], self._hints[0]) / 2)
-        first, second, rough = self.cooccurrence.shortlist(self._lines, count, bonus)
+        bonus = halved_sum(self._hints)
+        first, second, rough = self.cooccurrence.shortlist(self._lines, count, self._upright(bonus))
         found = Cells(second, first, rough) if self.turned else Cells(first, second, rough)
         return found.take(self._meaning.allows(self.crosses, found.rows, found.columns))
 
@@ -155,12 +157,6 @@ class Evidence:
 def _odds(shares: Floats32) -> Floats32:
     shares = shares.clip(0, 1)
     return np.log((shares + 0.02) / (1.02 - shares))
-
-
-def _row_maxima(matrix: sparse.csr_array) -> Floats32:
-    maxima, filled = np.zeros(matrix.shape[0], np.float32), np.diff(matrix.indptr) > 0
-    maxima[filled] = np.maximum.reduceat(matrix.data, matrix.indptr[:-1][filled])
-    return maxima
 
 
 def _voters(likeness: sparse.csr_array) -> Iterator[sparse.csr_array]:

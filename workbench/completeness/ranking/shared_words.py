@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, count, pairwise, repeat
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.ranking.similarity import rarity
@@ -37,14 +38,19 @@ def name_words(name: Hashable) -> tuple[str, ...]:
 def name_tokens(names: Words, others: Sequence[Sequence[str]]) -> sparse.csr_array:
     """Object by the words, the pairs of neighbouring words and the endings of all its names."""
 
-    def features(own: tuple[str, ...], more: Sequence[str]) -> list[Hashable]:
-        parts: list[Hashable] = []
-        for found in [own, *filter(own.__ne__, map(name_words, more))]:
-            if found:
-                parts += *found, *pairwise([*found, ""]), ("", found[-1][-3:]), ("", found[-1][-6:])
-        return parts
+    found = list(map(_tokens, names, map(tuple, others) if others else repeat(())))
+    rows = np.repeat(np.arange(len(found)), list(map(len, found)) or 0)
+    columns, distinct = pd.factorize(np.fromiter(chain.from_iterable(found), np.int64, len(rows)))
+    return from_cells(rows, columns, (len(found), len(distinct)))
 
-    return token_matrices(map(features, names, others or repeat(())))[0]
+
+@lru_cache(_REMEMBERED)
+def _tokens(own: tuple[str, ...], more: tuple[str, ...]) -> tuple[int, ...]:
+    """Hashes serve, since only which objects share a token matters."""
+    parts: list[Hashable] = []
+    for found in filter(None, {own, *map(name_words, more)}):
+        parts += *found, *pairwise([*found, ""]), ("", found[-1][-3:]), ("", found[-1][-6:])
+    return tuple(set(map(hash, parts)))
 
 
 def name_overlaps(objects: Words, attributes: Words) -> list[sparse.csr_array]:

@@ -34,7 +34,7 @@ def rarity(matrix: sparse.csr_array) -> Floats32:
 def nearest(
     matrix: sparse.csr_array, rows: Indices, count: int, weights: Floats32
 ) -> sparse.csr_array:
-    """Object by object: the cosine of each of ``rows`` with its ``count`` nearest others.
+    """Object by object: the cosine of each of the ascending ``rows`` with its ``count`` nearest others.
 
     On a large matrix only the objects that share a row's rarest items are compared.
     """
@@ -47,8 +47,10 @@ def nearest(
         lists(rare_first), lists(rare_first.T), weights, lengths, rows, count, looks
     )
     found = cosines > 0
-    cells = np.broadcast_to(rows[:, None], found.shape)[found], others[found]
-    return sparse.csr_array((cosines[found], cells), shape=(total, total))
+    starts = np.zeros(total + 1, np.int32)
+    starts[rows + 1] = found.sum(axis=1)
+    parts = cosines[found], others[found], starts.cumsum(dtype=np.int32)
+    return sparse.csr_array(parts, shape=(total, total))
 
 
 @kernel

@@ -11,8 +11,10 @@ class Tuning:
     change should also be tried on a context that it does not use.
     """
 
-    neighbours: int = 16
+    neighbours: int = 24
     """How many similar objects vote on a cell. A large context gets fewer."""
+    other_neighbours: int = 16
+    """The most that vote for a likeness of names, definitions or descriptions."""
     votes: tuple[tuple[int, float], ...] = ((2, 0.3), (8, 0.003))
     """For a vote of all the neighbours and one of chiefly the nearest: the power to which likeness
     is raised, and the weight of an imagined voter who says no."""
@@ -67,6 +69,8 @@ class Tuning:
 
     faint: float = 0.05
     """Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
+    notable: float = 1 / 3
+    """Beside a suggestion this probable, the count is not rounded down to none."""
 
 
 TUNING = Tuning()
