@@ -31,6 +31,7 @@ _ONTOLOGIES = {
     "pizza": "ontologies/crisp/pizza.owl",
     "DBpedia": "graphs/dbpedia-ontology/dbpedia_2016-10.owl.gz",
     "mouse anatomy": "matching/anatomy/mouse.owl.gz",
+    "infectious diseases": "obo/DO_infectious_disease_slim.owl.gz",
 }
 _WHOLE = {
     "pizza": [_ONTOLOGIES["pizza"]],
@@ -66,7 +67,9 @@ def run_large() -> Iterator[Row]:
     yield from map(_whole_ontology, list(_WHOLE)[-2:])
     usage = in_new_process(sparse_report, 1_000_000)
     job = "Report on a sparse context of 1,000,000 × 2,000"
-    yield Row(job, f"{usage.megabytes:,.0f} MB, {duration(usage.result)}")
+    growth = usage.result / in_new_process(sparse_report, 100_000).result
+    figures = f"{usage.megabytes:,.0f} MB, {duration(usage.result)} ({growth:.0f}× that of a tenth)"
+    yield Row(job, figures, target="≤ 15×", met=growth <= 15)
 
 
 def _context(name: str) -> Context:

@@ -34,9 +34,9 @@ def rarity(matrix: sparse.csr_array) -> Floats32:
 def nearest(
     matrix: sparse.csr_array, rows: Indices, count: int, weights: Floats32
 ) -> sparse.csr_array:
-    """Object by object: the cosine of each of the ascending ``rows`` with its ``count`` nearest others.
+    """Object by object: the cosine of each of ``rows`` with its ``count`` nearest others.
 
-    On a large matrix only the objects that share a row's rarest items are compared.
+    The rows ascend. On a large matrix only objects that share a row's rarest items are compared.
     """
     total = matrix.shape[0]
     order = np.argsort(column_counts(matrix), kind="stable")
