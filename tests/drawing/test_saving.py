@@ -29,3 +29,9 @@ def test_other_things_and_endings_are_refused(tmp_path):
     with pytest.raises(wb.WorkbenchError, match=r"'\.jpg'"):
         wb.save_figure(wb.draw_network(net), tmp_path / "a.jpg")
     assert not [*tmp_path.iterdir()]
+
+
+def test_a_drawings_pdf_has_text_and_no_picture():
+    content = wb.draw_network(wb.load_example("cancer").network).content(".pdf")
+    assert b"/FontFile" in content
+    assert b"/Subtype /Image" not in content

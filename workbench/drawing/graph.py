@@ -69,9 +69,9 @@ class Drawing:
         require_picture_ending(ending)
         if ending == ".svg":
             return self.svg.encode()
-        from workbench.drawing import raster
+        from workbench.drawing import converting
 
-        return raster.png(self.svg) if ending == ".png" else raster.pdf(self.svg, self.width)
+        return converting.png(self.svg) if ending == ".png" else converting.pdf(self.svg)
 
     def __repr__(self) -> str:
         return f"<Drawing: {counted(len(self.nodes), 'node')}, {counted(len(self.edges), 'edge')}>"

@@ -1,38 +1,41 @@
 """A drawing's SVG as a PNG or a PDF."""
 
 import re
-from io import BytesIO
 
 import resvg_py
+import svg2pdf_py
 from lxml import etree
-from PIL import Image
 
 from workbench.drawing.shapes import TITLE_SCALE, text_width
 
-_MOST_PIXELS, _PIXELS_AN_INCH = 2**26, 96
+_MOST_PIXELS = 2**26
+_LAST_FONTS = '"DejaVu Sans", "Liberation Sans", "Noto Sans", sans-serif;'
+"""The converters take "sans-serif" for Arial, and leave the text out if that is missing."""
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
 _MIX = re.compile(r"color-mix\(in srgb, (#\w+) (\d+)%, (#\w+)\)")
 _FONT = re.compile(r"font: (\S+) ([^;]+);")
 
 
-def png(svg: str, zoom: float = 2) -> bytes:
-    """The picture at ``zoom`` times its size, or as near to that as fits in memory."""
-    root = etree.fromstring(svg.encode())
+def png(svg: str) -> bytes:
+    """The picture at twice its size, or as near to that as fits in memory."""
+    root = _flattened(svg)
+    area = float(root.get("width", 1)) * float(root.get("height", 1))
+    zoom = min(2, (_MOST_PIXELS / max(area, 1)) ** 0.5)
+    return bytes(resvg_py.svg_to_bytes(etree.tostring(root, encoding="unicode"), zoom=zoom))
+
+
+def pdf(svg: str) -> bytes:
+    """A page of the picture's own size, with its lines as vectors and its words as text."""
+    flat = etree.tostring(_flattened(svg), encoding="unicode")
+    return svg2pdf_py.svg_to_pdf(flat, svg2pdf_py.FontDatabase.system())
+
+
+def _flattened(svg: str) -> etree._Element:
+    root = etree.fromstring(svg.replace("sans-serif;", _LAST_FONTS, 1).encode())
     _settle_colours(root)
     _fit_titles(root)
-    area = float(root.get("width", 1)) * float(root.get("height", 1))
-    zoom = min(zoom, (_MOST_PIXELS / max(area, 1)) ** 0.5)
-    flat = etree.tostring(root, encoding="unicode")
-    return bytes(resvg_py.svg_to_bytes(flat, zoom=zoom, sans_serif_family="DejaVu Sans"))
-
-
-def pdf(svg: str, width: float) -> bytes:
-    """A page of the picture's own size, at nearly 400 dots an inch."""
-    picture, file = Image.open(BytesIO(png(svg, 4))).convert("RGBA"), BytesIO()
-    page = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    page.save(file, "PDF", resolution=_PIXELS_AN_INCH * page.width / width, quality=95)
-    return file.getvalue()
+    return root
 
 
 def _fit_titles(root: etree._Element) -> None:
