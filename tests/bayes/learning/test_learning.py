@@ -217,3 +217,14 @@ def test_free_cells_share_what_the_fixed_ones_leave(restarts):
         fixed_rows={"a": [True, False, False]},
     )
     np.testing.assert_allclose(fit.network.nodes["a"].cpt, [0.2, 0.2, 0.6])
+
+
+def test_very_many_fuzzy_cells_take_few_rows_and_are_right_on_average():
+    net, values = star(120), np.random.default_rng(0).random((120, 200))
+    cases = Cases(np.full((121, 200), -1, np.int32), np.empty(0))
+    for node, value in enumerate(values, 1):
+        cases = cases.with_weights(node, slice(None), net.nodes["c0"].degrees(value), SHARES)
+    rows, weights, owners = expand(model_of(net), cases, EXPANSION)
+    assert rows.rows <= 200 * EXPANSION
+    np.testing.assert_allclose(np.bincount(owners, weights), 1)
+    np.testing.assert_allclose(rows.codes[1:] @ weights / 200, values.mean(axis=1), atol=0.01)

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from workbench.bayes.columns.encoding import Encoder, Fixes
-from workbench.bayes.inference.engine.evidence_batch import MISSING
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.model.network import Floats, Network
 from workbench.tables.columns import numbers_in
@@ -22,15 +21,7 @@ def state_weights(
     skipped = () if only is None else network.nodes.keys() - only
     encoder = Encoder(network, list(table.columns), fixes, skipped)
     cases, numbers = encoder.encode(table, counting=False)[0], model_of(network).numbers
-    found = {}
-    for name in encoder.columns:
-        size, codes = len(network.nodes[name].states), cases.codes[numbers[name]]
-        if codes.min(initial=0) >= MISSING:
-            found[name] = np.eye(size + 1, size).take(codes, axis=0)
-        else:
-            weights = cases.weights(numbers[name], size)
-            found[name] = weights * ((codes != MISSING) / (weights @ np.ones(size)))[:, None]
-    return found
+    return {n: cases.degrees(numbers[n], len(network.nodes[n].states)) for n in encoder.columns}
 
 
 def measurements(

@@ -15,7 +15,7 @@ from workbench.bayes.columns.cells import Tally
 from workbench.bayes.columns.encoding import Encoder, Fixes
 from workbench.bayes.columns.ranges import sketches, unranged, with_ranges
 from workbench.bayes.columns.sources import WEIGHT, Table, Weights, open_table
-from workbench.bayes.inference.engine.evidence_batch import Cases
+from workbench.bayes.inference.engine.evidence_batch import MISSING, Cases
 from workbench.bayes.inference.engine.exact import expected_counts, family_beliefs
 from workbench.bayes.inference.engine.expansion import Mixture, expand
 from workbench.bayes.inference.engine.flat_network import Ints, Model, model_of
@@ -27,7 +27,8 @@ EXPANSION = 64
 """About how many crisp rows a row with fuzzy cells may become."""
 
 _KEPT_BYTES = 600 * 2**20
-_EXPANDED_AT_ONCE = 4096
+_CELLS_AT_ONCE = 2**16
+_EXPANDED_BYTES = 2**27
 _POSTERIORS_AT_ONCE = 2**22
 
 
@@ -51,34 +52,36 @@ def add_up(parts: Iterable[Sums], model: Model, keep_scores: bool = True) -> Sum
 
 
 class Part:
-    """Encoded rows, in the narrowest integers that hold them until they are needed."""
+    """Encoded rows, in the narrowest integers that hold them until they are needed.
+
+    Rows with fuzzy cells are expanded in blocks, of which as many are kept as there is room for.
+    """
 
     def __init__(self, model: Model, cases: Cases, weights: Floats | None = None) -> None:
-        self.rows, self.weights, self._expanded = cases.rows, weights, None
-        if not len(cases.pool) and model.graph.sizes.max() <= 127:
-            cases = Cases(cases.codes.astype(np.int8), cases.pool)
-        elif cases.rows <= _EXPANDED_AT_ONCE:
-            self._expanded = expand(model, cases, EXPANSION)
-        self._cases = cases
+        self.rows, self.weights, self._cases = cases.rows, weights, _narrow(cases)
+        self._step = max(1, _CELLS_AT_ONCE // len(cases.codes) if len(cases.pool) else cases.rows)
+        self._expanded: list[Mixture] = []
+        self.size = self._cases.codes.nbytes + cases.pool.nbytes
+        for first in range(0, cases.rows if len(cases.pool) else 0, self._step):
+            if self.size > _EXPANDED_BYTES:
+                break
+            block = self._block(model, first)
+            self._expanded.append(block := block._replace(cases=_narrow(block.cases)))
+            self.size += block.cases.codes.nbytes + block.weights.nbytes + block.owners.nbytes
 
     @property
     def total(self) -> float:
         """How many cases the rows stand for."""
         return self.rows if self.weights is None else float(self.weights.sum())
 
-    @property
-    def size(self) -> int:
-        held = [self._cases, *([self._expanded.cases] if self._expanded else [])]
-        return sum(cases.codes.nbytes + cases.pool.nbytes for cases in held)
-
     def mixtures(self, model: Model) -> Iterator[Mixture]:
-        if self._expanded:
-            yield self._expanded
-            return
-        cases = Cases(self._cases.codes.astype(np.int32, copy=False), self._cases.pool)
-        step = _EXPANDED_AT_ONCE if len(cases.pool) else max(cases.rows, 1)
-        for first in range(0, cases.rows, step):
-            yield expand(model, cases.take(slice(first, first + step)), EXPANSION)
+        for block in self._expanded:
+            yield block._replace(cases=_wide(block.cases))
+        for first in range(len(self._expanded) * self._step, self.rows, self._step):
+            yield self._block(model, first)
+
+    def _block(self, model: Model, first: int) -> Mixture:
+        return expand(model, _wide(self._cases.take(slice(first, first + self._step))), EXPANSION)
 
     def sums(self, model: Model, threads: int = 1, weights: Floats | None = None) -> Sums:
         found, done = [], 0
@@ -90,6 +93,15 @@ class Part:
             found.append(_sums(model, mixture, own, threads))
             done += rows
         return add_up(found, model)
+
+
+def _narrow(cases: Cases) -> Cases:
+    fits = cases.codes.min(initial=0) >= MISSING and cases.codes.max(initial=0) <= 127
+    return cases._replace(codes=cases.codes.astype(np.int8)) if fits else cases
+
+
+def _wide(cases: Cases) -> Cases:
+    return cases._replace(codes=cases.codes.astype(np.int32, copy=False))
 
 
 def _sums(model: Model, mixture: Mixture, weights: Floats, threads: int) -> Sums:

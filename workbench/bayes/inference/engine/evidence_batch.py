@@ -48,6 +48,13 @@ class Cases(NamedTuple):
         weights[pooled] = self.pool[FIRST_ENTRY - codes[pooled] + 1 + np.arange(size)]
         return weights
 
+    def degrees(self, node: int, size: int) -> Floats:
+        """The same, scaled so that a row sums to 1, or to 0 where the cell is missing."""
+        if (codes := self.codes[node]).min(initial=0) >= MISSING:
+            return np.eye(size + 1, size).take(codes, axis=0)
+        weights = self.weights(node, size)
+        return weights * ((codes != MISSING) / (weights @ np.ones(size)))[:, None]
+
     def with_weights(
         self, node: int, rows: NDArray[np.int64] | slice, weights: Floats, kind: float
     ) -> Cases:

@@ -9,7 +9,11 @@ splits at most one row for each state but the first.
 
 Past a bound on the rows, groups stop being refined, first by distant cells and last by members of
 the cell's own families. Rows are dealt in a seeded random order, so what is no longer exactly
-independent is nearly so, and each cell's own shares always hold exactly.
+independent is nearly so, and each cell's own shares still hold exactly.
+
+That adds a few rows for each cell, so the work would grow with the square of the cells. A case with
+very many gets a fixed number of rows instead. Once those are made, a row that straddles two states
+goes to one of them by lot, which is right on average.
 """
 
 from __future__ import annotations
@@ -25,6 +29,8 @@ from workbench.bayes.model.network import Floats
 from workbench.core.kernels import kernel
 
 _FEWEST_GROUPS = 4
+_MOST_SPLITS = 48
+_LOTS = 2147483647
 _SLIVER = 1e-12
 _APART, _TIED, _KIN = range(3)
 
@@ -117,12 +123,12 @@ def _group(graph: Graph, rows: Codes, earlier: Ints, ties: Ints, most: int, grou
 
 @kernel
 def _deal(rows: Codes, weights: Floats, groups: Ints, count: int, node: int, shares: Floats) -> int:
-    """Give each row a state of ``node``, adding rows where one must be split. Return the total."""
+    """Give each row a state of ``node``, splitting rows while there is room. Return the total."""
     used, size = len(groups), len(shares)
     totals, order, noise = np.zeros(count), filled(used, ZERO), 7919 * node + 1
     for row in range(used):
         totals[groups[row]] += weights[row]
-        noise = noise * 48271 % 2147483647
+        noise = noise * 48271 % _LOTS
         other = noise % (row + 1)
         order[row] = order[other]
         order[other] = row
@@ -132,15 +138,19 @@ def _deal(rows: Codes, weights: Floats, groups: Ints, count: int, node: int, sha
         if shares[state] > 0:
             last = state
     states, quotas = filled(count, NONE), np.zeros(count)
+    lot = (noise / _LOTS + 7919.5 * (shares[last] + weights[0])) % 1  # Another in each case.
     for row in order:
         group = groups[row]
         while True:
-            while states[group] < last and quotas[group] <= _SLIVER * totals[group]:
+            least = _SLIVER * totals[group]
+            if used == len(rows):
+                least += (lot + group / count) % 1 * weights[row]
+            while states[group] < last and quotas[group] <= least:
                 states[group] += 1
-                quotas[group] = totals[group] * shares[states[group]] / whole
+                quotas[group] += totals[group] * shares[states[group]] / whole
             rows[row, node] = states[group]
             excess = weights[row] - quotas[group]
-            if states[group] == last or excess <= _SLIVER * totals[group]:
+            if states[group] == last or excess <= _SLIVER * totals[group] or used == len(rows):
                 quotas[group] = -excess
                 break
             for other in range(rows.shape[1]):
@@ -182,7 +192,9 @@ def _expand(
     for case in range(count):
         codes, flags = cases.codes[:, case].copy(), shared[:, case].copy()
         cells, splits = _shared_cells(graph, codes, flags, cases.pool)
-        most = int(min(2.0**splits, bound + _FEWEST_GROUPS * splits))
+        aim, most = bound, int(min(2.0**splits, bound + _FEWEST_GROUPS * splits))
+        if splits > _MOST_SPLITS:
+            aim = most = bound if fully else bound // 2
         if used + most > len(rows):
             room = 2 * used + most + count
             rows = np.concatenate((rows[:used], np.empty((room - used, total), np.int32)))
@@ -198,11 +210,12 @@ def _expand(
                 shares, cuts = cases.pool[entry : entry + graph.sizes[node]], -1
                 for share in shares:
                     cuts += share > 0
-                room = max(_FEWEST_GROUPS, (bound - made) // max(cuts, 1))
+                room = max(_FEWEST_GROUPS, (aim - made) // max(cuts, 1))
                 found = _group(
                     graph, rows[used : used + made], cells[:place], ties[place], room, groups
                 )
-                made = _deal(rows[used:], weights[used:], groups[:made], found, node, shares)
+                own = rows[used : used + most]
+                made = _deal(own, weights[used:], groups[:made], found, node, shares)
         for row in range(used, used + made):
             owners[row] = case
         used += made
