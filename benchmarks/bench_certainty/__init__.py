@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from benchmarks.bench_certainty import coverage, graphs
+from benchmarks.bench_certainty import chosen, coverage, graphs
 from benchmarks.harness import Row
 
 
 def run() -> Iterator[Row]:
     yield from graphs.run()
     yield from coverage.run()
+    yield from chosen.run()

@@ -67,7 +67,7 @@ def propose_partition(
     if method == "entropy" and (ramps := entropy_ramps(column, target, count, overlap)):
         return from_ramps(ramps)
     peaks = x[[0, -1]] if method == "entropy" else _peaks(x, count, method)
-    return from_ramps(_rounded(list(pairwise(peaks)) or [(x[0], x[-1])]))
+    return from_ramps(rounded_ramps(list(pairwise(peaks)) or [(x[0], x[-1])]))
 
 
 def from_ramps(
@@ -190,8 +190,13 @@ def _c_means(x: Degrees, start: Degrees) -> Degrees:
     return found * scale + start[0] if np.diff(found).min() > 1e-3 else start
 
 
-def entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> list[Ramp]:
-    """The ramps of the method "entropy"; none if no cut is possible."""
+def entropy_ramps(
+    column: Degrees, target: Any, count: int, overlap: float, margin: float = 0
+) -> list[Ramp]:
+    """The ramps of the method "entropy"; none if no cut is possible.
+
+    A cut after the first must gain its parameters, and as much again or ``margin`` for the search.
+    """
     if target is None or len(target) != len(column):
         raise WorkbenchError("Entropy cuts need a target with one class for each value.")
     classes = pd.factorize(pd.Series(target))[0]
@@ -201,7 +206,7 @@ def entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> l
     counts = np.bincount(places * width + classes[known], minlength=len(distinct) * width)
     below = np.cumsum(np.vstack([np.zeros(width), counts.reshape(len(distinct), width)]), axis=0)
     smallest = max(_SMALLEST_SHARE * known.sum(), min(5, known.sum() // 4), 1)
-    price = 2 * (width - 1)  # A cut's parameters, doubled for the search.
+    price = width - 1 + max(width - 1, margin)
     cuts: list[int] = []
     while len(cuts) < count - 1:
         spans = pairwise([0, *cuts, len(distinct)])
@@ -218,7 +223,7 @@ def entropy_ramps(column: Degrees, target: Any, count: int, overlap: float) -> l
     gaps = np.diff(middles, prepend=-np.inf, append=np.inf) / 2.01
     reach = np.maximum(np.minimum(middles - low, high - middles), distinct[cuts] - middles)
     reach = np.minimum(reach, np.minimum(gaps[:-1], gaps[1:]))
-    return _rounded(list(zip(middles - reach, middles + reach, strict=True)))
+    return rounded_ramps(list(zip(middles - reach, middles + reach, strict=True)))
 
 
 def _best_cut(below: Degrees, start: int, stop: int, smallest: float) -> tuple[float, int] | None:
@@ -234,7 +239,7 @@ def _best_cut(below: Degrees, start: int, stop: int, smallest: float) -> tuple[f
     return gains.max(), start + 1 + allowed[gains.argmax()]
 
 
-def _rounded(ramps: list[Ramp]) -> list[Ramp]:
+def rounded_ramps(ramps: list[Ramp]) -> list[Ramp]:
     """Keep only the digits that matter beside the narrowest ramp."""
     ramps = [(a, b) for a, b in ramps if a < b]
     digits = 1 - math.floor(math.log10(min(b - a for a, b in ramps)))

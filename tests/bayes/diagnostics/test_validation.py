@@ -59,7 +59,7 @@ def test_folds_are_stratified_and_predictions_are_naive_bayes():
 def test_nothing_fitted_leaks_even_through_a_saved_project(hold, tmp_path):
     rng = np.random.default_rng(0)
     noise = pd.DataFrame(rng.normal(size=(100, 60))).assign(y=np.arange(100) % 2)
-    net = wb.learn(wb.suggest_network(noise, "y"), noise).network
+    net = wb.learn(wb.suggest_network(noise, "y", structure="naive"), noise).network
     assert (wb.predict(net, noise, ["y"]).to_numpy().argmax(axis=1) == noise["y"]).mean() > 0.8
     for name in net.nodes:
         net = editing.change_node(net, name, **hold).network

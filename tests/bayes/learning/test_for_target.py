@@ -64,7 +64,7 @@ def test_the_gradient_is_that_of_the_objective(batched, monkeypatch):
 
 def test_tuning_stops_counting_evidence_twice_and_keeps_the_belief_bars():
     assert (TUNED.objective, COUNTED.objective) == ("prediction", "likelihood")
-    assert log_loss(TUNED, OTHERS) < min(0.52, log_loss(COUNTED, OTHERS) - 0.1)
+    assert log_loss(TUNED, OTHERS) < min(0.485, log_loss(COUNTED, OTHERS) - 0.01)
     one = OTHERS[["a", "ill"]].dropna()
     assert log_loss(TUNED, one) < log_loss(COUNTED, one) + 0.04
     beliefs = wb.query(TUNED.network)

@@ -42,7 +42,7 @@ def test_a_value_that_only_the_ill_reach_leaves_no_doubt():
     level = random.normal(100, 10, 1000) + 60 * (ill & (random.random(1000) < 0.2))
     table = pd.DataFrame({"level": level, "ill": np.where(ill, "yes", "no")})
     net = wb.learn(wb.suggest_network(table, "ill"), table).network
-    assert wb.query(net, {"level": 165})["ill"]["yes"] > 0.95
+    assert wb.query(net, {"level": 165})["ill"]["yes"] > 0.99
 
 
 def test_a_second_parent_is_added_where_three_columns_act_together():

@@ -146,6 +146,15 @@ def _posterior(network: Network) -> dict[str, Any] | None:
     return {
         "tables": None if own else packed(posterior.model.tables),
         "strengths": packed(posterior.strengths),
+        "misfits": [
+            {
+                "about": name,
+                "own": misfit.own,
+                "each": misfit.each,
+                "findings": [*misfit.findings.items()],
+            }
+            for name, misfit in posterior.misfits.items()
+        ],
         "z": credible.Z,
         "halfCase": credible.HALF_CASE,
         "fewCases": credible.FEW_CASES,

@@ -12,6 +12,7 @@ from workbench.bayes.columns import match_columns
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.columns.sources import Table, Weights, in_memory, repeated, sample_rows
+from workbench.bayes.learning.fit import Fit, as_learned
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, draw_network
 from workbench.bayes.model.origin import Arc, Recipe
@@ -88,7 +89,7 @@ class ArcConfidence(Result):
 
 @checked
 def arc_confidence(
-    network: Network,
+    network: Fit | Network,
     table: Table,
     *,
     weights: Weights = None,
@@ -103,7 +104,7 @@ def arc_confidence(
     suggested. A network that was drawn by hand is held against the free search.
 
     Args:
-        ``network``: Learned or not.
+        ``network``: Learned or not; or the result of ``learn``, whose weights and fixes then hold.
         ``table``: The cases, as a DataFrame or the path of a file.
         ``weights``: How many cases each row stands for, as in ``wb.learn``.
         ``resamples``: How often to draw the cases afresh. Each takes as long as a suggestion.
@@ -121,7 +122,8 @@ def arc_confidence(
     >>> found.table[["confidence", "direction"]].to_numpy().tolist()
     [[1.0, 'cannot tell']]
     """
-    frame = repeated(in_memory(table, weights))
+    network, settings = as_learned(network, weights=weights, fixes=fixes)
+    frame, fixes = repeated(in_memory(table, settings.get("weights"))), settings.get("fixes")
     match_columns(network, frame, fixes).check()
     columns = state_weights(network, sample_rows(frame, 5 * len(network)), fixes)
     if len(columns) < 2 or not len(frame):

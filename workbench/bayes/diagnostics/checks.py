@@ -19,7 +19,7 @@ from workbench.bayes.diagnostics.identifiability import (
     measure_information,
 )
 from workbench.bayes.learning.expectation import TrainingData
-from workbench.bayes.learning.fit import Fit
+from workbench.bayes.learning.fit import Fit, as_learned
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats
 from workbench.core.arguments import checked
@@ -170,7 +170,7 @@ def diagnose(
         ``fit``: The whole result of ``learn``, not only its network.
         ``table``: The cases that it was learned from.
         ``weights``: Those of the rows; by default the ones that it was learned with.
-        ``fixes``: The corrections that it was learned with.
+        ``fixes``: Corrections to the columns and values; by default the ones it was learned with.
         ``level``: That of the credible intervals, between 0 and 1.
 
     Returns a result whose ``.table`` has a row for each check, with ``attention``, ``finding`` and
@@ -200,4 +200,4 @@ def diagnose(
             f"The network was learned from {fit.cases:,.10g} cases, and these weights add up to "
             f"{total:,.10g}. Pass the same weights."
         )
-    return Diagnostics(fit, frame, fixes, level)
+    return Diagnostics(fit, frame, as_learned(fit, fixes=fixes)[1].get("fixes"), level)

@@ -132,7 +132,7 @@ class Validation(Result):
             f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
             f"{self.margin * 100:.1f} points. The commonest answer alone gets "
             f"{self._commonest_share:.1%}{rivals}. {'The network' if rivals else 'It'} read "
-            f"{listing(self.columns) or 'no other column'}."
+            f"{listing(dict.fromkeys(self.columns)) or 'no other column'}."
         )
 
     @property

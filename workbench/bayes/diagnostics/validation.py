@@ -28,8 +28,8 @@ from workbench.bayes.diagnostics.baselines import Examples, baseline_answers, in
 from workbench.bayes.diagnostics.held_out import CRISP, MAJORITY, Validation, group_numbers
 from workbench.bayes.inference.evidence import METHODS
 from workbench.bayes.inference.prediction import predict_quietly
-from workbench.bayes.learning import MAX_ITERATIONS, SMOOTHING, TOLERANCE, Objective, learn
-from workbench.bayes.learning.fit import Fit
+from workbench.bayes.learning import Objective, learn
+from workbench.bayes.learning.fit import Fit, as_learned
 from workbench.bayes.model import origin
 from workbench.bayes.model.crisp import crisp_network
 from workbench.bayes.model.network import Floats, Network, Node
@@ -45,7 +45,7 @@ _COMBINATIONS = 256
 
 @checked
 def cross_validate(
-    network: Network,
+    network: Fit | Network,
     table: Table,
     target: str | None = None,
     *,
@@ -55,11 +55,11 @@ def cross_validate(
     repeats: Count = 1,
     methods: Sequence[str] = tuple(METHODS),
     baselines: bool = False,
-    objective: Objective = "auto",
-    max_iterations: Count = MAX_ITERATIONS,
-    tolerance: Amount = TOLERANCE,
-    seed: Whole = 0,
-    smoothing: Amount = SMOOTHING,
+    objective: Objective | None = None,
+    max_iterations: Count | None = None,
+    tolerance: Amount | None = None,
+    seed: Whole | None = None,
+    smoothing: Amount | None = None,
     restarts: Count | None = None,
     fixed_rows: Mapping[str, Numbers] | None = None,
     fixes: Fixes | None = None,
@@ -73,7 +73,8 @@ def cross_validate(
     link to the target. Rows without the target are always learned from.
 
     Args:
-        ``network``: Learned or not.
+        ``network``: Learned or not; or the result of ``learn``, whose weights and other settings
+            then hold unless you give others.
         ``table``: The cases, as a DataFrame or the path of a file.
         ``target``: The node to predict; by default the network's. A fuzzy target's true state is
             the one in which it has the highest degree.
@@ -103,6 +104,20 @@ def cross_validate(
     >>> wb.cross_validate(wb.suggest_network(cases, "measles"), cases, folds=2).accuracy
     1.0
     """
+    network, settings = as_learned(
+        network,
+        weights=weights,
+        objective=objective,
+        max_iterations=max_iterations,
+        tolerance=tolerance,
+        seed=seed,
+        smoothing=smoothing,
+        restarts=restarts,
+        fixed_rows=fixed_rows,
+        fixes=fixes,
+    )
+    weights, seed = settings.pop("weights", None), int(settings.get("seed", 0))
+    fixed_rows, fixes = settings.get("fixed_rows"), settings.get("fixes")
     if (target := network.target if target is None else target) is None:
         raise WorkbenchError("Cross-validation needs a target. Name the node to be predicted.")
     goal, frame = network.node(target), _as_cases(in_memory(table, weights), folds)
@@ -121,18 +136,7 @@ def cross_validate(
     picker = Picker(network, frame, _named_in(fixes, fixed_rows))
     graded = any((column.max(axis=1) % 1).any() for n, column in states.items() if n != goal.name)
     graded = graded or picker.pool is not None
-    fit = partial(
-        learn,
-        objective=objective,
-        max_iterations=max_iterations,
-        tolerance=tolerance,
-        seed=seed,
-        smoothing=smoothing,
-        restarts=restarts,
-        fixed_rows=fixed_rows,
-        fixes=fixes,
-        threads=threads,
-    )
+    fit = partial(learn, threads=threads, **settings)
     chances: dict[str, Floats] = {}
     unscored: dict[str, int] = {}
     for done, (turn, fold) in enumerate(np.ndindex(repeats, folds)):

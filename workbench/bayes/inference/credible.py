@@ -7,11 +7,14 @@ logarithms of the entries, are the family beliefs given the state less those giv
 The interval is laid out on the scale of arcsin √p, where a proportion's spread is even and 0 and 1
 can be reached. It is also moved against the pull that smoothing has on the answer, since a network
 with many impossible combinations adds up many half cases that never happened.
+
+Where the arcs and cuts came from data, each finding adds the variance that ``learning.misfit``
+measured for it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +25,7 @@ from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.evidence_batch import MISSING, Cases
 from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model, model_of
 from workbench.bayes.inference.methods import Method
+from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
 from workbench.bayes.model.support import cases_behind
 from workbench.core.errors import TooLarge
@@ -42,12 +46,13 @@ class Posterior:
     """``strengths`` has the Dirichlet parameter of each table entry; infinite in a given row.
 
     ``model`` has the network's tables, but for the zeros of counted rows, which get half a case.
-    ``firsts`` has the first entry of each row.
+    ``firsts`` has the first entry of each row. ``misfits`` are by the node that is asked about.
     """
 
     model: Model
     strengths: Floats
     firsts: Ints
+    misfits: Mapping[str, origin.Misfit]
 
     @cached_property
     def totals(self) -> Floats:
@@ -94,7 +99,7 @@ def _posterior(network: Network) -> Posterior | None:
         tables = np.where(unseen, HALF_CASE / totals, tables)
         tables = tables / np.repeat(np.add.reduceat(tables, firsts), widths)
     strengths = np.nan_to_num(np.maximum(totals * tables, HALF_CASE), nan=np.inf)
-    return Posterior(model.with_tables(tables), strengths, firsts)
+    return Posterior(model.with_tables(tables), strengths, firsts, origin.misfits(network))
 
 
 def intervals(
@@ -128,6 +133,11 @@ def intervals(
             bearing[some], given = taken.any(axis=1), given | taken.any(axis=0)
     except TooLarge:
         return None
+    if misfit := posterior.misfits.get(model.names[target]):
+        spread = centre * (1 - centre)
+        by_node = np.array([misfit.findings.get(name, misfit.each) for name in model.names])
+        added = misfit.own + by_node @ (cases.codes != MISSING)
+        variance += (variance > 0) * added / np.where(spread > 0, spread, np.inf)
     low, high = ends(centre, variance.clip(0), pull)
     unknown = np.where(bearing & (variance <= 0), np.nan, 0)
     with np.errstate(divide="ignore"):

@@ -151,6 +151,9 @@ def learning_steps(
     tables = Tables(start, smoothing, fixed_rows or {}, hidden)
     starts = restarts or (_LATENT_STARTS if tables.has_latent else 1)
     generator = np.random.default_rng(seed)
+    settings: dict[str, Any] = {"objective": objective, "seed": seed, "smoothing": smoothing}
+    settings |= {"max_iterations": max_iterations, "tolerance": tolerance, "restarts": restarts}
+    settings |= {"fixed_rows": fixed_rows, "fixes": fixes}
     steps: list[Step] = []
     best, free = None, tables.given.split(tables.free)
     for restart in range(starts):
@@ -182,7 +185,14 @@ def learning_steps(
                 weights,
                 free,
                 remarks(table),
+                _settings=settings,
             )
+            if (
+                target is None
+                and restart == starts - 1
+                and (finished or iteration == max_iterations)
+            ):
+                fit = _with_misfits(fit, data, seed) if origin.recipe(network) else fit
             yield fit
             if finished:
                 break
@@ -202,7 +212,16 @@ def learning_steps(
             best = Candidate(step, tuned.model, sums, fit.converged)
             fit = replace(fit, _untuned=replace(fit, share=1.0))
             fit = replace(fit, match=data.match, _best=best, tuned_for=target, ridge=tuned.ridge)
-        yield replace(fit, share=1.0)
+        yield _with_misfits(replace(fit, share=1.0), data, seed)
+
+
+def _with_misfits(fit: Fit, data: TrainingData | ClusterData, seed: int) -> Fit:
+    """The finished fit, with what its answers leave unexplained."""
+    from workbench.bayes.learning.misfit import MOST_ROWS, misfits
+
+    places = np.random.default_rng(seed).choice(data.rows, min(data.rows, MOST_ROWS), replace=False)
+    found = misfits(data.encoder, fit._best.model, data.sample(np.sort(places)))
+    return replace(fit, _misfits={name: tuple(own) for name, own in found.items()})
 
 
 def _target(network: Network, objective: Objective) -> str | None:

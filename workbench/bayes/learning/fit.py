@@ -88,6 +88,8 @@ class Fit(Result):
     ridge: float | None = None
     _tuning: bool = False
     _untuned: Fit | None = None
+    _misfits: Mapping[str, tuple[Any, ...]] | None = None
+    _settings: Mapping[str, Any] | None = None
 
     @cached_property
     def network(self) -> Network:
@@ -100,6 +102,8 @@ class Fit(Result):
         fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned, drafts)
         fitted = support.with_cases(fitted, {name: self._cases_behind(name) for name in tables})
         fitted = origin.with_tuned_for(fitted, self.tuned_for)
+        misfits = {name: origin.Misfit(*own) for name, own in (self._misfits or {}).items()}
+        fitted = origin.with_misfits(fitted, misfits)
         return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
 
     @property
@@ -244,3 +248,12 @@ class Fit(Result):
             values = counted(total, "value is", "values are")
             sentences.append(f"In {listing(outside)}, {values} out of range, and taken as missing.")
         return " ".join([*sentences, *self._remarks])
+
+
+def as_learned(source: Fit | Network, **given: Any) -> tuple[Network, dict[str, Any]]:
+    """The network, and these keywords of ``learn``. One that is None is the fit's, or left out."""
+    if isinstance(source, Fit):
+        own = {**(source._settings or {}), "weights": source.weights}
+        given = {name: own.get(name) if value is None else value for name, value in given.items()}
+        source = source.network
+    return source, {name: value for name, value in given.items() if value is not None}

@@ -19,6 +19,7 @@ from workbench.bayes.learning.shifts import Shifts
 from workbench.bayes.learning.tuning import TUNING
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.structure.relevance import luck, relevance
 
 if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
@@ -72,7 +73,8 @@ class Tuner:
         if rows.total > TUNING.most_cases:
             ridge = TUNING.weak_ridge
         elif rows.total >= TUNING.fewest_cases:
-            ridge, start = yield from _validated(problem, rows, counts, generator)
+            growth = 1 + TUNING.luck * _luck(network, model, rows)
+            ridge, start = yield from _validated(problem, rows, counts, growth, generator)
         final = Objective(problem, rows, counts, generator, start)
         yield 0.9
         final.descend(ridge, TUNING.steps if start is not None else TUNING.cold_steps)
@@ -81,8 +83,19 @@ class Tuner:
         self.tuned = Tuned(stretched, model, ridge)
 
 
+def _luck(network: Network, model: Model, rows: Rows) -> float:
+    """How much of what a suggested network's findings tell is owed to the choice of them."""
+    if (recipe := origin.recipe(network)) is None:
+        return 0.0
+    target, sizes = model.names[rows.target], model.graph.sizes
+    columns = {name: rows.cases.degrees(i, sizes[i]) for i, name in enumerate(model.names)}
+    by_class = columns.pop(target).T * rows.weights
+    told = relevance(columns, by_class, recipe.cuts)
+    return luck(told[name] for name in network.children(target))
+
+
 def _validated(
-    problem: Problem, rows: Rows, counts: Floats, generator: np.random.Generator
+    problem: Problem, rows: Rows, counts: Floats, growth: float, generator: np.random.Generator
 ) -> Generator[float, None, tuple[float, Floats]]:
     """Weaken the ridge while held-out cases gain by it. Return it, with the folds' mean point."""
     folds = []
@@ -92,10 +105,9 @@ def _validated(
         held, rest = rows.weighted(share), rows.weighted(rows.weights - share)
         theirs = Part(problem.model, held.cases, held.weights).sums(problem.model).counts
         folds.append((Objective(problem, rest, np.maximum(counts - theirs, 0), generator), held))
-    growth = min(max(TUNING.small_table / rows.total, 1), TUNING.most_growth)
     usual, caution = TUNING.usual_ridge * growth, TUNING.caution * growth**2
     best = math.inf, usual, folds[0][0].point
-    for tried, ridge in enumerate(TUNING.ridges):
+    for tried, ridge in enumerate(own for own in TUNING.ridges if own <= 3 * usual):
         yield tried / (len(TUNING.ridges) + 1)
         loss = caution * math.log(ridge / usual) ** 2
         for objective, held in folds:

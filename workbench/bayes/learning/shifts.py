@@ -22,10 +22,14 @@ _SMALLEST = 1e-12
 
 
 class Centre(NamedTuple):
-    """The logarithms of counted tables, and the ``effect`` of the target that is part of them."""
+    """The logarithms of counted tables, and the ``effect`` of the target that is part of them.
+
+    ``start`` has the logarithms with as much of that effect as is trusted before tuning.
+    """
 
     logs: Floats
     effect: Floats
+    start: Floats
 
 
 class Shifts:
@@ -60,13 +64,29 @@ class Shifts:
         for name, axis in self._axes.items():
             pooled = cases[name].sum(axis=axis, keepdims=True)
             effects[name][:] = own[name] - np.log(pooled / pooled.sum(axis=-1, keepdims=True))
-        return Centre(logs, effect)
+        trusted = TUNING.trust * effect + (1 - TUNING.trust) * self._exclusions(counts)
+        return Centre(logs, effect, logs - effect + trusted)
+
+    def _exclusions(self, counts: Floats) -> Floats:
+        """The effects of states that rule a class out, shared among the nodes that have such."""
+        model, effect, found, rivals = self._tables.given, np.zeros(len(counts)), {}, np.zeros(1)
+        counted, effects = model.split(counts), model.split(effect)
+        for name, axis in self._axes.items():
+            own = np.moveaxis(counted[name], axis, 0)
+            cases = own.reshape(len(own), -1, own.shape[-1]).sum(axis=1)
+            expected = np.outer(cases.sum(axis=1), cases.sum(axis=0)) / (cases.sum() + _SMALLEST)
+            ruled_out = (expected >= TUNING.decisive) & (cases < TUNING.stray * expected)
+            found[name] = np.log((cases + 0.5) / (expected + 0.5)) * ruled_out
+            rivals = rivals + ruled_out.any(axis=1)
+        for name, axis in self._axes.items():
+            np.moveaxis(effects[name], axis, -2)[:] = found[name] / rivals.clip(1)[:, None]
+        return effect
 
     def tables(self, centre: Centre, point: Floats) -> Floats:
         """The tables at a point. At 0 they keep a small share of the counted effects."""
         rows, cut = self._tables, self._spread.shape[1]
-        scales = np.repeat(TUNING.trust - 1 + TUNING.scale * point[cut:], self._lengths)
-        logs = centre.logs + self._spread @ point[:cut] + scales * centre.effect
+        scales = np.repeat(TUNING.scale * point[cut:], self._lengths)
+        logs = centre.start + self._spread @ point[:cut] + scales * centre.effect
         weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, rows.firsts), rows.widths))
         return rows.shared(np.maximum(weights, _SMALLEST) * self.movable, self._counted)
 

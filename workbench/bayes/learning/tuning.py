@@ -19,16 +19,20 @@ class Tuning:
     """Between which shares of its cells such a copy loses."""
     joint: float = 0.03
     """The weight of the counts, which settles what prediction leaves open."""
-    bars: float = 0.15
+    bars: float = 0.25
     """The weight of each node's own frequencies, which keeps its belief bar near them."""
-    baseline: float = 20.0
+    baseline: float = 12.0
     """How many times as much those of the target weigh."""
 
     # What is expected before tuning.
     trust: float = 0.1
     """The share of the target's counted effects to begin with, since most are counted twice."""
+    decisive: float = 15.0
+    """A state rules a class out if so many of its cases would be of that class by chance,"""
+    stray: float = 0.05
+    """and under this share of those are. Such an effect is trusted, once for each class."""
     scale: float = 0.3
-    """How freely that share moves, beside a single entry's logarithm."""
+    """How freely a node's share moves, beside a single entry's logarithm."""
     apart: float = 0.7
     """How freely an entry moves under one state of another parent, beside under all of them."""
     sharpest: float = 0.05
@@ -37,8 +41,8 @@ class Tuning:
     """The greatest."""
 
     # Choosing the ridge.
-    ridges: tuple[float, ...] = (12.0, 4.0, 1.3, 0.4, 0.13)
-    """Those that are tried, until one does worse on held-out cases than the last."""
+    ridges: tuple[float, ...] = (36.0, 12.0, 4.0, 1.3, 0.4, 0.13)
+    """They are tried from three times the usual one down, until held-out cases do worse."""
     usual_ridge: float = 4.0
     """That of a table with under ``fewest_cases``."""
     fewest_cases: int = 20
@@ -47,10 +51,9 @@ class Tuning:
     most_cases: int = 15_000
     caution: float = 0.5
     """What it takes to leave the usual ridge, in nats for each squared unit of its logarithm."""
-    small_table: int = 450
-    """Cuts and arcs have seen the held-out cases, which so favour too weak a ridge in a table of
-    fewer cases. There the usual ridge grows in proportion, and the caution with its square."""
-    most_growth: float = 3.0
+    luck: float = 4.0
+    """Cuts and arcs have seen the held-out cases, which so favour too weak a ridge. The usual ridge
+    grows by so many times the share of their gain that is luck, and the caution by the square."""
     folds: int = 4
     held_cases: int = 200
     """Folds are held out in turn until they have had so many cases."""

@@ -12,7 +12,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import combinations, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,17 @@ from workbench.bayes.model.node import altered
 from workbench.fuzzy.partitions import Ramp, with_ramps
 
 Arc = tuple[str, str]
+
+
+class Misfit(NamedTuple):
+    """What chosen arcs and cuts add to the variance of an answer p, in units of p (1 - p).
+
+    That is ``own``, and for each finding its node's entry in ``findings``, or else ``each``.
+    """
+
+    own: float
+    each: float
+    findings: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -122,6 +133,12 @@ def renamed(network: Network, old: str, new: str) -> Network:
     guessed = [new if name == old else name for name in guessed_nodes(network)]
     found, network = recipe(network), with_guessed(network, guessed)
     network = with_tuned_for(network, new) if tuned_for(network) == old else network
+
+    def keys(by_node: Mapping[str, Any]) -> dict[str, Any]:
+        return {new if name == old else name: own for name, own in by_node.items()}
+
+    errors = {n: own._replace(findings=keys(own.findings)) for n, own in misfits(network).items()}
+    network = with_misfits(network, keys(errors))
     return with_recipe(network, found.renamed(old, new)) if found else network
 
 
@@ -141,6 +158,15 @@ def counted_rows(network: Network) -> dict[str, str]:
 
 def with_counted_rows(network: Network, rows: Mapping[str, str]) -> Network:
     return _with_entry(network, "cases", rows)
+
+
+def misfits(network: Network) -> dict[str, Misfit]:
+    """By the node that is asked about, as learning measured them."""
+    return {name: Misfit(*own) for name, own in _record(network).get("misfits", {}).items()}
+
+
+def with_misfits(network: Network, found: Mapping[str, Misfit]) -> Network:
+    return _with_entry(network, "misfits", found)
 
 
 def cuts_hash(node: Node) -> str:
@@ -237,7 +263,7 @@ def unlearned(network: Network) -> Network:
         table = prior or marks[name].get("draft", [])
         nodes.append(altered(node, cpt=table, prior_strength=strength, frozen=False))
     network = with_tuned_for(unstretched(network.with_nodes(*nodes), network.nodes), None)
-    return _with_entry(with_counted_rows(network, {}), "learned", None)
+    return _with_entry(with_misfits(with_counted_rows(network, {}), {}), "learned", None)
 
 
 def with_priors_restored(network: Network) -> Network:

@@ -30,6 +30,12 @@ def common_states(weights: Floats) -> NDArray[np.bool_]:
     return cases >= min(TUNING.handful, np.sort(cases)[-2:][0])
 
 
+def variation(column: Floats, weights: Floats) -> float:
+    """The degrees of freedom of a column whose rows have these weights. Fuzzy cells have fewer."""
+    cases = weights @ column
+    return max(float((weights @ column**2 / np.where(cases > 0, cases, 1)).sum()) - 1, 0)
+
+
 def pair_information(columns: Sequence[Floats]) -> Floats:
     """The mutual information of each two columns, times the rows that have both."""
     starts = np.cumsum([0, *(column.shape[1] for column in columns[:-1])])

@@ -28,14 +28,19 @@ _OFFERS = 2
 
 
 def with_interactions(
-    given: Parents, columns: Sequence[Floats], classes: Codes, barred: Collection[tuple[int, int]]
+    given: Parents,
+    columns: Sequence[Floats],
+    prices: Sequence[float],
+    classes: Codes,
+    barred: Collection[tuple[int, int]],
 ) -> Parents:
     """The parents with those added that pay, and with the columns that turn out to matter.
 
-    Columns come best first. ``barred`` holds the links, as (parent, child), that may not be made.
+    Columns come best first, and ``prices`` are the nats that their cuts gain by chance.
+    ``barred`` holds the links, as (parent, child), that may not be made.
     """
     rows = np.linspace(0, len(classes) - 1, min(len(classes), TUNING.interaction_rows)).astype(int)
-    search = _Search(given, [column[rows] for column in columns], classes[rows], barred)
+    search = _Search(given, [column[rows] for column in columns], prices, classes[rows], barred)
     for _ in range(TUNING.sweeps):
         if not sum(search.accept(child, parent) for _, child, parent in search.offers()):
             break
@@ -50,11 +55,12 @@ class _Search:
         self,
         given: Parents,
         columns: Sequence[Floats],
+        prices: Sequence[float],
         classes: Codes,
         barred: Collection[tuple[int, int]],
     ) -> None:
         self.parents, self._barred, self._width = dict(given), barred, int(classes.max()) + 1
-        self._sizes = [column.shape[1] for column in columns]
+        self._sizes, self._prices = [column.shape[1] for column in columns], prices
         self._open = range(min(len(columns), TUNING.interacting_columns))
         self._most_cells = _tree_cells(given, self._sizes, self._width) + TUNING.added_cells
         self.left = Residuals(np.array([*map(state_codes, columns)]), self._sizes, classes)
@@ -72,10 +78,8 @@ class _Search:
             if child not in self.parents:
                 found.append((self._gain(child, child), child, child))
             if others := self._options(child):
-                gains = self.left.gains((child, *self.parents.get(child, ())), others)
-                found += [
-                    (gains[i] - _LEAST_GAIN, child, others[i]) for i in np.argsort(-gains)[:_OFFERS]
-                ]
+                gains = self._gains(child, others)
+                found += [(gains[i], child, others[i]) for i in np.argsort(-gains)[:_OFFERS]]
         return sorted((offer for offer in found if offer[0] > 0), reverse=True)
 
     def accept(self, child: int, parent: int) -> bool:
@@ -98,9 +102,25 @@ class _Search:
         return True
 
     def _gain(self, child: int, parent: int) -> float:
-        if parent == child:
-            return self.left.gains((), [child])[0]
-        return self.left.gains((child, *self.parents.get(child, ())), [parent])[0] - _LEAST_GAIN
+        if parent != child:
+            return self._gains(child, [parent])[0]
+        tries = np.array([max(len(self._open) - len(self.parents), 1.0)])
+        return self.left.gains((), [child], tries)[0] - _LEAST_GAIN - self._entry(child)
+
+    def _gains(self, child: int, others: Sequence[int]) -> Floats:
+        """A pair competes with those of its kind, by whether its columns have joined already."""
+        every, links = len(self._open), sum(map(len, self.parents.values()))
+        joined = min(len(self.parents), every)
+        rivals = [joined if column in self.parents else every for column in (child, *others)]
+        tries = np.multiply(rivals[1:], rivals[0] / (1 + links))
+        gains = self.left.gains((child, *self.parents.get(child, ())), others, tries)
+        return gains - _LEAST_GAIN - self._entry(child) - [*map(self._entry, others)]
+
+    def _entry(self, column: int) -> float:
+        """What a column must gain to join: more for searched cuts, and if few others have."""
+        if column in self.parents:
+            return 0.0
+        return self._prices[column] + math.log1p(len(self._open) / (1 + len(self.parents))) / 2
 
     def _options(self, child: int) -> list[int]:
         family = (child, *self.parents.get(child, ()))

@@ -17,7 +17,7 @@ from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.origin import Arc, Recipe
 from workbench.bayes.structure.dependence import common_states, state_codes
 from workbench.bayes.structure.search import choose_arcs
-from workbench.bayes.structure.sharpness import sharpened
+from workbench.bayes.structure.sharpness import shaped
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import listing
 from workbench.core.progress import Progress, silent
@@ -41,8 +41,8 @@ def target_classes(
 def partition_of(values: Floats, classes: Floats | None, most: int) -> Partition:
     if classes is None or not np.isfinite(values + classes).any():
         return propose_partition(values, min(most, TUNING.blind_states), "quantiles")
-    if ramps := entropy_ramps(values, classes, most, TUNING.overlap):
-        return from_ramps(sharpened(ramps, values, classes))
+    if ramps := entropy_ramps(values, classes, most, TUNING.overlap, TUNING.cut_margin):
+        return from_ramps(shaped(ramps, values, classes))
     return propose_partition(values, 2, "even")
 
 

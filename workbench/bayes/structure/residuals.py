@@ -41,18 +41,20 @@ class Residuals:
         for family in [*self._tables] * sweeps:
             self.include(family)
 
-    def gains(self, family: Family, others: Sequence[int]) -> Floats:
+    def gains(self, family: Family, others: Sequence[int], tries: Floats) -> Floats:
         """For each other column, the nats that a table with it as well would surely gain.
 
         The ridge leaves something for the family and for the column to gain apart. That is no
-        reason to join them, so it is taken off.
+        reason to join them, so it is taken off. The more ``tries`` there are for each success, the
+        more is allowed for chance.
         """
         gains, errors = self._found(family, others)
         if family:
             self._alone |= {o: self._found((), [o])[0, 0] for o in others if o not in self._alone}
             apart = self._found(family[:-1], family[-1:])[0, 0]
             gains = gains - max(apart, 0) - np.maximum([self._alone[o] for o in others], 0)
-        return gains - TUNING.parent_errors * errors
+        doubt = np.maximum(TUNING.parent_errors, TUNING.errors_by_tries * np.log1p(tries))
+        return gains - doubt * errors
 
     def _found(self, family: Family, others: Sequence[int]) -> Floats:
         cells, count = self._cells(family)

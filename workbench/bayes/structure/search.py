@@ -23,10 +23,10 @@ from workbench.bayes.structure.dependence import (
 from workbench.bayes.structure.discovery import discover
 from workbench.bayes.structure.interactions import with_interactions
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
+from workbench.bayes.structure.relevance import relevance
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
-from workbench.core.statistics import entropy
 
 STRUCTURES = {
     "auto": "Choose for me",
@@ -60,7 +60,7 @@ def choose_arcs(
     elif structure == "naive":
         chosen.extend((target, name) for name in others)
     else:
-        _classify(others, target, columns[target], chosen, selective=structure == "auto")
+        _classify(others, target, columns[target], chosen, recipe)
     return chosen.arcs
 
 
@@ -113,21 +113,19 @@ class _Arcs:
 
 
 def _classify(
-    columns: Mapping[str, Floats], target: str, truth: Floats, chosen: _Arcs, *, selective: bool
+    columns: Mapping[str, Floats], target: str, truth: Floats, chosen: _Arcs, recipe: Recipe
 ) -> None:
     """Point the target at the columns, and give each the other parents that help."""
-    known = truth.any(axis=1)
+    known, selective = truth.any(axis=1), recipe.structure == "auto"
     present, classes = np.unique(truth[known].argmax(axis=1), return_inverse=True)
     labelled = {name: column[known] for name, column in columns.items()}
     by_class = np.eye(len(present))[classes].T
-    counted, worth = int(common_states(by_class.T).sum()), {}
-    for name, column in labelled.items():
-        counts = by_class @ column
-        penalty = (counted - 1) * (column.shape[1] - 1)
-        worth[name] = entropy(counts.sum(axis=0)) - entropy(counts).sum() - penalty
-    names = sorted(columns, key=lambda name: -worth[name])
+    counted = int(common_states(by_class.T).sum())
+    told = relevance(labelled, by_class, recipe.cuts)
+    names = ranked = sorted(columns, key=lambda name: -told[name].worth)
     if selective:
-        names = [name for name in names if worth[name] > 0 and chosen.allows((target, name))]
+        ranked = [name for name in ranked if chosen.allows((target, name))]
+        names = [name for name in ranked if told[name].telling]
     forest: Forest = {}
     if names:
         kept = [labelled[name] for name in names]
@@ -140,14 +138,13 @@ def _classify(
     parents: dict[int, tuple[int, ...]] = {
         child: () if up == ROOT else (up,) for child, up in forest.items()
     }
-    if selective:
-        rest = (name for name in columns if name not in names and chosen.allows((target, name)))
-        names = [*names, *sorted(rest, key=lambda name: -worth[name])]
-    if selective and names:
+    if selective and ranked:
+        names = list(dict.fromkeys([*names, *ranked]))
         places = {name: place for place, name in enumerate(names)}
         closed = [*chosen.forbidden, *((child, parent) for parent, child in chosen.arcs)]
         barred = {(places[a], places[b]) for a, b in closed if a in places and b in places}
-        parents = with_interactions(parents, [labelled[name] for name in names], classes, barred)
+        offered, prices = [labelled[name] for name in names], [told[name].search for name in names]
+        parents = with_interactions(parents, offered, prices, classes, barred)
     linked = [names[child] for child in parents]
     chosen.extend((target, name) for name in columns if name in linked)
     chosen.extend((names[up], names[child]) for child, ups in parents.items() for up in ups)
@@ -163,7 +160,8 @@ def _hang(columns: Mapping[str, Floats], placed: Sequence[str], chosen: _Arcs) -
     names = [*placed, *sorted(waiting, key=lambda name: name not in sources)]
     ordered = [columns[name] for name in names]
     gains = pair_information(ordered) - _freedoms(ordered) * math.log(len(ordered[0])) / 2
-    forest = _grow(chosen.close_off(gains - TUNING.link_margin, names), len(placed))
+    margin = max(TUNING.link_margin, math.log(len(names)))
+    forest = _grow(chosen.close_off(gains - margin, names), len(placed))
     return [(names[up], names[child]) for child, up in forest.items() if up != ROOT]
 
 

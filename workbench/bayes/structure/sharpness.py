@@ -1,4 +1,4 @@
-"""Narrower ramps where the target changes abruptly, as it does at a laboratory's threshold."""
+"""How abruptly the target changes along a measurement: at thresholds, or over one long slope."""
 
 from __future__ import annotations
 
@@ -10,45 +10,69 @@ from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.kernels import kernel
-from workbench.fuzzy.partitions import Ramp, stretched
+from workbench.fuzzy.partitions import Ramp, rounded_ramps, stretched
 
 _FACTORS = np.array([1, 0.5, 0.2, 0.05])
-_ROUNDS = 5
+_ROUNDS, _SLOPE_ROUNDS = 5, 12
 
 
-def sharpened(ramps: list[Ramp], values: Floats, classes: Floats) -> list[Ramp]:
-    """Each ramp at the width that fits the classes best, if that is clearly better than it was."""
+def shaped(ramps: list[Ramp], values: Floats, classes: Floats) -> list[Ramp]:
+    """These ramps at their best widths, or one slope if they do not clearly fit better.
+
+    A slope is laid without a look at the classes, so it cannot follow their noise.
+    """
     known = np.isfinite(values + classes)
-    x, y = values[known], classes[known].astype(np.intp)
-    knots = [-math.inf, *np.ravel(ramps), math.inf]
-    narrowed: list[Ramp] = []
-    for place, (start, end) in enumerate(ramps):
-        near = (knots[2 * place] <= x) & (x <= knots[2 * place + 3])
-        offsets, reaches = x[near] - (start + end) / 2, _FACTORS * (end - start) / 2
-        reaches = np.maximum(reaches, abs(offsets).min(initial=reaches[0]))
-        fits = _fits(offsets, y[near], y.max() + 1, reaches)
+    x, y = values[known], np.unique(classes[known], return_inverse=True)[1]
+    ramps = [_sharpened(ramps, place, x, y) for place in range(len(ramps))]
+    start, end = np.quantile(x, [TUNING.slope_tail, 1 - TUNING.slope_tail])
+    if ((start < x) & (x < end)).mean() <= TUNING.slope_share:  # Many values are alike.
+        return ramps
+    slope, price = rounded_ramps([(start, end)]), (TUNING.cut_margin + y.max()) * len(ramps)
+    gain = _fit(ramps, x, y, _SLOPE_ROUNDS) - _fit(slope, x, y, _SLOPE_ROUNDS)
+    return ramps if gain > price - y.max() else slope
+
+
+def is_slope(column: Floats) -> bool:
+    """Whether these degrees, rows by states, are those of one ramp over most of the values."""
+    graded, known = column.all(axis=1).sum(), column.any(axis=1).sum()
+    return column.shape[1] == 2 and graded > TUNING.slope_share * known
+
+
+def _sharpened(ramps: list[Ramp], place: int, x: Floats, y: Codes) -> Ramp:
+    """One ramp at the width that fits best, if that is clearly better than it was."""
+    knots, cut = [-math.inf, *np.ravel(ramps), math.inf], sum(ramps[place]) / 2
+    near = (knots[2 * place] <= x) & (x <= knots[2 * place + 3])
+    x, y, reaches = x[near], y[near], _FACTORS * (ramps[place][1] - cut)
+    reaches = np.maximum(reaches, abs(x - cut).min(initial=reaches[0]))
+    fits = np.array([_fit([(cut - reach, cut + reach)], x, y, _ROUNDS) for reach in reaches])
+    sides = y[x < cut], y[x > cut]
+    if not any(len(side) >= TUNING.pure_cases and np.ptp(side) == 0 for side in sides):
         fits[0] += TUNING.sharpness_margin
-        narrowed.append(stretched((start, end), reaches[fits.argmax()]))
-    return narrowed
+    return stretched(ramps[place], reaches[fits.argmax()])
+
+
+def _fit(ramps: list[Ramp], x: Floats, y: Codes, rounds: int) -> float:
+    """The classes' log-likelihood when each ramp blends those of its two sides."""
+    places = np.interp(x, np.ravel(ramps), np.arange(1, 2 * len(ramps) + 1) // 2)
+    return _blended(places, y, np.ones((len(ramps) + 2, y.max(initial=0) + 1)), rounds)
 
 
 @kernel
-def _fits(offsets: Floats, classes: Codes, width: int, reaches: Floats) -> Floats:
-    """For each reach, the classes' log-likelihood when the ramp blends those of its two sides."""
-    fits = np.zeros(len(reaches))
-    for i in range(len(reaches)):
-        sides = np.ones((2, width))
-        for turn in range(_ROUNDS):
-            counts = np.full((2, width), 0.5)
-            for row in range(len(offsets)):
-                above = min(max(0.5 + offsets[row] / (2 * reaches[i]), 0.0), 1.0)
-                low, high = (1 - above) * sides[0, classes[row]], above * sides[1, classes[row]]
-                counts[0, classes[row]] += low / (low + high)
-                counts[1, classes[row]] += high / (low + high)
-                if turn == _ROUNDS - 1:
-                    fits[i] += math.log(low + high)
-            for side in range(2):
-                total = counts[side].sum()
-                for k in range(width):
-                    sides[side, k] = counts[side, k] / total
-    return fits
+def _blended(places: Floats, classes: Codes, shares: Floats, rounds: int) -> float:
+    """EM for the ``shares`` of the classes in each state. A place of 1.5 is between two states."""
+    fit = 0.0
+    for turn in range(rounds):
+        counts = np.full(shares.shape, 0.5)
+        for row in range(len(places)):
+            state, own = int(places[row]), classes[row]
+            above = places[row] - state
+            low, high = (1 - above) * shares[state, own], above * shares[state + 1, own]
+            counts[state, own] += low / (low + high)
+            counts[state + 1, own] += high / (low + high)
+            if turn == rounds - 1:
+                fit += math.log(low + high)
+        for state in range(len(shares)):
+            total = counts[state].sum()
+            for k in range(shares.shape[1]):
+                shares[state, k] = counts[state, k] / total
+    return fit

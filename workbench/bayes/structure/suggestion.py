@@ -198,9 +198,9 @@ def review_table(
     named = with_gaps(findings) if not_measured is True else [*map(usable, not_measured or ())]
     if named:
         net, recipe = with_watchers(net, recipe, named, frame.columns)
+    recipe = replace(recipe, cuts={node.name: origin.cuts_hash(node) for node in cut})
     arcs = arcs_from(net, sample, None, recipe, progress)
-    cuts = {node.name: origin.cuts_hash(node) for node in cut}
-    net = origin.with_recipe(linked(net, arcs), replace(recipe, arcs=tuple(arcs), cuts=cuts))
+    net = origin.with_recipe(linked(net, arcs), replace(recipe, arcs=tuple(arcs)))
     telling = () if classes is None else telling_gaps(findings, classes)
     return Suggestion(net, columns, tuple(telling))
 

@@ -17,14 +17,22 @@ class Tuning:
     # Allowances for chance.
     link_margin: float = 2.0
     """Nats that a link must gain beyond its penalty, since it was the best of many."""
+    cut_margin: float = 3.0
+    """Nats that a cut gains by chance, as the best of many places. On noise, 2 let many through."""
+    least_chance: float = 0.5
+    """The chance of a true link to the target from which a column gets an arc."""
     unseen_errors: float = 2.0
     """Standard errors taken off a family's gain, for the rows in which part of it is missing."""
     pruning_errors: float = 1.5
     """Standard errors by which a change of the classifier must lower its log-loss."""
     parent_errors: float = 2.0
     """Standard errors by which a further parent must explain what a classifier still misses."""
+    errors_by_tries: float = 0.7
+    """Or so many times the logarithm of the parents tried for each link found, if that is more."""
     sharpness_margin: float = 3.0
     """Nats by which a narrower ramp must fit better, since its cut was placed to look sharp."""
+    pure_cases: int = 15
+    """With so many cases of one class alone beyond it, a cut is no accident and needs no margin."""
     stand_in_ridge: float = 5.0
     """The ridge of the quick classifier on which further parents are tried."""
     handful: int = 5
@@ -33,6 +41,10 @@ class Tuning:
     # Shapes that read well.
     overlap: float = 0.35
     """The share of a column's values over which one fuzzy state gives way to the next."""
+    slope_share: float = 0.45
+    """A slope has at least this share of the values within it; more than ``overlap``."""
+    slope_tail: float = 0.025
+    """The share of the values that a slope leaves flat at each end."""
     blind_states: int = 3
     """The fuzzy states of a measurement that has no target to cut it by: low, medium and high."""
     most_parents: int = 3

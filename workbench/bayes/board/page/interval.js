@@ -1,7 +1,7 @@
 // The 90% credible interval of an answer. inference/credible.py explains the method.
 
 function credibleInterval(solver, clues, target, index, belief) {
-  const { tables, strengths, z, halfCase, fewCases } = solver.posterior;
+  const { tables, strengths, misfits, z, halfCase, fewCases } = solver.posterior;
   const smoothed = tables === solver.tables ? belief : solver.beliefs(clues, tables).get(target.name);
   const [own, rest] = [smoothed[index], sum(smoothed.filter((_, state) => state !== index))];
   const probability = belief[index];
@@ -35,6 +35,12 @@ function credibleInterval(solver, clues, target, index, belief) {
     }
   }
   if (given.size && variance <= 1e-24) return null;
+  const misfit = variance > 0 && misfits.find(({ about }) => about === target.name);
+  if (misfit) {
+    const byNode = new Map(misfit.findings);
+    const found = [...new Set(clues.map(({ node }) => node.name))];
+    variance += (misfit.own + sum(found.map((name) => byNode.get(name) ?? misfit.each))) / (own * rest);
+  }
 
   const [angle, slope] = [Math.asin(Math.sqrt(own)), Math.sqrt(own * rest) / 2];
   const spread = z * Math.sqrt(Math.max(variance, 0));
