@@ -9,11 +9,22 @@ import pandas as pd
 import pytest
 
 import workbench as wb
+from tests.bayes.diagnostics.test_for_a_paper import cohort
 from tests.bridge.ward import untidy_workbook
 from tests.shared_data import shared
 from workbench.cli import main
 
-COMMANDS = ["convert", "learn", "query", "predict", "completeness", "match", "axioms", "report"]
+COMMANDS = [
+    "convert",
+    "learn",
+    "validate",
+    "query",
+    "predict",
+    "completeness",
+    "match",
+    "axioms",
+    "report",
+]
 
 
 @pytest.fixture
@@ -157,3 +168,19 @@ def test_a_workbook_becomes_a_whole_ontology_with_its_patients_only_if_asked(run
     again = wb.learn(net, wb.case_table(whole, net)).network
     assert again.nodes["Diagnosis"].cpt == pytest.approx(net.nodes["Diagnosis"].cpt, abs=1e-3)
     run(*words, "model.bif", "--individuals", code=3)
+
+
+def test_a_network_is_suggested_under_rules_and_validated(run):
+    cohort().to_csv("here.csv", index=False)
+    cohort(seed=1, smokers=0.7).to_csv("there.csv", index=False)
+    rules = "--tier", "smoker", "--tier", "ill", "--require", "smoker", "ill"
+    run("learn", "here.csv", "--suggest", "ill", "--save", "m.ttl", *rules)
+    net = wb.extract_network(wb.load_ontology("m.ttl"))
+    assert ("smoker", "ill") in net.arcs
+    figures = table(run("validate", "m.ttl", "here.csv", "--folds", 2, "--repeats", 2))
+    expected = wb.cross_validate(net, "here.csv", folds=2, repeats=2).accuracy
+    assert figures["value"][0] == pytest.approx(expected)
+    shifts = table(run("validate", "m.ttl", "--cohort", "there.csv", "--show", "shifts"))
+    assert shifts["node"][0] == "smoker"
+    assert "no use" in run("validate", "m.ttl", "--cohort", "there.csv", "--folds", 2, code=3)[1]
+    assert "needs --suggest" in run("learn", "m.ttl", "--save", "n.ttl", *rules, code=3)[1]

@@ -17,6 +17,11 @@ _EXIT_CODES = """exit codes: 0 done; 1 a check failed; 2 wrong arguments;
   3 an input was refused; 4 the workbench failed; 130 interrupted"""
 _MODEL = "a network file, an ontology with a network inside, or a project's folder"
 _ONTOLOGY = "ontology files, read as one, or a project's folder"
+_RULES = {
+    "--require": "an arc that must be there",
+    "--forbid": "an arc that must not",
+    "--likely": "an arc that needs less evidence",
+}
 
 
 def _convert(parser: ArgumentParser) -> None:
@@ -39,6 +44,46 @@ def _learn(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--individuals", action="store_true", help="with --suggest: save the rows in the ontology"
     )
+    group = parser.add_argument_group("with --suggest: the arcs and the states")
+    group.add_argument("--structure", help="auto (default), naive, tree, graph or search")
+    for rule, meaning in _RULES.items():
+        group.add_argument(
+            rule, action="append", default=[], nargs=2, metavar=("FROM", "TO"), help=meaning
+        )
+    group.add_argument(
+        "--tier",
+        action="append",
+        default=[],
+        type=_names,
+        metavar="A,B",
+        help="once for each group of columns, causes first",
+    )
+    group.add_argument(
+        "--not-measured", type=_names, default=[], metavar="A,B", help="their gaps are evidence"
+    )
+    _learning(parser)
+
+
+def _validate(parser: ArgumentParser) -> None:
+    """Score a network in folds or on an outside cohort, and print each figure's interval."""
+    parser.add_argument("model", help=_MODEL)
+    parser.add_argument("table", nargs="?", help="the cases (default: those in the model)")
+    parser.add_argument("--target", metavar="NODE", help="default: the network's")
+    parser.add_argument("--cohort", metavar="FILE", help="score the network as it stands on these")
+    parser.add_argument("--folds", type=int, metavar="N", help="default: 10")
+    parser.add_argument("--repeats", type=int, metavar="N", help="how often to deal the folds")
+    parser.add_argument("--groups", metavar="COLUMN", help="rows that share it stay together")
+    parser.add_argument(
+        "--baselines", action="store_true", help="also logistic regression and boosting"
+    )
+    parser.add_argument("--method", type=_names, default=["virtual"], help="as for query")
+    parser.add_argument("--state", help="the positive one (default: the rarest)")
+    parser.add_argument("--threshold", type=float, default=0.5, help="for calling it (0.5)")
+    parser.add_argument("--show", choices=["figures", "predictions", "shifts"], default="figures")
+    _learning(parser)
+
+
+def _learning(parser: ArgumentParser) -> None:
     parser.add_argument("--weights", metavar="COLUMN", help="how many cases each row stands for")
     parser.add_argument(
         "--objective",
@@ -228,6 +273,7 @@ def _inference(parser: ArgumentParser, default: str) -> None:
 _COMMANDS = {
     "convert": ("conversion", _convert),
     "learn": ("networks", _learn),
+    "validate": ("validating", _validate),
     "query": ("networks", _query),
     "decide": ("decisions", _decide),
     "predict": ("networks", _predict),

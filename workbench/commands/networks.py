@@ -16,9 +16,15 @@ from workbench.commands.inputs import NETWORKS, given, model_in, table_in
 from workbench.commands.terminal import emit, progress_bar, say
 from workbench.core import files
 
+LEARNING = ("objective", "max_iterations", "tolerance", "smoothing", "restarts", "seed")
+_SUGGESTING = (
+    *("codebook", "population", "id", "individuals", "structure"),
+    *("require", "forbid", "likely", "tier", "not_measured"),
+)
+
 
 @contextmanager
-def _remedies_as_options() -> Iterator[None]:
+def remedies_as_options() -> Iterator[None]:
     """Say what to type on the command line, where the library would name its keywords."""
     try:
         yield
@@ -42,21 +48,20 @@ def save_model(network: wb.Network, onto: wb.Ontology | None, path: str) -> None
         wb.save_ontology(wb.embed_network(base, network), path)
 
 
-@_remedies_as_options()
+@remedies_as_options()
 def learn(options: Namespace) -> None:
     settings: dict[str, Any] = {}
     if options.suggest:
         from workbench.commands.suggesting import suggested
 
         network, onto, table = suggested(options)
-    elif options.codebook or options.individuals or options.population or options.id:
-        raise wb.WorkbenchError("--codebook, --population, --id and --individuals need --suggest.")
+    elif idle := [name for name in _SUGGESTING if getattr(options, name)]:
+        raise wb.WorkbenchError(f"--{idle[0].replace('_', '-')} needs --suggest.")
     else:
         network, onto = model_in(options.model)
-        table, settings = _cases(network, onto, options)
-    settings |= given(options, "max_iterations", "tolerance", "smoothing", "restarts", "seed")
-    settings |= given(options, "weights", "objective")
-    settings["fixes"] = _with_columns(settings.get("fixes", {}), options)
+        table, settings = cases_for(network, onto, options)
+    settings |= given(options, "weights", *LEARNING)
+    settings["fixes"] = with_columns(settings.get("fixes", {}), options)
     with progress_bar() as progress:
         fit = wb.learn(network, table, progress=progress, **settings)
     save_model(fit.network, onto, options.save)
@@ -64,7 +69,7 @@ def learn(options: Namespace) -> None:
     emit(fit.history, options)
 
 
-@_remedies_as_options()
+@remedies_as_options()
 def query(options: Namespace) -> None:
     network, _ = model_in(options.model)
     if options.causal:
@@ -82,10 +87,10 @@ def query(options: Namespace) -> None:
     emit(beliefs.table, options)
 
 
-@_remedies_as_options()
+@remedies_as_options()
 def predict(options: Namespace) -> None:
     network, onto = model_in(options.model)
-    table, settings = _cases(network, onto, options, to_score=True)
+    table, settings = cases_for(network, onto, options, to_score=True)
     with progress_bar() as progress:
         scores = wb.score_table(
             network,
@@ -93,14 +98,14 @@ def predict(options: Namespace) -> None:
             options.target or network.target,
             options.method,
             approximate=options.approximate,
-            fixes=_with_columns(settings.get("fixes", {}), options),
+            fixes=with_columns(settings.get("fixes", {}), options),
             progress=progress,
         )
     say(scores.summary)
     emit(scores.table, options)
 
 
-def _with_columns(fixes: dict[str, Any], options: Namespace) -> dict[str, Any]:
+def with_columns(fixes: dict[str, Any], options: Namespace) -> dict[str, Any]:
     """The fixes, with what ``--read`` and ``--ignore`` say about columns."""
     columns = {**fixes.get("columns", {}), **dict.fromkeys(options.ignore)}
     for text in options.read:
@@ -111,7 +116,7 @@ def _with_columns(fixes: dict[str, Any], options: Namespace) -> dict[str, Any]:
     return {**fixes, "columns": columns} if columns else fixes
 
 
-def _cases(
+def cases_for(
     network: wb.Network, onto: wb.Ontology | None, options: Namespace, *, to_score: bool = False
 ) -> tuple[Any, dict[str, Any]]:
     """The table given, a project's cases with its settings, or an ontology's individuals."""

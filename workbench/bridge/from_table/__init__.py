@@ -12,6 +12,7 @@ import pandas as pd
 
 from workbench.bayes.model.network import Network
 from workbench.bayes.model.origin import Recipe
+from workbench.bayes.structure.search import check_rules
 from workbench.bridge.binding.features.data_values import DataValue
 from workbench.bridge.binding.suggested import fitted_to
 from workbench.bridge.from_table.codebook import Codebook, read_codebook, workbook_codebook
@@ -148,14 +149,17 @@ def planned_ontology(plan: Plan, name: str, *, individuals: bool = True) -> Onto
     return writer.ontology()
 
 
-def planned_network(plan: Plan, onto: Ontology) -> Network:
+def planned_network(plan: Plan, onto: Ontology, wishes: Recipe | None = None) -> Network:
     """The network that ``suggest_network`` finds in a planned ontology, without its individuals."""
     properties = {lexical(column): iri for iri, _, column in onto.triples(p=TABLE.column)}
     if not (nodes := [DataValue.suggest(onto, properties[v.column]) for v in plan.modelled]):
         raise WorkbenchError("No column of the table varies in a way that a node could describe.")
     population = onto.value(properties[nodes[0].name], RDFS.domain)
     network = Network(nodes, target=plan.target, population=population)
-    return fitted_to(network, plan.cases, Recipe())
+    check_rules(wishes := wishes or Recipe())
+    for name in {end for arc in wishes.required for end in arc} - network.nodes.keys():
+        raise WorkbenchError(f"The column {name!r} is no node, so it can have no required arc.")
+    return fitted_to(network, plan.cases, wishes)
 
 
 def _load(path: str | Path) -> pd.DataFrame:

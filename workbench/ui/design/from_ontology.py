@@ -15,10 +15,9 @@ from workbench.bridge.binding.building import bind_states, bound_node
 from workbench.bridge.binding.candidates import Candidates, candidate_nodes
 from workbench.bridge.binding.features import feature_of
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.roles import linking_roles, role_arcs
+from workbench.bridge.binding.roles import role_arcs
 from workbench.bridge.binding.unstated import decided, with_reading
 from workbench.core.errors import WorkbenchError
-from workbench.core.words import counted
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
@@ -26,6 +25,7 @@ from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.design import state
 from workbench.ui.design.formulas import Formulas
+from workbench.ui.design.from_individuals import from_individuals, offered_roles
 from workbench.ui.design.unstated import unstated_choice
 from workbench.ui.graph_view import graph_view
 from workbench.ui.text import md
@@ -75,6 +75,12 @@ def from_ontology(net: Network) -> None:
         if (grown := _grown(onto, net).network).nodes:
             graph_view(draw_network(grown), "design:preview", height=380)
             st.caption("A preview. Nothing changes until you add it.")
+    widgets.folded(
+        "Or let the cases choose the nodes and arcs",
+        from_individuals,
+        onto,
+        key="design:individuals",
+    )
     if offered:
         table = _ranked(onto, net).table
         _candidates_table(table[table["node"].isin(offered)])
@@ -137,16 +143,11 @@ def _nodes(onto: Ontology, net: Network) -> dict[str, Node]:
     return nodes
 
 
-def _roles(onto: Ontology, nodes: Mapping[str, Node]) -> dict[str, str]:
-    found = session.cached(linking_roles)(onto, list(nodes.values()))
-    return {role: f"{title} ({counted(count, 'arc')})" for role, title, count in found.to_numpy()}
-
-
 def _grown(onto: Ontology, net: Network) -> editing.Edit:
     """With the chosen nodes, and the arcs from the marked roles and from the target."""
     nodes, asked = _nodes(onto, net), fields.drafted(_TARGET)
     target = net.target or (asked if asked in nodes else None)
-    roles = [role for role in fields.drafted(_ROLES, []) if role in _roles(onto, nodes)]
+    roles = [role for role in fields.drafted(_ROLES, []) if role in offered_roles(onto, nodes)]
     arcs = role_arcs(onto, nodes.values(), roles)
     if target and fields.drafted(_LINKED, True):
         settled = {target, *net.nodes, *(end for arc in arcs for end in arc)}
@@ -177,7 +178,7 @@ def _arc_choices(onto: Ontology, net: Network, nodes: Mapping[str, Node]) -> Non
     fields.checkbox(
         "Link the target to each new node that has no arc", *fields.draft(_LINKED, True)
     )
-    if roles := _roles(onto, nodes):
+    if roles := offered_roles(onto, nodes):
         meaning = "Each role adds arcs from what it starts at to what it leads to."
         fields.choices(
             "Roles that are probabilistic", roles, *fields.draft(_ROLES, []), help=meaning
