@@ -47,8 +47,9 @@ with headline:
         st.stop()
     running.headline(onto, proposals)
     if not len(proposals):
-        widgets.link_to("completeness", "Look for missing facts in Completeness")
         offer_example()
+        if proposals.shortfalls:
+            widgets.link_to("completeness", "Check its completeness")
 
 panels = {
     "Review": reviewing.review_panel,

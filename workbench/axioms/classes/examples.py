@@ -28,6 +28,8 @@ Given = str | Sequence[str]
 """Individuals, or one text: a class, a class expression or a SPARQL query."""
 
 _QUERY = re.compile(r"(?is)\bSELECT\b.*[?$*].*\{")
+_NEARLY_ALL = 0.9
+"""A few positives may lack the type that the others have."""
 _CROWD = 50
 """A class with more members than this for each positive is too broad to draw negatives from."""
 
@@ -148,7 +150,7 @@ def _others(onto: Ontology, yes: Ints, secret: set[str]) -> tuple[Ints, str]:
     """The rest of the broadest class that holds the positives, short of a crowd; and that class."""
     hierarchy, members = class_hierarchy(onto), _members(onto)
     sizes = dict(zip(hierarchy.iris, column_counts(members), strict=True))
-    roomy = [kind for kind in _shared(onto, yes) if sizes[kind] > len(yes)]
+    roomy = [kind for kind in _shared(onto, yes, _NEARLY_ALL) if sizes[kind] > len(yes)]
     if not roomy:
         return np.setdiff1d(np.arange(members.shape[0]), yes), ""
     fitting = [kind for kind in roomy if kind in secret][:1]
@@ -157,10 +159,10 @@ def _others(onto: Ontology, yes: Ints, secret: set[str]) -> tuple[Ints, str]:
     return np.setdiff1d(members[:, [hierarchy.position[kind]]].nonzero()[0], yes), kind
 
 
-def _shared(onto: Ontology, rows: Ints) -> list[str]:
-    """The classes that hold all of these individuals, the narrowest first."""
+def _shared(onto: Ontology, rows: Ints, share: float = 1) -> list[str]:
+    """The classes that hold this share of these individuals, the narrowest first."""
     hierarchy, members = class_hierarchy(onto), _members(onto)
-    found = np.flatnonzero(column_counts(members[rows]) == len(rows))
+    found = np.flatnonzero(column_counts(members[rows]) >= share * len(rows))
     order = np.lexsort((-widths(hierarchy.closure)[found], column_counts(members)[found]))
     return [hierarchy.iris[place] for place in found[order]]
 

@@ -88,6 +88,8 @@ def learn_class(
     added = [triple for triples in writer.datatypes.values() for triple in triples]
     softened = onto.edit(add=added) if added else onto
     expressions = tuple(dict.fromkeys(_scoped(softened, each, examples.scope) for each in found))
+    if found[0] == OWL.Thing:
+        search.notes.append("No definition sets the positives apart by more than chance would.")
     f1 = search.cross_validated(folds)
     table, notes = scored(softened, expressions, examples), (*examples.notes, *search.notes)
     return Definitions(softened, expressions, examples, f1, notes, table, onto, writer.datatypes)
