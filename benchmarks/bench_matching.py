@@ -6,7 +6,7 @@ ontology, or without a whole track. They hold out the weights, not the choice of
 simulated reviewer answers the top question from the reference, twenty times a pair. Time and
 memory are those of a new process that imports, loads and matches. LogMap 4.0 and AML are Java
 programs that no package registry serves: their figures were recorded beforehand, LogMap's on the
-same kind of machine. Generated inputs are described in ``matching_inputs``.
+same kind of machine. Other inputs are described in ``inputs/matching.py`` and ``splits.py``.
 """
 
 from collections import Counter
@@ -16,13 +16,29 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import workbench as wb
 from benchmarks.harness import DATA, Row, Usage, cpu_seconds, duration, in_new_process
 from benchmarks.inputs.matching import hierarchies, records
-from benchmarks.tuning.matching_prior import ANATOMY, CONFERENCE, PAIRS, evidence, fit, task
-from workbench.matching.alignment import Alignment
+from benchmarks.tuning import matching_places
+from benchmarks.tuning.matching_prior import (
+    ANATOMY,
+    CONFERENCE,
+    PAIRS,
+    SPLITS,
+    TASKS,
+    evidence,
+    fit,
+    halves,
+    task,
+)
+from workbench.core.statistics import calibration
+from workbench.matching.alignment import Alignment, claims_of, pairs_of
 from workbench.matching.evaluation import evaluate_alignment
 from workbench.matching.inventory import inventory
+from workbench.matching.narrower.choice import Weights, best_places
 from workbench.matching.solvers.solution import METHODS, Settings, solve
 
 WORDNET = Path("/usr/share/wordnet")
@@ -54,7 +70,7 @@ def _reviewed(name: str) -> Alignment:
 
 
 def _held_out(names: list[str]) -> Iterator[tuple[Alignment, Alignment]]:
-    weights = fit(name for name in (*PAIRS, ANATOMY) if name not in names)
+    weights = fit(name for name in TASKS if name not in names)
     for name in names:
         source, target, reference = task(name)
         sides = inventory(source), inventory(target)
@@ -72,6 +88,53 @@ def _quality(job: str, f1: float, peer: str = "", least: float | None = None) ->
     )
 
 
+def _calibration() -> Iterator[Row]:
+    """On other splits of the same five ontologies than the weights saw."""
+    cases = [halves(name, 1) for name in SPLITS]
+    found = [(wb.match(case.source, case.target).table, case.reference.pairs()) for case in cases]
+    true = [pair in truth for table, truth in found for pair in pairs_of(table)]
+    bands = calibration(true, pd.concat(table.probability for table, _ in found), 5)
+    shown = (f"{band.predicted:.2f}: {band.observed:.2f}" for band in bands.itertuples())
+    yield Row("Split ontologies, mean probability: share true", "; ".join(shown))
+
+
+def _placed(name: str, seed: int, weights: Weights | None = None) -> tuple[int, int, int]:
+    """The narrower rows whose truth is known: the nearest, the true, and all."""
+    if weights:
+        rows = best_places(matching_places.evidence(name, seed), Settings.threshold, weights)
+        return rows.nearest.sum(), rows.true.sum(), len(rows)
+    case = matching_places.case(name, seed)
+    claims = claims_of(wb.match(case.source, case.target, subsumption=True).table)
+    pairs = [(a, b) if sign == "<" else (b, a) for a, b, sign in claims if sign != "="]
+    pairs = [(narrow, wide) for narrow, wide in pairs if narrow in case.above]
+    nearest = sum(wide in case.nearest[narrow] for narrow, wide in pairs)
+    return nearest, sum(wide in case.above[narrow] for narrow, wide in pairs), len(pairs)
+
+
+def _narrower() -> Iterator[Row]:
+    """Three draws of leaves that the fit did not see, though it saw others of Anatomy."""
+    fit_places, cases = matching_places.fit, matching_places.CASES
+    between_networks = "within", "covers", "kinds_within", "has_kinds"
+    for job, weights in {
+        "": None,
+        ", fitted without Anatomy": fit_places(case for case in cases if case[0] != ANATOMY),
+        ", without inference between networks": fit_places(cases, between_networks),
+    }.items():
+        counts = np.mean([_placed(ANATOMY, seed, weights) for seed in (10, 11, 12)], axis=0)
+        nearest, true = counts[0] / matching_places.LEAVES, counts[1] / counts[2]
+        target = (
+            ("≥ 0.55, ≥ 0.85", bool(nearest >= 0.55 and true >= 0.85)) if not job else ("", None)
+        )
+        yield Row(
+            f"Deleted leaves{job}: own parent, true", f"{nearest:.3f}, {true:.3f}", "", *target
+        )
+    for job, without in {"": (), ", without inference between networks": between_networks}.items():
+        others = {name: [case for case in cases if case[0] != name] for name in SPLITS}
+        counts = np.sum([_placed(n, 1, fit_places(others[n], without)) for n in SPLITS], axis=0)
+        shown = f"{counts[0]:,}, {counts[1]:,} of {counts[2]:,}"
+        yield Row(f"Narrower in split ontologies, leaving one out{job}: nearest, true", shown)
+
+
 def match_files(source: str, target: str) -> int:
     return len(wb.match(wb.load_ontology(source), wb.load_ontology(target)))
 
@@ -84,15 +147,19 @@ def _anatomy_usage() -> Usage:
 def run() -> Iterator[Row]:
     conference = _score(PAIRS, _plain())
     yield _quality("Conference F1", conference, "LogMap 0.640, AML 0.749", 0.70)
-    yield _quality("Anatomy F1", _score([ANATOMY], _plain()), "LogMap 0.880, AML 0.943", 0.89)
+    yield _quality("Anatomy F1", _score([ANATOMY], _plain()), "LogMap 0.880, AML 0.943", 0.925)
     for method, title in METHODS.items():
         scores = [_score(names, _plain(method=method)) for names in (PAIRS, [ANATOMY])]
         yield Row(f"{title}: Conference, Anatomy F1", ", ".join(f"{f1:.3f}" for f1 in scores))
     folds = [[pair for pair in PAIRS if name in pair.split("-")] for name in CONFERENCE]
     results = (result for fold in folds for result in _held_out(fold))
-    yield _quality("Conference F1, leaving one ontology out", _f1(results))
-    yield _quality("Conference F1, fitted on Anatomy alone", _f1(_held_out(list(PAIRS))))
-    yield _quality("Anatomy F1, fitted on Conference alone", _f1(_held_out([ANATOMY])))
+    yield _quality("Conference F1, leaving one ontology out", _f1(results), least=0.74)
+    yield _quality("Conference F1, fitted without Conference", _f1(_held_out(list(PAIRS))))
+    yield _quality("Anatomy F1, fitted without Anatomy", _f1(_held_out([ANATOMY])))
+    results = (result for name in SPLITS for result in _held_out([name]))
+    yield _quality("Split ontologies F1, leaving one out", _f1(results))
+    yield from _calibration()
+    yield from _narrower()
     gain = _score(PAIRS, _reviewed) - conference
     yield _quality("Conference F1 added by twenty answers a pair", gain, least=0.12)
     for job, (source, target, reference) in {

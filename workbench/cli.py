@@ -180,6 +180,7 @@ def _match(parser: ArgumentParser) -> None:
     parser.add_argument("--method", help="markov_logic, markov_network or bayesian_network")
     parser.add_argument("--threshold", type=float, help="the least probability to keep")
     parser.add_argument("--many", action="store_true", help="let an entity match several")
+    parser.add_argument("--subsumption", action="store_true", help="add narrower and broader")
     parser.add_argument("--start-from", metavar="FILE", help="a partial alignment to build on")
     parser.add_argument("--reference", metavar="FILE", help="an alignment to score against")
     parser.add_argument("--embeddings", nargs="?", const=True, default=False, metavar="MODEL")

@@ -1,7 +1,8 @@
-"""Fit the matcher's prior to OAEI's references: ``python -m benchmarks.tuning.matching_prior``.
+"""Fit the matcher's prior to known alignments: ``python -m benchmarks.tuning.matching_prior``.
 
-It prints the weights that ``workbench/matching/tuning.py`` holds. Anatomy has fifteen
-times the Conference pairs' correspondences, so its candidates count for less.
+It prints the weights that ``workbench/matching/tuning.py`` holds. Anatomy and the split ontologies
+have far more correspondences than the Conference pairs, so their candidates count for less.
+Candidates that a stern rule of ``CHOSEN`` touches are left out.
 """
 
 from collections.abc import Iterable
@@ -14,19 +15,37 @@ import pandas as pd
 import workbench as wb
 from benchmarks.harness import DATA
 from benchmarks.inputs.matching import Task
+from benchmarks.inputs.splits import Case, split
 from workbench.matching.matcher import Matcher
-from workbench.matching.tuning import FITTED
+from workbench.matching.tuning import CHOSEN, FITTED
 
 CONFERENCE = ("cmt", "conference", "confOf", "ekaw")
 PAIRS = tuple(f"{a}-{b}" for a, b in combinations(CONFERENCE, 2))
 ANATOMY = "anatomy"
 
-_ANATOMY_WEIGHT = 0.15
+SPLITS = {
+    "diseases": "obo/DO_infectious_disease_slim.obo.gz",
+    "units": "ontologies/crisp/uo.obo",
+    "pizza": "ontologies/crisp/pizza.owl",
+    "wine": "ontologies/crisp/wine.owl",
+    "dbpedia": "graphs/dbpedia-ontology/dbpedia_2016-10.owl.gz",
+}
+TASKS = (*PAIRS, ANATOMY, *SPLITS)
+
+_WEIGHTS = {ANATOMY: 0.15} | dict.fromkeys(SPLITS, 0.1)
+
+
+@cache
+def halves(name: str, seed: int = 0) -> Case:
+    return split(wb.load_ontology(DATA / SPLITS[name]), seed)
 
 
 @cache
 def task(name: str) -> Task:
     """Anatomy, or a Conference pair such as ``cmt-ekaw``."""
+    if name in SPLITS:
+        made = halves(name)
+        return made.source, made.target, made.reference
     if name == ANATOMY:
         paths = [f"anatomy/{file}.gz" for file in ("mouse.owl", "human.owl", "reference.rdf")]
     else:
@@ -49,13 +68,14 @@ def fit(names: Iterable[str]) -> dict[str, float]:
     from sklearn.linear_model import LogisticRegression
 
     table = pd.concat(map(evidence, names))
+    table = table[table[[measure for measure, w in CHOSEN.items() if w < -2]].sum(axis=1) == 0]
     measures = [measure for measure in FITTED if measure != "base"]
     model = LogisticRegression(C=3, solver="newton-cholesky").fit(
-        table[measures], table.true, np.where(table.task == ANATOMY, _ANATOMY_WEIGHT, 1)
+        table[measures], table.true, table.task.map(_WEIGHTS).fillna(1)
     )
     weights = np.r_[model.intercept_, model.coef_[0]].round(1).tolist()
     return dict(zip(["base", *measures], weights, strict=True))
 
 
 if __name__ == "__main__":
-    print(fit([*PAIRS, ANATOMY]))
+    print(fit(TASKS))

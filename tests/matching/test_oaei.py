@@ -3,12 +3,12 @@
 import pytest
 
 import workbench as wb
-from benchmarks.tuning.matching_prior import ANATOMY, PAIRS, fit, task
+from benchmarks.tuning.matching_prior import ANATOMY, PAIRS, TASKS, fit, task
 from tests.shared_data import shared
 from workbench.matching.tuning import FITTED
 
 
-@pytest.mark.parametrize(("names", "size", "least"), [(PAIRS, 102, 0.70), ([ANATOMY], 1516, 0.89)])
+@pytest.mark.parametrize(("names", "size", "least"), [(PAIRS, 102, 0.70), ([ANATOMY], 1516, 0.92)])
 def test_micro_f1(names, size, least):
     shared("matching")
     results = [(wb.match(*task(name)[:2]).pairs(), task(name)[2].pairs()) for name in names]
@@ -19,4 +19,4 @@ def test_micro_f1(names, size, least):
 
 def test_the_weights_are_those_that_the_evidence_gives():
     shared("matching")
-    assert fit([*PAIRS, ANATOMY]) == pytest.approx(FITTED, abs=0.15)
+    assert fit(TASKS) == pytest.approx(FITTED, abs=0.15)

@@ -53,3 +53,17 @@ def test_verdicts_go_and_return_with_the_partner(project):
     assert match_options(project)["answers"] == {}
     project.save(**{OTHER: partner})
     assert match_options(project)["answers"] == {(DOCTOR, CLINIC.C06): False}
+
+
+def test_a_pair_has_one_accepted_relation_and_narrower_rows_are_no_rivals(project):
+    review = MatchingReview(project)
+    review.decide(RIVALS.assign(relation="<"), "accepted")
+    assert review.rivals() == []
+    (remark,) = review.decide(RIVALS[:1], "accepted")
+    assert "Taken back" in remark
+    table = matched(project).table
+    own = table[table.source == DOCTOR].set_index("target")
+    assert own.relation.to_dict() == {CLINIC.C06: "=", CLINIC.C05: "<"}
+    assert set(own.status) == {"accepted"}
+    with pytest.raises(wb.WorkbenchError, match="only one relation"):
+        review.decide(RIVALS.assign(target=CLINIC.C01, relation=["<", ">"]), "accepted")

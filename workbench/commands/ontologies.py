@@ -53,6 +53,7 @@ def match(options: Namespace) -> None:
             ontology_in([options.source]),
             ontology_in([options.target]),
             one_to_one=not options.many,
+            subsumption=options.subsumption,
             seed=reported(wb.load_alignment(options.start_from)) if options.start_from else None,
             embeddings=options.embeddings,
             wordnet=options.wordnet,

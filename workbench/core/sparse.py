@@ -134,6 +134,13 @@ def column_counts(table: Matrix) -> Ints:
     return np.bincount(table.indices, minlength=table.shape[1])
 
 
+def greatest(table: Matrix) -> Floats:
+    """The greatest value in each row, or 0."""
+    cells, most = table.tocoo(), np.zeros(table.shape[0])
+    np.maximum.at(most, cells.row, cells.data)
+    return most
+
+
 def values_at(matrix: sparse.sparray, rows: Any, columns: Any) -> Numbers:
     """The value at each (row, column) pair."""
     if len(rows) == 0:

@@ -33,8 +33,10 @@ _SIGNS = {
     "https://w3id.org/sssom/superClassOf": ">",
 }
 Pair = tuple[str, str]
-Answers = Mapping[Pair, bool]
-"""A reviewer's verdicts on whether (source, target) are the same."""
+Claim = tuple[str, str, str]
+Answers = Mapping[Pair, bool] | Mapping[Claim, bool] | Mapping[Pair | Claim, bool]
+"""A reviewer's verdicts on whether (source, target) are the same, or (source, target, relation)."""
+RELATIONS = {"=": "the same as", "<": "narrower than", ">": "broader than"}
 
 ACCEPTED, REJECTED, UNREVIEWED = STATUSES = "accepted", "rejected", "unreviewed"
 
@@ -153,13 +155,22 @@ class Alignment(Result):
     def summary(self) -> str:
         accepted = int((self.records.status == ACCEPTED).sum())
         reviewed = f"; {accepted:,} accepted and {len(self.rejected):,} rejected in review"
-        count = counted(len(self), "correspondence")
+        count, relations = counted(len(self), "correspondence"), self.table.relation
+        if relations.isin(["<", ">"]).any():
+            words = {"=": "equal", "<": "narrower", ">": "broader"}
+            counts = {word: (relations == sign).sum() for sign, word in words.items()}
+            count += f" ({', '.join(f'{n:,} {word}' for word, n in counts.items() if n)})"
         return f"{count}{reviewed if accepted or len(self.rejected) else ''}."
 
 
 def pairs_of(table: pd.DataFrame) -> list[Pair]:
     """Each row's (source, target)."""
     return list(zip(table.source.tolist(), table.target.tolist(), strict=True))
+
+
+def claims_of(table: pd.DataFrame) -> list[Claim]:
+    """Each row's (source, target, relation)."""
+    return list(zip(*(table[name].tolist() for name in COLUMNS[:3]), strict=True))
 
 
 def rival_groups(pairs: Iterable[Pair]) -> list[list[Pair]]:

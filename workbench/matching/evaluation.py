@@ -8,6 +8,7 @@ import pandas as pd
 from workbench.core.arguments import checked
 from workbench.core.results import Result
 from workbench.core.statistics import calibration
+from workbench.core.words import counted
 from workbench.matching.alignment import UNREVIEWED, Alignment
 
 _KEY = ["source", "target", "relation"]
@@ -17,10 +18,12 @@ _BANDS = 5
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation(Result):
     """``table`` has a row for each correspondence of either, with its ``outcome``: correct, wrong
-    or missed. ``calibration`` sets probabilities against how often they came true."""
+    or missed. ``calibration`` sets probabilities against how often they came true.
+    ``unjudged`` counts the narrower and broader rows, if the reference has none to judge by."""
 
     table: pd.DataFrame
     calibration: pd.DataFrame
+    unjudged: int = 0
 
     def count(self, outcome: str) -> int:
         return int((self.table.outcome == outcome).sum())
@@ -43,7 +46,14 @@ class Evaluation(Result):
 
     @property
     def summary(self) -> str:
-        return f"Precision {self.precision:.3f}, recall {self.recall:.3f}, F1 {self.f1:.3f}."
+        scores = f"Precision {self.precision:.3f}, recall {self.recall:.3f}, F1 {self.f1:.3f}."
+        return f"{scores} {self.caveat}".rstrip()
+
+    @property
+    def caveat(self) -> str:
+        """What the scores leave out, if anything."""
+        rows = counted(self.unjudged, "narrower or broader row is", "narrower or broader rows are")
+        return f"{rows} not judged, since the reference has none." if self.unjudged else ""
 
 
 @checked
@@ -55,6 +65,9 @@ def evaluate_alignment(alignment: Alignment, reference: Alignment) -> Evaluation
     correspondence as correct, wrong or missed, and ``calibration`` says for each band of
     probability how many pairs were true; ``workbench.matching.plots.plot_calibration`` draws that.
 
+    A row is correct only with the reference's relation. A reference without narrower or broader
+    rows says nothing of yours, unless it calls the same two entities equal.
+
     >>> import workbench as wb
     >>> found = wb.Alignment([("urn:a", "urn:x"), ("urn:b", "urn:z")])
     >>> wb.evaluate_alignment(found, wb.Alignment([("urn:a", "urn:x")])).summary
@@ -65,13 +78,18 @@ def evaluate_alignment(alignment: Alignment, reference: Alignment) -> Evaluation
         (way.table.drop_duplicates(_KEY) for way in (reference, reference.reversed())),
         key=lambda way: way.source.isin(found.source).sum() + way.target.isin(found.target).sum(),
     )
+    unequal, total = found.relation.isin(["<", ">"]), len(found)
+    if not truth.relation.isin(["<", ">"]).any():
+        found = found[~unequal | _among(found.assign(relation="="), truth)]
+        unequal[:] = False
     missed = truth[~_among(truth, found)].assign(outcome="missed", probability=np.nan)
     judged = found.assign(outcome=np.where(_among(found, truth), "correct", "wrong"))
     weighed = getattr(alignment, "candidates", found)
+    weighed = pd.concat([weighed, found[unequal[found.index]]]).drop_duplicates(_KEY)
     weighed = weighed[weighed.status == UNREVIEWED]
     bands = calibration(_among(weighed, truth), weighed.probability, _BANDS)
     bands = bands.rename(columns={"predicted": "probability", "cases": "pairs"})
-    return Evaluation(pd.concat([judged, missed], ignore_index=True), bands)
+    return Evaluation(pd.concat([judged, missed], ignore_index=True), bands, total - len(found))
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The entities of one ontology that can be matched, and the texts that describe them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from workbench.core.errors import WorkbenchError
 from workbench.core.sparse import positions
 from workbench.core.words import pieces
+from workbench.matching.metadata import metadata, own_terms
 from workbench.matching.names.normalising import is_code
 from workbench.matching.tuning import Trust
 from workbench.ontology.entities import blank_mask, entities, literal_mask
@@ -30,13 +32,19 @@ from workbench.ontology.terms import (
 KINDS = ("class", "concept", "object property", "data property", "individual")
 CLASS, CONCEPT, OBJECT_PROPERTY, DATA_PROPERTY, INDIVIDUAL = range(len(KINDS))
 
-_DEFINITION = 0.0
+_DEFINITION, _BROAD, _NARROW = 0.0, -1.0, -2.0
+"""The roles of texts that are no names. That of a name is its trust."""
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _ROLES = [
     (re.compile(pattern), trust)
     for pattern, trust in (
         (r"(has|full|preferred|pref)?(label|name|title|term)|iao0000111", Trust.label),
-        (r".*((broad|narrow)synonym|hiddenlabel|acronym|abbreviation)", Trust.loose),
+        (r".*broad(er)?synonyms?", _BROAD),
+        (r".*narrow(er)?synonyms?", _NARROW),
+        (r".*exactsynonyms?", Trust.exact),
+        (r".*relatedsynonyms?", Trust.related),
+        (r".*(hiddenlabel|acronym|abbreviation)", Trust.loose),
         (r".*(synonyms?|alias|alt(ernat(iv)?e)?(label|name|term))", Trust.synonym),
         (r"fullsyn|iao0000118", Trust.synonym),
         (r".*(definition|description|comment|scopenote|abstract)|iao0000115", _DEFINITION),
@@ -56,13 +64,20 @@ class Name(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Inventory:
-    """Entities are known by their position in the ascending term ``ids``."""
+    """Entities are known by their position in the ascending term ``ids``.
+
+    ``broader`` and ``narrower`` hold the synonyms that mean more, or less, than their entity.
+    An ``untyped`` property may link individuals or have values, for all that the ontology says.
+    """
 
     onto: Ontology
     ids: Ids
     kinds: NDArray[np.int8]
     names: list[Name]
     definitions: list[tuple[int, str]]
+    broader: list[tuple[int, str]]
+    narrower: list[tuple[int, str]]
+    untyped: NDArray[np.bool_]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -107,8 +122,9 @@ class Inventory:
 
     @cached_property
     def groups(self) -> NDArray[np.int8]:
-        """Entities can match when their groups are equal; a class can match a SKOS concept."""
-        return np.where(self.kinds == CONCEPT, CLASS, self.kinds).astype(np.int8)
+        """Classes and SKOS concepts are one group, and so are all properties."""
+        group = np.array([CLASS, CLASS, OBJECT_PROPERTY, OBJECT_PROPERTY, INDIVIDUAL], np.int8)
+        return group[self.kinds]
 
 
 Sides = tuple[Inventory, Inventory]
@@ -131,17 +147,31 @@ def inventory(onto: Ontology) -> Inventory:
     kind_of[found.individuals] = INDIVIDUAL
     kind_of[found.data_properties] = DATA_PROPERTY
     kind_of[found.object_properties] = OBJECT_PROPERTY
-    kind_of[_concepts(onto)] = CONCEPT
+    kind_of[concepts := _concepts(onto)] = CONCEPT
     kind_of[carriers] = -1
     kind_of[found.classes] = CLASS
-    kind_of[_left_out(onto)] = -1
+    plain = np.intersect1d(found.annotation_properties, _typed(onto, RDF.Property))
+    plain = np.setdiff1d(plain, _typed(onto, OWL.AnnotationProperty))
+    own = own_terms(
+        onto, np.union1d(np.flatnonzero((kind_of >= 0) & (kind_of < INDIVIDUAL)), plain)
+    )
+    kind_of[plain[own[plain]]] = OBJECT_PROPERTY
+    kind_of[_left_out(onto) | metadata(onto, concepts, own)] = -1
     ids = np.flatnonzero(kind_of >= 0).astype(np.int32)
     owners = positions(ids, np.array([owner for owner, _, _ in texts], np.int32)).tolist()
     owned = [(at, *text[1:]) for at, text in zip(owners, texts, strict=True) if at >= 0]
+    roles = Counter(role for _, _, role in owned)
+    scoped = roles[_BROAD] + roles[_NARROW] + roles[Trust.exact]
+    unscoped = roles[Trust.related] >= Trust.unscoped * (scoped + 1)
     names = [
-        Name(place, lexical(text), trust, language=language_of(text).partition("-")[0].lower())
+        Name(
+            place,
+            lexical(text),
+            _trusted(lexical(text), trust, unscoped),
+            language=language_of(text).partition("-")[0].lower(),
+        )
         for place, text, trust in owned
-        if trust != _DEFINITION
+        if trust > 0
     ]
     labelled = {name.entity for name in names if name.trust == Trust.label}
     valued = set(onto.s[literal_mask(onto)[onto.o]].tolist())
@@ -152,8 +182,25 @@ def inventory(onto: Ontology) -> Inventory:
             names.append(Name(place, name, Trust.synonym if place in labelled else Trust.label))
         elif not record and place not in labelled:
             names.append(Name(place, name, Trust.loose))
-    definitions = [(place, lexical(text)) for place, text, trust in owned if trust == _DEFINITION]
-    return Inventory(onto, ids, kind_of[ids], names, definitions)
+    definitions, broader, narrower = (
+        [(place, lexical(text)) for place, text, role in owned if role == wanted]
+        for wanted in (_DEFINITION, _BROAD, _NARROW)
+    )
+    typed = np.r_[_typed(onto, OWL.ObjectProperty, OWL.DatatypeProperty), onto.pairs(RDFS.range)[0]]
+    untyped = np.isin(ids, np.setdiff1d(_typed(onto, RDF.Property), typed))
+    untyped &= ~np.isin(ids, onto.p) | np.isin(ids, plain)
+    return Inventory(onto, ids, kind_of[ids], names, definitions, broader, narrower, untyped)
+
+
+def _trusted(text: str, role: float, unscoped: bool) -> float:
+    """A synonym that is one word in capitals is an abbreviation, whatever it is filed as."""
+    trust = Trust.synonym if unscoped and role == Trust.related else role
+    return min(trust, Trust.loose) if trust < 1 and text.isupper() and text.isalnum() else trust
+
+
+def _typed(onto: Ontology, *kinds: str) -> Ids:
+    members, types = onto.pairs(RDF.type)
+    return members[np.isin(types, onto.ids(kinds))]
 
 
 def _texts(onto: Ontology) -> tuple[list[tuple[int, str, float]], list[int]]:
@@ -192,16 +239,15 @@ def _trust(onto: Ontology, predicate: str) -> float | None:
 
 def _concepts(onto: Ontology) -> Ids:
     """Terms typed as SKOS concepts or placed in a SKOS hierarchy."""
-    members, types = onto.pairs(RDF.type)
-    kinds = onto.ids([SKOS.Concept, *onto.subjects(RDFS.subClassOf, SKOS.Concept)])
+    typed = _typed(onto, SKOS.Concept, *onto.subjects(RDFS.subClassOf, SKOS.Concept))
     linked = [end for link in (SKOS.broader, SKOS.narrower) for end in onto.pairs(link)]
     placed = onto.pairs(SKOS.topConceptOf)[0], onto.pairs(SKOS.hasTopConcept)[1]
-    return np.concatenate([members[np.isin(types, kinds)], *linked, *placed])
+    return np.concatenate([typed, *linked, *placed])
 
 
 def _left_out(onto: Ontology) -> NDArray[np.bool_]:
     """Blank nodes, retired terms, and the vocabularies in which thesauri are written."""
-    languages = (str(SKOS), str(_SKOS_XL), "http://www.geneontology.org/formats/oboInOwl#")
+    languages = (str(SKOS), str(_SKOS_XL), _OBO)
     out = np.fromiter((term.startswith(languages) for term in onto.terms), bool, len(onto.terms))
     for term, _, value in onto.triples(p=OWL.deprecated):
         out[onto.id(term)] |= lexical(value) in ("true", "1")

@@ -12,16 +12,18 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.arguments import Whole, checked
-from workbench.core.errors import Remedy, UnknownName, WorkbenchError, listing
+from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Ints, Mask
 from workbench.matching.alignment import (
-    ACCEPTED,
+    COLUMNS,
     REJECTED,
     UNREVIEWED,
     Alignment,
     Answers,
+    Claim,
     Pair,
+    claims_of,
     pairs_of,
     rival_groups,
     with_provenance,
@@ -30,10 +32,12 @@ from workbench.matching.evidence.candidates import Candidates
 from workbench.matching.evidence.embeddings import embed_labels
 from workbench.matching.inventory import KINDS, comparable, inventory
 from workbench.matching.names.synonyms import background_names, load_wordnet
+from workbench.matching.narrower.choice import Placer, coherence_of
 from workbench.matching.reasons import explain
 from workbench.matching.solvers.model import information, logistic
 from workbench.matching.solvers.solution import Settings, Solution, solve
 from workbench.matching.soundness import vet_rows
+from workbench.matching.verdicts import Verdicts, links, resolved
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.reasoning.full.changes import Vetting, objection
@@ -72,7 +76,7 @@ class Matcher:
         for kind in set(kinds) - set(KINDS):
             raise UnknownName("kind of entity", kind, KINDS)
         progress(0, "Listing entities")
-        self._coherent: set[Pair] = set()
+        self._coherent: set[Claim] = set()
         self.sides = inventory(source), inventory(target)
         dictionary = load_wordnet(wordnet) if wordnet else None
         borrowed = dictionary.names_for(self.sides[0]) if dictionary else []
@@ -93,44 +97,31 @@ class Matcher:
         method: str = Settings.method,
         threshold: float = Settings.threshold,
         one_to_one: bool = Settings.one_to_one,
+        subsumption: bool = Settings.subsumption,
         answers: Answers | None = None,
         seed: Alignment | None = None,
+        progress: Progress = silent,
     ) -> Matching:
         """Weigh the candidates and choose among them. Returns an alignment, as ``wb.match`` does.
 
-        ``method``, ``threshold``, ``one_to_one``, ``answers``, ``seed``: as in ``wb.match``.
+        ``method``, ``threshold``, ``one_to_one``, ``subsumption``, ``answers``, ``seed``,
+        ``progress``: as in ``wb.match``.
         """
-        settings = Settings(method, threshold, one_to_one)
-        answers = {self.resolve(*pair): same for pair, same in (answers or {}).items()}
-        if one_to_one:
-            self._refuse_rivals([pair for pair, same in answers.items() if same])
+        settings = Settings(method, threshold, one_to_one, subsumption)
+        progress(0.8, "Weighing the candidates")
         seed = self.oriented(Alignment() if seed is None else seed)
-        rows = seed.records[self._can_weigh(seed.records)]
-        certain = rows.status.map({ACCEPTED: 1.0, REJECTED: 0.0}).fillna(rows.probability)
-        given = dict(zip(pairs_of(rows), certain, strict=True)) | answers
-        left, right = (side.position for side in self.sides)
-        evidence = self.candidates.evidence({(left[a], right[b]): p for (a, b), p in given.items()})
-        return Matching(self, solve(self.sides, evidence, settings), settings, answers, seed)
+        verdicts = Verdicts(self.sides, answers or {}, seed, one_to_one)
+        evidence = self.candidates.evidence(verdicts.given)
+        solution = solve(self.sides, evidence, settings, progress=progress)
+        return Matching(self, solution, settings, verdicts, progress)
+
+    @cached_property
+    def _placer(self) -> Placer:
+        return Placer(self.candidates)
 
     def resolve(self, source: str, target: str) -> Pair:
         """Returns the IRIs of ``source`` and ``target``, each a label, a local name or an IRI."""
-        pair = self.sides[0].find(source), self.sides[1].find(target)
-        if not comparable(self.sides, *pair):
-            raise WorkbenchError(f"{source!r} and {target!r} are different kinds of entity.")
-        return pair
-
-    def _refuse_rivals(self, accepted: list[Pair]) -> None:
-        source, target = (side.onto for side in self.sides)
-        for pairs in rival_groups(accepted):
-            listed = listing(f"{label(source, a)} = {label(target, b)}" for a, b in pairs)
-            raise WorkbenchError(
-                f"The accepted pairs {listed} share an entity, which may have at most one match."
-            ).offering(Remedy("Allow several matches", "one_to_one", False))
-
-    def _can_weigh(self, rows: pd.DataFrame) -> Mask:
-        """Which rows claim that an entity of the source equals a like one of the target."""
-        known = np.array([comparable(self.sides, *pair) for pair in pairs_of(rows)], bool)
-        return known & (rows.relation == "=").to_numpy(bool)
+        return resolved(self.sides, source, target)[:2]
 
     def oriented(self, alignment: Alignment) -> Alignment:
         """Returns ``alignment`` with these ontologies' labels, turned to run from the source."""
@@ -164,42 +155,83 @@ class Matching(Alignment):
         matcher: Matcher,
         solution: Solution,
         settings: Settings,
-        answers: Answers,
-        seed: Alignment,
+        verdicts: Verdicts,
+        progress: Progress = silent,
     ) -> None:
-        self.matcher, self.settings, self.answers, self.seed = matcher, settings, answers, seed
-        self._solution = solution
-        solution = self._solution = self._coherent_part(solution)
-        rows = np.flatnonzero(solution.chosen | (solution.evidence.given == 0))
-        found = self._described(rows[np.argsort(-solution.probability[rows], kind="stable")])
-        found = found[solution.chosen[found.index] | (found.status == REJECTED)]
+        self.matcher, self.settings, self._verdicts = matcher, settings, verdicts
+        self.answers, self.seed = verdicts.answers, verdicts.seed
+        self.held_back: dict[Pair, str] = {}
+        self._solution, given = solution, solution.evidence.given.to_numpy()
+        found = self._described(self._likeliest(solution.chosen))
+        final = given[found.index] == 1
+        granted = pd.concat([found[final], verdicts.granted])
+        sound = self._sound(found[~final], granted, progress)
+        chosen = np.isin(np.arange(len(given)), [*found.index[final], *sound.index])
+        self._solution = replace(solution, chosen=chosen)
+        found = self._described(self._likeliest(chosen | (given == 0)))
+        found = found[chosen[found.index] | (found.status == REJECTED)]
+        if settings.subsumption:
+            progress(0.9, "Placing the classes that have no equal")
+            found = pd.concat([found, self._narrower(sound, granted, progress)])
         source, target = matcher.sides
         super().__init__(
-            pd.concat(
-                [with_provenance(found, seed), seed.records[~matcher._can_weigh(seed.records)]]
-            ),
+            pd.concat([with_provenance(found, self.seed), verdicts.stated]),
             source_ontology=source.onto.iri or "",
             target_ontology=target.onto.iri or "",
-            metadata=seed.metadata,
+            metadata=self.seed.metadata,
         )
 
-    def _coherent_part(self, solution: Solution) -> Solution:
-        """Without the chosen pairs that the full reasoner refuses, which ``held_back`` lists."""
-        self.held_back: dict[Pair, str] = {}
-        rows = np.flatnonzero(solution.chosen)
-        found = self._described(rows[np.argsort(-solution.probability[rows], kind="stable")])
-        if self.matcher._coherent.issuperset(pairs_of(found)):
-            return solution
-        final = solution.evidence.given.to_numpy()[found.index] == 1
+    def _likeliest(self, among: Mask) -> Ints:
+        rows = np.flatnonzero(among)
+        return rows[np.argsort(-self._solution.probability[rows], kind="stable")]
+
+    def _narrower(
+        self, equal: pd.DataFrame, granted: pd.DataFrame, progress: Progress
+    ) -> pd.DataFrame:
+        """The narrower and broader rows that go with these."""
+        sides = self.matcher.sides
+        held, denied = (
+            links(sides, rows) for rows in (pd.concat([equal, granted]), self._verdicts.stated)
+        )
+        new = self.matcher._placer.propose(held, denied, self.settings.threshold)
+        rows = self._named(new.i.to_numpy(), new.j.to_numpy()).assign(
+            status=UNREVIEWED,
+            **{name: new[name].to_numpy() for name in ("relation", "probability", "reasons")},
+        )
+        return self._sound(rows, granted, progress, equal)
+
+    def _sound(
+        self,
+        rows: pd.DataFrame,
+        granted: pd.DataFrame,
+        progress: Progress,
+        vetted: pd.DataFrame | None = None,
+    ) -> pd.DataFrame:
+        """Without the rows that the full reasoner refuses, which ``held_back`` lists.
+
+        Rows that come after others were ``vetted`` give way to those, and if time runs short.
+        """
+        base = pd.concat([granted, vetted])
+        if rows.empty or self.matcher._coherent.issuperset(claims_of(base) + claims_of(rows)):
+            return rows
         source, target = (side.onto for side in self.matcher.sides)
-        vetting = vet_rows(source, target, free := found[~final], found[final])
-        pairs, chosen = pairs_of(free), solution.chosen.copy()
-        self.held_back = {pairs[place]: objection(why) for place, why in vetting.held.items()}
-        chosen[free.index[list(vetting.held)]] = False
-        Vetting(doubt=vetting.doubt).warn()
-        if not final.any():
-            self.matcher._coherent = set(pairs) - self.held_back.keys()
-        return replace(solution, chosen=chosen)
+        vetting = vet_rows(source, target, rows, base, progress, strict=vetted is not None)
+        pairs = pairs_of(rows)
+        self.held_back |= {pairs[place]: objection(why) for place, why in vetting.held.items()}
+        Vetting(doubt=vetting.doubt).warn(5)
+        rows = rows.drop(rows.index[list(vetting.held)])
+        if granted.empty and not vetting.doubt:
+            self.matcher._coherent = {*claims_of(base), *claims_of(rows)}
+        return rows
+
+    @property
+    def summary(self) -> str:
+        if not (unproven := self._solution.unproven):
+            return super().summary
+        return (
+            f"{super().summary} The search stopped at its time limit, so among {unproven:,} linked "
+            "candidates a better choice may exist."
+        )
 
     @cached_property
     def fingerprint(self) -> str:
@@ -236,21 +268,24 @@ class Matching(Alignment):
         return rows.drop_duplicates(["source", "target", "relation"], ignore_index=True)
 
     @checked
-    def answer(self, source: str, target: str, same: bool) -> Matching:
+    def answer(self, source: str, target: str, same: bool, relation: str = "=") -> Matching:
         """Returns a new alignment, in which a reviewer's verdict has updated every probability.
 
         ``source``, ``target``: an entity of each ontology, by label, local name or IRI.
-        ``same``: whether they mean the same.
+        ``same``: whether they mean the same, or stand in that ``relation``: "<" if the source is
+        the narrower, or ">". A yes takes back an earlier yes to another relation of the pair.
         """
-        answers = {**self.answers, self.matcher.resolve(source, target): same}
+        answers = self._verdicts.followed_by(source, target, relation, same)
         return self.matcher.align(**vars(self.settings), answers=answers, seed=self.seed)
 
     @cached_property
     def conflicts(self) -> list[list[Pair]]:
         """Sets of accepted or seeded pairs that together break a disjointness axiom."""
-        coherence, given = self._solution.coherence, self._solution.evidence.given.to_numpy() == 1
-        sets = coherence.conflicts(given, coherence.emptied(np.zeros_like(given)))
-        return [pairs_of(self._described(rows)) for rows in sets]
+        equal = self._described(np.flatnonzero(self._solution.evidence.given == 1))
+        final = links(self.matcher.sides, pd.concat([equal, self._verdicts.granted]))
+        coherence, every = coherence_of(self.matcher.sides, final), np.ones(len(final), bool)
+        sets = coherence.conflicts(every, coherence.emptied(~every))
+        return [pairs_of(final.iloc[rows]) for rows in sets]
 
     @cached_property
     def rivals(self) -> list[list[Pair]]:
@@ -258,27 +293,25 @@ class Matching(Alignment):
         equal = self.table[self.table.relation == "="]
         return rival_groups(pairs_of(equal)) if self.settings.one_to_one else []
 
-    def _described(self, rows: Ints) -> pd.DataFrame:
-        solution, (source, target) = self._solution, self.matcher.sides
-        i, j = solution.evidence.i.to_numpy()[rows], solution.evidence.j.to_numpy()[rows]
-        statuses = dict(zip(pairs_of(self.seed.records), self.seed.records.status, strict=True))
-        statuses |= {pair: ACCEPTED if same else REJECTED for pair, same in self.answers.items()}
-        pairs = zip(source.iris[i], target.iris[j], strict=True)
+    def _named(self, i: Ints, j: Ints) -> pd.DataFrame:
+        source, target = self.matcher.sides
         kinds = np.where(source.kinds[i] == target.kinds[j], np.array(KINDS)[source.kinds[i]], "")
-        columns = {
-            "source": source.iris[i],
-            "target": target.iris[j],
-            "relation": "=",
-            "probability": solution.probability[rows],
-            "status": [statuses.get(pair, UNREVIEWED) for pair in pairs],
-            "kind": kinds,
-            "source_label": source.labels[i],
-            "target_label": target.labels[j],
-            "reasons": explain(self.matcher.candidates, solution, rows),
-            "prior": logistic(solution.model.log_odds[rows]),
-            "chosen": solution.chosen[rows],
-        }
-        return pd.DataFrame(columns, index=rows)
+        ends = {"source": source.iris[i], "target": target.iris[j], "kind": kinds}
+        return pd.DataFrame(ends).assign(
+            source_label=source.labels[i], target_label=target.labels[j]
+        )
+
+    def _described(self, rows: Ints) -> pd.DataFrame:
+        solution, statuses = self._solution, self._verdicts.statuses
+        named = self._named(*(solution.evidence[end].to_numpy()[rows] for end in "ij"))
+        return named.assign(
+            relation="=",
+            probability=solution.probability[rows],
+            status=[statuses.get(pair, UNREVIEWED) for pair in pairs_of(named)],
+            reasons=explain(self.matcher.candidates, solution, rows),
+            prior=logistic(solution.model.log_odds[rows]),
+            chosen=solution.chosen[rows],
+        ).set_axis(rows)[[*COLUMNS, "prior", "chosen"]]
 
 
 @checked
@@ -289,6 +322,7 @@ def match(
     method: str = Settings.method,
     threshold: float = Settings.threshold,
     one_to_one: bool = Settings.one_to_one,
+    subsumption: bool = Settings.subsumption,
     answers: Answers | None = None,
     seed: Alignment | None = None,
     kinds: Collection[str] = KINDS,
@@ -303,7 +337,10 @@ def match(
     ``method``: "markov_logic", "markov_network" or "bayesian_network".
     ``threshold``: between 0 and 1. Higher gives fewer, surer matches.
     ``one_to_one``: False lets an entity have several matches, and lets ``answers`` accept several.
-    ``answers``: a reviewer's final verdicts, as {(source name, target name): True or False}.
+    ``subsumption``: also give each class without an equal its nearest broader class on the other
+    side, in rows whose relation is "<" (the source is the narrower) or ">".
+    ``answers``: a reviewer's final verdicts, as {(source name, target name): True or False}. A
+    third member, "<" or ">", makes it a verdict on that relation.
     ``seed``: a partial alignment to start from, in either direction.
     ``kinds``: any of "class", "concept", "object property", "data property" and "individual".
     ``embeddings``: also compare names by a language model. True downloads the default one; or
@@ -323,7 +360,7 @@ def match(
     >>> found.equivalents()["http://example.org/hospital#hasAge"]
     'http://example.org/clinic#age'
     """
-    settings = Settings(method, threshold, one_to_one)  # A slip shows before the long search.
+    settings = Settings(method, threshold, one_to_one, subsumption)  # A slip shows at once.
     matcher = Matcher(
         source,
         target,
@@ -333,5 +370,4 @@ def match(
         background=background,
         progress=progress,
     )
-    progress(0.8, "Weighing the candidates")
-    return matcher.align(**vars(settings), answers=answers, seed=seed)
+    return matcher.align(**vars(settings), answers=answers, seed=seed, progress=progress)

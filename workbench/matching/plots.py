@@ -13,7 +13,7 @@ from workbench.core.arguments import checked
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.score_curves import plot_calibration
 from workbench.drawing.shapes import GraphEdge, GraphNode, Tone, percent, size
-from workbench.matching.alignment import ACCEPTED, Alignment, Pair, pairs_of
+from workbench.matching.alignment import ACCEPTED, RELATIONS, Alignment, Pair, pairs_of
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import INDIVIDUAL, Inventory, inventory
 from workbench.ontology.store import Ontology
@@ -37,6 +37,8 @@ def draw_alignment(
     containing: str = "",
 ) -> Drawing:
     """Two hierarchies side by side, joined by their correspondences.
+
+    A line joins equals, and an arrow runs from a narrower class to a broader one.
 
     ``source``, ``target``: the two ontologies.
     ``table``: an alignment between them, or some rows of its table.
@@ -63,7 +65,7 @@ def draw_alignment(
     pairs = [focus] if focus else pairs_of(wanted.head(_MOST_ROWS))
     shown = _shown(left, right, pairs, whole=not (focus or containing))
     drawn = table[table.source.isin(left.iris[shown[0]]) & table.target.isin(right.iris[shown[1]])]
-    links = [(left.position[a], right.position[b]) for a, b in pairs_of(drawn)]
+    links = [(left.position[a], right.position[b]) for a, b in pairs_of(drawn)[::-1]]
     first = _outline(left, shown[0], [], [])
     second = _outline(right, shown[1], [link[::-1] for link in links], first)
     first = _outline(left, shown[0], links, second)
@@ -71,7 +73,7 @@ def draw_alignment(
     for end, (name, side, outline) in enumerate(
         (("source", left, first), ("target", right, second))
     ):
-        tones: dict[str, Tone] = dict.fromkeys(table[name], "plain")
+        tones: dict[str, Tone] = dict.fromkeys(table[name][table.relation == "="], "plain")
         if focus:
             tones[focus[end]] = "selected"
         edges = (node.position[0] + size(node)[0] / 2 for node in nodes if node.position)
@@ -100,15 +102,19 @@ def _column(
 
 
 def _link(row: Any) -> GraphEdge:
-    accepted = row.status == ACCEPTED
+    """An arrow runs from the narrower to the broader."""
+    accepted, unequal = row.status == ACCEPTED, row.relation in ("<", ">")
+    ends = [f"source:{row.source}", f"target:{row.target}"]
+    start, end = ends[::-1] if row.relation == ">" else ends
+    claim = f"{row.source_label} {RELATIONS.get(row.relation, row.relation)} {row.target_label}"
     return GraphEdge(
-        f"source:{row.source}",
-        f"target:{row.target}",
-        tone="selected" if accepted else "plain",
-        width=0.5 + 2 * row.probability,
-        arrow=False,
+        start,
+        end,
+        tone="selected" if accepted else "muted" if unequal else "plain",
+        width=0.5 + (1 if unequal else 2) * row.probability,
+        arrow=unequal,
         label="✓" if accepted else "",
-        tooltip=f"{percent(row.probability)}\n{row.reasons}",
+        tooltip=f"{claim}: {percent(row.probability)}\n{row.reasons}",
     )
 
 

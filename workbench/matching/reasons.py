@@ -17,6 +17,16 @@ _CONTENT = {
     "instances": (0.3, "Their instances overlap by {:.0%}."),
     "sole_kind": (0.9, "The longer name covers the only such thing in its ontology."),
     "unmatched_ends": (0.7, "Against: their domains or ranges do not correspond."),
+    "lone_synonym": (0.5, "Against: one synonym is all that they have in common."),
+    "lone_guess": (0.5, "Against: one word that is only alike may be another word."),
+    "ambiguous": (0.5, "Against: another entity has that name too."),
+    "one_language": (0.5, "Against: the names agree in one language only, or across languages."),
+    "opposed": (0.5, "Against: a word of one name excludes a word of the other."),
+    "one_of_several": (0.5, "Against: one name adds a word that tells its class from another."),
+    "marked": (0.5, "Against: one name adds a word that elsewhere makes a narrower class."),
+    "divided": (0.5, "Against: one has a trait that only some kinds of the other have."),
+    "scoped": (0.5, "Against: a synonym or a mapping says that one is the broader."),
+    "escaped": (0.5, "Against: the matches of the kinds of one are no kinds of the other."),
     "apart": (0.5, "Against: they lie in different branches."),
 }
 _LINKS = {

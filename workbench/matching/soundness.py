@@ -4,12 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from workbench.core.progress import Progress, silent
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, is_built_in, literal
 from workbench.reasoning.full.changes import Vetting, vet
+from workbench.reasoning.full.process import Clock
 from workbench.reasoning.full.theory import theory_of
 
 _AXIOMS: dict[str, tuple[Any, Any]] = {
@@ -46,11 +48,17 @@ def with_kinds(source: Ontology, target: Ontology, rows: pd.DataFrame) -> pd.Dat
 
 
 def vet_rows(
-    source: Ontology, target: Ontology, rows: pd.DataFrame, granted: pd.DataFrame | None = None
+    source: Ontology,
+    target: Ontology,
+    rows: pd.DataFrame,
+    granted: pd.DataFrame | None = None,
+    progress: Progress = silent,
+    strict: bool = False,
 ) -> Vetting:
     """The ``rows`` that would empty a class or bring a contradiction, by their place.
 
     Of those that clash, the last gives way. The ``granted`` rows count as part of the ontologies.
+    If time runs out while harmful rows are still being found, ``strict`` holds back all.
     """
     base = theory_of(source) + theory_of(target)
     if granted is not None:
@@ -59,7 +67,8 @@ def vet_rows(
         base,
         [axioms_of(row) for row in rows.itertuples()],
         lambda: _names(source, target),
-        strict=False,
+        Clock(progress=lambda _, step: progress(0.9, step)),
+        strict=strict,
     )
 
 

@@ -1,32 +1,104 @@
 """Every number that was tuned to make the matcher score well, and what it means.
 
-Only ``FITTED`` comes from a fit. Unless a class says otherwise, the others were chosen by trying
-round values on OAEI's Anatomy track and six Conference pairs, so they flatter those pairs a little.
-``python -m benchmarks matching`` shows what a change does.
+Only ``FITTED`` and ``PLACING`` come from a fit. Unless a class says otherwise, the others were
+chosen by trying round values on OAEI's Anatomy track, six Conference pairs and five split
+ontologies, so they flatter those a little. ``python -m benchmarks matching`` shows a change.
 """
 
 FITTED = {
-    "base": -3.5,
-    "likeness": 3.6,
-    "complete": 2.0,
-    "sole_kind": 2.1,
-    "outranked": -5.4,
-    "outranked_twice": -4.0,
-    "unmatched_ends": -2.4,
-    "apart": -1.9,
+    "base": -3.2,
+    "likeness": 2.5,  # The best of the likeness of names, definitions, values and instances.
+    "labels": 1.2,  # The likeness of the preferred names.
+    "complete": 1.8,  # Every word of either name has a good counterpart.
+    "opposed": -1.2,  # A word of one name excludes a word of the other.
+    "ambiguous": -0.8,  # The name is a synonym, and another entity has it too.
+    "sole_kind": 1.8,  # The longer name covers every such thing in its ontology.
+    "lead": 1.3,  # How far names that are not complete are ahead of any rival.
+    "outranked": -1.8,  # How far the best rival is ahead,
+    "outranked_twice": -3.4,  # and the best one of the other entity.
+    "beaten": -1.9,  # A rival that is ahead has no better rival itself.
+    "unmatched_ends": -2.6,  # Domains and ranges do not correspond.
+    "together": 1.0,  # The share of the matched classes above either that are above both.
+    "escaped": -1.5,  # The matches of one's kinds are no kinds of the other.
+    "apart": -1.7,  # Both lie under matched classes, but under none together.
 }
 """What each measure adds to a candidate's prior log-odds: a logistic regression on OAEI's
-references, which ``benchmarks/tuning/matching_prior.py`` repeats."""
+references and on split ontologies, which ``benchmarks/tuning/matching_prior.py`` repeats."""
 
-CHOSEN = {"identifiers": 5.0, "content": 2.5, "instances": 1.0}
-"""The same, set by judgement, since those references hold too little of this evidence to fit."""
+CHOSEN = {
+    "identifiers": 5.0,
+    "content": 2.5,
+    "instances": 1.5,
+    "lone_synonym": -1.0,  # One word, not stated to be exact, is all that they share.
+    "lone_guess": -1.0,  # Names of one word that are only alike: "radian", "radiance".
+    "strangers": -2.0,  # Names that are not complete, in ontologies that share next to nothing.
+    "one_language": -1.5,  # Bits of the number of shared languages, where only one agrees.
+    "one_of_several": -5.0,  # One name adds a modifier that tells its class from another.
+    "marked": -5.0,  # One name adds a modifier that is known to narrow.
+    "divided": -4.0,  # One entity has a trait by which the other's children are told apart.
+    "scoped": -4.0,  # The ontologies say that one is the broader.
+}
+"""The same, set by judgement, since those references hold too little of this evidence to fit. The
+last four are stern because a kind that is called equal to its family makes false axioms."""
+
+PLACING = {
+    "base": (-3.32, -2.21),
+    "inherited": (1.77, 0.42),  # It is the match of the nearest matched class above.
+    "entailed": (-0.42, 2.6),  # It is that, or above it.
+    "elsewhere": (-1.45, -1.38),  # It is neither above that match nor below it.
+    "is_named": (-0.94, -0.33),  # Its name is the narrower one less some modifiers;
+    "named": (1.89, 1.59),  # how much of that name it is;
+    "named_above": (-1.16, 0.64),  # it is above such a class.
+    "lookalike": (2.38, 2.73),  # How near their names are.
+    "lookalikes_parent": (
+        0.0,
+        0.0,
+    ),  # The share of the classes with near names that are its children,
+    "lookalikes_under": (-1.04, 2.29),  # and that lie under it. Likewise:
+    "heads_parent": (2.7, 0.53),  # the classes with the same head word;
+    "heads_under": (1.08, 2.27),
+    "siblings_parent": (5.27, 0.54),  # the matches of the narrower one's siblings;
+    "siblings_under": (-0.96, 4.06),
+    "parts_parent": (3.55, 0.03),  # the classes related to the same things.
+    "parts_under": (2.78, 5.6),
+    "within": (0.25, 1.12),  # Between the two networks: P(broader | narrower),
+    "covers": (1.48, 1.2),  # P(narrower | broader),
+    "kinds_within": (3.7, 1.93),  # and the first from the matched kinds alone,
+    "has_kinds": (-0.97, -0.87),  # if there are any.
+    "leaf": (0.45, -1.31),  # It has no kinds.
+    "size": (-0.59, -0.37),  # The logarithm of their number,
+    "share": (0.04, 2.46),  # their share of the ontology,
+    "children": (0.74, 0.17),  # and the logarithm of its children.
+    "taken": (-0.57, -0.66),  # It has an equal.
+}
+"""What each measure of a class adds to the log-odds that it is the nearest one above a class of
+the other side, and that it is above it at all, as ``benchmarks/tuning/matching_places.py`` fits."""
+
+
+class Placing:
+    """The choice of a broader class."""
+
+    caution, stated, surest = 0.5, 6.0, 0.99
+    """What being true is worth beside being nearest; the log-odds that an ontology's own word
+    adds; and the most that is claimed, since 1 would make a verdict of it in a seed."""
+    gap = 0.5
+    """What it is worth that a class fills a gap, and so says what no equality already entails."""
+    named = 0.7
+    """How far a name alone shows that a class is within the other ontology's subject."""
+    own_evidence = 0.15
+    """Without so many votes, a place that a class has by its parent's row is not repeated."""
+    vague_share, vague_size = 0.5, 20
+    """A class that holds more than both says too little to be proposed."""
 
 
 class Trust:
     """How far a name is trusted to mean its entity and nothing else, from 0 to 1."""
 
-    label, synonym, loose = 1.0, 0.9, 0.75
-    """Loose names are abbreviations, serial numbers, and broader or narrower synonyms."""
+    label, exact, synonym, loose, related = 1.0, 0.95, 0.9, 0.75, 0.5
+    """An exact synonym is stated to be so. Abbreviations, hidden labels and codes are loose."""
+    unscoped = 20
+    """OBO calls a synonym related if no scope is given. An ontology with so many of those, and
+    hardly any of another scope, does not use scopes, and they count as plain synonyms."""
     other_language = 0.6
     """The factor on a likeness across languages, where the entities share a language."""
 
@@ -42,6 +114,8 @@ class WordLikeness:
     word passes the stem. The other two are in letters."""
     swapped_in_synonyms, swapped_across = 0.95, 0.75
     """What many swaps approach: within one entity's names, and between the two ontologies."""
+    agreed = 0.5
+    """Against a swap across: this times the root of the words' uses in names of both sides."""
     wordnet, later_sense, senses = 0.8, 0.1, 2
     """The likeness in a word's first sense, the loss for a later one, and how many count."""
 
@@ -53,8 +127,12 @@ class NameLikeness:
     """The credit for a word that the other name lacks, but that its parent or whole supplies."""
     other_number = 0.6
     """The factor on names that each have a number or a letter of their own."""
-    sure_lone_word = 0.8
-    """A name of one word that is less alike than this counts as half complete."""
+    opposite = 0.5
+    """How firmly a modifier must be known to rule out a match: as by one pair of siblings."""
+    bare_code = 0.5
+    """The factor on names that share only letters and numbers, unless they are equal labels."""
+    sure, sure_lone_word = 0.72, 0.9
+    """Names that are less alike do not count as complete; the second is for names of one word."""
 
 
 class Content:
@@ -73,6 +151,8 @@ class Standing:
 
     content, shared_names, accepted = 0.5, 0.2, 3
     """For equal content, for many names in common, and for a reviewer's yes."""
+    clear_lead = 0.5
+    """A greater lead over every rival counts for no more."""
     close = 0.2
     """A pair that trails its best rival by less can still be the only one of its kind."""
 
@@ -82,6 +162,8 @@ class Anchors:
 
     least, clear, settled = 0.4, 0.75, 0.85
     """The likeness at which a pair is an anchor, pairs up facts, and counts as matched."""
+    common_subject = 0.1
+    """The share of matched entities from which two ontologies surely share a subject."""
     inherited_end, unknown_end = 0.4, 0.5
     """The agreement of domains or ranges that match only through a parent, or cannot be judged."""
 
@@ -107,5 +189,10 @@ class Search:
     """The nearest labels that are kept, and the candidates of one entity from all sources."""
     namesakes, near_namesakes, rare_feature, neighbours = 2_500, 25, 900, 6
     """The most pairs that may meet through one name, a name less a word, a feature, or a link."""
+    lookalikes, places, contained = (8, 0.2), 3, 20_000
+    """For a class without an equal: the nearest names that vote on its place and their least
+    cosine, the places that each vote yields, and the most names that may meet through a word."""
+    depth = 30
+    """The classes above a group of voters that are counted."""
     background_namesakes = 3
     """A name that more entities of a background ontology bear lends no synonyms."""

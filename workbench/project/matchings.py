@@ -2,20 +2,24 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from workbench.core.errors import WorkbenchError, listing
 from workbench.matching.alignment import (
     ACCEPTED,
     REJECTED,
+    RELATIONS,
     Alignment,
-    Answers,
+    Claim,
     Pair,
+    claims_of,
     pairs_of,
     rival_groups,
 )
-from workbench.matching.inventory import KINDS, comparable, inventory
+from workbench.matching.inventory import KINDS, inventory
 from workbench.matching.solvers.solution import Settings
+from workbench.matching.verdicts import can_hold
 from workbench.project.project import Project
 from workbench.project.reviews import Review, Row, Verdict
 
@@ -24,7 +28,8 @@ SEED, BACKGROUND = "seed_alignment", "background_ontology"
 
 
 class MatchingReview(Review):
-    """Under "at most one match", accepting a pair takes back the accepted pairs that rival it."""
+    """Accepting a pair takes back its other accepted relation, and under "at most one match" the
+    accepted equalities that rival it. An entity may be narrower than any number of others."""
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, "matching", ["source", "target", "relation"])
@@ -40,29 +45,34 @@ class MatchingReview(Review):
         return f"“{source}” {row.get('relation', '=')} “{target}”"
 
     def displaced(self, rows: pd.DataFrame) -> pd.DataFrame:
-        if not matching_settings(self.project)["one_to_one"]:
-            return rows[:0]
-        new, old = _equalities(rows), _equalities(self.rows("accepted"))
-        for pairs in rival_groups(pairs_of(new)):
-            titles = [self.title(row) for _, row in _with_pairs(new, pairs).iterrows()]
-            raise WorkbenchError(
-                f"{listing(titles)} cannot all be accepted, as each entity may have at most one "
-                "match. Accept one of them."
-            )
-        shared = old.source.isin(new.source) | old.target.isin(new.target)
-        return old[shared].drop(_with_pairs(old, pairs_of(new)).index)
+        rows, old = _related(rows), self.rows("accepted")
+        one_to_one, new = matching_settings(self.project)["one_to_one"], _equalities(rows)
+        for pairs in rival_groups(pairs_of(new)) if one_to_one else ():
+            self._refuse(_with_pairs(new, pairs), "each entity may have at most one match")
+        distinct = rows[rows.relation.isin(list(RELATIONS))].drop_duplicates(self.identity)
+        for pair in pairs_of(distinct[distinct.duplicated(["source", "target"])]):
+            self._refuse(_with_pairs(distinct, [pair]), "a pair has only one relation")
+        rival = old.source.isin(new.source) | old.target.isin(new.target)
+        rival &= (old.relation == "=") & one_to_one
+        restated = _with_pairs(old[old.relation.isin(list(RELATIONS))], pairs_of(distinct))
+        again = np.isin(self.keys(old), self.keys(rows))
+        return old[(rival | old.index.isin(restated.index)) & ~again]
+
+    def _refuse(self, rows: pd.DataFrame, reason: str) -> None:
+        titles = listing(self.title(row) for _, row in rows.iterrows())
+        raise WorkbenchError(f"{titles} cannot all be accepted, as {reason}. Accept one of them.")
 
     def rivals(self) -> list[pd.DataFrame]:
         """The groups of accepted pairs that break the setting "at most one match"."""
         if not matching_settings(self.project)["one_to_one"]:
             return []
-        same = [pair for pair, answer in _answers(self.project).items() if answer]
+        same = [key for key, yes in _answers(self.project).items() if yes and len(key) == 2]
         accepted = _equalities(self.rows("accepted"))
         return [_with_pairs(accepted, pairs) for pairs in rival_groups(same)]
 
 
 def matching_settings(project: Project) -> dict[str, Any]:
-    defaults = {**vars(Settings()), "kinds": list(KINDS)}
+    defaults = {**vars(Settings()), "subsumption": True, "kinds": list(KINDS)}
     stored = project.get(SETTINGS, {})
     return {name: stored.get(name, default) for name, default in defaults.items()}
 
@@ -76,16 +86,18 @@ def match_options(project: Project) -> dict[str, Any]:
     }
 
 
-def _answers(project: Project) -> Answers:
-    """The verdicts on whether entities that the two ontologies have are the same."""
+def _answers(project: Project) -> dict[Pair | Claim, bool]:
+    """The verdicts on entities that the two ontologies have. Of a pair's accepted relations,
+    which an older project may hold several of, the last counts."""
     sides = inventory(project.get("ontology")), inventory(project.get(OTHER))
     review = MatchingReview(project)
-    return {
-        pair: same
-        for same, rows in ((True, review.rows("accepted")), (False, review.rows("rejected")))
-        for pair in pairs_of(_equalities(rows))
-        if comparable(sides, *pair)
-    }
+    accepted, rejected = (
+        [claim for claim in claims_of(review.rows(verdict)) if can_hold(sides, claim)]
+        for verdict in ("accepted", "rejected")
+    )
+    last = {claim[:2]: claim for claim in accepted}
+    verdicts = dict.fromkeys(last.values(), True) | dict.fromkeys(rejected, False)
+    return {claim[:2] if claim[2] == "=" else claim: yes for claim, yes in verdicts.items()}
 
 
 def _seed(project: Project) -> Alignment | None:

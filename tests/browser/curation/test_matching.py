@@ -16,9 +16,9 @@ def add_pair(reviewer, source, target):
 def test_review_export_and_score_the_example(app):
     reviewer = Reviewer(app)
     page = app.open("matching", example="clinics")
-    reviewer.sees("15 correspondences")
+    reviewer.sees("18 correspondences (16 equal, 1 narrower, 1 broader).")
     app.link("GeneralPractitioner", "GP")
-    reviewer.sees("16 correspondences; 1 accepted")
+    reviewer.sees("1 broader); 1 accepted")
     reviewer.press("Review", "tab")
     reviewer.button("Reject").dblclick()
     reviewer.sees("1 accepted and 1 rejected")

@@ -84,7 +84,7 @@ def test_a_false_friend_loses_to_the_shared_language():
 
 
 def test_synonyms_behind_intermediate_nodes():
-    left = ':Car a owl:Class ; obo:hasRelatedSynonym :s . :s a obo:Synonym ; rdfs:label "auto" .'
+    left = ':Car a owl:Class ; obo:hasExactSynonym :s . :s a obo:Synonym ; rdfs:label "auto" .'
     assert matched(left, classes("Auto")) == {("Car", "Auto")}
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from workbench import limits
 from workbench.matching.solvers import markov_logic, networks
 from workbench.matching.solvers.model import Model
 
@@ -103,3 +104,20 @@ def test_an_answer_conditions_the_model(seed):
     rest_choices, rest_weights = worlds(rest)
     expected = weights @ choices[:, free] / weights.sum()
     assert rest_weights @ rest_choices / rest_weights.sum() == pytest.approx(expected)
+
+
+def test_out_of_time_the_choice_is_allowed_and_is_called_unproven(monkeypatch):
+    monkeypatch.setattr(limits, "MATCHING_SECONDS", 0)
+    model = model_of([1, 1.1, 1, 1, 1], exclusions=[(0, 1), (1, 2)])
+    search = markov_logic.Search()
+    chosen = search.most_probable(model, model.log_odds, [np.array([3, 4])])
+    assert (chosen.tolist(), search.unproven) == ([False, True, False, True, False], 5)
+
+
+def test_a_listener_can_stop_the_search():
+    def stop(share, step):
+        raise KeyboardInterrupt
+
+    model = model_of([1, 1.1, 1], exclusions=[(0, 1), (1, 2)])
+    with pytest.raises(KeyboardInterrupt):
+        markov_logic.Search(stop).most_probable(model, model.log_odds)

@@ -6,13 +6,24 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.progress import Progress, silent
-from workbench.core.sparse import Floats, Ints, Mask, best_of_each, best_rival, from_values, stacked
+from workbench.core.sparse import (
+    Floats,
+    Ints,
+    Mask,
+    best_of_each,
+    best_rival,
+    from_values,
+    stacked,
+    values_at,
+)
 from workbench.matching.evidence import content
 from workbench.matching.evidence.content import Channel
 from workbench.matching.evidence.position import Positions
 from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import CLASS, KINDS, Name, Sides
+from workbench.matching.names.kinds import Kinds
 from workbench.matching.names.lexicon import Thesaurus, learn_lexicon
+from workbench.matching.names.scopes import stated_narrower
 from workbench.matching.names.similarity import NameComparison
 from workbench.matching.names.word_bags import index_names
 from workbench.matching.tuning import Anchors, Content, Search, Standing
@@ -34,10 +45,14 @@ class Candidates:
         embeddings: Channel | None = None,
         progress: Progress = silent,
     ) -> None:
-        self.sides, self._wanted = sides, np.isin(sides[0].kinds, kinds)
+        self.sides, self.wanted = sides, np.isin(sides[0].kinds, kinds)
         progress(0.1, "Reading names")
         source, target, words = index_names(sides, borrowed)
-        self.names = NameComparison(source, target, learn_lexicon(source, target, words, thesaurus))
+        lexicon = learn_lexicon(source, target, words, thesaurus)
+        self.names = NameComparison(
+            source, target, lexicon, Kinds(source, target, words, lexicon.markers)
+        )
+        self.narrower = stated_narrower(source, target), stated_narrower(target, source)
         progress(0.4, "Finding candidates")
         self._channels = {
             "identifiers": content.identifiers(sides),
@@ -65,18 +80,22 @@ class Candidates:
         i, j = table.i.to_numpy(), table.j.to_numpy()
         table = table.assign(given=answers.reindex(table.index), instances=instances.compare(i, j))
         table["likeness"] = np.maximum(table.likeness, table.instances)
-        standing = _standing(table)
-        leads = np.sort([best_rival(own, standing) - standing for own in (i, j)], axis=0)
-        is_class = self.sides[0].groups[i] == CLASS
+        table, is_class = table.assign(**_rivalry(table)), self.sides[0].groups[i] == CLASS
+        together, apart = placed.branches(i, j)
+        one_label = table.labels > 0.999
+        scoped = values_at(self.narrower[0], i, j) | values_at(self.narrower[1], j, i)
         table = table.assign(
-            outranked=leads[1].clip(min=0),
-            outranked_twice=leads[0].clip(min=0),
             sole_kind=placed.sole_kind(i, j, table.longer.to_numpy() * is_class)
-            * (leads[1] < Standing.close),
+            * (table.outranked < Standing.close),
             unmatched_ends=placed.unmatched_ends(i, j),
-            apart=placed.apart(i, j) * (1 - table.same * is_class / 2),
+            together=together,
+            strangers=(1 - table.complete) * (1 - overlap(clear.sum(), min(shape))),
+            escaped=placed.escaped(i, j) * (1 - table.complete),
+            apart=apart * (1 - table.same * table.labels * is_class / 2),
+            divided=self.names.kinds.divided(i, j) * is_class * (1 - one_label * 0.75),
+            scoped=scoped * ~one_label * 1.0,
         )
-        wanted = self._wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
+        wanted = self.wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
         return table[wanted | table.given.notna()].reset_index(drop=True)
 
     def _borrowed_by_both(self, i: Ints, j: Ints) -> Mask:
@@ -86,7 +105,10 @@ class Candidates:
 
     def _keys(self, sources: Ints, targets: Ints) -> Ints:
         """One number for each distinct pair whose kinds can match."""
-        fitting = self.sides[0].groups[sources] == self.sides[1].groups[targets]
+        left, right = self.sides
+        typed = left.is_property[sources] & ~left.untyped[sources] & ~right.untyped[targets]
+        fitting = left.groups[sources] == right.groups[targets]
+        fitting &= ~typed | (left.kinds[sources] == right.kinds[targets])
         return np.unique(sources[fitting] * len(self.sides[1]) + targets[fitting])
 
     def _with(self, table: pd.DataFrame, keys: Ints) -> pd.DataFrame:
@@ -104,11 +126,29 @@ class Candidates:
         return table
 
 
+def overlap(matched: int, size: int) -> float:
+    """From 0 to 1: how far so many matches among so many entities show a common subject."""
+    return min((matched + 1) / (size + 1) / Anchors.common_subject, 1)
+
+
 def _standing(table: pd.DataFrame) -> Floats:
     """What pairs compete by. Content and further names part namesakes; the rejected are out."""
     standing = table.likeness + Standing.content * table.content + table.identifiers
     standing += Standing.shared_names * (1 - 1 / table.agreeing.clip(lower=1))
     return standing.where(table.get("given", pd.Series(1, table.index)) != 0, 0).to_numpy()
+
+
+def _rivalry(table: pd.DataFrame) -> dict[str, Floats]:
+    """How each pair stands against the other candidates of its two entities."""
+    standing, ends = _standing(table), (table.i.to_numpy(), table.j.to_numpy())
+    less, more = np.sort([best_rival(own, standing) - standing for own in ends], axis=0)
+    winners = np.maximum(*(best_rival(own, standing * (more <= 0)) for own in ends))
+    return {
+        "outranked": more.clip(min=0),
+        "outranked_twice": less.clip(min=0),
+        "beaten": (winners > standing).astype(float),
+        "lead": (-more).clip(0, Standing.clear_lead) * (1 - table.complete.to_numpy()),
+    }
 
 
 def _among_the_best(table: pd.DataFrame) -> Mask:

@@ -80,12 +80,29 @@ class Positions:
             missing += (more > 0) * (1 - agreement.clip(max=1))
         return missing
 
-    def apart(self, sources: Ints, targets: Ints) -> Floats:
-        """1 where both entities lie under anchors, but under no anchor together."""
+    def branches(self, sources: Ints, targets: Ints) -> tuple[Floats, Mask]:
+        """Of the anchors above either entity, the share that is above both; and whether both lie
+        under clear anchors, but under no anchor together."""
         left, right = self._above
-        lifted = left @ self.anchors
+        both = row_products(left @ self.anchors, sources, right, targets)
+        either = (left @ self.anchors.sum(axis=1))[sources]
+        either += (right @ self.anchors.sum(axis=0))[targets] - both
         placed = (left @ self._taken[0])[sources] & (right @ self._taken[1])[targets]
-        return (placed & (row_products(lifted, sources, right, targets) == 0)).astype(float)
+        return ratio(both, either), placed & (both == 0)
+
+    def escaped(self, sources: Ints, targets: Ints) -> Floats:
+        """The share of one entity's matched kinds whose partners are no kinds of the other."""
+        shares = []
+        for here, there, anchors, own, theirs in (
+            (self.source, self.target, self.anchors, sources, targets),
+            (self.target, self.source, self.anchors.T, targets, sources),
+        ):
+            partners = (here.higher.T @ anchors).tocsr()
+            count = partners.sum(axis=1)[own]
+            shares.append(
+                (count - row_products(partners, own, there.kinds_below, theirs)) / (count + 1)
+            )
+        return np.maximum(*shares)
 
     def sole_kind(self, sources: Ints, targets: Ints, longer: Floats) -> Floats:
         """For "topic" and "research topic": the share of the other side's topics that it covers."""

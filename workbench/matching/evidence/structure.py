@@ -23,6 +23,8 @@ from workbench.ontology.schema import disjointness, domains, inverses, ranges
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import RDF, SKOS
 
+_SCHEMA_ORG = "http://schema.org/", "https://schema.org/"
+
 
 @dataclass(frozen=True, eq=False)
 class Structure:
@@ -50,6 +52,21 @@ class Structure:
         return _reflexive_closure(self.above)
 
     @cached_property
+    def kinds_below(self) -> Matrix:
+        """Each entity with itself and all under it, but for its members."""
+        return _reflexive_closure(self.links["parent"]).T.tocsr()
+
+    @cached_property
+    def higher(self) -> Matrix:
+        """Each entity with all that it is a kind of, and that is no kind of it."""
+        return (self.kinds_below < self.kinds_below.T).tocsr()
+
+    def lowest(self, sets: Matrix) -> Matrix:
+        """Of each row's entities, those that are above none of the others."""
+        held = Matrix(sets > 0)
+        return held > held @ self.higher
+
+    @cached_property
     def within(self) -> Matrix:
         """Each node with every node whose set must contain it."""
         return _reflexive_closure(self.under)
@@ -75,6 +92,9 @@ def structure(onto: Ontology) -> Structure:
     subproperty = placed(properties.direct, properties.ids, properties.ids)
     inverse = placed(inverses(onto), properties.ids, properties.ids)
     domain, value_range = _with_unions(onto, ids, Domain), _with_unions(onto, ids, Range)
+    for base in _SCHEMA_ORG:
+        domain += stated(f"{base}domainIncludes")
+        value_range += stated(f"{base}rangeIncludes")
     links = {
         "parent": subclass + subproperty + stated(SKOS.broader) + stated(SKOS.narrower).T,
         "domain": _or_else(domain, inverse @ value_range),

@@ -10,7 +10,7 @@ from workbench.core.reading import note, recording, with_notes
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.alignment_api import read_alignment_api, write_alignment_api
 from workbench.matching.formats.bridge_axioms import bridge_axioms
-from workbench.matching.formats.logmap import LINE, read_logmap
+from workbench.matching.formats.logmap import LINE, read_logmap, write_logmap
 from workbench.matching.formats.sssom import read_sssom, write_sssom
 from workbench.ontology.files.writing import ontology_bytes
 
@@ -19,6 +19,7 @@ FORMATS = {
     ".rdf": "Alignment API",
     ".ttl": "OWL bridge axioms",
     ".skos.ttl": "SKOS mappings",
+    ".logmap.txt": "LogMap text",
 }
 
 
@@ -75,6 +76,8 @@ def alignment_bytes(alignment: Alignment, ending: str) -> bytes:
         return write_sssom(alignment)
     if ending.endswith((".rdf", ".xml")):
         return write_alignment_api(alignment)
+    if ending.endswith(".logmap.txt"):
+        return write_logmap(alignment)
     if ending.endswith((".ttl", ".owl")):
         axioms = bridge_axioms(alignment, "skos" if ending[:-4].endswith(".skos") else "owl")
         return ontology_bytes(axioms, ending[-4:])
@@ -88,7 +91,8 @@ def save_alignment(alignment: Alignment, path: str | Path) -> None:
     """Write an ``alignment`` in the format that the ending of ``path`` names.
 
     ".sssom.tsv" is an SSSOM table, the only one that keeps rejected pairs and the authors, dates
-    and licence of such a table. ".rdf" is for the Alignment API.
+    and licence of such a table. ".rdf" is for the Alignment API, and ".logmap.txt" is
+    LogMap's plain text.
     ".ttl" or ".owl" gives OWL axioms and ".skos.ttl" SKOS mappings, which open as
     ontologies and not as alignments.
 

@@ -45,8 +45,10 @@ def bridge_axioms(
     sides = between or (matcher and [side.onto for side in matcher.sides])
     if sides and vocabulary == "owl":
         rows = with_kinds(sides[0], sides[1], rows)
-        surest = rows.assign(open=rows.status != ACCEPTED, doubt=-rows.probability)
-        surest = surest.sort_values(["open", "doubt"])
+        surest = rows.assign(open=rows.status != ACCEPTED, unequal=rows.relation != "=")
+        surest = surest.sort_values(
+            ["open", "unequal", "probability"], ascending=[True, True, False]
+        )
         (vetting := vet_rows(sides[0], sides[1], surest)).warn()
         rows = rows.drop(surest.index[list(vetting.held)])
     for number, row in enumerate(rows.itertuples()):

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from workbench.core.errors import UnreadableFile
+from workbench.core.errors import UnreadableFile, WorkbenchError
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.scores import as_probabilities
 
@@ -30,3 +30,16 @@ def read_logmap(text: str, name: str) -> Alignment:
     return Alignment(
         table.assign(probability=as_probabilities(table.probability), kind=table.kind.map(_KINDS))
     )
+
+
+def write_logmap(alignment: Alignment) -> bytes:
+    """The format has no place for a review, so rejected pairs are left out."""
+    codes = {kind: code for code, kind in _KINDS.items()}
+    lines = []
+    for row in alignment.table.to_dict("records"):
+        cells = row["source"], row["target"], row["relation"], repr(row["probability"])
+        lines.append("|".join([*cells, codes.get(row["kind"], "")]) + "\n")
+        if not (found := LINE.fullmatch(lines[-1])) or found.groups()[:4] != cells:
+            claim = " ".join((cells[0], cells[2], cells[1]))
+            raise WorkbenchError(f"LogMap's text cannot hold {claim}. Save as '.rdf' instead.")
+    return "".join(lines).encode()

@@ -59,7 +59,7 @@ def learn_lexicon(
     links = [
         _spelling_variants(words, *((used > 0) & ~markers for used in uses)),
         _swapped_in_synonyms(sides, size, contrasts),
-        _swapped_across(source, target, size, contrasts),
+        _swapped_across(source, target, markers, contrasts),
         (given[0].astype(int), given[1].astype(int), given[2]),
     ]
     first, second, likeness = map(np.concatenate, zip(*links, strict=True))
@@ -136,12 +136,13 @@ def _swapped_in_synonyms(sides: Sequence[Names], size: int, contrasts: Ints) -> 
     return *np.divmod(pairs[kept], max(size, 1)), likeness[kept]
 
 
-def _swapped_across(source: Names, target: Names, size: int, contrasts: Ints) -> Links:
+def _swapped_across(source: Names, target: Names, markers: Mask, contrasts: Ints) -> Links:
     """Words that one side keeps using where the other uses another, in names with no equal."""
-    gaps = []
+    gaps, size = [], len(markers)
     for side, other in ((source, target), (target, source)):
         names, words, rests = side.gaps
         free = ~np.isin(side.entity, side.entity[np.isin(side.keys, other.keys)])[names]
+        free &= (side.words @ ~markers)[names] > 1  # "Phase A" and "Type A" witness nothing.
         # A class and a property of one name are one witness.
         plain = rests - side.listed.groups[side.entity[names]].astype(np.uint64)
         _, once = np.unique((plain + side.codes[words] // 2)[free], return_index=True)
@@ -151,7 +152,10 @@ def _swapped_across(source: Names, target: Names, size: int, contrasts: Ints) ->
     pairs, counts = np.unique(left[i] * size + right[j], return_counts=True)
     first, second = np.divmod(pairs, max(size, 1))
     kept = (counts > 1) & (first != second) & ~np.isin(pairs, contrasts)
-    likeness = WordLikeness.swapped_across * counts / (counts + 0.5)
+    # A word that both sides use in equal names is seldom what one of them says for another.
+    agreed = column_counts(source.words[np.isin(source.keys, target.keys)])
+    doubt = 0.5 + WordLikeness.agreed * np.sqrt(agreed[first] + agreed[second])
+    likeness = WordLikeness.swapped_across * counts / (counts + doubt)
     return first[kept], second[kept], likeness[kept]
 
 

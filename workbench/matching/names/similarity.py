@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from workbench.core.sparse import (
     Ints,
     Matrix,
     best_of_each,
+    from_cells,
     from_values,
     join,
     ratio,
@@ -21,6 +23,7 @@ from workbench.core.sparse import (
 )
 from workbench.matching.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
+from workbench.matching.names.kinds import Kinds
 from workbench.matching.names.lexicon import Lexicon
 from workbench.matching.names.word_bags import Names
 from workbench.matching.tuning import NameLikeness, Search, Trust
@@ -29,7 +32,7 @@ _PAIRS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class _Reading:
+class Reading:
     """One side's names, weighed by a lexicon."""
 
     names: Names
@@ -58,23 +61,39 @@ class _Reading:
         near += links["parent"] @ near + links["related"]
         return near @ self.names.of_entity > 0
 
-    def cover(self, own: Ints, other: "_Reading", theirs: Ints) -> Floats:
-        """Of the weight of each name: how much has a counterpart in the other name, the same
-        discounted by likeness, and how much has none but goes without saying, and how much is in
-        markers that have none."""
+    def cover(self, own: Ints, other: "Reading", theirs: Ints) -> "Cover":
+        """How far the names ``theirs`` of the other side account for the names ``own``."""
         words = self.weighted[own].tocoo()
         echo = values_at(other.echoes, theirs[words.row], words.col)
         around = values_at(other.surroundings, other.names.entity[theirs][words.row], words.col)
-        shares = echo > 0, echo, (echo == 0) * around, (echo == 0) * self.lexicon.markers[words.col]
-        return np.array([np.bincount(words.row, words.data * share, len(own)) for share in shares])
+        marker, lacking = self.lexicon.markers[words.col], echo == 0
+        shares = ~lacking, echo, lacking * around, lacking * marker, echo * ~marker
+        spare = lacking & ~around
+        return Cover(
+            *(np.bincount(words.row, words.data * share, len(own)) for share in shares),
+            from_cells(words.row[spare], words.col[spare], words.shape),
+        )
+
+
+class Cover(NamedTuple):
+    """Of the weight of each name: how much is ``paired`` with a counterpart, the same discounted
+    by likeness, how much has none but goes without saying, how much is in markers that have none,
+    and how much is echoed in other words than markers. ``spare`` has the words that are left."""
+
+    paired: Floats
+    echoed: Floats
+    unsaid: Floats
+    stray_markers: Floats
+    substance: Floats
+    spare: Matrix
 
 
 class NameComparison:
     """Compares the names of two sides."""
 
-    def __init__(self, source: Names, target: Names, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
-        self.source, self.target = _Reading(source, lexicon), _Reading(target, lexicon)
+    def __init__(self, source: Names, target: Names, lexicon: Lexicon, kinds: Kinds) -> None:
+        self.lexicon, self.kinds = lexicon, kinds
+        self.source, self.target = Reading(source, lexicon), Reading(target, lexicon)
 
     def alike(self) -> tuple[Ints, Ints]:
         """Pairs of entities whose names are equal, share rare words, or differ by one word."""
@@ -104,39 +123,60 @@ class NameComparison:
         """For each pair of entities, the measures of its best pair of names.
 
         ``names`` is their likeness, from 0 to 1, and ``complete`` says that every word has a
-        counterpart (by half for a lone word that is only alike). ``longer`` is 1 or -1 where the
-        target's or the source's name is the other with further modifiers.
+        good counterpart. ``longer`` is 1 or -1 where the target's or the source's name is the
+        other with further modifiers. ``tuning.py`` explains the rest.
         """
         parts = np.array_split(np.arange(len(sources)), len(sources) // _PAIRS_AT_ONCE + 1)
         tables = [self._compare(sources[part], targets[part]) for part in parts]
         return pd.concat(tables, ignore_index=True)
 
     def _compare(self, sources: Ints, targets: Ints) -> pd.DataFrame:
-        left, right = self.source, self.target
+        left, right = self.source.names, self.target.names
         pair, i, j, trust, agreeing = self._best_names(sources, targets)
-        forward, backward = left.cover(i, right, j), right.cover(j, left, i)
-        total = left.totals[i] + right.totals[j]
-        paired, echoed, unsaid, _ = forward + backward
-        shared = echoed + NameLikeness.unsaid * unsaid
-        likeness = ratio(shared, 2 * total - shared)
-        clash = (forward[3] > 0) & (backward[3] > 0)
-        likeness *= trust * NameLikeness.other_number**clash
-        one_kind = left.names.head[i] == right.names.head[j]
-        inside = forward[1] > 0.999 * left.totals[i], backward[1] > 0.999 * right.totals[j]
-        complete = (paired > 0.999 * total) & (trust > Trust.other_language)
-        doubtful = (widths(left.names.words)[i] == 1) & (likeness < NameLikeness.sure_lone_word)
+        likeness, forward, backward = self._likeness(i, j)
+        totals = self.source.totals[i], self.target.totals[j]
+        same = left.keys[i] == right.keys[j]
+        labels = (left.trust[i] == Trust.label) & (right.trust[j] == Trust.label)
+        inexact = np.minimum(left.trust[i], right.trust[j]) < Trust.exact
+        bare_code = (forward.substance == 0) & ~(same & labels)
+        lone = (widths(left.words)[i] == 1) & (widths(right.words)[j] == 1)
+        least = np.where(lone, NameLikeness.sure_lone_word, NameLikeness.sure)
+        complete = (forward.paired + backward.paired > 0.999 * sum(totals)) & (likeness >= least)
+        likeness *= trust * NameLikeness.bare_code**bare_code
+        of_labels = self._likeness(left.preferred[sources[pair]], right.preferred[targets[pair]])[0]
+        one_kind, spare = left.head[i] == right.head[j], (forward.spare, backward.spare)
+        inside = forward.echoed > 0.999 * totals[0], backward.echoed > 0.999 * totals[1]
+        spoken = np.bitwise_count(left.languages_of[sources] & right.languages_of[targets])[pair]
+        across = (left.languages[i] & right.languages[j] == 0) & (spoken == 0)
         measures = {
             "source_name": i,
             "target_name": j,
             "names": likeness.round(5),
-            "same": left.names.keys[i] == right.names.keys[j],
+            "same": same,
+            "labels": np.where(labels, likeness, of_labels),
             "agreeing": agreeing,
-            "complete": complete * np.where(doubtful, 0.5, 1),
+            "complete": complete & (trust > Trust.loose) & ~bare_code,
             "longer": one_kind * (inside[0].astype(int) - inside[1]),
+            "opposed": self.kinds.opposed(*spare),
+            **self.kinds.narrowed((i, j), spare),
+            "lone_synonym": (agreeing <= 1) & lone & inexact & (of_labels == 0),
+            "lone_guess": lone & ~complete,
+            "ambiguous": ~labels & (left.bearers[i] + right.bearers[j] > 2),
+            "one_language": (agreeing == 1) * np.log2(spoken.clip(1, 8)) + across,
         }
         return pd.DataFrame(measures, pair, dtype=float).reindex(range(len(sources)), fill_value=0)
 
-    def _best_names(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats, Ints]:
+    def _likeness(self, i: Ints, j: Ints) -> tuple[Floats, Cover, Cover]:
+        """Of pairs of names, before trust; and how each covers the other."""
+        left, right = self.source, self.target
+        forward, backward = left.cover(i, right, j), right.cover(j, left, i)
+        shared = forward.echoed + backward.echoed
+        shared = shared + NameLikeness.unsaid * (forward.unsaid + backward.unsaid)
+        likeness = ratio(shared, 2 * (left.totals[i] + right.totals[j]) - shared)
+        clash = (forward.stray_markers > 0) & (backward.stray_markers > 0)
+        return likeness * NameLikeness.other_number**clash, forward, backward
+
+    def _best_names(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats, Floats]:
         """The pairs whose names have something in common: the best name of either entity, how
         far the two are trusted together, and how many names the entities share."""
         left, right = self.source, self.target
@@ -150,7 +190,10 @@ class NameComparison:
         trust *= Trust.other_language**false_friends
         same = left.names.keys[i] == right.names.keys[j]
         best = best_of_each(pair, (shared / (left.totals[i] + right.totals[j]) + same) * trust)
-        agreeing = np.bincount(pair[same], minlength=len(sources))[pair[best]]
+        # One spelling that serves several languages agrees in each of them.
+        tags = left.names.languages[i] & right.names.languages[j] & spoken[pair]
+        languages = np.bitwise_count(tags).clip(min=1)
+        agreeing = np.bincount(pair, same * languages, len(sources))[pair[best]]
         return pair[best], i[best], j[best], trust[best], agreeing
 
     def _overlaps(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats]:

@@ -1,13 +1,13 @@
 """The names on one side as bags of numbered words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.sparse import Ints, Matrix, bags, from_values
+from workbench.core.sparse import Ints, Matrix, bags, best_of_each, column_counts, from_values
 from workbench.core.words import pieces
 from workbench.matching.inventory import Inventory, Name
 from workbench.matching.names.normalising import Wording, read_name
@@ -33,6 +33,7 @@ class Names:
     entity: Ints
     trust: NDArray[np.float64]
     words: Matrix
+    wordings: list[tuple[str, ...]]
     head: Ints
     codes: Keys
     languages: Keys
@@ -42,6 +43,25 @@ class Names:
         """Equal for names with the same words whose entities can match."""
         sums = np.add.reduceat(self.codes[self.words.indices], self.words.indptr[:-1])
         return sums + self.listed.groups[self.entity].astype(np.uint64)
+
+    @cached_property
+    def preferred(self) -> Ints:
+        """For each entity its most trusted name, in the side's commonest language; or -1."""
+        _, language, counts = np.unique(self.languages, return_inverse=True, return_counts=True)
+        usual = np.maximum(counts[language], len(self.rows) * (self.languages == _ANY_LANGUAGE))
+        best = best_of_each(
+            self.entity,
+            self.trust + usual / (100 * len(self.rows) + 1) + 1e-9 * self.words.sum(axis=1),
+        )
+        places = np.full(len(self.listed), -1)
+        places[self.entity[best]] = best
+        return places
+
+    @cached_property
+    def bearers(self) -> Ints:
+        """For each name, how many of the side's entities have it."""
+        _, key, counts = np.unique(self.keys, return_inverse=True, return_counts=True)
+        return counts[key]
 
     @cached_property
     def of_entity(self) -> Matrix:
@@ -91,13 +111,29 @@ def index_names(
             np.array([name.entity for name, _ in side], int),
             np.array([name.trust for name, _ in side], float),
             words,
+            [read.words for _, read in side],
             np.array([index[read.head] for _, read in side], int),
             codes,
             np.array([bits(name.language) for name, _ in side], np.uint64),
         )
         for listed, side, words in zip(sides, entries, (left, right), strict=True)
     )
-    return source, target, list(index)
+    return _with_language(source, target), _with_language(target, source), list(index)
+
+
+def _with_language(side: Names, other: Names) -> Names:
+    """Names without a tag are taken to be in those languages of the other side that have most of
+    their words, so that an English "kat" does not meet the Dutch one."""
+    untagged, tagged = side.languages == _ANY_LANGUAGE, other.languages != _ANY_LANGUAGE
+    used = column_counts(side.words[untagged]) > 0
+    spoken = int(np.bitwise_or.reduce(other.languages[tagged]))
+    bits = [1 << place for place in range(64) if spoken >> place & 1]
+    holders = (other.words[tagged & (other.languages & bit != 0)] for bit in bits)
+    known = dict(zip(bits, ((used & (column_counts(h) > 0)).sum() for h in holders), strict=True))
+    likely = sum(bit for bit, count in known.items() if count >= max(known.values()) / 2)
+    if likely == spoken:
+        return side
+    return replace(side, languages=np.where(untagged, np.uint64(likely), side.languages))
 
 
 def _read(listed: Inventory, names: list[Name]) -> Worded:

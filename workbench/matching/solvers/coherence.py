@@ -4,6 +4,7 @@ from collections import deque
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at
@@ -15,10 +16,14 @@ class Coherence:
     """Tests candidates (``i[c]``, ``j[c]``) against both ontologies' disjointness axioms.
 
     It follows hierarchies, types, domains and ranges. A pair of properties links two pairs of
-    nodes, their subjects and their values.
+    nodes, their subjects and their values. ``relations`` may make some candidates "<" or ">",
+    which only ``emptied`` and ``conflicts`` heed.
     """
 
-    def __init__(self, source: Structure, target: Structure, i: Ints, j: Ints) -> None:
+    def __init__(
+        self, source: Structure, target: Structure, i: Ints, j: Ints, relations: ArrayLike = "="
+    ) -> None:
+        self._relations = np.broadcast_to(np.asarray(relations), len(i))
         self._sides, self._size = (source, target), len(i)
         valued = np.flatnonzero(source.values_node[i] >= 0)
         self._owner = np.r_[np.arange(len(i)), valued]
@@ -87,11 +92,13 @@ class Coherence:
                     queue.append(above)
 
     def _bridges(self, chosen: Mask) -> Matrix:
-        """Node by node, both ways: one more than the number of the candidate that joins them."""
+        """Node by node: one more than the number of the candidate that puts one in the other."""
         links = np.flatnonzero(chosen[self._owner])
         left, right = self._nodes[0][links], self._nodes[1][links] + self._sides[0].under.shape[0]
-        owners = np.tile(self._owner[links] + 1, 2)
-        return from_values(np.r_[left, right], np.r_[right, left], self._under.shape, owners)
+        owners, signs = np.tile(self._owner[links] + 1, 2), self._relations[self._owner[links]]
+        held = np.r_[signs != ">", signs != "<"]
+        cells = np.r_[left, right][held], np.r_[right, left][held]
+        return from_values(*cells, self._under.shape, owners[held])
 
     @cached_property
     def _under(self) -> Matrix:

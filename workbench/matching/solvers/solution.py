@@ -31,6 +31,7 @@ class Settings:
     method: str = "markov_logic"
     threshold: float = Rules.threshold
     one_to_one: bool = True
+    subsumption: bool = False
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

@@ -62,6 +62,12 @@ def settings_panel() -> None:
             **kept("threshold"),
         )
         st.toggle("At most one match for each entity", settings["one_to_one"], **kept("one_to_one"))
+        st.toggle(
+            "Also narrower and broader",
+            settings["subsumption"],
+            help="Gives each class that has no equal its nearest broader class on the other side.",
+            **kept("subsumption"),
+        )
         st.multiselect("Kinds of entity", KINDS, settings["kinds"], **kept("kinds"))
     with knowledge:
         widgets.file_part(
@@ -123,13 +129,16 @@ def current_matching(source: Ontology, target: Ontology) -> Matching:
         message = "The seed alignment is not used: it links nothing in these two ontologies."
         widgets.remedy(message, {"Remove the seed": remove}, "matching:stray seed")
         options["seed"] = None
-    return _aligned([source, target, knowledge], options, _matcher=matcher)
+    with widgets.progress_bar() as progress:
+        return _aligned([source, target, knowledge], options, _matcher=matcher, _progress=progress)
 
 
 @session.cached
-def _aligned(inputs: list[Any], options: dict[str, Any], _matcher: Matcher) -> Matching:
+def _aligned(
+    inputs: list[Any], options: dict[str, Any], _matcher: Matcher, _progress: Progress
+) -> Matching:
     """``inputs`` are what the matcher was made from."""
-    return _matcher.align(**options)
+    return _matcher.align(**options, progress=_progress)
 
 
 @session.cached

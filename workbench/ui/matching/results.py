@@ -18,18 +18,18 @@ from workbench.project import matchings
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
 from workbench.ui.matching.inputs import read_alignment
-from workbench.ui.matching.reviewing import pair_columns
+from workbench.ui.matching.reviewing import pair_columns, worded
 from workbench.ui.text import md
 
 
 def table_panel(matching: Matching) -> None:
     columns = {**pair_columns(matching), "status": "Review", "kind": "Kind", "reasons": "Reasons"}
-    st.dataframe(matching.table[list(columns)], column_config=columns, hide_index=True)
+    st.dataframe(worded(matching.table)[list(columns)], column_config=columns, hide_index=True)
     name = " and ".join(side.onto.name for side in matching.matcher.sides)
     with st.container(horizontal=True):
         for ending, title in FORMATS.items():
             widgets.download(title, partial(alignment_bytes, matching, ending), name, ending)
-    st.caption("Every file marks what was reviewed. The SSSOM table also keeps what was rejected.")
+    st.caption("All but LogMap's text mark what was reviewed. Only SSSOM keeps what was rejected.")
 
 
 def quality_panel(matching: Matching) -> None:
@@ -55,10 +55,12 @@ def _scores(matching: Matching, reference: Alignment) -> None:
             st.metric("Precision", f"{evaluation.precision:.0%}", help="Of those found, the right.")
             st.metric("Recall", f"{evaluation.recall:.0%}", help="Of the true, those found.")
             st.metric("F1", f"{evaluation.f1:.2f}", help="The harmonic mean of the two.")
+        if evaluation.caveat:
+            st.caption(evaluation.caveat)
         mistakes = evaluation.table[evaluation.table.outcome != "correct"]
         if len(mistakes):
             columns = {"outcome": "Mistake", **pair_columns(matching)}
-            st.dataframe(mistakes[list(columns)], column_config=columns, hide_index=True)
+            st.dataframe(worded(mistakes)[list(columns)], column_config=columns, hide_index=True)
     with calibration:
         st.caption("Do the probabilities hold? Every unreviewed candidate counts here.")
         widgets.chart(plot_calibration(evaluation.calibration))

@@ -11,9 +11,10 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted
 from workbench.drawing.graph import Drawing
 from workbench.drawing.shapes import percent
-from workbench.matching.alignment import Pair
+from workbench.matching.alignment import RELATIONS, Claim, Pair, claims_of
 from workbench.matching.matcher import Matching
 from workbench.matching.plots import draw_alignment
+from workbench.matching.verdicts import resolved
 from workbench.ontology.names import label
 from workbench.project.matchings import SETTINGS, MatchingReview
 from workbench.project.reviews import Verdict
@@ -25,27 +26,33 @@ from workbench.ui.review.step import accept, decide, reject, review_step
 from workbench.ui.text import md
 
 _SHOWN_FAULTS = 3
-_RELATIONS = {"=": "the same as", "<": "narrower than", ">": "broader than"}
 
 
 def pair_columns(matching: Matching) -> dict[str, Any]:
     source, target = matching.matcher.sides
     return {
         "source_label": source.onto.name,
+        "is": "is",
         "target_label": target.onto.name,
         "probability": widgets.bar_column("Probability", step=0.001),
     }
+
+
+def worded(rows: pd.DataFrame) -> pd.DataFrame:
+    """With each relation in words, in a column ``is``."""
+    return rows.assign(**{"is": rows.relation.replace(RELATIONS)})
 
 
 def hierarchies_panel(matching: Matching) -> None:
     def linked(event: GraphEvent) -> None:
         ends = dict(node.split(":", 1) for node in (event.node, event.other) if node)
         if event.kind == "link" and len(ends) == 2:
-            _decide(matching, ends["source"], ends["target"], "accepted")
+            _decide(matching, (ends["source"], ends["target"], "="), "accepted")
 
     st.caption(
-        "A thicker line is more probable; point at it for the reasons. ✓ marks what you accepted, "
-        "and a dashed box has no match. Drag from a box to one on the other side to link them."
+        "A line joins equals, and an arrow points from a narrower class to a broader one. Thicker "
+        "is more probable; point at it for the reasons. ✓ marks what you accepted, and a dashed "
+        "box has no equal. Drag from a box to one on the other side to call them the same."
     )
     drawing = _drawing(matching)
     if len(drawing.edges) < len(matching):
@@ -81,10 +88,11 @@ def show_faults(matching: Matching) -> None:
     faults = [(pairs, "break a disjointness axiom together") for pairs in matching.conflicts]
     faults += [(pairs, "give an entity more than one match") for pairs in matching.rivals]
     for pairs, fault in faults[:_SHOWN_FAULTS]:
-        titles = {f"{label(source, a)} = {label(target, b)}": (a, b) for a, b in pairs}
+        claims = [claim for claim in claims_of(matching.table) if claim[:2] in pairs]
+        titles = {f"{label(source, c[0])} {c[2]} {label(target, c[1])}": c for c in claims}
         actions = {
-            f"Reject {title}": partial(_decide, matching, *pair, "rejected")
-            for title, pair in titles.items()
+            f"Reject {title}": partial(_decide, matching, claim, "rejected")
+            for title, claim in titles.items()
         }
         message = f"These accepted or seeded pairs {fault}: {'; '.join(titles)}."
         widgets.remedy(message, actions, f"matching:fault:{fault}:{pairs}")
@@ -94,7 +102,7 @@ def show_faults(matching: Matching) -> None:
 
 def review_panel(matching: Matching) -> None:
     def question(row: pd.Series) -> str:
-        relation = _RELATIONS.get(row.relation, f"related by {row.relation} to")
+        relation = RELATIONS.get(row.relation, f"related by {row.relation} to")
         return f"Is “{row.source_label}” {relation} “{row.target_label}”?"
 
     def explain(row: pd.Series) -> None:
@@ -113,12 +121,13 @@ def review_panel(matching: Matching) -> None:
         "Each answer updates all the others."
     )
     review, (source, target) = MatchingReview(session.project()), matching.matcher.sides
-    rows = matching.reviewable
+    rows = worded(matching.reviewable)
     review_step(
         review,
         rows.assign(now=rows.chosen.map({True: "matched", False: ""})),
         columns={
             "source_label": Column(source.onto.name),
+            "is": Column("is"),
             "target_label": Column(target.onto.name),
             "probability": Column("Probability", "share"),
             "now": Column("If undecided", hint="Whether the alignment holds it without a verdict."),
@@ -131,17 +140,27 @@ def review_panel(matching: Matching) -> None:
 
 
 def _pair_by_hand(matching: Matching) -> None:
-    keys = [f"matching:name:{number}" for number in range(2)]
+    keys = [f"matching:name:{number}" for number in range(3)]
 
     def add() -> None:
-        _decide(matching, st.session_state[keys[0]], st.session_state[keys[1]], "accepted")
+        source, target, relation = (st.session_state[key] for key in keys)
+        _decide(matching, (source.strip(), target.strip(), relation), "accepted")
 
     with (
         st.form("matching:by hand", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        for key, side in zip(keys, matching.matcher.sides, strict=True):
-            st.text_input(f"Name in {md(side.onto.name)}", key=key, persist_state="session")
+        source, target = (md(side.onto.name) for side in matching.matcher.sides)
+        st.text_input(f"Name in {source}", key=keys[0], persist_state="session")
+        st.selectbox(
+            "is",
+            RELATIONS,
+            format_func=RELATIONS.get,
+            key=keys[2],
+            width=170,
+            persist_state="session",
+        )
+        st.text_input(f"Name in {target}", key=keys[1], persist_state="session")
         st.form_submit_button("Add this pair", icon=":material/add_link:", on_click=add)
 
 
@@ -149,18 +168,19 @@ def _allow_several() -> None:
     session.update(SETTINGS, {"one_to_one": False}, "Allow several matches")
 
 
-def _decide(matching: Matching, source: str, target: str, verdict: Verdict) -> None:
+def _decide(matching: Matching, claim: Claim, verdict: Verdict) -> None:
     try:
-        pair = matching.matcher.resolve(source.strip(), target.strip())
+        claim = resolved(matching.matcher.sides, *claim)
     except WorkbenchError as error:
         session.notify(f"Nothing was added. {error.cause}")
         return
     labels = [
         side.labels[side.position[iri]]
-        for side, iri in zip(matching.matcher.sides, pair, strict=True)
+        for side, iri in zip(matching.matcher.sides, claim[:2], strict=True)
     ]
     row = pd.DataFrame(
-        [[*pair, *labels]], columns=["source", "target", "source_label", "target_label"]
+        [[*claim, *labels]],
+        columns=["source", "target", "relation", "source_label", "target_label"],
     )
     decide(MatchingReview(session.project()), row, verdict)
 

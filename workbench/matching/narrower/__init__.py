@@ -1,0 +1,1 @@
+"""Where a class without an equal belongs in the other ontology."""
