@@ -176,7 +176,9 @@ def _match(parser: ArgumentParser) -> None:
     """Find the entities of two ontologies that mean the same."""
     parser.add_argument("source")
     parser.add_argument("target")
-    parser.add_argument("--save", metavar="FILE", help="as .sssom.tsv, .rdf, .ttl or .skos.ttl")
+    parser.add_argument(
+        "--save", metavar="FILE", help=".sssom.tsv, .rdf, .ttl, .skos.ttl, .logmap.txt"
+    )
     parser.add_argument("--method", help="markov_logic, markov_network or bayesian_network")
     parser.add_argument("--threshold", type=float, help="the least probability to keep")
     parser.add_argument("--many", action="store_true", help="let an entity match several")

@@ -14,7 +14,7 @@ from workbench.core.sparse import positions
 from workbench.core.words import pieces
 from workbench.matching.metadata import metadata, own_terms
 from workbench.matching.names.normalising import is_code
-from workbench.matching.tuning import Trust
+from workbench.matching.tuning import NameLikeness, Trust
 from workbench.ontology.entities import blank_mask, entities, literal_mask
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ids, Ontology, per_ontology
@@ -181,7 +181,8 @@ def inventory(onto: Ontology) -> Inventory:
         if not (is_code(name) or (record and name[-1].isdigit())):
             names.append(Name(place, name, Trust.synonym if place in labelled else Trust.label))
         elif not record and place not in labelled:
-            names.append(Name(place, name, Trust.loose))
+            chance = len(pieces(name)) < NameLikeness.long_code
+            names.append(Name(place, name, Trust.loose if chance else Trust.label))
     definitions, broader, narrower = (
         [(place, lexical(text)) for place, text, role in owned if role == wanted]
         for wanted in (_DEFINITION, _BROAD, _NARROW)

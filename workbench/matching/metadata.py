@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from workbench.core.sparse import Mask
+from workbench.core.sparse import Ints, Mask
 from workbench.ontology.entities import blank_mask, entities
 from workbench.ontology.store import Ids, Ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
@@ -31,7 +31,7 @@ def metadata(onto: Ontology, concepts: Ids, own: Mask) -> Mask:
     """By term id: borrowed properties that describe only the ontology and its terms, the authors
     and licences in its header, and the borrowed classes of those."""
 
-    def marked(*groups: Ids) -> Mask:
+    def marked(*groups: Ints) -> Mask:
         return np.bincount(np.concatenate(groups), minlength=len(onto.terms)) > 0
 
     found, (members, kinds) = entities(onto), onto.pairs(RDF.type)

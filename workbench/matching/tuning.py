@@ -13,14 +13,14 @@ FITTED = {
     "opposed": -1.2,  # A word of one name excludes a word of the other.
     "ambiguous": -0.8,  # The name is a synonym, and another entity has it too.
     "sole_kind": 1.8,  # The longer name covers every such thing in its ontology.
-    "lead": 1.3,  # How far names that are not complete are ahead of any rival.
+    "lead": 1.3,  # How far names that differ are ahead of any rival.
     "outranked": -1.8,  # How far the best rival is ahead,
     "outranked_twice": -3.4,  # and the best one of the other entity.
     "beaten": -1.9,  # A rival that is ahead has no better rival itself.
     "unmatched_ends": -2.6,  # Domains and ranges do not correspond.
-    "together": 1.0,  # The share of the matched classes above either that are above both.
-    "escaped": -1.5,  # The matches of one's kinds are no kinds of the other.
-    "apart": -1.7,  # Both lie under matched classes, but under none together.
+    "together": 1.1,  # The share of the matched classes above either that are above both.
+    "escaped": -1.6,  # The matches of one's kinds are no kinds of the other.
+    "apart": -1.8,  # Both lie under matched classes, but under none together.
 }
 """What each measure adds to a candidate's prior log-odds: a logistic regression on OAEI's
 references and on split ontologies, which ``benchmarks/tuning/matching_prior.py`` repeats."""
@@ -42,34 +42,34 @@ CHOSEN = {
 last four are stern because a kind that is called equal to its family makes false axioms."""
 
 PLACING = {
-    "base": (-3.32, -2.21),
-    "inherited": (1.77, 0.42),  # It is the match of the nearest matched class above.
-    "entailed": (-0.42, 2.6),  # It is that, or above it.
-    "elsewhere": (-1.45, -1.38),  # It is neither above that match nor below it.
-    "is_named": (-0.94, -0.33),  # Its name is the narrower one less some modifiers;
-    "named": (1.89, 1.59),  # how much of that name it is;
-    "named_above": (-1.16, 0.64),  # it is above such a class.
-    "lookalike": (2.38, 2.73),  # How near their names are.
+    "base": (-3.03, -2.29),
+    "inherited": (1.92, 0.21),  # It is the match of the nearest matched class above.
+    "entailed": (-0.49, 2.6),  # It is that, or above it.
+    "elsewhere": (-1.47, -1.28),  # It is neither above that match nor below it.
+    "is_named": (-0.76, -0.35),  # Its name is the narrower one less some modifiers;
+    "named": (1.74, 1.66),  # how much of that name it is;
+    "named_above": (-1.08, 0.66),  # it is above such a class.
+    "lookalike": (2.25, 2.49),  # How near their names are.
     "lookalikes_parent": (
         0.0,
         0.0,
     ),  # The share of the classes with near names that are its children,
-    "lookalikes_under": (-1.04, 2.29),  # and that lie under it. Likewise:
-    "heads_parent": (2.7, 0.53),  # the classes with the same head word;
-    "heads_under": (1.08, 2.27),
-    "siblings_parent": (5.27, 0.54),  # the matches of the narrower one's siblings;
-    "siblings_under": (-0.96, 4.06),
-    "parts_parent": (3.55, 0.03),  # the classes related to the same things.
-    "parts_under": (2.78, 5.6),
-    "within": (0.25, 1.12),  # Between the two networks: P(broader | narrower),
-    "covers": (1.48, 1.2),  # P(narrower | broader),
-    "kinds_within": (3.7, 1.93),  # and the first from the matched kinds alone,
-    "has_kinds": (-0.97, -0.87),  # if there are any.
-    "leaf": (0.45, -1.31),  # It has no kinds.
-    "size": (-0.59, -0.37),  # The logarithm of their number,
-    "share": (0.04, 2.46),  # their share of the ontology,
-    "children": (0.74, 0.17),  # and the logarithm of its children.
-    "taken": (-0.57, -0.66),  # It has an equal.
+    "lookalikes_under": (-1.11, 2.24),  # and that lie under it. Likewise:
+    "heads_parent": (2.56, 0.52),  # the classes with the same head word;
+    "heads_under": (0.99, 2.22),
+    "siblings_parent": (5.04, 1.0),  # the matches of the narrower one's siblings;
+    "siblings_under": (-1.07, 4.03),
+    "parts_parent": (3.56, 0.28),  # the classes related to the same things.
+    "parts_under": (2.58, 5.57),
+    "within": (0.42, 0.97),  # Between the two networks: P(broader | narrower),
+    "covers": (1.89, 1.41),  # P(narrower | broader),
+    "kinds_within": (3.35, 2.12),  # and the first from the matched kinds alone,
+    "has_kinds": (-1.03, -0.81),  # if there are any.
+    "leaf": (0.19, -1.17),  # It has no kinds.
+    "size": (-0.6, -0.32),  # The logarithm of their number,
+    "share": (0.31, 2.51),  # their share of the ontology,
+    "children": (0.69, 0.11),  # and the logarithm of its children.
+    "taken": (-0.82, -0.63),  # It has an equal.
 }
 """What each measure of a class adds to the log-odds that it is the nearest one above a class of
 the other side, and that it is above it at all, as ``benchmarks/tuning/matching_places.py`` fits."""
@@ -131,6 +131,8 @@ class NameLikeness:
     """How firmly a modifier must be known to rule out a match: as by one pair of siblings."""
     bare_code = 0.5
     """The factor on names that share only letters and numbers, unless they are equal labels."""
+    long_code = 4
+    """A code of so many runs of letters and digits, as a hash is, does not recur by chance."""
     sure, sure_lone_word = 0.72, 0.9
     """Names that are less alike do not count as complete; the second is for names of one word."""
 

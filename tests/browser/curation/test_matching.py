@@ -36,7 +36,7 @@ def test_review_export_and_score_the_example(app):
 
 def test_any_pair_can_be_rejected_and_an_entity_keeps_one_match(app):
     reviewer = Reviewer(app)
-    names = ["N" + hashlib.md5(bytes([n])).hexdigest()[:9] for n in range(250)]
+    names = ["N" + hashlib.md5(bytes([n])).hexdigest()[:9] + "x1" for n in range(250)]
     body = " ".join(f":{name} a owl:Class ." for name in names)
     other = ontology(body, "http://example.org/other#")
     app.open("matching", ontology=ontology(body), other_ontology=other)

@@ -110,6 +110,11 @@ def test_one_thin_thread_makes_no_match(left, right):
     assert matched(left, right) == set()
 
 
+def test_a_hash_names_its_entity_and_a_counter_does_not():
+    codes = classes("N0bcef945c1 ID_0000001")
+    assert matched(codes, codes) == {("N0bcef945c1", "N0bcef945c1")}
+
+
 def test_more_languages_in_agreement_give_more_belief():
     def belief(french):
         concept = ':k1 a skos:Concept ; skos:prefLabel "radio"@en, "{}"@fr .'
@@ -146,10 +151,10 @@ def test_a_plain_property_meets_either_kind_but_those_do_not_meet():
 
 
 def test_names_without_a_tag_do_not_meet_a_foreign_word():
-    right = """:k1 a skos:Concept ; skos:prefLabel "cat"@en, "kat"@nl .
+    right = """:k1 a skos:Concept ; skos:prefLabel "child"@en, "kind"@nl .
         :k2 a skos:Concept ; skos:prefLabel "light year"@en, "lichtjaar"@nl .
         :k3 a skos:Concept ; skos:prefLabel "second"@en, "tel"@nl ."""
-    assert matched(labelled("kat", "light year", "second"), right) == {
+    assert matched(labelled("kind", "light year", "second"), right) == {
         ("C001", "k2"),
         ("C002", "k3"),
     }

@@ -147,7 +147,8 @@ def _rivalry(table: pd.DataFrame) -> dict[str, Floats]:
         "outranked": more.clip(min=0),
         "outranked_twice": less.clip(min=0),
         "beaten": (winners > standing).astype(float),
-        "lead": (-more).clip(0, Standing.clear_lead) * (1 - table.complete.to_numpy()),
+        "lead": (-more).clip(0, Standing.clear_lead)
+        * (table.complete + table.same == 0).to_numpy(),
     }
 
 

@@ -18,8 +18,8 @@ def stated_narrower(here: Names, there: Names) -> Matrix:
     down = _named(there.listed.narrower, here) + _mapped(
         there.listed, SKOS.narrowMatch, here.listed
     )
-    cells = np.array(up + [pair[::-1] for pair in down], int).reshape(-1, 2).T
-    return from_cells(*cells, (len(here.listed), len(there.listed)))
+    i, j = np.array(up + [pair[::-1] for pair in down], int).reshape(-1, 2).T
+    return from_cells(i, j, (len(here.listed), len(there.listed)))
 
 
 def _named(synonyms: list[tuple[int, str]], other: Names) -> list[tuple[int, int]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -69,10 +69,8 @@ class Reading:
         marker, lacking = self.lexicon.markers[words.col], echo == 0
         shares = ~lacking, echo, lacking * around, lacking * marker, echo * ~marker
         spare = lacking & ~around
-        return Cover(
-            *(np.bincount(words.row, words.data * share, len(own)) for share in shares),
-            from_cells(words.row[spare], words.col[spare], words.shape),
-        )
+        sums: list[Any] = [np.bincount(words.row, words.data * share, len(own)) for share in shares]
+        return Cover._make([*sums, from_cells(words.row[spare], words.col[spare], words.shape)])
 
 
 class Cover(NamedTuple):
@@ -143,7 +141,8 @@ class NameComparison:
         least = np.where(lone, NameLikeness.sure_lone_word, NameLikeness.sure)
         complete = (forward.paired + backward.paired > 0.999 * sum(totals)) & (likeness >= least)
         likeness *= trust * NameLikeness.bare_code**bare_code
-        of_labels = self._likeness(left.preferred[sources[pair]], right.preferred[targets[pair]])[0]
+        first, second = left.preferred[sources[pair]], right.preferred[targets[pair]]
+        of_labels = self._likeness(first, second)[0] * left.trust[first] * right.trust[second]
         one_kind, spare = left.head[i] == right.head[j], (forward.spare, backward.spare)
         inside = forward.echoed > 0.999 * totals[0], backward.echoed > 0.999 * totals[1]
         spoken = np.bitwise_count(left.languages_of[sources] & right.languages_of[targets])[pair]
@@ -176,7 +175,7 @@ class NameComparison:
         clash = (forward.stray_markers > 0) & (backward.stray_markers > 0)
         return likeness * NameLikeness.other_number**clash, forward, backward
 
-    def _best_names(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats, Floats]:
+    def _best_names(self, sources: Ints, targets: Ints) -> tuple[Ints, Ints, Ints, Floats, Ints]:
         """The pairs whose names have something in common: the best name of either entity, how
         far the two are trusted together, and how many names the entities share."""
         left, right = self.source, self.target

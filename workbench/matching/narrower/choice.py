@@ -58,9 +58,10 @@ class Placer:
         ``narrow`` is a number for the class that is placed.
         """
         equal = held[(held.relation == "=") & (self._sides[0].groups[held.i] == CLASS)]
-        links = from_values(equal.i, equal.j, tuple(map(len, self._sides)), equal.probability)
+        shape = len(self._sides[0]), len(self._sides[1])
+        links = from_values(equal.i, equal.j, shape, equal.probability)
         found = []
-        for one, (sign, end) in enumerate(("<i", ">j")):
+        for one, (sign, end) in enumerate([("<", "i"), (">", "j")]):
             own = links.T.tocsr() if one else links
             waiting = (self._sides[one].groups == CLASS) & (widths(own) == 0)
             waiting[held[end][held.relation == sign]] = False
@@ -98,6 +99,7 @@ def best_places(table: pd.DataFrame, threshold: float, weights: Weights = PLACIN
     odds = measures @ np.array([*weights.values()]) + Placing.stated * table[["stated"]].to_numpy()
     nearest, true = logistic(odds).T
     true *= np.max([table.foothold, table.stated, Placing.named * (table.named > 0.5)], axis=0)
+    true *= (1 + np.maximum(table.anchor, table.stated).to_numpy()) / 2  # It may hold all the same.
     vague = (table.share > Placing.vague_share) & (table["size"] > np.log(Placing.vague_size))
     vague &= ~(table.stated | table.inherited | table.is_named)
     rows = np.flatnonzero((true >= threshold) & ~vague)
@@ -119,7 +121,7 @@ def _keys(links: pd.DataFrame) -> pd.MultiIndex:
 def _repeated(sides: Sides, links: pd.DataFrame) -> Mask:
     """The links that a class above has too, and for which nothing of their own speaks."""
     repeated = np.zeros(len(links), bool)
-    for one, (sign, own, other) in enumerate(("<ij", ">ji")):
+    for one, (sign, own, other) in enumerate([("<", "i", "j"), (">", "j", "i")]):
         rows = (links.relation == sign).to_numpy()
         narrow, wide = links[own].to_numpy()[rows], links[other].to_numpy()[rows]
         held = from_cells(wide, narrow, (len(sides[1 - one]), len(sides[one])))

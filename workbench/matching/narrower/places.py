@@ -43,7 +43,8 @@ class Places:
 
         ``tuning.py`` explains the measures. A class ``fills_gap`` if it is named, has no equal and
         lies in the right branch. ``links`` has the probability of each pair of equal classes.
-        ``foothold`` is the chance that the other ontology covers the class's subject at all.
+        ``foothold`` is the chance that the other ontology covers the class's subject at all,
+        and ``anchor`` that of the equality on which an inherited place rests.
         """
         here, there = self._shapes
         parent, upward = there.links["parent"], there.kinds_below.T.tocsr()
@@ -72,6 +73,7 @@ class Places:
             kinds_within=down.within_by_kinds(i, j),
             has_kinds=(here.higher.T @ widths(links) > 0)[i],
             entailed=entailed,
+            anchor=np.where(table.inherited & (table.named == 0), entailed, 1),
             foothold=np.maximum(
                 overlap(links.nnz, len(narrow) + links.nnz), greatest(inherited)[row]
             ),

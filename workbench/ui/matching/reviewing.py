@@ -155,7 +155,7 @@ def _pair_by_hand(matching: Matching) -> None:
         st.selectbox(
             "is",
             RELATIONS,
-            format_func=RELATIONS.get,
+            format_func=RELATIONS.__getitem__,
             key=keys[2],
             width=170,
             persist_state="session",
