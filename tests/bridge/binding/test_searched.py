@@ -42,6 +42,8 @@ def test_the_cases_are_the_wholes_unless_those_are_few_or_the_target_is_a_parts(
     )
     wards = "".join(f":w{n % 3} a :Ward ; :holds :p{n:04} ." for n in range(200))
     assert wb.candidate_nodes(hospital(PATIENTS, more=wards), depth=0).population == EX.Patient
+    above = ":Patient rdfs:subClassOf :Entity . :Visit rdfs:subClassOf :Entity ."
+    assert wb.candidate_nodes(hospital(PATIENTS, more=above), depth=0).population == EX.Patient
     assert wb.candidate_nodes(ONTO, target="Emergency").population == EX.Visit
 
 

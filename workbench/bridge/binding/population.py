@@ -1,5 +1,6 @@
 """Which individuals are the cases of a network, and what they are called."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -11,6 +12,8 @@ from workbench.bridge.binding.features import feature_of, observe
 from workbench.bridge.storage.records import network_terms
 from workbench.core.errors import UnknownName
 from workbench.core.sparse import Indices, Mask, Matrix, from_cells, incidence, positions
+from workbench.ontology.axioms.model import Domain
+from workbench.ontology.axioms.simple import simple
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label, resolve
@@ -123,9 +126,12 @@ def populations(onto: Ontology) -> pd.DataFrame:
     met = (hierarchy.closure[found.index.to_numpy()] @ needed.T).tocoo()
     declared = np.bincount(met.row[met.data == needed.sum(axis=1)[met.col]], minlength=len(found))
     found = found.assign(declared=declared, cases=found.individuals.where(found.facts > 0, 0))
-    found = found.sort_values(
-        ["facts", "cases", "declared", "stated", "individuals", "depth"], ascending=False
-    )
+    # Of "thing" and a "human" that has most of its facts, properties are declared for the latter.
+    own = found["class"].map(Counter(axiom.expression for axiom in simple(onto, Domain)))
+    top = hierarchy.closure[:, found.facts.nlargest(1).index].sum(axis=1)[found.index] > 0
+    found = found.assign(own=own.where(top & (2 * found.facts > found.facts.max()), 0))
+    order = ["own", "facts", "cases", "declared", "stated", "individuals", "depth"]
+    found = found.sort_values(order, ascending=False)
     found.insert(1, "label", [label(onto, iri) for iri in found["class"]])
     return found[["class", "label", "individuals"]].reset_index(drop=True)
 

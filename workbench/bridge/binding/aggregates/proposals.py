@@ -123,7 +123,8 @@ class Proposer:
                 except TooLarge:
                     self.complete = False
                     continue
-                if len(np.unique(pairs[0])) >= least_cases(len(self.rows)):
+                back = shared and not self.is_case[ends].any() and self.is_case[pairs[1]].any()
+                if not back and len(np.unique(pairs[0])) >= least_cases(len(self.rows)):
                     found += [longer] * ((key := _digest(np.array(pairs, int))) not in self.reaches)
                     self.reaches.add(key)
         return found
