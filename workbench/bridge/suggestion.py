@@ -90,7 +90,7 @@ def suggest_network(
     """
     if isinstance(table, Ontology):
         # A table's user need not wait for the reasoner to be imported.
-        from workbench.bridge.binding.suggested import REPEATS, review_ontology
+        from workbench.bridge.binding.suggested import restating, review_ontology
 
         if weights is not None:
             raise WorkbenchError("Each individual of an ontology is one case. Give no 'weights'.")
@@ -106,7 +106,7 @@ def suggest_network(
         suggestion = review_ontology(
             table, population, wishes, kinds or {}, roles, not_measured, progress
         )
-        if same := [name for name, column in suggestion.columns.items() if column.note == REPEATS]:
+        if same := restating(suggestion):
             said = (
                 f"The target can be read off {listing(same)} in nearly every case. What merely "
                 "restates it predicts nothing, so leave that out with "

@@ -10,6 +10,7 @@ from tests.turtle import EX, ontology
 from workbench.bayes import editing
 from workbench.bayes.structure import picking
 from workbench.bayes.structure.screening import gives_away, pick_columns
+from workbench.bridge.binding.aggregates import proposals
 from workbench.bridge.suggestion import ColumnsLeftOut, RestatesTarget
 
 PATIENTS = records(200, seed=1)
@@ -55,6 +56,7 @@ def test_the_network_finds_it_and_predicts(net):
     assert wb.extract_network(wb.embed_network(ONTO, net)) == net
 
 
+@pytest.mark.filterwarnings("ignore:Left out")
 def test_links_that_point_to_the_case_are_searched_too():
     found = wb.suggest_network(hospital(PATIENTS, ILL, backwards=True), "Ill")
     assert "count(inverse ofPatient[Emergency])" in found.nodes
@@ -113,6 +115,7 @@ def test_without_a_target_the_parts_are_counted_and_averaged():
     assert {"count(hasVisit)", "mean(hasVisit, glucose)"} < wb.suggest_network(ONTO).nodes.keys()
 
 
+@pytest.mark.filterwarnings("ignore:Left out")
 def test_not_measured_is_the_same_evidence_for_a_table_and_for_one_patient():
     tested = "".join(
         f":p{n:04} :troponin {n % 17}.5 ." for n in range(200) if n in ILL or n % 9 < 1
@@ -150,3 +153,19 @@ def test_only_a_stretch_of_values_for_each_class_gives_a_target_away():
     assert gives_away(values, np.repeat([2, 0, 1], 30), ordered=True)
     assert not gives_away(values, np.arange(90) % 2, ordered=True)
     assert not gives_away(values, np.repeat([0, 1], 45), ordered=False)
+
+
+def test_a_search_that_stops_early_says_so(monkeypatch):
+    monkeypatch.setattr(proposals, "MOST_TRIED", 5)
+    with pytest.warns(ColumnsLeftOut, match="kept to the nearest"):
+        wb.suggest_network(hospital(PATIENTS[:40], ILL), "Ill")
+
+
+def test_each_of_many_disjoint_classes_is_ruled_out_for_the_members_of_the_others():
+    kinds = [f":C{n}" for n in range(210)]
+    each = "".join(f"{kind} rdfs:subClassOf :Top . {kind}i a {kind} ." for kind in kinds)
+    group = f"[] a owl:AllDisjointClasses ; owl:members ( {' '.join(kinds)} ) ."
+    onto = ontology(f"{each} {group} :open a :Top .")
+    assert set(wb.candidate_nodes(onto, "Top").known.values()) == {210}
+    assert len(wb.bind_network(onto, ["Top"]).nodes["Top"].states) == 210
+    assert "C150" in str(wb.Reasoner(onto).explain("C150i", "not C3"))

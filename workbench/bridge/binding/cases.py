@@ -23,6 +23,7 @@ from workbench.bridge.binding.unstated import read_column, reading_of, statement
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.arguments import checked
 from workbench.core.errors import listing
+from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Mask
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
@@ -143,10 +144,12 @@ class Cases:
         cells, assumed, _ = self.columns[name]
         return pd.notna(cells) & (~assumed | bool(self.overruled))
 
-    def pool(self, hidden: frozenset[str], barred: frozenset[str]) -> Pool:
+    def pool(
+        self, hidden: frozenset[str], barred: frozenset[str], progress: Progress = silent
+    ) -> Pool:
         """The aggregates from which nodes could be picked to predict the ``hidden`` ones."""
         nodes = [with_reading(self.nodes[name], self.readings[name]) for name in sorted(hidden)]
-        return aggregate_pool(self.onto, self.rows, nodes, barred)
+        return aggregate_pool(self.onto, self.rows, nodes, barred, progress=progress)
 
     def _groups(self) -> dict[str, Any]:
         """Whose each case is, where a table gave one person several. Validation goes by that."""

@@ -156,19 +156,21 @@ def _facts(onto: Ontology) -> NDArray[np.float64]:
     for role in onto.terms[entities(onto).object_properties]:
         starts, ends = (positions(people, side) for side in onto.pairs(role))
         starts, ends = starts[known := (starts >= 0) & (ends >= 0)], ends[known]
-        if _owns(starts, ends):
+        if _owns(starts, ends, own):
             parts += from_cells(starts, ends, parts.shape)
         # A visit that names its patient, but not a patient that names a doctor.
-        elif _owns(ends, starts) and own[ends].mean() >= max((own[starts].mean() - 1) / 2, 1):
+        elif _owns(ends, starts, own) and own[ends].mean() >= max((own[starts].mean() - 1) / 2, 1):
             parts += from_cells(ends, starts, parts.shape)
     return own + parts @ (own + 1 + parts @ (own + 1))
 
 
-def _owns(wholes: Indices, parts: Indices) -> bool:
+def _owns(wholes: Indices, parts: Indices, facts: NDArray[np.float64]) -> bool:
     """Whether these links lead to things that belong to one whole each, and are none themselves.
 
-    Three hospitals with two hundred patients are too few to be cases.
+    Three hospitals with two hundred patients are too few to be cases. Ten compounds are not, since
+    hardly anything is said of an atom.
     """
     owners, owned = np.unique(wholes), np.unique(parts)
     apart = 2 * len(np.intersect1d(owners, owned)) < len(owners)
-    return apart and len(owners) ** 2 >= len(owned) >= 0.9 * len(parts)
+    enough = len(owners) ** 2 >= len(owned) or (len(owners) >= 10 and facts[owned].mean() <= 2)
+    return bool(apart and enough and len(owned) >= 0.9 * len(parts))

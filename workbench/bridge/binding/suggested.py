@@ -52,13 +52,14 @@ from workbench.tables.columns import (
     names_counts,
 )
 
-REPEATS = "The target can be read off it in nearly every case."
+_REPEATS = "The target can be read off it in nearly every case."
 _RESTATES = ColumnKind(LEFT_OUT, note="The ontology ties it to the target by definition.")
 _COUNTS = ColumnKind(
     LEFT_OUT,
     note="It seems to count the cases of each row, but an individual is one case. If so, suggest "
     "the network from the table, with that column as its weights.",
 )
+_UNSEARCHED = ColumnKind(LEFT_OUT, note="There are too many, so the search kept to the nearest.")
 _WITHHELD_NAMED = 3
 
 
@@ -112,15 +113,20 @@ def review_ontology(
     gaps = with_gaps(findings) if not_measured is True else [*map(usable, not_measured or ())]
     if gaps:
         network, wishes = with_watchers(network, wishes, gaps, cases.columns)
-    pool = reading.pool(frozenset([target]), barred) if target else None
+    pool = reading.pool(frozenset([target]), barred, progress) if target else None
     network = fitted_to(network, cases, wishes, progress, pool)
     if pool is not None:
         columns |= _searched(network, pool)
         cases = pool.added_to(cases, network.nodes.keys() & pool.nodes.keys() - set(cases))
         columns |= {
-            name: columns[name]._replace(note=REPEATS) for name in _repeating(network, cases)
+            name: columns[name]._replace(note=_REPEATS) for name in _repeating(network, cases)
         }
     return Suggestion(network, columns)
+
+
+def restating(suggestion: Suggestion) -> list[str]:
+    """The suggested nodes that may be the target under another name."""
+    return [name for name, column in suggestion.columns.items() if column.note == _REPEATS]
 
 
 def fitted_to(
@@ -196,6 +202,7 @@ def _searched(network: Network, pool: Pool) -> dict[str, ColumnKind]:
     """The picks, and the plainest of the aggregates that were withheld."""
     picks = [node for name, node in network.nodes.items() if name in pool.nodes]
     found = {n.name: ColumnKind(MEASUREMENT if n.fuzzy else CATEGORIES, n.states) for n in picks}
+    found |= {} if pool.complete else {"further aggregates": _UNSEARCHED}
     return found | dict.fromkeys(islice(pool.withheld, _WITHHELD_NAMED), _RESTATES)
 
 

@@ -10,8 +10,10 @@ from workbench.bayes.model.network import Node
 from workbench.bayes.model.origin import Recipe
 from workbench.bayes.structure.suggestion import Suggestion
 from workbench.bridge.binding.candidates import candidate_nodes
+from workbench.bridge.binding.formula_nodes import is_formula
 from workbench.bridge.binding.roles import linking_roles
-from workbench.bridge.binding.suggested import review_ontology
+from workbench.bridge.binding.suggested import restating, review_ontology
+from workbench.core.errors import listing
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology
 from workbench.ui import session
@@ -32,6 +34,7 @@ def from_individuals(onto: Ontology) -> None:
     net = state.network()
     candidates = session.cached(candidate_nodes)(onto, net.population)
     titles = {name: node.title for name, node in candidates.nodes.items()}
+    titles |= {name: n.title for name, n in net.nodes.items() if n.binding and is_formula(name)}
     roles = offered_roles(onto, candidates.nodes)
     target, keep, key = fields.draft(_TARGET, net.target)
     target = target if target in titles else None
@@ -62,4 +65,9 @@ def _use(suggestion: Suggestion) -> None:
     net = suggestion.network.replace(name=old.name, objective=old.objective)
     state.save(Edit(net, "Suggested a network from the individuals"))
     session.notify(suggestion.summary)
+    if same := [net.nodes[name].title for name in restating(suggestion)]:
+        session.notify(
+            f"The target can be read off {listing(same)} in nearly every case. Remove what merely "
+            "restates it."
+        )
     state.open_tab(state.GRAPH_TAB)

@@ -1,8 +1,7 @@
 """The proposed aggregates as nodes, without those that would give a target away."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from workbench.bridge.binding.features.formulas import InExpression
 from workbench.bridge.binding.hiding import given_away
 from workbench.bridge.binding.population import Positions, individual_names
 from workbench.bridge.binding.unstated import with_reading
+from workbench.core.progress import Progress, silent
 from workbench.ontology.expressions import And, Expression, Some
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL
@@ -31,9 +31,10 @@ def aggregate_pool(
     hidden: Sequence[Node] = (),
     barred: Collection[str] = (),
     depth: int = DEPTH,
+    progress: Progress = silent,
 ) -> Pool:
     """What could be summed up of these cases. ``barred`` holds formulas, and IRIs to avoid."""
-    pool = _pools(onto)(np.asarray(rows, np.intp).tobytes(), depth)
+    pool = _whole_pool(onto, rows, depth, progress)
     features = {name: feature_of(node) for name, node in pool.nodes.items()}
     unwanted = {n for n, f in features.items() if not {f.entity, *f.required}.isdisjoint(barred)}
     targets = [replace(node, name=f"hidden {place}") for place, node in enumerate(hidden)]
@@ -43,19 +44,23 @@ def aggregate_pool(
     return replace(pool, nodes=kept, withheld={name: pool.nodes[name] for name in telling})
 
 
-@per_ontology
-def _pools(onto: Ontology) -> Callable[[bytes, int], Pool]:
-    @lru_cache(maxsize=2)
-    def pool(places: bytes, depth: int) -> Pool:
-        rows = np.frombuffer(places, np.intp)
-        found, complete = proposed_aggregates(onto, rows, depth)
+def _whole_pool(onto: Ontology, rows: Positions, depth: int, progress: Progress) -> Pool:
+    kept, key = _latest(onto), (rows.tobytes(), depth)
+    if (pool := kept.get(key)) is None:
+        found, complete = proposed_aggregates(onto, rows, depth, progress)
         made = [(_node(onto, aggregate, numbers), numbers) for aggregate, numbers in found.items()]
         nodes = {node.name: node for node, _ in made}
-        columns = {node.name: numbers for node, numbers in made}
+        table = pd.DataFrame({node.name: own for node, own in made}, individual_names(onto)[rows])
         uncut = frozenset(name for name, node in nodes.items() if feature_of(node).lacks_terms)
-        return Pool(nodes, pd.DataFrame(columns, individual_names(onto)[rows]), uncut, complete)
-
+        kept.clear()
+        pool = kept[key] = Pool(nodes, table, uncut, complete)
     return pool
+
+
+@per_ontology
+def _latest(onto: Ontology) -> dict[tuple[bytes, int], Pool]:
+    """The last pool, which a cross-validation will want again."""
+    return {}
 
 
 def _node(onto: Ontology, aggregate: Aggregate, numbers: Floats) -> Node:

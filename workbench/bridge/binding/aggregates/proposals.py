@@ -18,6 +18,7 @@ from workbench.bridge.binding.features.base import MOST_STATES
 from workbench.bridge.storage.records import network_terms
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.errors import TooLarge
+from workbench.core.progress import Progress, silent
 from workbench.core.sparse import Matrix, entries, from_cells
 from workbench.fuzzy.states import number_type, property_memberships
 from workbench.ontology.entities import entities
@@ -48,7 +49,9 @@ class Proposals(NamedTuple):
     complete: bool
 
 
-def proposed_aggregates(onto: Ontology, rows: Places, depth: int) -> Proposals:
+def proposed_aggregates(
+    onto: Ontology, rows: Places, depth: int, progress: Progress = silent
+) -> Proposals:
     """Those that vary among the cases, with at most ``depth`` properties. Of equals, the first."""
     found: dict[Aggregate, Floats] = {}
     seen: set[bytes] = set()
@@ -56,6 +59,8 @@ def proposed_aggregates(onto: Ontology, rows: Places, depth: int) -> Proposals:
     for tried, aggregate in enumerate(proposer.aggregates()):
         if tried == MOST_TRIED or len(found) * len(rows) > _MOST_CELLS:
             return Proposals(found, False)
+        if not tried % 25:
+            progress(tried / MOST_TRIED, "Summing up what the cases are linked to")
         numbers = aggregated(onto, aggregate)[rows]
         known = numbers[np.isfinite(numbers)]
         key = aggregate.measure.encode() * (aggregate.measure == "most") + _digest(numbers.round(9))
