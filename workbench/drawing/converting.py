@@ -2,15 +2,12 @@
 
 import re
 
-import resvg_py
-import svg2pdf_py
+import vl_convert
 from lxml import etree
 
 from workbench.drawing.shapes import TITLE_SCALE, text_width
 
 _MOST_PIXELS = 2**26
-_LAST_FONTS = '"DejaVu Sans", "Liberation Sans", "Noto Sans", sans-serif;'
-"""The converters take "sans-serif" for Arial, and leave the text out if that is missing."""
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
 _MIX = re.compile(r"color-mix\(in srgb, (#\w+) (\d+)%, (#\w+)\)")
@@ -22,17 +19,16 @@ def png(svg: str) -> bytes:
     root = _flattened(svg)
     area = float(root.get("width", 1)) * float(root.get("height", 1))
     zoom = min(2, (_MOST_PIXELS / max(area, 1)) ** 0.5)
-    return bytes(resvg_py.svg_to_bytes(etree.tostring(root, encoding="unicode"), zoom=zoom))
+    return vl_convert.svg_to_png(etree.tostring(root, encoding="unicode"), zoom)
 
 
 def pdf(svg: str) -> bytes:
     """A page of the picture's own size, with its lines as vectors and its words as text."""
-    flat = etree.tostring(_flattened(svg), encoding="unicode")
-    return svg2pdf_py.svg_to_pdf(flat, svg2pdf_py.FontDatabase.system())
+    return vl_convert.svg_to_pdf(etree.tostring(_flattened(svg), encoding="unicode"))
 
 
 def _flattened(svg: str) -> etree._Element:
-    root = etree.fromstring(svg.replace("sans-serif;", _LAST_FONTS, 1).encode())
+    root = etree.fromstring(svg.encode())
     _settle_colours(root)
     _fit_titles(root)
     return root
@@ -46,7 +42,7 @@ def _fit_titles(root: etree._Element) -> None:
 
 
 def _settle_colours(root: etree._Element) -> None:
-    """resvg knows no CSS variables, so the style sheet is written out for each set of colours."""
+    """The converter knows no CSS variables, so the style sheet is written out for each set of colours."""
     style = next(root.iter("{*}style"))
     rules = _RULE.findall(style.text or "")
     settings = {
