@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 import workbench as wb
 from tests.bayes.diagnostics.test_for_a_paper import cohort
+from tests.bridge.binding.test_suggested_roles import HEAD, KINDS
 
-CASES = cohort()
+CASES, PATIENT = cohort(), "http://example.org/Patient"
 
 
 def test_a_network_is_validated_for_a_paper(app, tmp_path):
@@ -32,3 +33,17 @@ def test_the_suggested_arcs_are_resampled(app):
     page.get_by_text("How sure is each arc?").click()
     app.click("Resample the cases")
     expect(page.get_by_text("came back in at least half of 50 resamples")).to_be_visible()
+
+
+def test_the_individuals_suggest_a_network_under_a_role(app, tmp_path):
+    patients = "".join(f":p{number} a {kinds} .\n" for number, kinds in enumerate(KINDS * 8))
+    role = ":causes rdfs:domain :Fever ; rdfs:range :Flu ."
+    (tmp_path / "ward.ttl").write_text(HEAD + patients + role)
+    onto, net = wb.load_ontology(tmp_path / "ward.ttl"), wb.Network(population=PATIENT)
+    page = app.open("design", ontology=onto, network=net)
+    app.click("From the ontology", "tab")
+    page.get_by_text("Or let the cases choose").click()
+    app.choose("Roles that make an arc likely", "causes")
+    page.keyboard.press("Escape")
+    app.click("Suggest a network")
+    app.until(lambda project: project.network.arcs == (("Fever", "Flu"),))

@@ -21,6 +21,7 @@ from workbench.bayes.diagnostics.held_out import MAJORITY, Validation, group_num
 from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.prediction import predict
 from workbench.bayes.inference.query import query
+from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.model.support import cases_behind
 from workbench.bayes.structure.dependence import state_codes
@@ -176,7 +177,7 @@ def _shifts(
     owners: np.ndarray,
 ) -> pd.DataFrame:
     """A chi-squared test of each node, in which the network's own cases are a sample too."""
-    network, rows = match.network, []
+    network, misfits, rows = match.network, origin.misfits(match.network), []
     behind, independent = cases_behind(network), len(np.unique(owners)) / len(owners)
     for name, weights in states.items():
         node, counts, unread = network.nodes[name], sizes @ weights, match.count(name, *PROBLEMS)
@@ -191,7 +192,9 @@ def _shifts(
         if node.fuzzy and node.seen:
             beyond = (numbers[name] < node.seen[0]) | (numbers[name] > node.seen[1])
             unread += int((beyond & weights.any(axis=1)).sum())
-        moved = distance >= _SHIFT and p_value < _FALSE_ALARMS / len(states)
+        # A tuned network's beliefs lie up to so far from the frequencies of its own cases.
+        drift = (misfits[name].own * (len(own) - 1)) ** 0.5 / 2 if name in misfits else 0
+        moved = distance >= _SHIFT + drift and p_value < _FALSE_ALARMS / len(states)
         strange = unread >= max(5, (_SHIFT + 4 / learned) * written)
         most = int(np.nan_to_num(theirs - own).argmax())
         figures = distance, p_value, node.states[most], own[most], theirs[most], unread / written

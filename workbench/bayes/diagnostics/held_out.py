@@ -131,7 +131,7 @@ class Validation(Result):
             f"On {self.cases:,.0f} {cases}, the network got "
             f"{self.target.title} right {self.accuracy:.1%} of the time, give or take "
             f"{self.margin * 100:.1f} points. The commonest answer alone gets "
-            f"{self._commonest_share:.1%}{rivals}. {'The network' if rivals else 'It'} read "
+            f"{self._commonest_share:.1%}{rivals}. The network read "
             f"{listing(dict.fromkeys(self.columns)) or 'no other column'}."
         )
 

@@ -38,8 +38,8 @@ _SIZES = 4.0 ** np.arange(-3, 5)[:, None]
 """The variances that errors may have, in units of that of their estimates."""
 _FIRST_GUESS = 2 * softmax(-0.35 * np.arange(len(_SIZES)))[:, None]
 """Two imaginary columns, whose errors tend to be small."""
-_CHOSEN_ARC, _CHOSEN_CUT = 0.25, 0.75
-"""The parameters that having been chosen adds to each of a table's, for its arc and its cut."""
+_CHOSEN_ARC, _CHOSEN_CUT = 0.25, 1.25
+"""The parameters that having been chosen adds to each of a table's, for its arc and its ramp."""
 
 
 def misfits(encoder: Encoder, model: Model, frame: pd.DataFrame) -> dict[str, Misfit]:

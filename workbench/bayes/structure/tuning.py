@@ -43,7 +43,7 @@ class Tuning:
     """The share of a column's values over which one fuzzy state gives way to the next."""
     slope_share: float = 0.45
     """A slope has at least this share of the values within it; more than ``overlap``."""
-    slope_tail: float = 0.025
+    slope_tail: float = 0.04
     """The share of the values that a slope leaves flat at each end."""
     blind_states: int = 3
     """The fuzzy states of a measurement that has no target to cut it by: low, medium and high."""
