@@ -42,7 +42,7 @@ def _fit_titles(root: etree._Element) -> None:
 
 
 def _settle_colours(root: etree._Element) -> None:
-    """The converter knows no CSS variables, so the style sheet is written out for each set of colours."""
+    """The converter knows no CSS variables, so the styles are written out for each palette."""
     style = next(root.iter("{*}style"))
     rules = _RULE.findall(style.text or "")
     settings = {
