@@ -62,9 +62,8 @@ class Links(Assertions):
         self._symmetric = iri in properties_that_are(onto, "Symmetric")
         self._transitive = iri in properties_that_are(onto, "Transitive")
         self._known, entailed = facts.links(onto, iri), facts.links(onto, iri, alpha)
-        self._has_loops = _ENOUGH_LINKS * self._known.diagonal().sum() > np.count_nonzero(
-            widths(self._known)
-        )
+        loops = asserted_links(onto, iri).diagonal()
+        self._has_loops = _ENOUGH_LINKS * loops.sum() > np.count_nonzero(widths(self._known))
         subjects, values = entailed.sum(axis=1) > 0, entailed.sum(axis=0) > 0
         if self._symmetric or self._transitive:
             subjects = values = subjects | values

@@ -113,7 +113,7 @@ def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: 
             share = (made + TUNING.usual_ceiling * TUNING.belief) / (
                 made + counts @ gaps + TUNING.belief
             )
-            ceiling = min(max(share, TUNING.lowest_ceiling), top)
+            ceiling = min(max(float(share), TUNING.lowest_ceiling), top)
         if ceiling == TUNING.highest_ceiling:
             break
         slope = design @ (counts * (holes + gaps - chance)).astype(np.float32)
