@@ -49,6 +49,8 @@ def with_findings(onto: Ontology, nodes: Iterable[Node]) -> Mask:
     """The individuals of which any of these nodes says something."""
     found = np.zeros(len(entities(onto).individuals), bool)
     for node in nodes:
+        if found.all():
+            break
         found |= observe(onto, node).positive
     return found
 
