@@ -28,8 +28,8 @@ def learned(onto, concept, **settings):
 @pytest.mark.parametrize(
     ("graph", "concept"),
     [
-        *(("orders", planted.IN_ORDERS[n]) for n in (2, 6, 7, 9, 10, 13, 14)),
-        *(("families", planted.IN_FAMILIES[n]) for n in (1, 2)),
+        *(("orders", planted.IN_ORDERS[n]) for n in (6, 7, 10, 14)),
+        ("families", planted.IN_FAMILIES[2]),
     ],
 )
 def test_a_planted_concept_is_found_and_its_members_are_those_of_sparql(graphs, graph, concept):

@@ -62,7 +62,7 @@ def together(pools: Sequence[Pool]) -> Pool:
         return pools[which].shape(column - starts[which])
 
     return Pool(
-        np.hstack([pool.bits[:, : pool.words] for pool in pools]),
+        np.ascontiguousarray(np.hstack([pool.bits[:, : pool.words] for pool in pools])),
         np.concatenate([pool.costs for pool in pools]),
         np.hstack([pool.sizes for pool in pools]),
         shape,
