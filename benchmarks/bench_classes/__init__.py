@@ -40,6 +40,7 @@ def run() -> Iterator[Row]:
 
 
 def run_large() -> Iterator[Row]:
+    """The peer searches once, so our time is given without the cross-validation too."""
     if not (python := os.environ.get("ONTOLEARN_PYTHON")):
         return
     for name in ("mutagenesis", "lymphography", "Uncle"):
@@ -54,9 +55,9 @@ def run_large() -> Iterator[Row]:
                 [python, "-P", script], input=asked, text=True, cwd=folder
             )
         peer = float(said.splitlines()[-1])
-        yield speedup(
-            f"One fold, {name}", _seconds(wb.load_ontology(task.path), *sides), "EvoLearner", peer
-        )
+        for folds, job in ((5, "One fold"), (0, "The same with `folds=0`")):
+            ours = _seconds(wb.load_ontology(task.path), sides[0], sides[1], folds)
+            yield speedup(f"{job}, {name}", ours, "EvoLearner", peer)
 
 
 def _planted() -> Iterator[Row]:
@@ -89,7 +90,11 @@ def _growth() -> Iterator[Row]:
     )
 
 
-def _seconds(onto: wb.Ontology, positives: list[str], negatives: list[str]) -> float:
+def _seconds(
+    onto: wb.Ontology, positives: list[str], negatives: list[str], folds: int = 5
+) -> float:
     """On a copy of the ontology, about which nothing is cached."""
     fresh = onto.edit(add=[("urn:x:a", "urn:x:b", "urn:x:c")])
-    return cpu_seconds(lambda: wb.learn_class(fresh, positives, negatives), 1, warm=False)
+    return cpu_seconds(
+        lambda: wb.learn_class(fresh, positives, negatives, folds=folds), 1, warm=False
+    )

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 class Tuning:
     """A cost is the information, in nats, that it takes to pick a part among its alternatives."""
 
-    caution: tuple[float, float] = (0.75, 1.0)
-    cautious_at: tuple[int, int] = (150, 600)
+    caution: tuple[float, ...] = (0.35, 0.65, 0.75, 1.0)
+    cautious_at: tuple[int, ...] = (10, 40, 120, 600)
     """How much of its cost a part must repay in log-likelihood, from few examples to many. In full
     it is the minimum description length. That overcharges where examples are few, since many
-    alternatives then come to the same."""
+    alternatives then come to the same, and a handful is usually chosen with care."""
     f1_share: float = 0.5
     """How far F1 decides, beside the likelihood. Alone it would favour taking everyone."""
     negation: float = 0.5

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import combinations, islice
-from typing import NamedTuple
+from itertools import combinations, islice, repeat
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import entr, xlogy
@@ -26,7 +27,7 @@ from workbench.axioms.classes.search.thresholds import other_limits
 from workbench.axioms.classes.tuning import TUNING
 
 _F1_STEPS, _STRAIGHT_FROM = 2**14, 0.35
-_MOST_COUNTS = 128
+_MOST_COUNTS, _ROUNDING = 128, 1e-9
 
 
 class Aim(NamedTuple):
@@ -37,9 +38,8 @@ class Aim(NamedTuple):
     f1_share: float
 
 
-class _Offer(NamedTuple):
-    score: float
-    build: Callable[[], Shape]
+_Offer = tuple[float, Callable[[Any], Shape], Any]
+"""A score, and the function and the argument that build its definition."""
 
 
 class Beam:
@@ -62,23 +62,22 @@ class Beam:
         totals = np.array([positives, everyone - positives, aim.weight, aim.f1_share], float)
         self._tables = totals, xlogy(counts, counts), everyone * loss
         self._cheapest: dict[bytes, Shape] = {}
+        self._best, self._flawless = -np.inf, np.packbits(labels.positive[self._seen]).tobytes()
 
     def run(self, go_on: Callable[[], bool]) -> list[Shape]:
         """Definitions that differ in which examples they take, best first."""
         self._admit(start := anything(len(self._seen)))
         beam: list[Shape] = [start]
-        best, idle = self._merits(start)[1], 0
+        idle = 0
         for _ in range(TUNING.rounds):
             offers: tuple[list[_Offer], list[_Offer]] = [], []
             for shape in beam:
                 if shape is start or go_on():
                     self._refine(shape, offers)
-            width = TUNING.beam * (2 if beam == [start] else 1)
+            width, before = TUNING.beam * (2 if beam == [start] else 1), self._best
             beam = [shape for each in offers for shape in islice(self._new(each), width)]
-            score = max((self._merits(shape)[1] for shape in beam), default=-np.inf)
-            best, idle = max(best, score), 0 if score > best + 1e-9 else idle + 1
-            flawless = np.packbits(self.labels.positive[self._seen]).tobytes() in self._cheapest
-            if idle >= (1 if flawless else TUNING.patience):
+            idle = 0 if self._best > before + _ROUNDING else idle + 1
+            if idle >= (1 if self._flawless in self._cheapest else TUNING.patience):
                 break
         return sorted(self._cheapest.values(), key=lambda shape: -self._merits(shape)[1])
 
@@ -89,22 +88,24 @@ class Beam:
         return fit - self._caution * shape.cost, score - self._caution * shape.cost
 
     def _new(self, offers: list[_Offer]) -> Iterator[Shape]:
-        for offer in sorted(offers, key=lambda offer: -offer.score):
-            if self._admit(shape := offer.build()):
+        for score, build, argument in sorted(offers, key=itemgetter(0), reverse=True):
+            if score > -np.inf and self._admit(shape := build(argument)):
                 yield shape
 
     def _admit(self, shape: Shape) -> bool:
         key = np.packbits(shape.holds[self._seen]).tobytes()
         known = self._cheapest.get(key)
-        if shape.sizes[0] > self.aim.longest or (known and known.cost <= shape.cost + 1e-9):
+        if shape.sizes[0] > self.aim.longest or (known and known.cost <= shape.cost + _ROUNDING):
             return False
-        self._cheapest[key] = shape
+        self._cheapest[key], self._best = shape, max(self._best, self._merits(shape)[1])
         return True
 
     def _refine(self, shape: Shape, offers: tuple[list[_Offer], ...]) -> None:
         picks = TUNING.picks * (4 if is_anything(shape) else 1)
+        # Even without any error, a definition that costs more would not be the best.
+        budget = max(-self._best / self._caution - TUNING.connective, _ROUNDING)
         for place, part, holder in places(self.top, shape):
-            if not place.deciding.any():
+            if place.cost > budget or not place.deciding.any():
                 continue
             conditions = place.group.conditions(place.depth)
             tries: list[tuple[Place, Pool, tuple[bool, ...]]]
@@ -116,11 +117,11 @@ class Beam:
                         gaps.append(place.beside(part, conjunction))
                 tries += [(gap, conditions, (False, True)) for gap in gaps]
             for gap, pool, sides in tries:
-                if gap.size < self.aim.longest and gap.deciding.any():
+                if gap.size < self.aim.longest and gap.cost < budget and gap.deciding.any():
                     self._try(gap, pool, sides, picks, offers)
             for simpler in map(place.fill, _simplified(part, holder)):
                 for listed, score in zip(offers, self._merits(simpler), strict=True):
-                    listed.append(_Offer(score, partial(self.top.fill, simpler)))
+                    listed.append((score, self.top.fill, simpler))
 
     def _try(
         self,
@@ -130,19 +131,15 @@ class Beam:
         picks: int,
         offers: tuple[list[_Offer], ...],
     ) -> None:
-        def build(column: int, side: bool) -> Shape:
+        def build(side: bool, column: int) -> Shape:
             return gap.fill(negated(pool.shape(column)) if side else pool.shape(column))
 
         for side, (hits, misses) in zip(sides, gap.outcomes(pool, sides), strict=True):
             prices = self._caution * (pool.costs + (gap.cost + side * TUNING.negation))
             prices[pool.sizes[int(side != gap.denied)] > self.aim.longest - gap.size] = np.inf
             columns, scores = kernels.leaders(hits, misses, prices, picks, *self._tables)
-            for listed, *best in zip(offers, columns.tolist(), scores.tolist(), strict=True):
-                listed += [
-                    _Offer(score, partial(build, column, side))
-                    for column, score in zip(*best, strict=True)
-                    if column >= 0
-                ]
+            for listed, own, best in zip(offers, scores.tolist(), columns.tolist(), strict=True):
+                listed += zip(own, repeat(partial(build, side)), best)
 
 
 def _retuned(part: Shape) -> Iterator[Pool]:

@@ -62,6 +62,16 @@ def at_least(
 
 
 @kernel
+def neighbours(starts: Ints, ends: Ints, inside: Mask) -> Ints:
+    """How many links of each row end ``inside``. SciPy's product takes longer just to begin."""
+    found = np.zeros(len(starts) - 1, np.int64)
+    for row in range(len(found)):
+        for end in ends[starts[row] : starts[row + 1]]:
+            found[row] += inside[end]
+    return found
+
+
+@kernel
 def tallies(bits: Bits, words: int, rows: Ints) -> Ints:
     """How many of ``rows`` have each column set. A word adds up eight columns, a byte each."""
     found = np.zeros(words * WORD, np.int64)

@@ -7,6 +7,7 @@ counts the symbols of the part and of its negation, as they will be written.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -14,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.axioms.classes.search import kernels
 from workbench.axioms.classes.tuning import TUNING
 from workbench.core.sparse import Floats, Ints, Mask, Matrix
 from workbench.ontology.expressions import Expression, Inverse, Property
@@ -45,11 +47,11 @@ class Step:
         return int(np.diff(self.links.indptr).max())
 
     def counts(self, inside: Mask) -> Ints:
-        return self.links @ inside
+        return kernels.neighbours(*self.lists, inside)
 
     def price(self, count: int) -> float:
         """Of two counts that do equally well, the lower is taken."""
-        return self.cost + (count > 1) * (TUNING.counting + np.log(count) / 4)
+        return self.cost + (count > 1) * (TUNING.counting + math.log(count) / 4)
 
     def sizes(self, count: int, inside: Ints) -> Ints:
         """The symbols of a restriction and of its negation, given the filler's two."""
@@ -122,8 +124,8 @@ class Joined(Shape):
         self.conjunction, self.parts, joins = conjunction, parts, len(parts) - 1
         self.holds = reduce(np.logical_and if conjunction else np.logical_or, _truths(parts))
         self.cost = sum(part.cost for part in parts) + joins * TUNING.connective
-        plain, denied = (sum(part.sizes[side] for part in parts) + joins for side in (0, 1))
-        self.sizes = plain, denied
+        plain, denied = zip(*[part.sizes for part in parts], strict=True)
+        self.sizes = sum(plain) + joins, sum(denied) + joins
 
     def with_parts(self, parts: Sequence[Shape]) -> Shape:
         return joined(self.conjunction, parts)
