@@ -162,7 +162,7 @@ class Matching(Alignment):
         self.answers, self.seed = verdicts.answers, verdicts.seed
         self.held_back: dict[Pair, str] = {}
         self._solution, given = solution, solution.evidence.given.to_numpy()
-        found = self._described(self._likeliest(solution.chosen))
+        found = self._equalities(self._likeliest(solution.chosen))
         final = given[found.index] == 1
         granted = pd.concat([found[final], verdicts.granted])
         sound = self._sound(found[~final], granted, progress)
@@ -281,7 +281,7 @@ class Matching(Alignment):
     @cached_property
     def conflicts(self) -> list[list[Pair]]:
         """Sets of accepted or seeded pairs that together break a disjointness axiom."""
-        equal = self._described(np.flatnonzero(self._solution.evidence.given == 1))
+        equal = self._equalities(np.flatnonzero(self._solution.evidence.given == 1))
         final = links(self.matcher.sides, pd.concat([equal, self._verdicts.granted]))
         coherence, every = coherence_of(self.matcher.sides, final), np.ones(len(final), bool)
         sets = coherence.conflicts(every, coherence.emptied(~every))
@@ -301,17 +301,22 @@ class Matching(Alignment):
             source_label=source.labels[i], target_label=target.labels[j]
         )
 
-    def _described(self, rows: Ints) -> pd.DataFrame:
+    def _equalities(self, rows: Ints) -> pd.DataFrame:
         solution, statuses = self._solution, self._verdicts.statuses
         named = self._named(*(solution.evidence[end].to_numpy()[rows] for end in "ij"))
-        return named.assign(
+        return named.set_axis(rows).assign(
             relation="=",
             probability=solution.probability[rows],
             status=[statuses.get(pair, UNREVIEWED) for pair in pairs_of(named)],
+        )
+
+    def _described(self, rows: Ints) -> pd.DataFrame:
+        solution = self._solution
+        return self._equalities(rows).assign(
             reasons=explain(self.matcher.candidates, solution, rows),
             prior=logistic(solution.model.log_odds[rows]),
             chosen=solution.chosen[rows],
-        ).set_axis(rows)[[*COLUMNS, "prior", "chosen"]]
+        )[[*COLUMNS, "prior", "chosen"]]
 
 
 @checked

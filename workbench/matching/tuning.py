@@ -176,7 +176,7 @@ class Rules:
     support, thinning = 2.0, 0.25
     """The log-odds that a match adds to a pair that is linked to it alike on both sides. A link
     is divided by this power of the number of links that leave its start, and that reach its end."""
-    negligible, threshold = 0.005, 0.4
+    negligible, threshold = 0.002, 0.4
     """The prior below which a candidate is dropped, and the default threshold."""
     most_parents, strongest_parent = 4, 3
     """The parents of a node in the Bayesian network, and the log-odds past which all rank alike."""

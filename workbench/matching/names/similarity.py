@@ -28,7 +28,7 @@ from workbench.matching.names.lexicon import Lexicon
 from workbench.matching.names.word_bags import Names
 from workbench.matching.tuning import NameLikeness, Search, Trust
 
-_PAIRS_AT_ONCE = 10_000
+_PAIRS_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True, eq=False)

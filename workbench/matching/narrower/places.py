@@ -137,14 +137,14 @@ class Places:
         echoing, echoed = here.echoes[own].nonzero()
         a, b = join(echoed, words[rarest], Search.contained)
         i, j = own[echoing[a]], theirs[names[rarest][b]]
-        cover = there.cover(j, here, i)
-        whole = (cover.paired > 0.999 * there.totals[j]) & (cover.substance > 0)
-        i, j, likeness = i[whole], j[whole], ratio(cover.echoed, there.totals[j])[whole]
-        share = ratio(there.totals[j], here.totals[i]).clip(max=1)
-        strength = (1 + share) / 2 * likeness * here.names.trust[i] * there.names.trust[j]
         kind = values_at(here.lexicon.alike, here.names.head[i], there.names.head[j]) > 0
         kind &= widths(here.names.words)[i] > widths(there.names.words)[j]
-        return self._by_entity(i[kind], j[kind], strength[kind])
+        i, j = i[kind], j[kind]
+        cover, total = there.cover(j, here, i), there.totals[j]
+        whole = (cover.paired > 0.999 * total) & (cover.substance > 0)
+        strength = (1 + ratio(total, here.totals[i]).clip(max=1)) / 2 * ratio(cover.echoed, total)
+        strength *= here.names.trust[i] * there.names.trust[j]
+        return self._by_entity(i[whole], j[whole], strength[whole])
 
     @cached_property
     def _heads(self) -> tuple[Matrix, Matrix]:
