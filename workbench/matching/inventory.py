@@ -17,6 +17,7 @@ from workbench.matching.names.normalising import is_code
 from workbench.matching.tuning import NameLikeness, Trust
 from workbench.ontology.entities import blank_mask, entities, literal_mask
 from workbench.ontology.names import label, resolve
+from workbench.ontology.naming.housekeeping import housekeeping
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import (
     OWL,
@@ -35,7 +36,6 @@ CLASS, CONCEPT, OBJECT_PROPERTY, DATA_PROPERTY, INDIVIDUAL = range(len(KINDS))
 _DEFINITION, _BROAD, _NARROW = 0.0, -1.0, -2.0
 """The roles of texts that are no names. That of a name is its trust."""
 _SKOS_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
-_OBO = "http://www.geneontology.org/formats/oboInOwl#"
 _ROLES = [
     (re.compile(pattern), trust)
     for pattern, trust in (
@@ -248,9 +248,6 @@ def _concepts(onto: Ontology) -> Ids:
 
 def _left_out(onto: Ontology) -> NDArray[np.bool_]:
     """Blank nodes, retired terms, and the vocabularies in which thesauri are written."""
-    languages = (str(SKOS), str(_SKOS_XL), _OBO)
-    out = np.fromiter((term.startswith(languages) for term in onto.terms), bool, len(onto.terms))
-    for term, _, value in onto.triples(p=OWL.deprecated):
-        out[onto.id(term)] |= lexical(value) in ("true", "1")
+    out = housekeeping(onto).copy()
     out[onto.ids(onto.subjects(RDF.type, SKOS.ConceptScheme))] = True
     return out | blank_mask(onto) | literal_mask(onto)
