@@ -199,3 +199,18 @@ def test_a_word_on_a_node_without_a_range_names_the_span_that_it_took():
     node = wb.Node("rash", ["mild", "marked"], memberships=curves)
     assert "averaged from 35 to 65" in describe(node, wb.Term("marked"))
     assert "averaged" not in describe(replace(node, seen=(0, 90)), wb.Term("marked"))
+
+
+def test_many_soft_findings_at_once_agree_with_fitting_them_in_turn(monkeypatch):
+    random = np.random.default_rng(0)
+    curves = wb.Membership("leftshoulder", (0, 1)), wb.Membership("rightshoulder", (0, 1))
+    nodes = [wb.Node("y", ["a", "b"], cpt=[0.3, 0.7])]
+    for place in range(25):
+        parents = ["y", nodes[-1].name][: 1 + bool(place)]
+        cpt = random.dirichlet([1, 1], [2] * len(parents))
+        nodes.append(wb.Node(f"x{place}", ["low", "high"], parents, cpt, memberships=curves))
+    rows = pd.DataFrame(random.uniform(-0.1, 1.1, (6, 25))).add_prefix("x")
+    rows = rows.mask(random.random(rows.shape) < 0.1)
+    together = wb.predict(wb.Network(nodes), rows, "y", "soft")
+    monkeypatch.setattr("workbench.bayes.inference.soft._MANY_NODES", 99)
+    assert np.allclose(together, wb.predict(wb.Network(nodes), rows, "y", "soft"), atol=1e-8)

@@ -3,6 +3,9 @@
 This is iterative proportional fitting, which climbs Σ share · log likelihood − log P(e) one node at
 a time. Nearly deterministic arcs make that crawl, so from the third sweep on, each is followed by a
 damped Newton step, which is kept if it lands higher.
+
+A sweep takes a pass for each node. So with many nodes L-BFGS goes first, which moves them all in one
+pass, and the sweeps get only the cases that it did not settle.
 """
 
 from __future__ import annotations
@@ -24,6 +27,7 @@ _MOST_SWEEPS = 2000
 _PATIENCE = 40
 _LONGEST_STEP = 8.0
 _MOST_NEWTON_STATES = 1000
+_MANY_NODES, _MOST_CLIMBS, _REMEMBERED = 20, 100, 10
 _TINY = 1e-300
 
 Engine = Callable[[Model, Cases, Flags], Posteriors]
@@ -35,8 +39,10 @@ def fit_shares(model: Model, cases: Cases, run: Engine, *, newton: bool) -> Mixt
     Newton's steps need P(e), and so the exact engine.
     """
     fitting = _Fitting(model, cases)
-    newton = newton and fitting.goals.shape[1] <= _MOST_NEWTON_STATES
     live, failed = np.asarray(fitting.shared.any(axis=0)), np.zeros(cases.rows, bool)
+    if newton and len(fitting.nodes) > _MANY_NODES:
+        live[fitting.climb(np.flatnonzero(live))] = False
+    newton = newton and fitting.goals.shape[1] <= _MOST_NEWTON_STATES
     least, earlier = np.ones(cases.rows), np.ones(cases.rows)
     for sweep in range(1, _MOST_SWEEPS + 1):
         errors = fitting.sweep(run, live)
@@ -83,6 +89,8 @@ class _Fitting:
         errors, pool, model = np.zeros(len(live)), self.cases.pool, self.model
         for node, span in zip(self.nodes, self.spans, strict=True):
             rows = np.flatnonzero(live & self.shared[node])
+            if not len(rows):
+                continue
             goal, places = self.goals[rows, span], self.places[rows, span]
             found = run(model, self.cases.take(rows), model.flags([model.names[node]]))
             beliefs = found.beliefs.T
@@ -93,6 +101,44 @@ class _Fitting:
             error = np.where(stuck, np.inf, abs(beliefs - goal).max(axis=1))
             errors[rows] = np.maximum(errors[rows], error)
         return errors
+
+    def climb(self, rows: Ints) -> Ints:
+        """L-BFGS for each case, all in step. Return the rows that it fitted; others start anew."""
+        goals, fitted = self.goals[rows], np.zeros(len(rows), bool)
+        point, reach = np.zeros(goals.shape), np.ones((len(rows), 1))
+        height, slope = self._placed(rows, point)
+        past: list[tuple[Floats, Floats, Floats]] = []
+        for _ in range(_MOST_CLIMBS):
+            fitted = (abs(slope).max(axis=1) <= _FITTED) & np.isfinite(height)
+            if not len(live := np.flatnonzero(~fitted & np.isfinite(height))):
+                break
+            move = _direction(slope, np.maximum(goals, goals - slope), past)
+            move *= reach / np.maximum(abs(move).max(axis=1, keepdims=True) / _LONGEST_STEP, 1)
+            reached, after = height.copy(), slope.copy()
+            reached[live], after[live] = self._placed(rows[live], point[live] + move[live])
+            higher = (np.isfinite(reached) & (reached >= height - _FITTED) & ~fitted)[:, None]
+            move, after = move * higher, np.where(higher, after, slope)
+            bend = ((slope - after) * move).sum(axis=1, keepdims=True)
+            past = [
+                *past[1 - _REMEMBERED :],
+                (move, slope - after, (bend > _TINY) / bend.clip(_TINY)),
+            ]
+            point, height, slope = point + move, np.where(higher[:, 0], reached, height), after
+            reach = np.where(higher, 1, reach / 4)
+        if not fitted.all():
+            self._placed(rows[~fitted], 0 * point[~fitted])
+        return rows[fitted]
+
+    def _placed(self, rows: Ints, logs: Floats) -> tuple[Floats, Floats]:
+        """Give the cases these log-likelihoods. Return the objective and its slopes."""
+        goals, firsts = self.goals[rows], [span.start for span in self.spans]
+        free, widths = goals > 0, np.diff(firsts, append=goals.shape[1])
+        peaks = np.maximum.reduceat(np.where(free, logs, -1 / _TINY), firsts, axis=1)
+        logs = np.where(free, logs - np.repeat(peaks, widths, axis=1), 0)
+        self.cases.pool[self.places[rows][free]] = np.exp(logs[free])
+        found = exact.posteriors(self.model, self.cases.take(rows), self.wanted, likelihood=True)
+        height = np.where(found.scores > -np.inf, (goals * logs).sum(axis=1) - found.scores, np.nan)
+        return height, np.nan_to_num(goals - found.beliefs.T) * free
 
     def step(self, rows: Ints) -> None:
         """One Newton step in the logarithms, no longer than a reach that failures shorten."""
@@ -125,3 +171,15 @@ class _Fitting:
             codes[node, :, span] = range(self.model.graph.sizes[node])
         given = exact.posteriors(self.model, supposed, self.wanted).beliefs
         return beliefs[..., None] * (given.T.reshape(-1, count, count) - beliefs[:, None])
+
+
+def _direction(slope: Floats, scale: Floats, past: list[tuple[Floats, Floats, Floats]]) -> Floats:
+    """The two loops of L-BFGS, for a case in each row. ``scale`` is the rough curvature."""
+    move, shares = slope.copy(), []
+    for step, change, weight in reversed(past):
+        shares.append(weight * (step * move).sum(axis=1, keepdims=True))
+        move -= shares[-1] * change
+    move /= np.maximum(scale, _FITTED)
+    for (step, change, weight), share in zip(past, reversed(shares), strict=True):
+        move += step * (share - weight * (change * move).sum(axis=1, keepdims=True))
+    return move
