@@ -19,7 +19,7 @@ from workbench.bayes.inference.engine.exact import Posteriors
 from workbench.bayes.inference.engine.expansion import Mixture, expand, plain
 from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.inference.evidence import METHODS
-from workbench.bayes.inference.soft import fit_shares
+from workbench.bayes.inference.soft import FITTING_CELLS, fit_shares
 from workbench.bayes.model.network import Floats
 from workbench.core.errors import Remedy, TooLarge, UnknownName
 
@@ -96,7 +96,7 @@ class Method:
         """Runs of cases whose working fits in memory."""
         if self.name == "soft":
             states = model.graph.sizes @ cases.shared().any(axis=1)
-            cells = np.full(cases.rows, states * (4 * states + len(model.names)))
+            cells = np.full(cases.rows, FITTING_CELLS * states + len(model.names))
         else:
             rows = np.minimum(combinations(model, cases), self.samples or limits.COMBINATIONS)
             cells = rows * len(model.names)

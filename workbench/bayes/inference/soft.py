@@ -4,8 +4,8 @@ This is iterative proportional fitting, which climbs Σ share · log likelihood 
 a time. Nearly deterministic arcs make that crawl, so from the third sweep on, each is followed by a
 damped Newton step, which is kept if it lands higher.
 
-A sweep takes a pass for each node. So with many nodes L-BFGS goes first, which moves them all in one
-pass, and the sweeps get only the cases that it did not settle.
+A sweep takes a pass for each node. So with many nodes L-BFGS goes first, which moves them all in
+one pass, and the sweeps get only the cases that it did not settle.
 """
 
 from __future__ import annotations
@@ -21,6 +21,10 @@ from workbench.bayes.inference.engine.expansion import Mixture, plain
 from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model, starts
 from workbench.bayes.model.network import Floats
 
+FITTING_CELLS = 32
+"""About how many numbers a case needs for each state that is shared."""
+
+_NEWTON_CELLS = 2**23
 _FITTED = 1e-11
 _PLAIN_SWEEPS = 2
 _MOST_SWEEPS = 2000
@@ -56,7 +60,10 @@ def fit_shares(model: Model, cases: Cases, run: Engine, *, newton: bool) -> Mixt
         if not live.any():
             break
         if newton and sweep > _PLAIN_SWEEPS:
-            fitting.step(np.flatnonzero(live))
+            rows, states = np.flatnonzero(live), fitting.goals.shape[1]
+            count = max(1, _NEWTON_CELLS // (states * (4 * states + len(model.names))))
+            for first in range(0, len(rows), count):
+                fitting.step(rows[first : first + count])
     return plain(fitting.cases).without(failed | live)
 
 

@@ -91,7 +91,7 @@ def _by_finding(
     nodes, target = encoder.network.nodes, encoder.network.target or ""
     names, truth = [name for name in columns if name != target], columns[target]
     weights, chances = (weights_of(frame) * truth.sum(axis=1))[:, None], np.nan_to_num(chances)
-    contrasts = max(np.count_nonzero(truth.any(axis=0)) - 1, 1)
+    contrasts = max(int(truth.any(axis=0).sum()) - 1, 1)
     residuals, spreads = weights * (truth - chances), weights * chances * (1 - chances)
     found = []
     for name in names:

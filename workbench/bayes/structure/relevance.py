@@ -53,7 +53,7 @@ def relevance(
     for name, column in columns.items():
         counts = by_class @ column
         cases = counts.sum(axis=0)
-        gain, free = entropy(cases) - entropy(counts).sum(), max(np.count_nonzero(cases) - 1, 0)
+        gain, free = entropy(cases) - entropy(counts).sum(), max(int((cases > 0).sum()) - 1, 0)
         # Rao and Scott's correction: degrees vary less than states, and so gain less by chance.
         spread = variation(column, weights)
         whole = gain * free / spread if spread > 1e-9 else 0.0
