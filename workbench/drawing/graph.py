@@ -10,7 +10,7 @@ from pathlib import Path
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import suffix, write_bytes
 from workbench.core.words import counted
-from workbench.drawing.layout import Layout, Point, arrange, bend
+from workbench.drawing.layout import Layout, Point, arrange, facing
 from workbench.drawing.placed import make_room, straight
 from workbench.drawing.shapes import GraphEdge, GraphNode, node_svg, size, text
 
@@ -119,7 +119,7 @@ def _drawn(
     if roomy:
         given, stretch = make_room(given, sizes)
     layout = (
-        (straight if roomy else _as_placed)(given, sizes, links)
+        (straight if roomy else facing)(given, sizes, links)
         if len(given) == len(nodes)
         else arrange(sizes, links, direction, abreast)
     )
@@ -137,22 +137,6 @@ def _drawn(
         f"{''.join(parts)}</svg>"
     )
     return Drawing(svg, width, height, nodes, edges, layout.centres, stretch)
-
-
-def _as_placed(
-    centres: Sequence[Point], sizes: Sequence[Point], links: Sequence[tuple[int, int]]
-) -> Layout:
-    """Join the facing sides of boxes that stand side by side, else their bottoms and tops."""
-    curves = []
-    for a, b in links:
-        (x1, y1), (x2, y2), (w1, h1), (w2, h2) = centres[a], centres[b], sizes[a], sizes[b]
-        if abs(x2 - x1) > (w1 + w2) / 2:
-            way = math.copysign(0.5, x2 - x1)
-            curves.append(bend((x1 + way * w1, y1), (x2 - way * w2, y2)))
-        else:
-            way = math.copysign(0.5, y2 - y1)
-            curves.append(tuple((x, y) for y, x in bend((y1 + way * h1, x1), (y2 - way * h2, x2))))
-    return Layout(tuple(centres), tuple(curves))
 
 
 def _bounds(layout: Layout, sizes: Sequence[Point]) -> tuple[int, int, int, int]:

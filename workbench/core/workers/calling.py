@@ -23,6 +23,7 @@ from typing import Any, TypeVar
 import psutil
 
 from workbench import limits
+from workbench.core.progress import heed
 
 Value = TypeVar("Value")
 
@@ -59,7 +60,7 @@ class Worker:
         function: Callable[..., Value],
         *given: object,
         seconds: float,
-        waiting: Callable[[float], None],
+        waiting: Callable[[float], None] = lambda _: None,
         bounded: bool = True,
     ) -> Value:
         """The function's value or error. It must be in a module that is quick to import.
@@ -88,6 +89,7 @@ class Worker:
                 return self._replies.get(timeout=_WATCH_SECONDS)
             if self._bytes() > most:
                 raise MemoryError
+            heed()
             waiting(spent / seconds)
         raise TimeoutError
 
