@@ -65,7 +65,8 @@ def test_entailed_facts():
     assert {(EX.rex, EX.Animal), (EX.ann, EX.Person)} <= cells(facts.entailed_types(onto), classes)
     assert cells(facts.entailed_links(onto, EX.owns), people) == {(EX.ann, EX.rex)}
     assert (EX.rex, EX.town) in cells(facts.entailed_links(onto, EX.inside), people)
-    assert schema.disjointness(onto).nnz == 2
+    marks, bans, _ = schema.disjointness(onto)
+    assert (bans @ marks.T).nnz == 2
 
 
 def test_names():

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 Place = int | np.integer
 
 _ROWS_AT_ONCE = 100_000
+_CELLS_AT_ONCE, _STEPS_A_VISIT = 2**22, 8
 
 
 class Lists(NamedTuple):
@@ -107,10 +108,21 @@ def scaled(table: Matrix, rows: Any = 1, columns: Any = 1) -> Matrix:
 
 
 def transitive_closure(links: Matrix) -> Matrix:
-    """All pairs joined by a path of one link or more."""
-    while (longer := links + links @ links).nnz > links.nnz:
-        links = longer
-    return links
+    """All pairs joined by a path of one link or more.
+
+    Squaring is quickest while paths are short. On long ones its work grows with the cube of their
+    length, and a search from each row takes over.
+    """
+    found, size = links, links.shape[0]
+    while widths(found)[found.indices].sum() <= _STEPS_A_VISIT * size * (size + links.nnz):
+        if (longer := found + found @ found).nnz == found.nnz:
+            return found
+        found = longer
+    from scipy.sparse.csgraph import dijkstra
+
+    links, blocks = links != 0, np.array_split(np.arange(size), size * size // _CELLS_AT_ONCE + 1)
+    reached = [Matrix(dijkstra(links, indices=rows, unweighted=True) < np.inf) for rows in blocks]
+    return (links @ sparse.vstack(reached, "csr")).sorted_indices()
 
 
 def entries(matrix: Matrix) -> tuple[Numbers, Numbers, Numbers]:

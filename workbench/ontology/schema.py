@@ -1,10 +1,12 @@
 """What an ontology states about its classes and properties, beyond their hierarchies."""
 
-from itertools import combinations
+from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 from scipy import sparse
 
-from workbench.core.sparse import transitive_closure
+from workbench.core.sparse import Mask, Matrix, column_counts, from_cells, row, transitive_closure
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.simple import roles_that_are, simple
 from workbench.ontology.expressions import invert
@@ -67,13 +69,47 @@ def ranges(onto: Ontology) -> sparse.csr_array:
     return ends(onto)[len(property_hierarchy(onto)) :]
 
 
-@per_ontology
-def disjointness(onto: Ontology) -> sparse.csr_array:
-    """Class by class, both ways, as stated.
+class Disjointness(NamedTuple):
+    """Two classes are stated to be disjoint if one ``bans`` a column that the other ``marks``.
 
-    Subclasses inherit it: ``closure[rows] @ disjointness @ closure[columns].T``. That product is
-    nearly dense for a whole ontology, so take only the rows and columns that matter.
+    The members of a group are numbered, and each marks its own binary digits and bans the opposite
+    ones. So a group of n takes n log n cells, where its pairs would take n². ``groups`` is class by
+    group.
     """
-    ids, groups = class_hierarchy(onto).ids, simple(onto, ax.DisjointClasses)
-    stated = pairs_matrix(onto, ids, ids, (p for g in groups for p in combinations(g.members, 2)))
-    return stated + stated.T
+
+    marks: Matrix
+    bans: Matrix
+    groups: Matrix
+
+    def within(self, kinds: Matrix) -> Mask:
+        """For each row of classes, whether two of them are disjoint."""
+        return (kinds @ self.bans).multiply(kinds @ self.marks).sum(axis=1) > 0
+
+    def among(self, places: Sequence[int]) -> bool:
+        """The same for one set of classes."""
+        banned = {column for place in places for column in row(self.bans, place).tolist()}
+        return any(not banned.isdisjoint(row(self.marks, place).tolist()) for place in places)
+
+    def between(self, first: Matrix, second: Matrix) -> Matrix:
+        """Row by row of two sets of classes: whether one of each are disjoint."""
+        return (first @ self.bans) @ (second @ self.marks).T
+
+    def rivals(self, places: Sequence[int]) -> list[int]:
+        """The classes that are disjoint from any of these."""
+        banned = column_counts(self.bans[np.array(places, int)])
+        return np.flatnonzero(self.marks @ banned).tolist()
+
+
+@per_ontology
+def disjointness(onto: Ontology) -> Disjointness:
+    """As stated. Subclasses inherit it, so give its methods rows of the hierarchy's closure."""
+    places, stated = class_hierarchy(onto).position, simple(onto, ax.DisjointClasses)
+    cells, width = [], 0
+    for number, group in enumerate(stated):
+        members = [places[member] for member in group.members if member in places]
+        for digit in range(max(len(members) - 1, 0).bit_length()):
+            cells += [(at, width + (seat >> digit & 1), number) for seat, at in enumerate(members)]
+            width += 2
+    rows, columns, groups = np.array(cells, int).reshape(-1, 3).T
+    marks, bans = (from_cells(rows, side, (len(places), width)) for side in (columns, columns ^ 1))
+    return Disjointness(marks, bans, from_cells(rows, groups, (len(places), len(stated))))

@@ -11,7 +11,7 @@ from itertools import permutations
 
 import numpy as np
 
-from workbench.core.sparse import Indices, Mask, Matrix, row, values_at, widths
+from workbench.core.sparse import Indices, Mask, Matrix, values_at, widths
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.model import Trait
 from workbench.ontology.axioms.simple import conditions, roles_that_are, simple, simplified
@@ -33,7 +33,7 @@ from workbench.ontology.schema import disjointness
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL
 from workbench.reasoning.crisp import properties
-from workbench.reasoning.crisp.classes import classes_above, in_disjoint_classes, unsatisfiable
+from workbench.reasoning.crisp.classes import classes_above, unsatisfiable
 from workbench.reasoning.degrees.clashes import Clash
 from workbench.reasoning.facts import evident_members, links, types
 from workbench.reasoning.reasoner import Reasoner, reasoner_for
@@ -111,7 +111,7 @@ class Screen:
         )
 
     def _cannot_include(self, sub: Expression, sup: Expression) -> bool:
-        if not disjointness(self.onto).nnz and not self._denied.nnz:
+        if not disjointness(self.onto).marks.nnz and not self._denied.nnz:
             return False
         if self.impossible(And((sub, *(sup.parts if isinstance(sup, And) else [sup])))):
             return True
@@ -132,12 +132,12 @@ class Screen:
         return found
 
     def _find_clashing(self, iris: frozenset[str]) -> bool:
-        return not self._enemies(places := self._places(iris)).isdisjoint(places)
+        return disjointness(self.onto).among(self._places(iris))
 
     def _find_barred(self, iris: frozenset[str]) -> tuple[Mask, Mask]:
         """The individuals, and the classes, that cannot come under all of these classes."""
         places, (wanted, enemies) = self._places(iris), np.zeros((2, len(self._classes)), bool)
-        wanted[places], enemies[list(self._enemies(places))] = True, True
+        wanted[places], enemies[disjointness(self.onto).rivals(places)] = True, True
         individuals = self._denied @ wanted
         if enemies.any():
             individuals |= (types(self.onto) @ enemies) & self._sound
@@ -190,13 +190,9 @@ class Screen:
     def _places(self, iris: Iterable[str]) -> list[int]:
         return [self._classes.position[iri] for iri in iris if iri in self._classes.position]
 
-    def _enemies(self, places: list[int]) -> set[int]:
-        disjoint = disjointness(self.onto)
-        return {enemy for place in places for enemy in row(disjoint, place).tolist()}
-
     @cached_property
     def _sound(self) -> Mask:
-        return ~in_disjoint_classes(types(self.onto), disjointness(self.onto))
+        return ~disjointness(self.onto).within(types(self.onto))
 
     @cached_property
     def _denied(self) -> Matrix:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from workbench.core.sparse import row
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import named
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
@@ -49,8 +48,8 @@ def telltales(onto: Ontology, names: Collection[str], known: Iterable[Triple] = 
 def _restating(onto: Ontology, names: Collection[str]) -> set[str]:
     classes, properties = class_hierarchy(onto), property_hierarchy(onto)
     own = {name for name in names if name in classes.position}
-    apart = disjointness(onto)
-    own |= {classes.iris[rival] for name in own for rival in row(apart, classes.position[name])}
+    rivals = disjointness(onto).rivals([classes.position[name] for name in own])
+    own |= {classes.iris[rival] for rival in rivals}
     found = {below for name in own for below in classes.descendants(name)}
     if own and needs_reasoner(onto):
         links = reasoner_for(onto).subclass_links

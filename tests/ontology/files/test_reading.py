@@ -147,7 +147,8 @@ def test_each_term_has_one_spelling():
 def test_the_owl_syntaxes_keep_what_their_library_drops():
     axiom = 'DisjointClasses(Annotation(rdfs:label "apart") :A :B :C) ClassAssertion(:A _:x)'
     onto = load(f"Prefix(:=<{E}>) Ontology(Import(<urn:other>) {axiom})")
-    assert schema.disjointness(onto).nnz == 6
+    marks, bans, _ = schema.disjointness(onto)
+    assert (bans @ marks.T).nnz == 6
     assert onto.value(*onto.subjects(RDF.type, OWL.AllDisjointClasses), RDFS.label) == '"apart"'
     assert onto.subjects(RDF.type, EX.A) == ["_:x"]
     assert onto.problems["entity"].tolist() == ["urn:other"]

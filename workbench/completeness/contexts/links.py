@@ -18,14 +18,13 @@ from workbench.core.sparse import (
     transitive_closure,
     widths,
 )
-from workbench.core.sparse_kernels import many_values_at, meet
+from workbench.core.sparse_kernels import many_values_at
 from workbench.core.words import split_name
 from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.schema import (
     directed_closure,
-    disjointness,
     domains,
     properties_that_are,
 )
@@ -33,6 +32,7 @@ from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import RDFS, SKOS, Triple
 from workbench.reasoning import facts
 from workbench.reasoning.conflicts import LinkLimits
+from workbench.reasoning.crisp.classes import are_apart
 from workbench.reasoning.crisp.facts import asserted_links, asserted_types
 
 _PEERS = 2_000
@@ -205,8 +205,8 @@ class Uses(Assertions):
         )
 
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
-        excluded = class_hierarchy(self.onto).closure[self._rows] @ disjointness(self.onto)
-        clashing = meet(excluded, rows, domains(self.onto), self._columns[columns])
+        kinds = class_hierarchy(self.onto).closure[self._rows]
+        clashing = are_apart(self.onto, kinds, rows, domains(self.onto), self._columns[columns])
         return super().allows(crosses, rows, columns) & ~clashing
 
     def descriptions(self) -> sparse.csr_array:

@@ -26,7 +26,7 @@ from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness, domains, properties_that_are, ranges
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
-from workbench.reasoning.crisp.classes import excludes
+from workbench.reasoning.crisp.classes import are_apart, excludes
 from workbench.reasoning.entailment import restrictions_met
 
 _SELDOM = 0.05
@@ -78,10 +78,10 @@ class Restrictions(Assertions):
     def allows(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Mask:
         onto, allowed = self.onto, ~many_values_at(self._beyond, rows, columns)
         allowed &= super().allows(crosses, rows, columns)
-        if not disjointness(onto).nnz:
+        if not disjointness(onto).marks.nnz:
             return allowed
         closure = class_hierarchy(onto).closure
-        allowed &= ~meet(closure @ disjointness(onto), rows, domains(onto), self._roles[columns])
+        allowed &= ~are_apart(onto, closure, rows, domains(onto), self._roles[columns])
         allowed &= ~excludes(onto, ranges(onto), self._roles[columns], self._fillers[columns])
         bounded, refusals = self._bounds
         allowed &= ~meet(bounded, rows, refusals, columns)

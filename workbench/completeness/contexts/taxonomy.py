@@ -31,14 +31,16 @@ from workbench.reasoning.crisp.facts import asserted_types
 from workbench.reasoning.facts import needs_reasoner, types
 from workbench.reasoning.reasoner import reasoner_for
 
+_MOST_SIBLINGS = 100
+"""A larger group of disjoint classes describes its members as one trait, not as one for each."""
 _OPENS_WITH = 0.9
 """A mention this strong is among the first words of a definition."""
 
 
 def _agreeing(onto: Ontology, rows: Indices, classes: Indices) -> Mask:
     """Whether each class is disjoint with no better one that is kept for its row."""
-    closure = class_hierarchy(onto).closure
-    return first_served(rows, classes, closure, closure @ disjointness(onto))
+    closure, (marks, bans, _) = class_hierarchy(onto).closure, disjointness(onto)
+    return first_served(rows, classes, closure @ marks, closure @ bans)
 
 
 class Types(Assertions):
@@ -131,7 +133,7 @@ class Subclasses(Assertions):
         inferred = crosses @ self._inferred @ crosses
         allowed = super().allows(crosses, rows, columns)
         allowed &= ~many_values_at(inferred + (crosses + inferred).T, rows, columns)
-        if disjointness(self.onto).nnz:
+        if disjointness(self.onto).marks.nnz:
             kinds = crosses + inferred + self._company
             allowed &= ~excludes(self.onto, kinds, rows, columns, crosses + inferred)
         return allowed
@@ -167,10 +169,11 @@ class Subclasses(Assertions):
         return things.T.tocsr() @ things > closure
 
     def descriptions(self) -> sparse.csr_array:
-        disjoint = disjointness(self.onto)
-        siblings = disjoint + sparse.diags_array(disjoint.sum(axis=1) > 0, dtype=bool)
+        groups = disjointness(self.onto).groups
+        large = groups.sum(axis=0) > _MOST_SIBLINGS
+        siblings = groups[:, ~large] @ groups[:, ~large].T
         links = self.surroundings(without=[RDF.type, RDFS.subClassOf, OWL.disjointWith])
-        return sparse.hstack([links, siblings, *self.restrictions()], "csr")
+        return sparse.hstack([links, siblings, groups[:, large], *self.restrictions()], "csr")
 
     def hints(self, crosses: sparse.csr_array) -> list[sparse.csr_array]:
         return [wording(self.onto).markers(crosses)]

@@ -119,7 +119,7 @@ class OntologySubject(Subject):
         places = [at for at, key in enumerate(self.keys) if key in classes.position]
         rows = np.array([classes.position[self.keys[at]] for at in places], int)
         has[rows, places] = True
-        apart = classes.closure @ (disjointness(self.onto) @ classes.closure[rows].T)
+        apart = disjointness(self.onto).between(classes.closure, classes.closure[rows])
         lacks[:, places] |= apart.toarray()
         return has, lacks
 

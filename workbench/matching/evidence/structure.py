@@ -19,7 +19,7 @@ from workbench.ontology.axioms.model import Domain, Range
 from workbench.ontology.axioms.simple import conditions, simple
 from workbench.ontology.expressions import Or, Some, Value
 from workbench.ontology.hierarchy import class_hierarchy, pairs_matrix, property_hierarchy
-from workbench.ontology.schema import disjointness, domains, inverses, ranges
+from workbench.ontology.schema import Disjointness, disjointness, domains, inverses, ranges
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import RDF, SKOS
 
@@ -38,7 +38,7 @@ class Structure:
 
     links: dict[str, Matrix]
     under: Matrix
-    disjoint: Matrix
+    disjoint: Disjointness
     values_node: Ints
 
     @cached_property
@@ -114,8 +114,9 @@ def structure(onto: Ontology) -> Structure:
     under = sparse.block_array(
         [[above, None], [of_values[own], subproperty[own][:, own]]], format="csr", dtype=bool
     )
-    disjoint = placed(disjointness(onto), classes.ids, classes.ids)
-    disjoint.resize(under.shape)
+    nodes = incidence(ids, classes.ids, (classes.ids, classes.ids))
+    nodes.resize(under.shape[0], len(classes))
+    disjoint = Disjointness._make(nodes @ part for part in disjointness(onto))
     return Structure(links, under, disjoint, values_node)
 
 

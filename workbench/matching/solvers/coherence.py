@@ -9,7 +9,7 @@ from scipy import sparse
 
 from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at
 from workbench.matching.evidence.structure import Structure
-from workbench.reasoning.crisp.classes import in_disjoint_classes
+from workbench.ontology.schema import Disjointness
 
 
 class Coherence:
@@ -39,12 +39,12 @@ class Coherence:
             (self._sides, self._nodes),
             (self._sides[::-1], self._nodes[::-1]),
         ):
-            barred = (there.within[theirs] @ there.disjoint).sorted_indices()
+            barred = (there.within[theirs] @ there.disjoint.bans).sorted_indices()
             links = np.flatnonzero(np.diff(barred.indptr))
             inner, outer = (links[end] for end in here.within[own[links]][:, own[links]].nonzero())
-            pair, above = there.within[theirs[outer]].nonzero()
+            pair, above = (there.within @ there.disjoint.marks)[theirs[outer]].nonzero()
             clash = np.bincount(pair, values_at(barred, inner[pair], above), len(inner)) > 0
-            sound = ~in_disjoint_classes(there.within, there.disjoint)[theirs]
+            sound = ~there.disjoint.within(there.within)[theirs]
             clash &= sound[inner] & sound[outer]
             found.append((self._owner[inner[clash]], self._owner[outer[clash]]))
         first, second = np.sort(stacked(found), axis=0)
@@ -53,12 +53,12 @@ class Coherence:
 
     def emptied(self, chosen: Mask) -> Mask:
         """The nodes of both ontologies that can have no member once the chosen candidates hold."""
-        mentioned = np.flatnonzero(np.diff(self._disjoint.indptr))
+        mentioned = np.flatnonzero(np.diff(self._disjoint.marks.indptr))
         graph = self._under + (self._bridges(chosen) > 0)
         within = fresh = from_values(mentioned, mentioned, graph.shape) > 0
         while (fresh := (graph @ fresh) > within).nnz:
             within = within + fresh
-        return in_disjoint_classes(within, self._disjoint)
+        return self._disjoint.within(within)
 
     def conflicts(self, chosen: Mask, granted: Mask) -> list[Ints]:
         """Sets of chosen candidates that empty a node not ``granted`` to be empty already."""
@@ -77,12 +77,12 @@ class Coherence:
     def _explain(self, start: int, graph: Matrix, bridges: Matrix) -> tuple[int, ...]:
         """The candidates on the shortest ways from a node to two disjoint classes."""
         used: dict[int, frozenset[int]] = {start: frozenset()}
-        queue = deque([start])
+        queue, (marks, bans, _) = deque([start]), self._disjoint
+        holders = dict.fromkeys(_row(marks, start), start)
         while True:
             node = queue.popleft()
-            for other in _row(self._disjoint, node):
-                if other in used:
-                    return tuple(sorted(used[node] | used[other]))
+            if others := [holders[mark] for mark in _row(bans, node) if mark in holders]:
+                return tuple(sorted(used[node] | used[min(others)]))
             for above in _row(graph, node):
                 if above not in used:
                     crossed = above in _row(bridges, node)
@@ -90,6 +90,7 @@ class Coherence:
                         {int(bridges[node, above]) - 1} if crossed else set()
                     )
                     queue.append(above)
+                    holders |= {m: min(above, holders.get(m, above)) for m in _row(marks, above)}
 
     def _bridges(self, chosen: Mask) -> Matrix:
         """Node by node: one more than the number of the candidate that puts one in the other."""
@@ -109,8 +110,9 @@ class Coherence:
         return sparse.block_diag([side.under > side.within.T for side in self._sides], format="csr")
 
     @cached_property
-    def _disjoint(self) -> Matrix:
-        return sparse.block_diag([side.disjoint for side in self._sides], format="csr")
+    def _disjoint(self) -> Disjointness:
+        parts = zip(*(side.disjoint for side in self._sides), strict=True)
+        return Disjointness._make(sparse.block_diag(both, format="csr") for both in parts)
 
 
 def _row(table: Matrix, row: int) -> list[int]:

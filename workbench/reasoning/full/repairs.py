@@ -1,9 +1,7 @@
 """The smallest sets of axioms whose removal ends a fault, and what each would lose."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import combinations
 from typing import Any
 
 from workbench.ontology.axioms import model as ax
@@ -41,12 +39,15 @@ class Repair:
 
 
 def find_repairs(first: Justification, clock: Clock) -> list[Repair]:
-    """Each is tested to end the fault (Reiter's hitting sets, 1987). The least loss comes first."""
+    """Each is tested to end the fault (Reiter's hitting sets, 1987). The least loss comes first.
+
+    Raises ``Undecided`` rather than give none.
+    """
     onto, fault, whole = first.ontology, first.fault, theory_of(first.ontology)
     theory = whole if fault == WHOLE else whole.module([fault], facts=False)
     known, found = [first], list[frozenset[ax.Axiom]]()
     level: list[frozenset[ax.Axiom]] = [frozenset()]
-    with suppress(Undecided):
+    try:
         while level and len(found) < _ENOUGH and len(level[0]) <= _MOST_REMOVED:
             wider: dict[frozenset[ax.Axiom], None] = {}
             for removed in (r for r in level if not any(done <= r for done in found)):
@@ -61,6 +62,11 @@ def find_repairs(first: Justification, clock: Clock) -> list[Repair]:
                     known.append(left := Justification(onto, fault, axioms))
                 wider |= dict.fromkeys(removed | {axiom} for axiom in left.axioms)
             level = sorted(wider, key=lambda some: sum(_loss(onto, a) for a in some))[:200]
+    except Undecided as error:
+        if not found:
+            raise type(error)(f"No repair was found yet. {error}") from None
+    if not found:
+        raise Undecided(f"No repair was found that removes at most {_MOST_REMOVED} axioms.")
     repairs = []
     for removed in found:
         gone = tuple(axiom for axiom in theory.axioms if axiom in removed)
@@ -103,7 +109,8 @@ def _loss(onto: Ontology, axiom: ax.Axiom) -> int:
         case ax.EquivalentClasses(first, second):
             return _size(onto, first) + _size(onto, second)
         case ax.DisjointClasses(members) | ax.DisjointUnion(_, members):
-            return sum(_size(onto, a) * _size(onto, b) for a, b in combinations(members, 2))
+            sizes = [_size(onto, member) for member in members]
+            return (sum(sizes) ** 2 - sum(size**2 for size in sizes)) // 2
         case ax.Domain(role, _) | ax.Range(role, _):
             return _uses(onto)[named(role)]
     return 1 if isinstance(axiom, FACTS) else max(_uses(onto)[n] for n in signature(axiom) or [""])

@@ -27,6 +27,7 @@ from workbench.reasoning.full.theory import theory_of
 from workbench.reasoning.full.verdicts import WHOLE, Verdict, decide
 
 _NAMED = 5
+_NO_REPAIR = "None was found within the limits."
 
 
 class Soundness(Result):
@@ -117,7 +118,7 @@ class Soundness(Result):
     def repairs_for(self, name: str | None = None, *, progress: Progress = silent) -> list[Repair]:
         """Returns the smallest repairs of one fault, the least loss first.
 
-        ``name``, ``progress``: as in ``explain``.
+        ``name``, ``progress``: as in ``explain``. If it finds none, a ``WorkbenchError`` says why.
         """
         if (fault := self._fault(name)) not in self._repairs:
             why = self.explain(fault, progress=progress)
@@ -140,7 +141,7 @@ class Soundness(Result):
         rows = []
         for fault, iri, roots in self.table.to_numpy():
             why = " ".join(self._reasons[iri].sentences) if iri in self._reasons else ""
-            repair = f"Remove: {best[iri]}" if iri in best else ""
+            repair = f"Remove: {best[iri]}" if iri in best else "" if roots else _NO_REPAIR
             rows.append((fault, f"It depends on {roots}." if roots else why, repair))
         rows += [
             (f"The degrees of {label(onto, x)} clash.", why, "")

@@ -36,6 +36,7 @@ _RELATING = ax.SubPropertyOf, ax.EquivalentProperties, ax.DisjointProperties
 _UNIQUE = ax.Trait.FUNCTIONAL, ax.Trait.INVERSE_FUNCTIONAL
 _TOPS = OWL.topObjectProperty, OWL.topDataProperty
 _MOST_KEY_VALUES = 200
+_MOST_APART, _GROUP = 100, 16
 
 
 class Translation:
@@ -200,7 +201,7 @@ class Translation:
             case ax.DisjointClasses((first, second)) if first == second:
                 yield f"SubClassOf({premise(first)} {NOTHING})"
             case ax.DisjointClasses(members) if len(members) > 1:
-                yield f"DisjointClasses({' '.join(map(premise, members))})"
+                yield from self._apart([*map(premise, members)])
             case ax.DisjointUnion(whole, members):
                 yield from self._lines(ax.EquivalentClasses(whole, Or(members)))
                 yield from self._lines(ax.DisjointClasses(members))
@@ -208,6 +209,17 @@ class Translation:
                 yield from self._fact(axiom)
             case _:
                 yield from self._of_properties(axiom)
+
+    def _apart(self, kinds: list[str]) -> Iterator[str]:
+        """rustdl makes an axiom of each pair, so a long list is put under a few new classes."""
+        while len(kinds) > _MOST_APART:
+            groups = [kinds[at : at + _GROUP] for at in range(0, len(kinds), _GROUP)]
+            kinds = [self._fresh() for _ in groups]
+            for group, whole in zip(groups, kinds, strict=True):
+                yield from (f"SubClassOf({kind} {whole})" for kind in group)
+                yield from self._apart(group)
+        if len(kinds) > 1:
+            yield f"DisjointClasses({' '.join(kinds)})"
 
     def _of_properties(self, axiom: ax.Axiom) -> Iterator[str]:
         kind, role = self._class, self._role

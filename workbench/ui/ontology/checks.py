@@ -113,14 +113,12 @@ def _faults(logic: Soundness) -> None:
             reasons = logic.explain(fault, progress=progress)
         for said, written in reasons.lines:
             st.markdown(f"{md(said)}  \n:gray[:small[{md(written)}]]")
-        with how:
+        with how, widgets.problems_shown():
             st.markdown("**Any one of these mends it**")
             with widgets.progress_bar() as progress:
                 repairs = logic.repairs_for(fault, progress=progress)
             for place, repair in enumerate(repairs[:_SHOWN]):
                 _offer(repair, place)
-            if not repairs:
-                st.caption("No small repair was found in time. Edit the axioms under Browse.")
 
 
 def _offer(repair: Repair, place: int) -> None:
