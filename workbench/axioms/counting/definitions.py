@@ -7,25 +7,19 @@ from workbench.axioms.counting.existentials import restrictions, typical_propert
 from workbench.axioms.counting.pairs import subclasses
 from workbench.axioms.counting.search import Search, candidates, columns
 from workbench.core.kernels import kernel
-from workbench.core.sparse import Lists, Matrix, Numbers, entries, lists, tally, values_at
+from workbench.core.sparse import Lists, Matrix, Numbers, entries, lists, tally, values_at, widths
 from workbench.core.sparse_kernels import has
+
+_STEPS_A_PAIR = 20
+"""A pair of genera is held in memory, so the budget must allow fewer of them than of steps."""
 
 
 def intersections(search: Search) -> pd.DataFrame:
     """C ≡ D ⊓ E, where neither of D and E is known to include the other."""
-    graph, genera = search.graph, _genera(search)
-    sizes, overlaps = graph.class_sizes, graph.overlaps
-    names = np.array(graph.classes.iris, object)
-    c, d, _ = entries(genera)
-    which, e, _ = entries(genera[c])
-    c, d = c[which], d[which]
-    in_d, in_e, head = (
-        values_at(overlaps, c, d),
-        values_at(overlaps, c, e),
-        values_at(overlaps, d, e),
-    )
-    nested = values_at(graph.above, d, e) + values_at(graph.above, e, d) > 0
-    hopeful = (names[d] < names[e]) & ~nested & search.passes(np.minimum(in_d, in_e), head)
+    graph, sizes = search.graph, search.graph.class_sizes
+    c, d, e = _pairs_of_genera(search)
+    in_d, in_e, head = (values_at(graph.overlaps, *pair) for pair in ((c, d), (c, e), (d, e)))
+    hopeful = search.passes(np.minimum(in_d, in_e), head)
     hopeful &= search.affordable(
         hopeful * sizes[c], "definitions", lambda i: search.class_name(c[i])
     )
@@ -34,6 +28,23 @@ def intersections(search: Search) -> pd.DataFrame:
     baseline = np.maximum(in_d / sizes[d], in_e / sizes[e])
     found = candidates(columns((c, d, e), support, sizes[c], head, baseline=baseline))
     return found[search.passes(support, sizes[c], head)]
+
+
+def _pairs_of_genera(search: Search) -> tuple[Numbers, Numbers, Numbers]:
+    """Each class with two of its genera that are not nested. A long chain has few such pairs."""
+    graph, genera = search.graph, _genera(search)
+    order = np.argsort(np.argsort(np.array(graph.classes.iris, object)))
+    d, e, _ = entries(genera.T.tocsr() @ genera)
+    nested = values_at(graph.above, d, e) + values_at(graph.above, e, d) > 0
+    kept = (order[d] < order[e]) & ~nested
+    partners = tally(d[kept], e[kept], genera.shape)
+    tried = widths(partners)
+    costs = genera @ tried + (genera @ np.sign(tried)) * widths(genera)
+    fits = search.affordable(costs * _STEPS_A_PAIR, "classes", search.class_name)
+    c, d, _ = entries(genera)
+    c, d = (column[fits[c] & (tried[d] > 0)] for column in (c, d))
+    which, e, _ = entries(genera[c].multiply(partners[d]))
+    return c[which], d[which], e
 
 
 def restricted_classes(search: Search) -> pd.DataFrame:

@@ -108,9 +108,8 @@ def _estimated_swings(outcome: Outcome, spread: float) -> Floats:
     slopes = np.zeros_like(beliefs)
     arrays = (model.split(array).values() for array in (model.tables[:, None], beliefs, slopes))
     for table, belief, slope in zip(*arrays, strict=True):
-        others = 1 - np.eye(table.shape[-2])
-        if len(others) > 1:
-            slope[...] = belief / table - (others @ belief) / (others @ table)
+        if table.shape[-2] > 1:
+            slope[...] = belief / table - _others(belief) / _others(table)
     own = model.split(beliefs)[outcome.node.name][..., outcome.index, : len(rows)]
     now = own.reshape(-1, len(rows)).sum(axis=0)
     ends = []
@@ -120,6 +119,14 @@ def _estimated_swings(outcome: Outcome, spread: float) -> Floats:
         ratios = np.divide(both, evidence, out=np.ones_like(both), where=evidence > 1e-9)
         ends.append(np.clip(now * ratios, 0, 1) @ weights[rows])
     return abs(ends[1] - ends[0])
+
+
+def _others(rows: Floats) -> Floats:
+    """For each state, the sum over the others. Subtracting it from the total would lose digits."""
+    sums = np.zeros_like(rows)
+    sums[..., 1:, :] += rows[..., :-1, :].cumsum(axis=-2)
+    sums[..., :-1, :] += rows[..., :0:-1, :].cumsum(axis=-2)[..., ::-1, :]
+    return sums
 
 
 def _tried(

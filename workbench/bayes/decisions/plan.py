@@ -10,7 +10,7 @@ import pandas as pd
 
 from workbench.bayes.analysis.outcome import possible_mixture
 from workbench.bayes.decisions.information import stages
-from workbench.bayes.decisions.solving import Solved, Solver
+from workbench.bayes.decisions.solving import Solved, Solver, best_options
 from workbench.bayes.inference.causes import require_choices
 from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.evidence_batch import Cases
@@ -22,6 +22,8 @@ from workbench.bayes.model.node import CHANCE, DECISION, altered
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
+
+Outcomes = list[tuple[float, float, str | None]]
 
 _SOLVERS_KEPT = 8
 _NOTHING, _WHOLE = Cases(np.empty((0, 1), np.int32), np.empty(0)), np.ones(1)
@@ -79,8 +81,24 @@ class Plan(Result):
         options = self._diagram.decisions[stage.decision].states
         return options[places.pop()] if len(places) == 1 else None
 
-    def supposing(self, node: Node) -> list[tuple[float, float, str | None]]:
-        """For each possible state of a node: its chance, and the utility and action once seen."""
+    def supposing(self, nodes: list[Node]) -> list[Outcomes]:
+        """For each possible state of each node: its chance, and the utility and action once seen.
+
+        If there is one decision, which reads nothing, a few passes serve all the nodes.
+        """
+        first, *others = self._diagram.decisions.values()
+        if others or first.parents or self.decision is None:
+            return [self._supposing(node) for node in nodes]
+        model = self._solver.model
+        wanted = model.flags(node.name for node in nodes)
+        chances = exact.posteriors(model, self._cases, wanted).beliefs @ self._weights
+        worth = self._solver.worth_by_state(self._cases, self._weights, wanted)
+        rows = list(zip(chances.tolist(), worth.max(axis=1), best_options(worth), strict=True))
+        places = exact.places_of(model, wanted)
+        spans = (rows[places[n] : places[n + 1]] for n in (model.numbers[x.name] for x in nodes))
+        return [[(p, top / p, first.states[best]) for p, top, best in span if p] for span in spans]
+
+    def _supposing(self, node: Node) -> Outcomes:
         solver = _solver(self._diagram, {**self.evidence, **self.chosen, node.name: "seen"})
         model, outcomes = solver.model, []
         beliefs = exact.posteriors(model, self._cases, model.flags([node.name])).beliefs

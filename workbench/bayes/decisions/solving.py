@@ -20,7 +20,7 @@ from workbench import limits
 from workbench.bayes.decisions.information import Stage
 from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.evidence_batch import MISSING, Cases
-from workbench.bayes.inference.engine.flat_network import Ints, Model, flattened
+from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model, flattened
 from workbench.bayes.model.network import Floats, Network
 from workbench.core.errors import TooLarge, listing
 
@@ -94,9 +94,18 @@ class Solver:
                 worth = self._summed(stage, counted, solved, cases)
             else:
                 worth = self._counted(stage, counted, self.following(solved), cases, weights)
-            top = worth.max(axis=1, keepdims=True)
-            solved.append(Solved(stage, worth, (worth >= top - _TIE * abs(top)).argmax(axis=1)))
-        return float(top.sum()), solved[::-1]
+            solved.append(Solved(stage, worth, best_options(worth)))
+        return float(worth.max(axis=1).sum()), solved[::-1]
+
+    def worth_by_state(self, cases: Cases, weights: Floats, wanted: Flags) -> Floats:
+        """What each option of a lone decision is worth, times the chance of each wanted state."""
+        model, (stage,), columns = self.model, self.stages, []
+        for option in range(self._sizes[number := self._numbers[stage.decision]]):
+            taken = Cases(cases.codes.copy(), cases.pool)
+            taken.codes[number] = option
+            supposed, shares = self._supposed(self._utilities, model, taken, weights)
+            columns.append(exact.posteriors(model, supposed, wanted).beliefs @ shares)
+        return np.column_stack(columns)
 
     def following(self, solved: list[Solved]) -> Model:
         """The model in which these decisions follow their policies."""
@@ -114,14 +123,20 @@ class Solver:
     def _counted(
         self, stage: Stage, utilities: Collection[str], model: Model, cases: Cases, weights: Floats
     ) -> Floats:
+        supposed = self._supposed(utilities, model, cases, weights)
+        counts = _family_counts(model, stage.decision, *supposed)
+        return counts * counts.shape[1]
+
+    def _supposed(
+        self, utilities: Collection[str], model: Model, cases: Cases, weights: Floats
+    ) -> tuple[Cases, Floats]:
+        """The cases with each gain and loss observed in turn, and what each should bring."""
         shares = self._shares(model, cases, weights, utilities).ravel()
         codes = cases.codes.repeat(2 * len(utilities), axis=1)
         for place, (name, state) in enumerate(product(utilities, (0, 1))):
             codes[model.numbers[name], place :: 2 * len(utilities)] = state
         possible = shares.nonzero()[0]
-        supposed = Cases(codes, cases.pool).take(possible)
-        counts = _family_counts(model, stage.decision, supposed, shares[possible])
-        return counts * counts.shape[1]
+        return Cases(codes, cases.pool).take(possible), shares[possible]
 
     def _shares(
         self, model: Model, cases: Cases, weights: Floats, utilities: Collection[str]
@@ -163,6 +178,12 @@ class Solver:
 
 
 _identity = lru_cache(np.eye)
+
+
+def best_options(worth: Floats) -> Ints:
+    """For each row, the first option that is as good as any, but for rounding."""
+    top = worth.max(axis=1, keepdims=True)
+    return (worth >= top - _TIE * abs(top)).argmax(axis=1)
 
 
 def _family_counts(model: Model, name: str, cases: Cases, weights: Floats) -> Floats:

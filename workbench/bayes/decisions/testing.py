@@ -36,8 +36,8 @@ def next_tests(
     """
     plan, rows = Plan(diagram, evidence, method), []
     noise = _NOISE * abs(plan.expected_utility)
-    for node in _open_nodes(diagram, plan):
-        outcomes = plan.supposing(node)
+    nodes = _open_nodes(diagram, plan)
+    for node, outcomes in zip(nodes, plan.supposing(nodes), strict=True):
         value = sum(chance * worth for chance, worth, _ in outcomes) - plan.expected_utility
         value = value if value > noise else 0.0
         changes = sum(chance for chance, _, action in outcomes if value and action != plan.action)

@@ -174,7 +174,7 @@ def _slopes(
     beliefs, scores, _ = method.run(model, mixture.cases, wanted)
     mixture = mixture.without(scores == -np.inf)
     beliefs = np.where(mixture.weights > 0, beliefs, 0)
-    others = 1 - np.eye(size)[list(states)]
+    others = (np.arange(size) != np.array(states)[:, None]).astype(float)
     own, rest = beliefs[list(states)], others @ beliefs
     slopes = np.zeros((len(states), cases.rows, len(model.tables)))
     unsettled = np.flatnonzero((own * rest).any(axis=0))

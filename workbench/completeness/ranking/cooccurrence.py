@@ -13,7 +13,8 @@ from scipy.sparse.csgraph import connected_components
 from workbench.completeness.ranking.similarity import offer
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.kernels import kernel, summing_kernel
-from workbench.core.sparse import Floats32, Indices, Lists, lists
+from workbench.core.progress import heed
+from workbench.core.sparse import Floats32, Indices, Lists, Mask, lists
 
 _CORE = 2_000
 """The regression covers this many of the commonest attributes."""
@@ -26,13 +27,13 @@ class Cooccurrence:
 
     def __init__(self, crosses: sparse.csr_array) -> None:
         self._rows = lists(crosses)
-        self.together = _gram(crosses)
-        self.counts = self.together.diagonal()
+        self.counts = np.bincount(crosses.indices, minlength=crosses.shape[1]).astype(np.float32)
         commonest = np.argsort(-self.counts, kind="stable")[:_CORE]
         self._core = np.sort(commonest[self.counts[commonest] > 1]).astype(np.int32)
         self._place = np.full(crosses.shape[1], -1, np.int32)
         self._place[self._core] = np.arange(len(self._core))
         self._core_rows = lists(crosses[:, self._core])
+        self.together = _gram(_without_hubs(crosses, self._place >= 0))
         gram = self.together[self._core][:, self._core]
         typical = float(np.median(self.counts[self._core])) if len(self._core) else 1.0
         constant, factor = TUNING.heavy_ridge
@@ -65,6 +66,7 @@ class Cooccurrence:
 
     def signs(self, rows: Indices, columns: Indices) -> list[Floats32]:
         """Four measures from rules, then three from each regression, for cells given row by row."""
+        heed()
         signs = list(self._rules(rows, columns, 1))
         places = self._place[columns]
         for inverse, ridge in zip(self._inverses, self._ridges, strict=True):
@@ -90,6 +92,17 @@ class Cooccurrence:
         return _rules(self._rows, *together, counts, rows, columns, order)
 
 
+def _without_hubs(crosses: sparse.csr_array, core: Mask) -> sparse.csr_array:
+    """An object adds the square of its attributes to the pairs, so a hub keeps only the core's."""
+    sizes = np.diff(crosses.indptr)
+    if sizes.max(initial=0) <= _CORE:
+        return crosses
+    thinned = crosses.copy()
+    thinned.data[np.repeat(sizes > _CORE, sizes) & ~core[crosses.indices]] = 0
+    thinned.eliminate_zeros()
+    return thinned
+
+
 def _gram(crosses: sparse.csr_array) -> sparse.csr_array:
     """Attribute by attribute: how many objects have both."""
     numbers = crosses.astype(np.float32)
@@ -110,6 +123,7 @@ def _inverses(gram: sparse.csr_array, ridges: list[float]) -> list[Floats32]:
         block = np.ix_(batches == batch, batches == batch)
         part = dense[block]
         for inverse, ridge in zip(inverses, ridges, strict=True):
+            heed()
             factor, _ = lapack.dpotrf(part + ridge * np.eye(len(part)), overwrite_a=True)
             upper = lapack.dpotri(factor, overwrite_c=True)[0].astype(np.float32)
             inverse[block] = upper + np.triu(upper, 1).T

@@ -6,6 +6,7 @@ propositionalisation by aggregation, as in Krogel and Wrobel's RELAGGS.
 
 import hashlib
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +19,8 @@ from workbench.bridge.binding.features.base import MOST_STATES
 from workbench.bridge.storage.records import network_terms
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.errors import TooLarge
-from workbench.core.progress import Progress, silent
-from workbench.core.sparse import Matrix, entries, from_cells
+from workbench.core.progress import Progress, heed, silent
+from workbench.core.sparse import Matrix, best_of_each, entries, from_cells, stacked
 from workbench.fuzzy.states import number_type, property_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Facets, Inverse, Some, Value, invert
@@ -105,6 +106,7 @@ class Proposer:
             yield from (aggregate for _, narrow in details for aggregate in narrow)
 
     def _pairs(self, path: Steps) -> tuple[Places, Places]:
+        heed()
         starts, ends, _ = reach(self.onto, path)
         return starts[self.is_case[starts]], ends[self.is_case[starts]]
 
@@ -159,15 +161,34 @@ class Proposer:
             thresholds += [] if terms else self._thresholds(role, reached)
             for kind in (kind for kind, n in kinds.items() if n >= _COMMON * len(self.rows)):
                 narrow += self._measures(among(path, kind), role)[:-1]
-        for role in self.roles if len(path) < self.depth else ():
-            people = self.onto.terms[entities(self.onto).individuals]
-            held = self._held(links, link_degrees(self.onto, role) > 0, reached)
-            values = [people[i] for i in held if is_iri(people[i]) and not self.is_case[i]]
-            conditions += [Value(role, value) for value in values[:MOST_STATES]]
+        if len(path) < self.depth:
+            conditions += self._shared_values(links, reached)
         for group, some in ((plain, conditions), (narrow, thresholds)):
             group += [Aggregate(COUNT, among(path, condition)) for condition in some]
             group += [Aggregate(SHARE, path, condition=condition) for condition in some]
         return plain, narrow
+
+    def _shared_values(self, links: Matrix, reached: Places) -> list[Expression]:
+        """For each property, the few named individuals that most cases come to through it."""
+        marks, keys = self._named_links
+        held = keys[list(self._held(links, marks, reached))]
+        best = best_of_each(held // self.size, -np.arange(len(held)), MOST_STATES)
+        roles, values = np.divmod(held[best], self.size)
+        people = self.onto.terms[entities(self.onto).individuals[values]]
+        return [Value(self.roles[role], value) for role, value in zip(roles, people, strict=True)]
+
+    @cached_property
+    def _named_links(self) -> tuple[Matrix, Places]:
+        """Individual by (property, named individual that is no case), and each column's key."""
+        people = self.onto.terms[entities(self.onto).individuals]
+        named = np.fromiter(map(is_iri, people), bool) & ~self.is_case
+        cells = (entries(link_degrees(self.onto, role) > 0) for role in self.roles)
+        holders, keys = stacked(
+            (starts[named[ends]], number * self.size + ends[named[ends]].astype(np.int64))
+            for number, (starts, ends, _) in enumerate(cells)
+        )
+        keys, columns = np.unique(keys, return_inverse=True)
+        return from_cells(holders, columns, (self.size, len(keys))), keys
 
     def _held(self, links: Matrix, marks: Matrix, reached: Places) -> dict[int, int]:
         """By column of ``marks``, how many cases reach one who has it, the commonest first."""
