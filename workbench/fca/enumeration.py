@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.kernels import kernel
-from workbench.core.sparse import Indices
+from workbench.core.sparse import Indices, Mask
 from workbench.fca.bitsets import ONE, Bits, bit, lowest, popcount
 
 _NO_WITNESS = 2**31 - 1
@@ -166,7 +166,13 @@ def _add_rule(rules: Rules, count: int, premise: Bits, closure: Bits, support: i
 
 @kernel
 def walk(  # noqa: C901
-    table: Table, min_support: int, found: Concepts, rules: Rules, known: int, patience: int
+    table: Table,
+    min_support: int,
+    found: Concepts,
+    rules: Rules,
+    known: int,
+    patience: int,
+    stop: Mask,
 ) -> tuple[int, int]:
     """Fill ``found`` with the concepts that have objects, and ``rules`` if it has room for any.
 
@@ -194,7 +200,7 @@ def walk(  # noqa: C901
     _copy(intents[0], found.intents[0])
     found.supports[0], found.depths[0] = len(table.rows), 0
     count, depth = 1, 0
-    while depth >= 0:
+    while depth >= 0 and not stop[0]:
         at = cursors[depth]
         if at == sizes[depth]:
             depth -= 1
@@ -293,7 +299,7 @@ def _is_below(found: Concepts, lower: int, upper: int, attribute: int) -> bool:
 
 
 @kernel
-def link(table: Table, min_support: int, found: Concepts, covers: Indices) -> int:
+def link(table: Table, min_support: int, found: Concepts, covers: Indices, stop: Mask) -> int:
     """Write (upper, lower) for each cover that ``covers`` has room for, and count them all.
 
     Adding an attribute to an intent leads to a lower concept. That is a neighbour exactly when
@@ -309,6 +315,8 @@ def link(table: Table, min_support: int, found: Concepts, covers: Indices) -> in
     arrivals, reached = np.zeros(len(found.supports), np.int32), np.empty(attributes, np.int32)
     count, last = 0, len(slots) - 1
     for upper in range(len(found.supports)):
+        if stop[0]:
+            break
         depth, size = found.depths[upper], 0
         if upper:
             _narrow(extents, depth - 1, table.columns, found.steps[upper])

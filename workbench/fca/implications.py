@@ -14,7 +14,7 @@ from workbench.core.sparse import Mask
 from workbench.core.words import counted
 from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context
-from workbench.fca.lattices import iceberg, lattice, named
+from workbench.fca.lattices import iceberg, lattice, named, named_in_blocks
 from workbench.fca.mining import Miner, NeedsSupport
 
 _PROPOSED_RULES = 5_000
@@ -76,8 +76,8 @@ def implications(context: Context | Any, min_support: Amount = 0) -> Implication
     order = np.argsort(-rules.supports, kind="stable")
     premises, closures = rules.premises[order], rules.closures[order]
     table = {
-        "premise": named(context, miner.attributes(premises)),
-        "conclusion": named(context, miner.attributes(closures & ~premises)),
+        "premise": named_in_blocks(context, miner.attributes, premises),
+        "conclusion": named_in_blocks(context, miner.attributes, closures & ~premises),
         "support": rules.supports[order],
     }
     return Implications(pd.DataFrame(table), "implication", support)

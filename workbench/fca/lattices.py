@@ -1,6 +1,6 @@
 """Concept lattices of whole contexts."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,8 +10,10 @@ import pandas as pd
 from workbench import limits
 from workbench.core.arguments import Amount, Whole, checked
 from workbench.core.errors import TooLarge
+from workbench.core.progress import heed, time_limit
 from workbench.core.results import Result
 from workbench.core.sparse import Indices, Mask
+from workbench.core.threads import stoppable
 from workbench.core.words import counted
 from workbench.fca.context import Context, worth_naming
 from workbench.fca.enumeration import Concepts, link
@@ -72,7 +74,8 @@ class Lattice(Result):
         covers, count = np.empty((0, 2), np.int32), 12 * listed
         while count > len(covers):
             covers = np.empty((count, 2), np.int32)
-            count = link(self._miner.table, self.min_support, self._found, covers)
+            with time_limit("Linking the concepts", "Raise the minimum support."):
+                count = stoppable(link, self._miner.table, self.min_support, self._found, covers)
         if not self._empty_bottom:
             return covers[:count]
         atoms = np.flatnonzero(np.bincount(covers[:count, 0], minlength=listed) == 0)
@@ -100,8 +103,7 @@ class Lattice(Result):
         return f"{counted(len(self), 'concept')}{floor}."
 
     def _rows(self, count: int) -> pd.DataFrame:
-        blocks = np.array_split(np.arange(count, dtype=np.int32), count // 10_000 + 1)
-        intents = [row for block in blocks for row in named(self.context, self.intents(block))]
+        intents = named_in_blocks(self.context, self.intents, np.arange(count, dtype=np.int32))
         return pd.DataFrame({"support": self.supports[:count], "intent": intents})
 
     def _repr_html_(self) -> str:
@@ -114,6 +116,17 @@ def named(context: Context, sets: Mask) -> list[tuple[Hashable, ...]]:
     names = context.attributes.to_numpy(object)[np.nonzero(sets)[1]].tolist()
     ends = np.cumsum(sets.sum(axis=1)).tolist()
     return [tuple(names[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def named_in_blocks(
+    context: Context, expand: Callable[[Any], Mask], sets: np.ndarray
+) -> list[tuple[Hashable, ...]]:
+    """The same for many ``sets`` in a compact form, which ``expand`` turns into booleans."""
+    rows = []
+    for block in np.array_split(sets, len(sets) // 10_000 + 1):
+        heed()
+        rows += named(context, expand(block))
+    return rows
 
 
 @checked

@@ -7,7 +7,9 @@ import numpy as np
 
 from workbench import limits
 from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.core.progress import time_limit
 from workbench.core.sparse import Mask, from_cells
+from workbench.core.threads import stoppable
 from workbench.fca.bitsets import Bits, pack, unpack
 from workbench.fca.context import Context, as_context
 from workbench.fca.enumeration import Concepts, Rules, Table, walk
@@ -72,7 +74,9 @@ class Miner:
             concepts = rules = 0
         else:
             patience = rules * _LOOKS_PER_RULE
-            concepts, rules = walk(self.table, min_support, found, basis, known, patience)
+            with time_limit("Listing the concepts", "Raise the minimum support."):
+                given = self.table, min_support, found, basis, known, patience
+                concepts, rules = stoppable(walk, *given)
         if concepts < 0:
             return None
         new = slice(known, rules)

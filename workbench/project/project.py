@@ -17,6 +17,7 @@ import pandas as pd
 from workbench.bayes.model.network import Network
 from workbench.core.arguments import checked, taken
 from workbench.core.errors import EditConflict, WorkbenchError, listing
+from workbench.core.progress import heeding
 from workbench.ontology.store import Ontology
 from workbench.project import following
 from workbench.project.following.belonging import LEDGER
@@ -274,8 +275,11 @@ class Project:
 
     @contextmanager
     def _change(self, parts: Collection[str] = ()) -> Iterator[Manifest]:
-        """The manifest on disk, to change. Nobody else must have changed these parts."""
-        with locked(self.folder) as manifest:
+        """The manifest on disk, to change. Nobody else must have changed these parts.
+
+        A click on the page does not cut a change short.
+        """
+        with heeding(), locked(self.folder) as manifest:
             self._require_unchanged(self._old.settled(manifest), parts)
             seen, found = self._manifest["parts"], manifest["parts"]
             try:

@@ -9,10 +9,12 @@ from typing import NoReturn
 import streamlit as st
 
 from workbench.core.errors import UnreadableFile
+from workbench.core.progress import heeding
 from workbench.project.workspace import Workspace
 from workbench.ui import failures, session, widgets
 from workbench.ui.controls import actions, fields
 from workbench.ui.controls.components import take_what_was_typed
+from workbench.ui.controls.interruptions import end_if_asked
 from workbench.ui.controls.starting import tell_what_waits
 from workbench.ui.text import md
 
@@ -58,7 +60,8 @@ def surround() -> Iterator[None]:
         _history(notes)
         st.caption(f"Project: **{md(project.name)}**  \nEvery change is saved.")
         actions.ignore_second_clicks()
-    yield
+    with heeding(end_if_asked):
+        yield
     tell_what_waits()
     fields.tell_unseen_refusals()
     if _notes() != notes:  # The page made a step after the buttons were drawn.

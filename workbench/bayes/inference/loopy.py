@@ -12,6 +12,7 @@ from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.inference.engine.planning import ancestral
 from workbench.bayes.inference.propagation import FactorGraph, Propagation
 from workbench.bayes.model.network import Floats
+from workbench.core.progress import time_limit
 
 _DAMPINGS = (0.0, 0.5)
 _SWEEPS = 200
@@ -50,16 +51,11 @@ def _propagate(
     unary = np.hstack([cases.weights(node, size) for node, size in enumerate(sizes)])
     if maximise:  # Tied nodes could otherwise choose states that do not go together.
         unary *= 1 - _TIE_BREAK * np.random.default_rng(0).random(unary.shape[1])
+    wanted = {"maximise": maximise, "table_beliefs": table_beliefs}
     for weights in unary:
-        for damping in _DAMPINGS:
-            found = graph.propagate(
-                weights,
-                damping,
-                _SWEEPS,
-                _TOLERANCE,
-                maximise=maximise,
-                table_beliefs=table_beliefs,
-            )
-            if found.converged:
-                break
+        with time_limit("Belief propagation", "Remove arcs into the nodes with most parents."):
+            for damping in _DAMPINGS:
+                found = graph.propagate(weights, damping, _SWEEPS, _TOLERANCE, **wanted)
+                if found.converged:
+                    break
         yield found

@@ -17,6 +17,7 @@ from workbench.bayes.inference.engine.flat_network import Ints, starts
 from workbench.bayes.model.network import Floats
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernels import kernel
+from workbench.core.progress import heed
 
 _AT_MOST_ONE = -1
 _NEGLIGIBLE = -40.0
@@ -137,6 +138,7 @@ class FactorGraph:
         kept = 0.0 if is_forest else float(damping)
         iteration, converged = 0, False
         while iteration < max_iterations and not converged:
+            heed()
             iteration += 1
             change = _sweep(
                 wiring, iteration % 2 == 1, logs, zeros, messages, kept, maximise, unwanted

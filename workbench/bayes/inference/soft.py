@@ -20,6 +20,7 @@ from workbench.bayes.inference.engine.exact import Posteriors
 from workbench.bayes.inference.engine.expansion import Mixture, plain
 from workbench.bayes.inference.engine.flat_network import Flags, Ints, Model, starts
 from workbench.bayes.model.network import Floats
+from workbench.core.progress import time_limit
 
 FITTING_CELLS = 32
 """About how many numbers a case needs for each state that is shared."""
@@ -37,6 +38,7 @@ _TINY = 1e-300
 Engine = Callable[[Model, Cases, Flags], Posteriors]
 
 
+@time_limit("Fitting soft evidence", "Use the virtual method, or fewer uncertain findings.")
 def fit_shares(model: Model, cases: Cases, run: Engine, *, newton: bool) -> Mixture:
     """The cases with likelihoods in place of shares; a case that has none gets no weight.
 

@@ -28,6 +28,7 @@ from workbench.bridge.bayesowl.translation import (
 from workbench.bridge.binding.features.base import YES_NO
 from workbench.core.arguments import checked
 from workbench.core.errors import NoConvergence
+from workbench.core.progress import time_limit
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology
@@ -102,7 +103,8 @@ def taxonomy_network(
         # A conditional target's gradient shrinks with the probability of its condition.
         slope = 1e-11 if any(target.given for target in targets) else 1e-8
         options = {"ftol": 0, "gtol": slope, "maxiter": 1000, "maxcor": 50}
-        weights = minimize(model.dual, weights, jac=True, bounds=bounds, options=options).x
+        with time_limit("Fitting the taxonomy", "Take fewer classes."):
+            weights = minimize(model.dual, weights, jac=True, bounds=bounds, options=options).x
     fitted = model.probabilities(weights)
     misses = np.nan_to_num(abs(fitted - [target.probability for target in targets]), nan=1)
     if misses.max(initial=0) > TOLERANCE:

@@ -7,12 +7,14 @@ from scipy import sparse
 
 from workbench.core.kernels import kernel
 from workbench.core.sparse import Floats32, Indices, Lists, Place, column_counts, lists
+from workbench.core.threads import each
 
 Keys = NDArray[np.uint64]
 
 _LOOKS = 10_000_000
 """How many index entries a search for neighbours reads, over all objects."""
 _FEWEST_LOOKS = 300
+_ROWS_AT_ONCE = 100_000
 
 
 def scrambled(numbers: NDArray[np.integer]) -> Keys:
@@ -43,9 +45,10 @@ def nearest(
     rare_first, weights = matrix[:, order].sorted_indices(), weights[order]
     looks = max(_FEWEST_LOOKS, _LOOKS // max(total, 1))
     lengths = np.sqrt(rare_first @ weights, dtype=np.float32)
-    others, cosines = _nearest(
-        lists(rare_first), lists(rare_first.T), weights, lengths, rows, count, looks
-    )
+    index = lists(rare_first), lists(rare_first.T), weights, lengths
+    blocks = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+    found_in = each(lambda some: _nearest(*index, some, count, looks), blocks, 1)
+    others, cosines = map(np.concatenate, zip(*found_in, strict=True))
     found = cosines > 0
     starts = np.zeros(total + 1, np.int32)
     starts[rows + 1] = found.sum(axis=1)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench import limits
 from workbench.core.errors import TooLarge
+from workbench.core.progress import heed
 from workbench.fuzzy.membership import Degrees
 
 Ints = NDArray[np.int64]
@@ -171,6 +172,7 @@ class Ledger:
 
     def record(self, facts: Facts) -> Facts:
         """Keep the facts that improve on what is known, and give those back in order."""
+        heed()
         if self._whole:
             facts = facts._replace(degree=(facts.degree > TOLERANCE).astype(float))
         offered = _best_of(facts)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from workbench.core.progress import time_limit
 from workbench.fuzzy.labels import fuzzy_datatypes, stated_degrees
 from workbench.fuzzy.membership import Degrees
 from workbench.ontology.axioms import model as ax
@@ -189,6 +190,7 @@ class World:
                 yield Facts.of(give(Some(role, datatype)), self.element(subject), rule=stated)
         yield Facts.of(ANY, np.arange(len(onto.terms)), rule=always)
 
+    @time_limit("Reasoning", "Reason over part of the individuals, or with fewer axioms.")
     def _update(self, seeds: list[Facts]) -> None:
         self.compiler.settle()
         self._inclusions.update()

@@ -33,6 +33,11 @@ def uninterrupted(state: SafeSessionState | None = None) -> Iterator[None]:
         inside["_yield_callback"] = check
 
 
+def end_if_asked() -> None:
+    """For ``heeding``: Stop or any other click ends the run here, unless ``uninterrupted``."""
+    vars(get_session_state())["_yield_callback"]()
+
+
 def take_clicks_in_turn() -> None:
     """From now on, in every tab, each request's callbacks run to their end and in their order."""
     script_requests._coalesce_widget_states = _queued

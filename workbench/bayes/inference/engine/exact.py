@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from typing import NamedTuple
 
 import numpy as np
@@ -22,12 +23,14 @@ from workbench.bayes.inference.engine.planning import SLOT, Job, Plan, grow_tree
 from workbench.bayes.inference.engine.vector_lanes import LANES
 from workbench.bayes.model.network import Floats
 from workbench.core.errors import Remedy, TooLarge, listing
+from workbench.core.progress import heed
 from workbench.core.threads import each
 
 _NO_BELIEFS, _NO_COUNTS = np.empty((0, 0)), np.empty(0)
 _SMALLEST_BATCH = 8
 _MOST_BATCH_CELLS = 500_000
 _CELLS_A_TASK = 2**23
+_SECONDS_A_CALL = 0.1
 _SINGLE_NODE_COST, _SINGLE_CELL_COST = 400, 20
 """What a tree of its own costs a case, for each node and each cell, in cells of a batch."""
 
@@ -175,8 +178,13 @@ def _choose(model: Model, cases: Cases, job: Job) -> tuple[Plan | None, float]:
 
 
 def _run_each(model: Model, cases: Cases, job: Job, chosen: Ints, mode: int) -> None:
-    limit = float(limits.TREE_CELLS)
-    case = run_each(model.graph, model.tables, cases, job, chosen, mode, limit)
+    """A kernel cannot be stopped, so it gets more cases at a time only while that is quick."""
+    limit, step, case = float(limits.TREE_CELLS), 1, -1
+    while len(chosen) and case < 0:
+        heed()
+        start, some, chosen = time.monotonic(), chosen[:step], chosen[step:]
+        case = run_each(model.graph, model.tables, cases, job, some, mode, limit)
+        step *= 4 if time.monotonic() - start < _SECONDS_A_CALL else 1
     if case < 0:
         return
     state = cases.codes[:, case].astype(np.int64)
