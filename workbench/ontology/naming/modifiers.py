@@ -152,7 +152,8 @@ class Modifiers:
     def exceptions(self) -> Matrix:
         """For the words in ``contrasts``: in how many places the two meet, in one name or in the
         names of a class and those above it."""
-        lineage = ones(self._closure @ self.held)
+        contrasted = widths(self.contrasts + self.contrasts.T) > 0
+        lineage = ones(self._closure @ ones(self.held.multiply(contrasted)))
         # Those that merely inherit the meeting from their first parent are taken off again.
         below, above, _ = entries(self._direct)
         first = np.unique(below, return_index=True)[1]

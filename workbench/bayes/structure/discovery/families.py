@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from workbench.bayes.structure.discovery.scores import Scorer
 from workbench.bayes.structure.discovery.tuning import TUNING
+from workbench.core.progress import heed
 
 _BROKEN_RULE = 1e8
 """What an order pays for putting a node before a parent that it must have."""
@@ -104,6 +105,7 @@ class Families:
         return sorted(gains, key=lambda offer: -offer[0])
 
     def _measure(self, child: int, parents: int, others: list[int]) -> None:
+        heed()
         sets = [*(parents | 1 << other for other in others), parents]
         scores = self._scorer.scores(child, list(members(parents)), others)
         unexpected = ~(self.knowledge.likely[child] | self.knowledge.required[child])

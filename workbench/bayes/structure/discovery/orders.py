@@ -15,6 +15,7 @@ import numpy as np
 
 from workbench.bayes.structure.discovery.families import Families, members
 from workbench.bayes.structure.discovery.tuning import TUNING
+from workbench.core.progress import heed
 
 _BETTER = 1e-4
 _SETTLINGS = 2
@@ -64,6 +65,7 @@ class OrderSearch:
         return found
 
     def _scored(self, order: list[int]) -> Found:
+        heed()
         best, before, graph, total = self._families.best, 0, [0] * len(order), 0.0
         for node in order:
             score, graph[node] = best(node, before)
