@@ -1,7 +1,7 @@
 """Which jobs are timed on which shapes."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +12,6 @@ from benchmarks.bench_decisions.diagrams import treatments
 from benchmarks.bench_growth import shapes
 from benchmarks.bench_growth.shapes import cases, findings
 from workbench.bayes import editing
-from workbench.project.questions import save_scenario
 from workbench.project.reviews import Review
 
 Jobs = dict[str, Callable[[Any], object]]
