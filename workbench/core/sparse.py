@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from workbench.core.progress import heed
+
 Matrix: TypeAlias = sparse.csr_array
 Numbers = NDArray[Any]
 Ints = NDArray[np.integer[Any]]
@@ -16,7 +18,6 @@ Floats32 = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Place = int | np.integer
 
-_ROWS_AT_ONCE = 100_000
 _CELLS_AT_ONCE, _STEPS_A_VISIT = 2**22, 8
 
 
@@ -163,8 +164,11 @@ def values_at(matrix: sparse.sparray, rows: Any, columns: Any) -> Numbers:
 def row_products(left: Matrix, i: Ints, right: Matrix, j: Ints) -> Floats:
     """The dot product of ``left[i[k]]`` and ``right[j[k]]`` for each k."""
     products = np.zeros(len(i))
-    for start in range(0, len(i), _ROWS_AT_ONCE):
-        part = slice(start, start + _ROWS_AT_ONCE)
+    cells = widths(left)[i].sum() + widths(right)[j].sum()
+    step = len(i) // (cells // _CELLS_AT_ONCE + 1) + 1
+    for start in range(0, len(i), step):
+        heed()
+        part = slice(start, start + step)
         products[part] = left[i[part]].multiply(right[j[part]]).sum(axis=1)
     return products
 

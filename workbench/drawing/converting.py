@@ -1,13 +1,17 @@
 """A drawing's SVG as a PNG or a PDF."""
 
 import re
+from collections.abc import Callable
 
 import vl_convert
 from lxml import etree
 
+from workbench import limits
+from workbench.core.errors import TooLarge
+from workbench.core.workers.calling import borrowed
 from workbench.drawing.shapes import TITLE_SCALE, text_width
 
-_MOST_PIXELS = 2**26
+_MOST_PIXELS, _QUICK_LENGTH = 2**26, 100_000
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
 _MIX = re.compile(r"color-mix\(in srgb, (#\w+) (\d+)%, (#\w+)\)")
@@ -19,12 +23,26 @@ def png(svg: str) -> bytes:
     root = _flattened(svg)
     area = float(root.get("width", 1)) * float(root.get("height", 1))
     zoom = min(2, (_MOST_PIXELS / max(area, 1)) ** 0.5)
-    return vl_convert.svg_to_png(etree.tostring(root, encoding="unicode"), zoom)
+    return _converted(vl_convert.svg_to_png, root, zoom)
 
 
 def pdf(svg: str) -> bytes:
     """A page of the picture's own size, with its lines as vectors and its words as text."""
-    return vl_convert.svg_to_pdf(etree.tostring(_flattened(svg), encoding="unicode"))
+    return _converted(vl_convert.svg_to_pdf, _flattened(svg))
+
+
+def _converted(convert: Callable[..., bytes], root: etree._Element, *given: object) -> bytes:
+    """The converter cannot be stopped, so a large picture goes to a worker."""
+    if len(svg := etree.tostring(root, encoding="unicode")) <= _QUICK_LENGTH:
+        return convert(svg, *given)
+    try:
+        with borrowed("pictures") as worker:
+            return worker.call(convert, svg, *given, seconds=limits.SOLVER_SECONDS)
+    except (OSError, MemoryError):
+        raise TooLarge(
+            "The picture could not be made within workbench.limits.SOLVER_SECONDS and "
+            "WORKER_BYTES. Save it as SVG, or draw fewer nodes."
+        ) from None
 
 
 def _flattened(svg: str) -> etree._Element:

@@ -10,7 +10,7 @@ from workbench.axioms.patterns.pattern import Pair, Pattern, other_class_stated,
 from workbench.axioms.patterns.subclass_signs import SIGNS, SubclassSigns
 from workbench.axioms.transe import Centres
 from workbench.axioms.tuning import TUNING
-from workbench.core.sparse import Matrix, Numbers, off_diagonal, values_at, widths
+from workbench.core.sparse import Matrix, Numbers, off_diagonal, row_products, values_at, widths
 from workbench.ontology.axioms import model as ax
 
 
@@ -56,8 +56,8 @@ class Subclass(_TwoClasses):
     def standing(self, search: Search, found: pd.DataFrame) -> pd.DataFrame:
         """A sign counts most for a class with no superclass, and least far from the stated ones."""
         above, together = search.graph.above, found.together >= search.min_confidence
-        parents = off_diagonal(above)[found.a.to_numpy()]
-        had, shared = widths(parents), parents.multiply(above[found.b.to_numpy()]).sum(axis=1)
+        parents, a, b = off_diagonal(above), found.a.to_numpy(), found.b.to_numpy()
+        had, shared = widths(parents)[a], row_products(parents, a, above, b)
         room = [together | (had == 0), shared == had]
         prior = np.select(room, [1, TUNING.refines], TUNING.elsewhere)
         return found.assign(usable=together | found.hinted, prior=prior)

@@ -14,6 +14,7 @@ from workbench.axioms.counting.graph import Graph
 from workbench.axioms.patterns.pattern import Pattern
 from workbench.axioms.tuning import TUNING
 from workbench.core.kernels import kernel
+from workbench.core.progress import heed
 from workbench.core.sparse import (
     Lists,
     Numbers,
@@ -24,6 +25,8 @@ from workbench.core.sparse import (
     tally,
     widths,
 )
+
+_CASES_AT_ONCE = 50_000_000
 
 
 def lower_bound(hits: Any, cases: Any, caution: float = TUNING.caution) -> Numbers:
@@ -130,22 +133,32 @@ def _refuting(graph: Graph, pattern: Pattern, left: pd.Series, right: pd.Series)
     c, d, shared = entries(graph.overlaps)
     close = shared >= TUNING.rivals_share * np.minimum(sizes[c], sizes[d])
     friends = lists(ones(tally(c[close], d[close], graph.overlaps.shape)))
-    return _with_rival(lists(bodies), lists(graph.types), friends, rows, right.to_numpy(copy=True))
+    classes, counts = right.to_numpy(), np.zeros(len(rows), np.int64)
+    given, order = (lists(bodies), lists(graph.types), friends), np.argsort(classes, kind="stable")
+    for some in np.array_split(order, widths(bodies)[rows].sum() // _CASES_AT_ONCE + 1):
+        heed()
+        counts[some] = _with_rival(*given, rows[some], classes[some])
+    return counts
 
 
 @kernel
 def _with_rival(
     bodies: Lists, types: Lists, friends: Lists, rows: Numbers, classes: Numbers
 ) -> Numbers:
+    """The ``classes`` ascend, so an individual is judged once against each."""
     counts = np.zeros(len(rows), np.int64)
-    friend_of = np.full(len(friends.starts), -1)
+    friend_of, judged_for = np.full(len(friends.starts), -1), np.full(len(types.starts), -1)
+    refutes = np.zeros(len(types.starts), np.bool_)
     for i, wanted in enumerate(classes):
-        for friend in friends.items[friends.starts[wanted] : friends.starts[wanted + 1]]:
-            friend_of[friend] = i
+        if i == 0 or wanted != classes[i - 1]:
+            for friend in friends.items[friends.starts[wanted] : friends.starts[wanted + 1]]:
+                friend_of[friend] = wanted
         for x in bodies.items[bodies.starts[rows[i]] : bodies.starts[rows[i] + 1]]:
-            member = rival = False
-            for kind in types.items[types.starts[x] : types.starts[x + 1]]:
-                member |= kind == wanted
-                rival |= friend_of[kind] != i
-            counts[i] += rival and not member
+            if judged_for[x] != wanted:
+                member = rival = False
+                for kind in types.items[types.starts[x] : types.starts[x + 1]]:
+                    member |= kind == wanted
+                    rival |= friend_of[kind] != wanted
+                judged_for[x], refutes[x] = wanted, rival and not member
+            counts[i] += refutes[x]
     return counts

@@ -13,6 +13,7 @@ from workbench.axioms.ranking.redundancy import supersessions, without_shortcuts
 from workbench.axioms.ranking.scoring import completeness, with_scores
 from workbench.axioms.tuning import TUNING
 from workbench.core.errors import Remedy
+from workbench.core.progress import heed
 from workbench.core.sparse import Mask, row
 from workbench.reasoning.conflicts import screen
 from workbench.reasoning.entailment import Entailment
@@ -95,6 +96,7 @@ class Selection:
             return self.entailment.holds([pattern.axiom(*names) for names in asked])
 
         for i in range(len(pool)):
+            heed()
             if about[iris[i][0]] >= most or not all(map(conflicts, row(stronger, i))):
                 continue
             if follow(i // _BATCH)[i % _BATCH]:

@@ -14,6 +14,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
@@ -37,7 +38,6 @@ class Worker:
 
     def __init__(self, settings: dict[str, str]) -> None:
         self.holds = ""
-        self.folder = TemporaryDirectory(ignore_cleanup_errors=True)
         self.process: Any = psutil.Popen(
             [sys.executable, "-P", Path(__file__).with_name("serving.py"), *sys.path],
             stdin=subprocess.PIPE,
@@ -48,6 +48,10 @@ class Worker:
         )
         self._replies: SimpleQueue[tuple[Any, Exception | None]] = SimpleQueue()
         Thread(target=self._listen, daemon=True).start()
+
+    @cached_property
+    def folder(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(ignore_cleanup_errors=True)
 
     def _listen(self) -> None:
         with self.process.stdout as replies, suppress(EOFError, pickle.UnpicklingError):
@@ -109,7 +113,8 @@ class Worker:
         self.process.wait()
         with suppress(OSError):
             self.process.stdin.close()
-        self.folder.cleanup()
+        if "folder" in vars(self):
+            self.folder.cleanup()
 
 
 _idle: defaultdict[tuple[object, ...], list[Worker]] = defaultdict(list)

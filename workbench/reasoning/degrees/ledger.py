@@ -123,6 +123,11 @@ class Table:
         owners, places = matches(keys, wanted if len(keys) else wanted[:0])
         return owners, values[places]
 
+    def count(self, wanted: Ints) -> int:
+        """How many matches ``find`` would give."""
+        keys, _ = self._arrays()
+        return int((keys.searchsorted(wanted, "right") - keys.searchsorted(wanted)).sum())
+
     def holds(self, wanted: Ints) -> NDArray[np.bool_]:
         keys, _ = self._arrays()
         return keys.searchsorted(wanted, "right") > keys.searchsorted(wanted)

@@ -24,6 +24,8 @@ from workbench.reasoning.degrees.rules import Kind, RuleBook
 
 _PATIENCE = 2000
 """Rounds without a new fact, beyond one for each fact, after which a creeping cycle is cut off."""
+_FEW_USES = 2
+"""Parts with so few conjunctions each try those. Else all that are awake for an element are."""
 
 
 class Saturation:
@@ -92,7 +94,11 @@ class Saturation:
             return []
         i, rules = self.book.watched.find(parts.row)
         self._awake.record(Facts.of(parts.column[i], rules))
-        elements, rules, *_ = self._awake.rows(distinct(parts.column))
+        if self.book.conjuncts.count(parts.row) <= _FEW_USES * parts.size:
+            i, rules = self.book.conjuncts.find(parts.row)
+            elements, rules = unpair(distinct(pair(parts.column[i], rules)))
+        else:
+            elements, rules, *_ = self._awake.rows(distinct(parts.column))
         i, nodes = self.book.parts.find(rules)
         degrees = self.logic.all_of(self.facts.degrees(nodes, elements[i]), group_starts(i))
         return [Facts.of(self.book.columns(rules)[1], elements, degrees, rules)]

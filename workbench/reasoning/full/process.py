@@ -52,8 +52,8 @@ def ask(text: str, clock: Clock, question: str, *given: object, tableau: bool = 
         raise OutOfTime
     wedge = str(int(not tableau))
     with borrowed("reasoning", **_SETTINGS, RUSTDL_WEDGE_CONSISTENCY=wedge) as worker:
-        asked = Path(worker.folder.name, "asked.ofn"), text, question, *given
         try:
+            asked = Path(worker.folder.name, "asked.ofn"), text, question, *given
             found, refusal = worker.call(
                 answer, *asked, seconds=clock.left, waiting=lambda _: clock.report("Reasoning")
             )
@@ -64,6 +64,8 @@ def ask(text: str, clock: Clock, question: str, *given: object, tableau: bool = 
         except ChildProcessError:
             ended = "The reasoner ended without an answer, perhaps for lack of memory."
             raise Undecided(ended) from None
+        except OSError as error:
+            raise Undecided(f"The reasoner cannot use a temporary file: {error}.") from None
     if refusal is not None:
         raise Undecided(f"The reasoner does not take this ontology: {refusal}")
     return found
