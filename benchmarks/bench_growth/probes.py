@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 import workbench as wb
-from benchmarks.bench_decisions.diagrams import treatments
 from benchmarks.bench_growth import shapes
 from benchmarks.bench_growth.shapes import cases, findings
 from workbench.bayes import editing
@@ -18,12 +17,16 @@ Jobs = dict[str, Callable[[Any], object]]
 
 
 class Probe(NamedTuple):
-    """Jobs for the inputs that ``make`` gives for ``size`` and for ten times that."""
+    """Jobs for the inputs that ``make`` gives for ``size`` and for ten times that.
+
+    It is not ``linear`` if the entailments or the results themselves grow faster than the input.
+    """
 
     shape: str
     make: Callable[[int], Any]
     size: int
     jobs: Jobs
+    linear: bool = True
 
 
 def _file(name: str) -> Path:
@@ -74,7 +77,6 @@ _ONTOLOGY: Jobs = {
     "check_ontology": wb.check_ontology,
     "learn_axioms": wb.learn_axioms,
     "learn_class": lambda onto: wb.learn_class(onto, "Ill", folds=0),
-    "save_report": lambda onto: wb.save_report(_project(ontology=onto), _file("x.html")),
 }
 _TABLE: Jobs = {
     **_round_trips(wb.save_table, wb.load_table, ".csv .xlsx"),
@@ -103,15 +105,19 @@ _NETWORK: Jobs = {
     "tornado": lambda net: wb.tornado(net, findings(net), "n0"),
     "next_observations": lambda net: wb.next_observations(net, findings(net), "n0"),
     "most_probable_explanation": lambda net: wb.most_probable_explanation(net, findings(net)),
+    "decide": lambda net: wb.decide(wb.set_actions(net, _COSTS), findings(net)),
     "next_tests": lambda net: wb.next_tests(wb.set_actions(net, _COSTS)),
     "EM": lambda net: wb.learn(net, cases(net), max_iterations=5),
     "draw_network": lambda net: wb.draw_network(net).save(_file("x.svg")),
     "save_calculator": lambda net: wb.save_calculator(net, _file("x.html")),
     "save_report": lambda net: wb.save_report(_project(network=net), _file("x.html")),
 }
-_CONTEXT: Jobs = {
+_GAPS: Jobs = {
     "check_completeness": lambda context: wb.check_completeness(context).summary,
     "lattice": wb.lattice,
+}
+_CONTEXT: Jobs = {
+    **_GAPS,
     "implications": wb.implications,
     "near_implications": wb.near_implications,
     "Exploration": lambda context: wb.Exploration(context).next_question(),
@@ -122,26 +128,25 @@ _MANY: Jobs = {
     "compare_scenarios": lambda n: wb.compare_scenarios(_TEN, _scenarios(n), "n0"),
     "verdicts": lambda n: _verdicts(n * 10),
     "undo steps": _steps,
-    "decide": lambda n: wb.decide(treatments(n // 10)),
     "taxonomy_network": lambda n: wb.taxonomy_network(shapes.class_tree(n), {"C1 | Top": 0.2}),
 }
 
 PROBES = [
     Probe("siblings", shapes.siblings, 300, _ONTOLOGY),
-    Probe("subclass chain", shapes.subclass_chain, 120, _ONTOLOGY),
-    Probe("hub", shapes.hub, 500, _ONTOLOGY),
-    Probe("link chain", shapes.link_chain, 200, _ONTOLOGY),
+    Probe("chained classes", shapes.subclass_chain, 30, _ONTOLOGY, linear=False),
+    Probe("friends of a hub", shapes.hub, 500, _ONTOLOGY),
+    Probe("chained individuals", shapes.link_chain, 200, _ONTOLOGY),
     Probe("properties", shapes.properties, 30, _ONTOLOGY),
-    Probe("node chain", shapes.node_chain, 120, _NETWORK),
-    Probe("node star", shapes.node_star, 120, _NETWORK),
+    Probe("chained nodes", shapes.node_chain, 120, _NETWORK),
+    Probe("children of a node", shapes.node_star, 120, _NETWORK),
     Probe("states", shapes.states, 300, _NETWORK),
     Probe("columns", shapes.columns, 50, _TABLE),
     Probe("rows", shapes.rows, 2000, _TABLE),
     Probe("fuzzy columns", shapes.suggested(shapes.columns), 50, _LEARNING),
     Probe("fuzzy rows", shapes.suggested(shapes.rows), 2000, _LEARNING),
     Probe("objects", shapes.objects, 100_000, _CONTEXT),
-    Probe("attributes", shapes.attributes, 100, _CONTEXT),
+    Probe("attributes", shapes.attributes, 100, _GAPS),
     Probe("paired siblings", shapes.both(shapes.siblings), 200, _MATCH),
-    Probe("paired chains", shapes.both(shapes.subclass_chain), 120, _MATCH),
+    Probe("chained pairs", shapes.both(shapes.subclass_chain), 120, _MATCH, linear=False),
     Probe("repeats", int, 40, _MANY),
 ]

@@ -73,7 +73,7 @@ def both(shape: Callable[..., wb.Ontology]) -> Callable[[int], Any]:
     return lambda count: (shape(count), shape(count, "http://example.org/b#"))
 
 
-def columns(count: int, rows: int = 400) -> pd.DataFrame:
+def columns(count: int, rows: int = 1000) -> pd.DataFrame:
     """Measurements with gaps, which tell of ``y``."""
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=rows)
