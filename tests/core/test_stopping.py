@@ -60,6 +60,13 @@ def test_a_solver_can_be_stopped_and_names_its_limit_of_time(name, monkeypatch):
         _SOLVERS[name]()
 
 
+def test_a_question_that_was_stopped_leaves_no_half_answer():
+    reasoner, question = wb.Reasoner(shapes.link_chain(6)), "p0 some (p0 some Top)"
+    with pytest.raises(Stopped), heeding(stop):
+        reasoner.instances(question)
+    assert len(reasoner.instances(question)) == 4
+
+
 def test_ctrl_c_ends_a_kernel_that_would_run_past_its_cap():
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", _CAPPED], **pipes) as child:

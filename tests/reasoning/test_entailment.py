@@ -73,9 +73,9 @@ def test_only_new_faults_are_conflicts():
 @pytest.mark.parametrize("more", ["", f":D owl:equivalentClass {SOME('p', 'B')} ."])
 def test_an_extension_is_the_reasoners_and_leaves_it_as_it_was(more):
     onto = ontology(f":x a :A ; :p :y . :y a :B . :A owl:disjointWith :B . {more}")
-    rules = len(reasoner_for(onto)._kept.book.rules)
+    rules = len(reasoner_for(onto)._world._world.book.rules)
     for expression in (And((EX.A, Some(EX.p, EX.B))), Or((EX.A, EX.B)), Not(EX.A)):
         found = extension(onto, expression)
         assert found.any()
         assert np.array_equal(found, wb.Reasoner(onto).lower(expression))
-    assert len(reasoner_for(onto)._kept.book.rules) == rules
+    assert len(reasoner_for(onto)._world._world.book.rules) == rules

@@ -26,7 +26,7 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDFS
 from workbench.reasoning.crisp import properties
 from workbench.reasoning.crisp.classes import classes_above
-from workbench.reasoning.degrees.world import DIGITS, World
+from workbench.reasoning.degrees.world import DIGITS, KeptWorld, World
 from workbench.reasoning.facts import needs_reasoner
 from workbench.reasoning.reasoner import Reasoner, logic_of
 
@@ -38,6 +38,7 @@ class Entailment:
 
     def __init__(self, onto: Ontology) -> None:
         self.onto = onto
+        self._schema = KeptWorld(lambda: World(onto, logic_of(onto), facts=False))
         self._implied = partial(properties.implied_roles, onto)
 
     def holds(self, axioms: Sequence[ax.Axiom]) -> Mask:
@@ -57,7 +58,8 @@ class Entailment:
             asking = [i for i in np.flatnonzero(found) if turn < len(open_questions[i])]
             if not asking:
                 break
-            found[asking] = self._schema.inclusions([open_questions[i][turn] for i in asking]) == 1
+            with self._schema() as world:
+                found[asking] = world.inclusions([open_questions[i][turn] for i in asking]) == 1
         return found
 
     def _inclusions(self, axiom: ax.Axiom) -> Iterator[_Inclusion]:
@@ -121,10 +123,6 @@ class Entailment:
         graded = fuzzy_layer(self.onto).degrees.keys() & {RDFS.subClassOf, OWL.equivalentClass}
         logic = logic_of(self.onto)
         return not logic.zadeh or bool(graded and not logic.strict)
-
-    @cached_property
-    def _schema(self) -> World:
-        return World(self.onto, logic_of(self.onto), facts=False)
 
     @cached_property
     def _reasoner(self) -> Reasoner:

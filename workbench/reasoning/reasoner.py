@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass, replace
-from functools import cached_property
-from threading import RLock
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from workbench.core.arguments import Share, checked
-from workbench.core.errors import TooLarge, UnknownName
+from workbench.core.errors import UnknownName
 from workbench.core.results import Result
 from workbench.fuzzy.labels import LOGICS, fuzzy_layer
 from workbench.fuzzy.membership import Degrees
@@ -45,7 +43,7 @@ from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.degrees.logic import Logic
 from workbench.reasoning.degrees.rule_text import Wording
 from workbench.reasoning.degrees.rules import graded_axioms
-from workbench.reasoning.degrees.world import DIGITS, World
+from workbench.reasoning.degrees.world import DIGITS, KeptWorld, World
 from workbench.reasoning.full.inferred import crisp_empty_classes
 
 _INCLUSIONS = ax.SubClassOf, ax.EquivalentClasses, ax.Domain, ax.Range
@@ -115,8 +113,9 @@ class Reasoner(Result):
         self._logic = replace(logic_of(onto, logic), all_values=self._all_values)
         self.ontology, self.logic = onto, self._logic.name
         self._elements = representatives(onto)[entities(onto).individuals]
-        self._lock = RLock()
-        self._kept: World | None = World(onto, self._logic)
+        self._world = KeptWorld(partial(World, onto, self._logic))
+        with self._world():
+            pass  # An ontology that is too large is refused here, not at its first question.
 
     @property
     def individuals(self) -> list[str]:
@@ -305,17 +304,6 @@ class Reasoner(Result):
         if is_dataclass(concept) or concept in self._class_set:
             return concept
         return parse_expression(self.ontology, str(concept))
-
-    @contextmanager
-    def _world(self) -> Iterator[World]:
-        """A question adds rules, so one is answered at a time, and one cut short is undone."""
-        with self._lock:
-            self._kept = self._kept or World(self.ontology, self._logic)
-            try:
-                yield self._kept
-            except (TooLarge, MemoryError, KeyboardInterrupt):
-                self._kept = None
-                raise
 
     def _element(self, individual: str) -> int:
         number = self.ontology.id(resolve(self.ontology, individual, "individuals"))

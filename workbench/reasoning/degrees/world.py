@@ -1,11 +1,14 @@
 """Everything that is entailed about an ontology's individuals, extended as questions arrive."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from threading import RLock
 
 import numpy as np
 import pandas as pd
 
+from workbench.core.errors import TooLarge, WorkbenchError
 from workbench.core.progress import time_limit
 from workbench.fuzzy.labels import fuzzy_datatypes, stated_degrees
 from workbench.fuzzy.membership import Degrees
@@ -261,3 +264,25 @@ class World:
         listed = np.array([e for e in map(self.element, members) if e >= 0], np.int64)
         elements = self.individuals[~np.isin(self.individuals, listed)] if outside else listed
         return Facts.of(rule.head, elements, rule=number)
+
+
+class KeptWorld:
+    """A world for many questions. Each adds rules, so one is answered at a time.
+
+    A question that is cut short leaves degrees half derived, so the world is then made anew.
+    """
+
+    def __init__(self, make: Callable[[], World]) -> None:
+        self._make, self._lock = make, RLock()
+        self._world: World | None = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[World]:
+        with self._lock:
+            self._world = self._world or self._make()
+            try:
+                yield self._world
+            except BaseException as error:
+                if isinstance(error, TooLarge) or not isinstance(error, WorkbenchError):
+                    self._world = None
+                raise
