@@ -9,8 +9,11 @@ import pytest
 
 import workbench as wb
 from benchmarks.bench_exploration.expert import explored, rule_set
-from tests.turtle import ontology
+from tests.turtle import EX, ontology
 from workbench import cli, limits
+from workbench.completeness.exploring import clashes
+from workbench.fuzzy.authoring import graded_triples
+from workbench.ontology.terms import RDF
 from workbench.project.exploration import Answers, project_exploration
 
 BIRDS = """
@@ -143,9 +146,75 @@ def test_a_member_in_part_of_two_disjoint_classes_is_no_contradiction():
 
 def test_the_values_of_one_column_are_not_asked_about():
     table = pd.DataFrame({"colour": ["red", "blue", "red"], "sweet": [1, 0.5, 0.5]}, list("xyz"))
-    asked = all_questions(wb.Exploration(table))
+    asked = all_questions(wb.Exploration(wb.Context(table, {"sweet": "degrees"})))
     assert asked
     assert not [q for q in asked if q.count("colour") > 1 or q.count("sweet") > 1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_graded_table_ends_at_its_graded_basis(seed):
+    table = pd.DataFrame(np.random.default_rng(seed).integers(0, 3, (6, 3)) / 2, columns=[*"abc"])
+    asking = wb.Exploration(table)
+    while asking.question:
+        asking = asking.confirm()
+    assert rule_set(asking.basis) == rule_set(wb.implications(table).table)
+
+
+def test_a_plural_name_reads_as_english():
+    onto = ontology(':A rdfs:label "Small nuclei" . :B rdfs:label "Mitoses" . :x a :A, :B .')
+    asked = all_questions(wb.Exploration(onto, ["A", "B"]))
+    assert "Is everything an instance of Small nuclei?" in asked
+
+
+def test_the_first_choice_leaves_something_to_ask():
+    apart = ":X rdfs:subClassOf :Z . :Y rdfs:subClassOf :Z ; owl:disjointWith :X ."
+    wider = f"{apart} :W rdfs:subClassOf :Z ; owl:disjointWith :X, :Y ."
+    onto = ontology(wider + ":Cat rdfs:subClassOf :Pet . :Dog rdfs:subClassOf :Pet .")
+    assert wb.Exploration(onto).subject.titles == ["Pet", "Cat", "Dog"]
+    assert wb.Exploration(onto, about="owl:Thing").subject.titles == ["Z", "Pet"]
+    assert wb.Exploration(ontology(":x a :A . :y a :B .")).subject.titles == ["A", "B"]
+
+
+def test_what_cannot_be_asked_about_is_refused():
+    with pytest.raises(wb.WorkbenchError, match="x both is and is not an A"):
+        wb.Exploration(ontology(":A owl:disjointWith :B . :x a :A, :B ."), ["A", "B"])
+    with pytest.raises(wb.WorkbenchError, match="a name of its own"):
+        wb.Exploration(PETS.rename(columns={"c": ""}))
+
+
+def test_answers_about_another_ontology_are_held_back():
+    answers = wb.Exploration(ontology(BIRDS), ["Flier"], about="Bird").confirm().answers
+    pets = ontology(":Cat rdfs:subClassOf :Pet .")
+    with pytest.warns(wb.HeldBack, match="no 'Bird' or 'Flier'"):
+        assert wb.Exploration(pets, answers=answers).apply().triples() == pets.triples()
+
+
+def test_an_exception_outlasts_the_answer_that_first_named_it(tmp_path):
+    onto, choices = ontology(BIRDS), {"about": "Bird", "attributes": ["Flier", "Swimmer"]}
+    project = wb.Project.create(tmp_path / "p", parts={"ontology": onto, "exploration": choices})
+    answers = Answers(project, onto)
+    for _ in range(2):
+        answers.record(project_exploration(project).refute("Penguin"))
+        answers.apply()
+    answers.decide(answers.rows("accepted")[:1], None)
+    assert wb.Reasoner(project.ontology).degree("Penguin", "Bird and Swimmer") == 1
+
+
+def test_the_check_of_degrees_can_be_stopped_and_has_a_limit(monkeypatch):
+    onto = ontology(BIRDS)
+    onto = onto.edit(add=graded_triples(onto, (EX.emu, RDF.type, EX.Swimmer), 0.3))
+    asking = wb.Exploration(onto, ["Flier"], about="Bird")
+    assert asking.question
+    monkeypatch.setattr(clashes, "_FEW_TRIPLES", 0)
+
+    def stop(share, step):
+        if "degrees" in step:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        asking.confirm(stop)
+    monkeypatch.setattr(limits, "REASONING_SECONDS", 0)
+    assert "degrees took over 0 seconds" in asking.confirm().doubt
 
 
 def test_the_search_stops_at_its_limit(monkeypatch):
@@ -185,3 +254,7 @@ def test_the_command_keeps_each_answer_and_resumes(tmp_path, monkeypatch, capsys
     assert "The table says: Tom" in (said := capsys.readouterr().err)
     assert "either known or refuted" in said
     assert wb.load_context("more.cxt").intent(["Eve"]) == ["b"]
+    PETS.rename(columns=str.upper).to_csv("other.csv", index_label="name")
+    for slip in (["other.csv"], ["pets.csv", "-o", "a.json"]):
+        assert cli.main(["explore", *slip, "--answers", "a.json"]) != 0
+        assert "Name another file" in capsys.readouterr().err

@@ -12,6 +12,7 @@ from tests.turtle import ontology
 from workbench import limits
 from workbench.fuzzy.authoring import graded_triples
 from workbench.ontology.names import resolve
+from workbench.project.completeness import scaled
 
 DRINKS = pd.DataFrame(
     [[1, 0.5, 0], [0.5, 1, 0.5], [0, 0.5, 1], [0.5, 0.5, 0]],
@@ -97,9 +98,18 @@ def test_degrees_beside_other_columns():
         wb.Context(measured, {"age": "degrees"})
 
 
+def test_measurements_from_0_to_1_are_not_taken_for_degrees():
+    trial = pd.DataFrame({"dose": [0.25, 0.5, 0.5], "age": [30, 30, 45]})
+    assert wb.Context(trial).extent(["dose = 0.5"]) == [1, 2]
+    shares = np.random.default_rng(0).random((200, 3))
+    assert wb.Context(shares).shape == (200, 12)
+    assert wb.Context(sparse.csr_array(shares)).shape == (200, 3)
+    assert "sweet = 0.5" in scaled(DRINKS, "bins").attributes
+
+
 def test_too_many_degrees_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "DEGREE_CROSSES", 1000)
-    values = np.random.default_rng(0).random((40, 3))
+    values = np.random.default_rng(0).random((40, 3)).round(2)
     with pytest.raises(wb.TooLarge, match="Round them"):
         wb.Context(values)
     assert wb.Context(values.round(1)).degrees.shape == (40, 3)

@@ -22,8 +22,18 @@ def explore(options: Namespace) -> None:
         subject = reported(wb.load_context(options.files[0], **given(options, *READING)))
     else:
         subject = ontology_in(options.files)
+    if Path(options.answers).resolve() in {Path(p).resolve() for p in _written(options)}:
+        raise wb.WorkbenchError(f"{options.answers} is for the answers. Name another file.")
     choices = given(options, "about", "closed")
     exploration = wb.Exploration(subject, options.ask, **choices, answers=_stored(options.answers))
+    if (absent := exploration.subject.absent) and not any(
+        absent.isdisjoint([*answer["premise"], answer["conclusion"]])
+        for answer in exploration.answers
+    ):
+        raise wb.WorkbenchError(
+            f"The answers in {options.answers} are about something else than "
+            f"{files.file_name(options.files[0])}. Name another file."
+        )
     _store(exploration, options.answers)
     say(_KEYS)
     try:
@@ -40,6 +50,10 @@ def explore(options: Namespace) -> None:
         wb.save_ontology(result, options.save)
     else:
         wb.save_context(result, options.save)
+
+
+def _written(options: Namespace) -> list[str]:
+    return [path for path in (options.save, options.output) if path]
 
 
 def _stored(path: str) -> list[dict[str, object]]:

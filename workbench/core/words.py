@@ -19,6 +19,10 @@ _PLURAL = re.compile(
     r"|(?:(?<=ss|sh|ch)(?<![^eo]ach)|(?<=x)|(?<=virus|sinus|tatus|fetus))es$"
     r"|(?<=\w\w[^sui])s$"
 )
+_OTHER_PLURAL = re.compile(
+    r"(?:\w\w(?:ae|ei|oli|uli|lli|ngi|cci|teria)|children|people|teeth|feet)$"
+)
+_AFTER_HEAD = re.compile(r" (?:of|in|on|with|without|by|for|from|to|at|that|having|has) ")
 _VOWEL_SOUND = re.compile(
     r"""(?!(?i:eu|ewe|onc?e\b|uni(?![dmn])|unidi|unanim|u[bfklrstv][aeiou])|U(?![a-z]))
         (?i:[aeiou]|h(?:our|onest|ono|eir)|8|1[18](?!\d))
@@ -91,6 +95,16 @@ def with_article(noun: str) -> str:
     """
     start = " ".join(pieces(noun)[:1])
     return f"{'an' if _VOWEL_SOUND.match(start) else 'a'} {noun}"
+
+
+def as_one(name: str) -> str:
+    """The name of a class, fit to follow "a" or "every" even if it is a plural.
+
+    >>> [as_one(name) for name in ("Small nuclei", "SoftTissues", "Disease of lungs", "Virus")]
+    ['instance of Small nuclei', 'instance of SoftTissues', 'Disease of lungs', 'Virus']
+    """
+    head = _AFTER_HEAD.split(" ".join(pieces(name)).casefold())[0].rpartition(" ")[2]
+    return f"instance of {name}" if singular(head) != head or _OTHER_PLURAL.search(head) else name
 
 
 def plural(noun: str) -> str:

@@ -1,6 +1,6 @@
 """Implications as a closure operator. A set of attributes is the bits of a whole number."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -80,10 +80,10 @@ class Closure:
                 spare |= 1 << number
         return [rule for number, rule in enumerate(self.rules) if not spare >> number & 1]
 
-    def basis(self, among: int) -> list[Rule]:
+    def basis(self, among: int, granted: Sequence[Rule] = ()) -> list[Rule]:
         """The canonical basis of what follows ``among`` some attributes, by Day's reduction.
 
-        What is impossible implies them all.
+        What is impossible implies them all. The rules that are ``granted`` go without saying.
         """
         rules = set(self.rules)
         for other in (1 << place for place in members(self.never - 1 & ~among)):
@@ -95,9 +95,10 @@ class Closure:
                 for second in needing
                 if not first.premise & other
             }
-        full = Closure(self.size, (Rule(p, self(p) & among) for p in sorted({p for p, _ in rules})))
+        candidates = [Rule(p, self(p) & among) for p in sorted({p for p, _ in rules})]
+        full = Closure(self.size, [*candidates, *granted])
         basis, spare = [], 0
-        for number, (premise, conclusion) in enumerate(full.rules):
+        for number, (premise, conclusion) in enumerate(candidates):
             if (widened := full(premise, spare | 1 << number)) == conclusion:
                 spare |= 1 << number
             else:

@@ -19,7 +19,7 @@ from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
 from workbench.core.results import Result
 from workbench.core.sparse import Indices, Mask, from_cells
 from workbench.core.words import counted, with_article
-from workbench.fca.degrees import Cuts, are_degrees, cut
+from workbench.fca.degrees import Cuts, cut, pass_for_degrees
 from workbench.fca.scaling import Scale, indexed_by, scale
 from workbench.tables.columns import naming_column
 
@@ -71,8 +71,8 @@ class Context(Result):
 
     - ``table``: a DataFrame, a dictionary of columns, an array or a SciPy sparse matrix. ``True``,
       ``1``, ``x`` and ``yes`` are crosses; a missing value is not. One column may name the objects.
-      Numbers from 0 to 1 are degrees. Each that occurs gives an attribute, such as ``sweet ≥ 0.5``,
-      so that none is lost, and ``.degrees`` gives them back.
+      A table of numbers from 0 to 1 holds degrees. Each that occurs gives an attribute, such as
+      ``sweet ≥ 0.5``, so that none is lost, and ``.degrees`` gives them back.
     - ``scales``: how a column with other values becomes several attributes: ``"nominal"``,
       ``"ordinal"``, ``"interordinal"``, ``"bins"``, ``"degrees"`` or a list of cuts. By default
       its values decide.
@@ -95,7 +95,7 @@ class Context(Result):
     ) -> None:
         if sparse.issparse(table):
             cells = table.tocoo()
-            if are_degrees(cells.data):
+            if pass_for_degrees(cells.data):
                 self._fill(range(table.shape[0]), *_graded(range(table.shape[1]), cells), name)
                 return
             ticked = np.nan_to_num(cells.data) != 0

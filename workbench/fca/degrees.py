@@ -18,6 +18,8 @@ from workbench.core.sparse import Indices, Mask, from_cells
 
 _DIGITS = 7
 """As many as single precision keeps, so that a 0.3 is one degree however it was stored."""
+_MOST_DEGREES = 101
+"""Hundredths. Numbers that are more varied than this were measured."""
 
 
 class Cuts(NamedTuple):
@@ -56,6 +58,11 @@ class Cuts(NamedTuple):
 def are_degrees(values: NDArray[np.float64]) -> bool:
     """Whether numbers lie from 0 to 1, and some in between."""
     return bool(((values > 0) & (values < 1)).any() and not ((values < 0) | (values > 1)).any())
+
+
+def pass_for_degrees(values: NDArray[np.float64]) -> bool:
+    """Whether to read numbers as degrees although nobody has said that they are."""
+    return are_degrees(values) and len(np.unique(values[values >= 0])) <= _MOST_DEGREES
 
 
 def cut(

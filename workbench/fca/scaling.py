@@ -1,6 +1,7 @@
 """From a table as users keep it to crosses: tick marks, and scales for many-valued columns."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from scipy import sparse
 
 from workbench.core.errors import UnknownName, WorkbenchError
 from workbench.core.sparse import Indices, Mask, from_cells
-from workbench.fca.degrees import Cuts, are_degrees, cut
+from workbench.fca.degrees import Cuts, cut, pass_for_degrees
 from workbench.tables.cells import MISSING_AMONG_WORDS, Key, cleaned
 from workbench.tables.columns import MOST_CODES, is_measurement, numbers_in, tick_marks
 
@@ -68,21 +69,27 @@ def scale(frame: pd.DataFrame, scales: Mapping[Any, Scale]) -> Scaled:
 
 
 def degree_columns(frame: pd.DataFrame) -> list[Hashable]:
-    """The columns of numbers from 0 to 1, some in between.
+    """The columns of numbers from 0 to 1, if they outnumber the others that are not ticks.
 
-    Beside other measurements, one with many different values is a measurement too. Beside other
-    degrees, one stray number is a slip, which scaling the column then names.
+    Beside other degrees, one stray number is a slip, which scaling the column then names.
     """
-    numeric = [column for _, column in frame.items() if column.dtype.kind in "iuf"]
-    graded = [are_degrees(numbers_in(column)) for column in numeric]
-    if not any(graded):
+    numeric = [(name, numbers_in(c)) for name, c in frame.items() if c.dtype.kind in "iuf"]
+    if not any(pass_for_degrees(values) for _, values in numeric):
         return []
-    for place, values in enumerate(map(numbers_in, numeric)):
-        inside = values[~((values < 0) | (values > 1))]
-        graded[place] |= len(inside) == len(values) - 1 > 2 and are_degrees(inside)
-    judged = list(zip(numeric, graded, map(is_measurement, numeric), strict=True))
-    measuring = any(varied and not fits for _, fits, varied in judged)
-    return [column.name for column, fits, varied in judged if fits and not (varied and measuring)]
+    graded = [name for name, values in numeric if pass_for_degrees(_without_slip(values))]
+    others = [name for name, c in frame.items() if name not in graded and not _is_ticked(c)]
+    return graded if len(graded) > len(others) else []
+
+
+def _without_slip(values: np.ndarray) -> np.ndarray:
+    inside = values[~((values < 0) | (values > 1))]
+    return inside if len(inside) == len(values) - 1 > 2 else values
+
+
+def _is_ticked(column: pd.Series) -> bool:
+    with suppress(WorkbenchError):
+        return tick_marks(column) is not None
+    return True
 
 
 def measured_columns(frame: pd.DataFrame) -> list[Hashable]:

@@ -104,8 +104,9 @@ def check_subject(
 
 
 def scaled(table: pd.DataFrame, scale: str) -> Context:
-    """The context in which to look for gaps: columns of many values, degrees too, get a scale."""
-    return Context(table, dict.fromkeys(measured_columns(table), scale))
+    """The context in which to look for gaps, where degrees are numbers like any others."""
+    scales = dict.fromkeys(degree_columns(table), "nominal")
+    return Context(table, scales | dict.fromkeys(measured_columns(table), scale))
 
 
 def with_degrees(table: pd.DataFrame, scale: str, digits: int | None) -> Context:

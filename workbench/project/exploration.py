@@ -10,8 +10,9 @@ from workbench.completeness.exploring.answers import answer_from
 from workbench.completeness.exploring.classes import OntologySubject
 from workbench.completeness.exploring.exploration import Exploration
 from workbench.fca.context import Context
+from workbench.fca.scaling import measured_columns
 from workbench.ontology.store import Ontology
-from workbench.project.completeness import Subject, checked_subject, completeness_settings, scaled
+from workbench.project.completeness import Subject, checked_subject, completeness_settings
 from workbench.project.project import Project
 from workbench.project.reviews import Review, Row, Verdict
 
@@ -63,7 +64,8 @@ class Answers(Review):
 def explored(project: Project, subject: Subject) -> Ontology | Context:
     if isinstance(subject, Ontology):
         return subject
-    return scaled(subject, completeness_settings(project)["scale"])
+    scale = completeness_settings(project)["scale"]
+    return Context(subject, dict.fromkeys(measured_columns(subject), scale))
 
 
 def project_exploration(project: Project) -> Exploration | None:

@@ -11,6 +11,7 @@ def given(project):
 def test_answer_slip_restart_and_apply(app):
     reviewer, choices = Reviewer(app), {"about": "Bird", "attributes": ["EggLayer", "Flier"]}
     page = app.open("completeness", example="wildlife", exploration=choices)
+    reviewer.sees("a fuzzy fact counts as true from the degree 0.5")
     reviewer.press("Ask the expert", "tab")
     reviewer.sees("Is every Bird also an EggLayer?")
     page.get_by_role("button", name="Yes, always").hover()

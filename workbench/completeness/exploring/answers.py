@@ -38,7 +38,8 @@ def answer_from(stored: Mapping[str, Any]) -> Answer:
         answer = Answer(**{k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()})  # type: ignore[arg-type]
         texts = [*answer.attributes, answer.example, answer.name]
         whole = answer.verdict in (YES, UNKNOWN) or (answer.verdict == NO and answer.example)
-        if whole and all(isinstance(text, str) for text in texts):
+        listed = all(isinstance(side, tuple) for side in (answer.premise, answer.has, answer.lacks))
+        if whole and listed and all(isinstance(text, str) for text in texts):
             return answer
     except (TypeError, AttributeError):
         pass

@@ -9,10 +9,12 @@ import numpy as np
 
 from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.answers import NO, YES, Answer
+from workbench.completeness.exploring.clashes import first_clash
 from workbench.completeness.exploring.subjects import Subject, joined, together
 from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.progress import Progress
 from workbench.core.sparse import Mask
-from workbench.core.words import split_name, with_article
+from workbench.core.words import as_one, split_name, with_article
 from workbench.fca.closures import Closure, Rule, members
 from workbench.fca.exploration import as_bits
 from workbench.fuzzy.labels import fuzzy_layer
@@ -27,7 +29,6 @@ from workbench.ontology.schema import disjointness
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, literal
-from workbench.reasoning.conflicts import conflicts
 from workbench.reasoning.entailment import Entailment, restrictions_met
 from workbench.reasoning.full.changes import objection, vet, with_sound_changes
 from workbench.reasoning.full.inferred import crisp_empty_classes
@@ -36,20 +37,36 @@ from workbench.reasoning.full.theory import Theory, signature, theory_of
 from workbench.reasoning.full.verdicts import has_fault
 from workbench.reasoning.reasoner import Reasoner
 
-_SUGGESTED = 12
+_SUGGESTED, _TRIED = 12, 50
 _QUESTION_SECONDS, _ANSWER_SECONDS = 2, 5
 _EXCEPTION = "urn:example:exception"
 
 
 def first_choice(onto: Ontology, about: str | None = None) -> tuple[str | None, list[str]]:
-    """A class, by default the one with most subclasses, and the largest of those."""
+    """A class and its largest subclasses.
+
+    By default it is the class with most subclasses, of those that are not all disjoint. For
+    ``owl:Thing``, or if no class has any, it is None and the topmost classes.
+    """
     hierarchy = class_hierarchy(onto)
-    if about is None and len(hierarchy):
-        widths = hierarchy.direct.sum(axis=0)
-        about = min(hierarchy.iris[at] for at in np.flatnonzero(widths == widths.max()))
-    below = hierarchy.children(about or "")
+    if about is None and (widths := hierarchy.direct.sum(axis=0)).any():
+        widest = np.lexsort((hierarchy.iris, -widths))[:_TRIED]
+        choices = (first_choice(onto, hierarchy.iris[at]) for at in widest)
+        overlapping = (choice for choice in choices if _may_overlap(onto, choice[1]))
+        return next(overlapping, None) or first_choice(onto, hierarchy.iris[widest[0]])
+    if about is None or about == OWL.Thing:
+        tops = np.flatnonzero(hierarchy.direct.sum(axis=1) == 0)
+        about, below = None, [hierarchy.iris[at] for at in tops]
+    else:
+        below = hierarchy.children(about)
     below.sort(key=lambda iri: (-len(hierarchy.descendants(iri)), label(onto, iri), iri))
     return about, below[:_SUGGESTED]
+
+
+def _may_overlap(onto: Ontology, iris: Sequence[str]) -> bool:
+    hierarchy = class_hierarchy(onto)
+    above = hierarchy.closure[np.array([hierarchy.position[iri] for iri in iris], int)]
+    return bool(np.triu((above @ disjointness(onto) @ above.T).toarray() == 0, 1).any())
 
 
 def attribute_key(onto: Ontology, name: str) -> str:
@@ -58,6 +75,11 @@ def attribute_key(onto: Ontology, name: str) -> str:
         return resolve(onto, name, "classes")
     found = parse_expression(onto, name)
     return found if isinstance(found, str) else write_expression(onto, found)
+
+
+def _is_plain_fact(axiom: ax.Axiom) -> bool:
+    """Whether one triple states it, so that two answers can both bring it."""
+    return isinstance(axiom, ax.ClassAssertion) and isinstance(axiom.expression, str)
 
 
 class OntologySubject(Subject):
@@ -76,12 +98,15 @@ class OntologySubject(Subject):
         about = None if about is None else resolve(onto, about, "classes")
         if attributes is None:
             about, attributes = first_choice(onto, about)
-        super().__init__([attribute_key(onto, name) for name in attributes], about, answers)
+        keys = (attribute_key(onto, name) for name in attributes)
+        about = None if about == OWL.Thing else about
+        super().__init__([k for k in keys if k not in (OWL.Thing, OWL.Nothing)], about, answers)
         self._expressions = [self._expression(key) for key in self.keys]
         self.titles = [
             label(onto, e) if isinstance(e, str) else write_expression(onto, e, labels=True)
             for e in self._expressions
         ]
+        self.absent = set(self.keys) - {self.keys[at] for at in self._present}
         has, lacks = self._of_classes()
         self.rules = self._told_rules(has, lacks)
         empty = crisp_empty_classes(onto)
@@ -90,11 +115,16 @@ class OntologySubject(Subject):
             raise WorkbenchError(f"{label(onto, about)} can have no members. Mend that first.")
         ids, kinds = entities(onto).individuals, self._classes.ids[typical]
         self.examples = [*onto.terms[ids], *(f"{_EXCEPTION}:{iri}" for iri in onto.terms[kinds])]
-        self.names = [*names(onto, ids), *map(with_article, names(onto, kinds))]
+        self.names = [*names(onto, ids), *(with_article(as_one(n)) for n in names(onto, kinds))]
         individual = np.arange(len(self.examples)) < len(ids)
         self.nameable = individual & np.array([not is_blank(key) for key in self.examples], bool)
         sides = zip(self._of_individuals(), (has[typical], lacks[typical]), strict=True)
         self.has, self.lacks = (np.vstack(side) for side in sides)
+        for row, place in np.argwhere(self.has & self.lacks):
+            raise WorkbenchError(
+                f"By the ontology, {self.names[row]} both is and is not "
+                f"{self._words(1 << int(place))[0]}. Mend that first."
+            )
         self.presumable = np.broadcast_to(individual[:, None], self.has.shape)
 
     def _expression(self, key: str) -> Expression:
@@ -182,11 +212,14 @@ class OntologySubject(Subject):
         return {key: row for row, key in enumerate(self.examples)}
 
     def axioms(self, answer: Answer) -> list[ax.Axiom]:
-        """What an answer states, without the facts that are entailed already."""
+        """What an answer states, without the facts that are entailed already.
+
+        What is known of a new individual rests on other answers, which may be taken back.
+        """
         if answer.verdict != NO:
             return [self._inclusion(self.rule(answer))] * (answer.verdict == YES)
         has = lacks = 0
-        if (row := self._rows.get(answer.example)) is not None:
+        if not answer.new and (row := self._rows.get(answer.example)) is not None:
             has, lacks = as_bits(np.column_stack([self.has[row], self.lacks[row]]))
         new, denied = self._told.shortened(self.bits(answer.has)) & ~has, self.bits(answer.lacks)
         for place in members(denied):
@@ -198,7 +231,7 @@ class OntologySubject(Subject):
 
     def triples(self, answer: Answer) -> list[Triple]:
         """What to add to the ontology for an answer."""
-        axioms = [axiom for axiom in self.axioms(answer) if axiom not in self._stated]
+        axioms = [a for a in self.axioms(answer) if a not in self._stated or _is_plain_fact(a)]
         triples = [triple for axiom in axioms for triple in axiom_triples(self.onto, axiom)]
         if answer.new:
             triples.append((answer.example, RDF.type, OWL.NamedIndividual))
@@ -236,7 +269,7 @@ class OntologySubject(Subject):
             )
         return False
 
-    def vet(self, answer: Answer, earlier: Sequence[Answer]) -> str:
+    def vet(self, answer: Answer, earlier: Sequence[Answer], progress: Progress) -> str:
         if not (axioms := self.axioms(answer)):
             return ""
         before = [axiom for each in earlier for axiom in self.axioms(each)]
@@ -247,10 +280,14 @@ class OntologySubject(Subject):
             new = (each for each in (*earlier, answer) if each.new)
             return self.onto.edit(add=[(a.example, RDFS.label, literal(a.name)) for a in new])
 
-        vetting = vet(base, [axioms], named, Clock(_ANSWER_SECONDS), strict=False)
+        vetting = vet(base, [axioms], named, Clock(_ANSWER_SECONDS, progress), strict=False)
         for why in vetting.held.values():
             raise WorkbenchError(f"That cannot be so. {objection(why)}")
-        for clash in conflicts(self.onto, [*before, *axioms]) if self._by_degrees else ():
+        try:
+            clash = self._by_degrees and first_clash(self.onto, before, axioms, progress)
+        except Undecided as doubt:
+            return f"{vetting.doubt} {doubt}".strip()
+        if clash:
             raise WorkbenchError(
                 f"That cannot be so, because of {label(named(), clash.individual)}. {clash.reason}"
             )
@@ -263,7 +300,7 @@ class OntologySubject(Subject):
         """What follows "every" or "no", and what else is said of it."""
         parts, words = self._parts(premise), self._words(premise)
         if parts and isinstance(parts[0], str):
-            return f" {label(self.onto, parts[0])}", words[1:]
+            return f" {as_one(label(self.onto, parts[0]))}", words[1:]
         return "thing", words
 
     def _every(self, premise: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from workbench.completeness.exploring.answers import NO, UNKNOWN, YES, Answer, a
 from workbench.completeness.exploring.classes import OntologySubject
 from workbench.completeness.exploring.subjects import Subject, TableSubject
 from workbench.core.arguments import Name, checked
-from workbench.core.errors import TooLarge, WorkbenchError
+from workbench.core.errors import TooLarge, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
 from workbench.core.results import Result
 from workbench.core.words import counted
@@ -21,6 +22,7 @@ from workbench.fca.closures import Rule, members
 from workbench.fca.context import Context, as_context
 from workbench.fca.exploration import Inquiry, as_bits
 from workbench.ontology.store import Ontology
+from workbench.reasoning.full.changes import HeldBack
 from workbench.reasoning.full.process import Clock
 
 
@@ -131,11 +133,11 @@ class Exploration(Result):
             later._take(answer)
         return later
 
-    def _answered(self, answer: Answer) -> Exploration:
+    def _answered(self, answer: Answer, progress: Progress) -> Exploration:
         later = self._after([answer])
         if clash := later._clash():
             raise WorkbenchError(f"That cannot be so. {clash}")
-        later.doubt = self.subject.vet(answer, self._answers)
+        later.doubt = self.subject.vet(answer, self._answers, progress)
         return later
 
     def _clash(self) -> str:
@@ -222,9 +224,12 @@ class Exploration(Result):
             *(tuple(sorted(self._names[r] for r in members(s))) for s in (both, having & ~both)),
         )
 
-    def confirm(self) -> Exploration:
-        """Returns the exploration after a yes. One that would harm the ontology is refused."""
-        return self._answered(self._answer(YES))
+    def confirm(self, progress: Progress = silent) -> Exploration:
+        """Returns the exploration after a yes. One that would harm the ontology is refused.
+
+        ``progress`` is told how that check goes.
+        """
+        return self._answered(self._answer(YES), progress)
 
     def refute(
         self,
@@ -233,6 +238,7 @@ class Exploration(Result):
         lacks: Sequence[Name] = (),
         *,
         only: bool = False,
+        progress: Progress = silent,
     ) -> Exploration:
         """Returns the exploration after a no, with a counter-example.
 
@@ -240,6 +246,7 @@ class Exploration(Result):
           and lacks its conclusion.
         - ``has``, ``lacks``: what else you know of it. The more you say, the less is asked.
         - ``only``: it lacks every attribute that it is not said or known to have.
+        - ``progress``: is told how the check of the answer goes.
 
         One that contradicts an earlier answer or the subject is refused, with the reason.
         """
@@ -260,7 +267,7 @@ class Exploration(Result):
             no |= subject.bits(subject.chosen) & ~self._inquiry.closure(yes | known_of_it)
         has, lacks = subject.keys_in(yes), subject.keys_in(no)
         return self._answered(
-            replace(answer, example=key, name=name, new=new, has=has, lacks=lacks)
+            replace(answer, example=key, name=name, new=new, has=has, lacks=lacks), progress
         )
 
     def skip(self) -> Exploration:
@@ -290,10 +297,16 @@ class Exploration(Result):
     def apply(self) -> Ontology | Context:
         """Returns the ontology with the answers as axioms and facts, or the context with them.
 
-        What would harm the ontology is held back, with a ``wb.HeldBack`` warning. In a context, a
-        cell that a counter-example left open is empty.
+        What would harm the ontology, or names what it does not have, is held back, with a
+        ``wb.HeldBack`` warning. In a context, a cell that a counter-example left open is empty.
         """
-        return self.subject.applied(self._answers)
+        absent = self.subject.absent
+        fitting = [answer for answer in self._answers if absent.isdisjoint(answer.attributes)]
+        if left := len(self._answers) - len(fitting):
+            held = f"{counted(left, 'answer was', 'answers were')} held back."
+            lost = listing(self.subject.titles_in(self.subject.bits(list(absent))), "or")
+            warnings.warn(HeldBack(f"{held} {self.subject.source} has no {lost}."), stacklevel=3)
+        return self.subject.applied(fitting)
 
     @property
     def answers(self) -> list[dict[str, Any]]:
@@ -309,9 +322,14 @@ class Exploration(Result):
     def basis(self) -> pd.DataFrame:
         """``premise`` and ``conclusion``. A premise that is not ``possible`` implies everything."""
         subject, closure = self.subject, self._inquiry.closure
+        asked = subject.bits(subject.chosen)
+        granted = [rule for rule in subject.granted if not sum(rule) & ~asked]
         rows = [
-            (*map(subject.titles_in, rule), not closure(rule.premise) & subject.never)
-            for rule in closure.basis(subject.bits(subject.chosen))
+            (
+                *(subject.titles_in(subject.highest(side)) for side in rule),
+                not closure(rule.premise) & subject.never,
+            )
+            for rule in closure.basis(asked, granted)
         ]
         return pd.DataFrame(rows, columns=["premise", "conclusion", "possible"])
 

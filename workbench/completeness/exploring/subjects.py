@@ -10,6 +10,7 @@ import pandas as pd
 
 from workbench.completeness.exploring.answers import NO, YES, Answer
 from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.progress import Progress
 from workbench.core.sparse import Mask
 from workbench.fca.closures import Rule, members, set_of
 from workbench.fca.context import Context, Meaning, context_of
@@ -24,7 +25,9 @@ class Subject(ABC):
 
     The ``keys`` are those ``chosen``, then any others that earlier answers mention. ``has`` and
     ``lacks`` have a row for each of the ``examples``. An empty cell may be read as a no where it is
-    ``presumable``, and only those that are ``nameable`` can be given as a counter-example.
+    ``presumable``, and only those that are ``nameable`` can be given as a counter-example. The
+    subject has lost the attributes that are ``absent``. The ``granted`` among its ``rules``
+    only say that a degree implies a lower one.
     """
 
     source: str
@@ -35,7 +38,9 @@ class Subject(ABC):
     has: Mask
     lacks: Mask
     presumable: Mask
+    absent: set[str]
     rules: list[Rule]
+    granted: Sequence[Rule] = ()
 
     def __init__(self, chosen: Sequence[str], about: str | None, answers: Sequence[Answer]) -> None:
         self.about, self.chosen = about, list(dict.fromkeys([*filter(None, [about]), *chosen]))
@@ -59,6 +64,11 @@ class Subject(ABC):
 
     def titles_in(self, bits: int) -> tuple[str, ...]:
         return tuple(self.titles[place] for place in members(bits & ~self.never))
+
+    def highest(self, bits: int) -> int:
+        """Some attributes, without the degrees that others among them imply."""
+        implied = (rule for rule in self.granted if rule.premise & bits)
+        return bits & ~sum({rule.conclusion for rule in implied})
 
     def rule(self, answer: Answer) -> Rule:
         conclusion = self.bits([answer.conclusion]) if answer.conclusion else self.never
@@ -86,7 +96,7 @@ class Subject(ABC):
         """Whether a rule is entailed, though not by way of the ``rules`` and answers alone."""
         return False
 
-    def vet(self, answer: Answer, earlier: Sequence[Answer]) -> str:
+    def vet(self, answer: Answer, earlier: Sequence[Answer], progress: Progress) -> str:
         """Refuse an answer that does harm which the rules do not show. Gives any doubt."""
         return ""
 
@@ -133,6 +143,8 @@ class TableSubject(Subject):
         answers: Sequence[Answer],
     ) -> None:
         self.context, known = context, pd.Index(map(str, context.attributes))
+        if known.has_duplicates or "" in known:
+            raise WorkbenchError("Give each attribute a name of its own, for the questions to use.")
         chosen = list(known) if attributes is None else list(map(str, attributes))
         about = None if about is None else str(about)
         for name in [*chosen, *filter(None, [about])]:
@@ -144,32 +156,33 @@ class TableSubject(Subject):
         self.nameable, present = np.ones(len(self.names), bool), self._columns >= 0
         self.has = context.crosses[:, self._columns].toarray() & present
         self.lacks, self.presumable = np.zeros_like(self.has), self.nameable[:, None] & present
-        self.rules = []
+        self.rules, self.absent = [], set(self.keys).difference(known)
         if context.meaning.sources is not None:
             self._scales(np.where(present, context.meaning.sources[self._columns], -1))
 
     def _scales(self, sources: np.ndarray) -> None:
         """Nobody is asked whether a red thing is blue, and an unknown colour is not "not red"."""
         meaning, holders = self.context.meaning, as_bits(self.has)
-        graded = np.zeros(len(sources), bool)
+        graded, lowering = np.zeros(len(sources), bool), []
         if cuts := meaning.cuts:
             graded = np.bincount(cuts.owners)[cuts.owners[self._columns]] > 1
         for a, b in permutations(range(len(sources)), 2):
             if sources[a] != sources[b] or sources[a] < 0:
                 continue
             if graded[a]:
-                self.rules += [Rule(1 << a, 1 << b)] * bool(self._columns[a] > self._columns[b])
+                lowering += [Rule(1 << a, 1 << b)] * bool(self._columns[a] > self._columns[b])
             elif not holders[a] & holders[b]:
                 self.rules += [Rule(1 << a | 1 << b, self.never)] * (a < b)
             elif not holders[a] & ~holders[b]:
                 self.rules.append(Rule(1 << a, 1 << b))
+        self.rules, self.granted = self.rules + lowering, lowering
         for source in set(sources[(sources >= 0) & ~graded]):
             if (own := meaning.sources == source).sum() > 1:
                 valued = self.context.crosses @ own
                 self.presumable[:, sources == source] &= valued[:, None]
 
     def _quoted(self, bits: int) -> list[str]:
-        return [f"“{title}”" for title in self.titles_in(bits)]
+        return [f"“{title}”" for title in self.titles_in(self.highest(bits))]
 
     def question(self, rule: Rule) -> str:
         premise = self._quoted(rule.premise)
@@ -186,6 +199,7 @@ class TableSubject(Subject):
         return f"Everything{narrowed} has {joined(self._quoted(rule.conclusion))}."
 
     def description(self, name: str, has: int, lacks: int) -> str:
+        lacks &= ~sum({rule.premise for rule in self.granted if rule.conclusion & lacks})
         sides = ("has", self._quoted(has)), ("lacks", self._quoted(lacks))
         said = [f"{verb} {joined(words)}" for verb, words in sides if words]
         return f"{name} {', but '.join(said) or 'exists'}."

@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping
 from string import Formatter
 from typing import Any
 
-from workbench.core.words import counted, with_article
+from workbench.core.words import as_one, counted, with_article
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import (
     And,
@@ -274,7 +274,7 @@ class _Words:
         if expression == OWL.Thing:
             return "Everything"
         if isinstance(expression, str):
-            return f"Every {self.name(expression)}"
+            return f"Every {as_one(self.name(expression))}"
         return f"Whatever is {self.be(expression)}"
 
     def noun(self, expression: Expression) -> str:
@@ -287,7 +287,7 @@ class _Words:
             case OWL.Thing | OWL.Nothing:
                 return "something" if expression == OWL.Thing else "impossible"
             case str(iri):
-                return with_article(self.name(iri))
+                return with_article(as_one(self.name(iri)))
             case Facets():
                 return f"a value in {write_expression(self.onto, expression, labels=True)}"
             case And((str(kind), Some() | Only() | Value() | Count() as demand)):

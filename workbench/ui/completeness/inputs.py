@@ -8,6 +8,7 @@ import streamlit as st
 
 import workbench as wb
 from workbench.completeness.contexts.relations import KINDS, TITLES, USES
+from workbench.completeness.degrees import is_graded
 from workbench.completeness.overview import Overview
 from workbench.completeness.report import Report
 from workbench.completeness.verdicts import after_review
@@ -49,6 +50,16 @@ class View(NamedTuple):
             title = md(TITLES.get(self.relation, self.relation))
             st.markdown(f"**{title}.** Choose another relation above.")
 
+    def name_cut(self) -> None:
+        """For a panel that takes facts as true or not, although some have degrees."""
+        onto, alpha = self.subject, stored.completeness_settings(session.project())["alpha"]
+        graded = session.cached(_any_graded)
+        if isinstance(onto, wb.Ontology) and graded(onto, list(self.chosen.reports)):
+            st.caption(
+                f"Here a fuzzy fact counts as true from the degree {alpha:g}, and as not stated "
+                "below it. **Files and settings** changes that."
+            )
+
     @property
     def review(self) -> stored.GapReview:
         return stored.GapReview(session.project(), self.subject)
@@ -57,6 +68,10 @@ class View(NamedTuple):
     def key(self) -> str:
         """For widgets whose values mean nothing in another context."""
         return self.report.context.fingerprint
+
+
+def _any_graded(onto: wb.Ontology, relations: list[str]) -> bool:
+    return any(is_graded(onto, relation) for relation in relations)
 
 
 def read_table(source: Source) -> pd.DataFrame:

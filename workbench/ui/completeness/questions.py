@@ -1,6 +1,5 @@
 """Attribute exploration: one question at a time, and the answers so far."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -12,6 +11,7 @@ from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.classes import attribute_key, first_choice
 from workbench.completeness.exploring.exploration import Exploration, Question
 from workbench.completeness.exploring.subjects import joined
+from workbench.core.progress import Progress
 from workbench.fca.context import as_context
 from workbench.fca.formats import to_cxt
 from workbench.ontology.hierarchy import class_hierarchy
@@ -21,6 +21,7 @@ from workbench.ui import session, widgets
 from workbench.ui.completeness.inputs import View
 from workbench.ui.completeness.structure import rules_csv
 from workbench.ui.controls import fields
+from workbench.ui.controls.starting import Start, drop_outdated
 from workbench.ui.review.listing import Action, Column, listing
 from workbench.ui.review.step import apply_step, decide
 from workbench.ui.text import md
@@ -46,8 +47,12 @@ def questions_panel(view: View) -> None:
         st.caption(
             md(f"About {joined(exploration.subject.titles[: len(exploration.subject.chosen)])}.")
         )
+        # Each question has buttons of its own, so a late click cannot answer the next.
+        key = _FORM + fingerprint([question and question.text, exploration.answers])
+        if drop_outdated(_FORM, key):
+            st.toast("The question had changed, so that press was not recorded.")
         if question:
-            _ask(question, exploration, answers)
+            _ask(question, exploration, answers, key)
         else:
             st.success(md(exploration.summary), icon=":material/check_circle:")
         _downloads(exploration, isinstance(subject, wb.Ontology))
@@ -64,15 +69,11 @@ def _exploration(answers: Answers, subject: wb.Ontology | wb.Context) -> Explora
     return exploration
 
 
-def _ask(question: Question, exploration: Exploration, answers: Answers) -> None:
-    # Each question has buttons of its own, so a late click cannot answer the next.
-    key = _FORM + fingerprint([question.text, len(exploration.answers)])
-
-    def give(answering: Callable[[], Exploration]) -> None:
-        if answers.given != exploration.answers:
-            session.notify("The question had changed, so nothing was recorded.")
+def _ask(question: Question, exploration: Exploration, answers: Answers, key: str) -> None:
+    def record(later: Exploration) -> None:
+        if answers.given != exploration.answers:  # Another press, or another tab, came first.
+            session.notify("The question had changed, so that press was not recorded.")
             return
-        later = answering()
         for remark in answers.record(later):
             session.notify(remark)
         if later.doubt:
@@ -85,12 +86,14 @@ def _ask(question: Question, exploration: Exploration, answers: Answers) -> None
         st.subheader(md(question.text), anchor=False)
         st.markdown(md(_evidence(question)))
         with st.container(horizontal=True):
-            yes = "Yes, always" if question.conclusion else "Yes, there is none"
-            widgets.action(yes, partial(give, exploration.confirm), f"{key}:yes", type="primary")
+            yes = Start("Yes, always" if question.conclusion else "Yes, there is none", key)
             widgets.action("No, there is an exception", partial(object_to, True), f"{key}:no")
-            widgets.action("I don't know", partial(give, exploration.skip), f"{key}:unknown")
-        if objecting:
-            _exception(question, exploration, key, give)
+            unknown = Start("I don't know", key, type="secondary")
+        no = _exception(question, exploration, key) if objecting else None
+        unknown.run(lambda _: exploration.skip(), record)
+        if no:
+            no.run(partial(_refuted, exploration, key), record)
+        yes.run(exploration.confirm, record)
 
 
 def _evidence(question: Question) -> str:
@@ -106,31 +109,29 @@ def _evidence(question: Question) -> str:
     return " ".join(said) or "No case is known either way."
 
 
-def _exception(
-    question: Question,
-    exploration: Exploration,
-    key: str,
-    give: Callable[[Callable[[], Exploration]], None],
-) -> None:
+def _refuted(exploration: Exploration, key: str, progress: Progress) -> Exploration:
+    known, typed = (fields.drafted(f"{key}:{field}") for field in ("known", "name"))
+    if known and typed and known != typed:
+        raise wb.WorkbenchError("Choose a known case or name another, but not both.")
+    has, lacks = (fields.drafted(f"{key}:{field}", []) for field in ("has", "lacks"))
+    only = fields.drafted(f"{key}:only", False)
+    return exploration.refute(known or typed or "", has, lacks, only=only, progress=progress)
+
+
+def _exception(question: Question, exploration: Exploration, key: str) -> Start:
+    """Draws the form for an exception, and gives its button."""
     subject = exploration.subject
     titles = {
         attribute: title
         for attribute, title in zip(subject.chosen, subject.titles, strict=False)
         if title not in (*question.premise, question.conclusion) and attribute != subject.about
     }
-
-    def refuted() -> Exploration:
-        known, typed = (fields.drafted(f"{key}:{field}") for field in ("known", "name"))
-        if known and typed and known != typed:
-            raise wb.WorkbenchError("Choose a known case or name another, but not both.")
-        has, lacks = (fields.drafted(f"{key}:{field}", []) for field in ("has", "lacks"))
-        only = fields.drafted(f"{key}:only", False)
-        return exploration.refute(known or typed or "", has, lacks, only=only)
-
     left, right = st.columns(2)
     with left:
         if known := question.undecided[:_OFFERED]:
-            fields.choice("A known case", known, *fields.draft(f"{key}:known", None))
+            cases: dict[str | None, str] = {None: "None of these"}
+            cases.update(zip(known, known, strict=True))
+            fields.choice("A known case", cases, *fields.draft(f"{key}:known", None))
         title = "Or name another" if known else "Name the exception"
         fields.text(title, *fields.draft(f"{key}:name", ""))
     with right:
@@ -139,8 +140,9 @@ def _exception(
         fields.checkbox(
             "Nothing else is true of it, beyond what is known", *fields.draft(f"{key}:only", False)
         )
-    widgets.action("Record the exception", partial(give, refuted), f"{key}:record", type="primary")
     st.caption("The more you say of it, the fewer questions are left.")
+    with st.container(horizontal=True):
+        return Start("Record the exception", key)
 
 
 def _choices(answers: Answers, subject: wb.Ontology | wb.Context) -> None:

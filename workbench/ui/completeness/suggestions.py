@@ -57,6 +57,7 @@ def likely(suggestions: pd.DataFrame) -> pd.DataFrame:
 def suggestions_panel(view: View) -> None:
     reports, review = view.chosen.reports, view.review
     from_ontology = isinstance(view.subject, wb.Ontology)
+    view.name_cut()
 
     def patch(row: pd.Series) -> list[Triple]:
         return reports[row["relation"]].triples(row["object"], row["attribute"])

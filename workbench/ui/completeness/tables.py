@@ -50,6 +50,7 @@ _CHANGES: dict[str, Any] = {
 
 
 def overview_panel(view: View) -> None:
+    view.name_cut()
     table, suggestions = view.overview.table, likely(view.overview.suggestions)
     widgets.chart(plot_overview(table))
     st.dataframe(table.replace({"relation": TITLES}), column_config=_FIGURES, hide_index=True)
@@ -61,6 +62,7 @@ def overview_panel(view: View) -> None:
 
 
 def cross_table_panel(view: View) -> None:
+    view.name_cut()
     view.name_relation()
     report, context = view.report, view.report.context
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -128,6 +130,7 @@ def _counted_arrows(context: str, _report: Report) -> ArrowCounts:
 
 
 def versions_panel(view: View) -> None:
+    view.name_cut()
     from_ontology = isinstance(view.subject, wb.Ontology)
     part = stored.EARLIER_ONTOLOGY if from_ontology else stored.EARLIER_TABLE
     earlier = session.project().get(part)

@@ -67,6 +67,14 @@ class Start:
         del waiting[self._name]
 
 
+def drop_outdated(prefix: str, current: str) -> bool:
+    """Forget the presses whose keys start so, but not as ``current``. Says if there were any."""
+    keyed = (name for name in _unfinished() if name[1].startswith(prefix))
+    for name in (outdated := [name for name in keyed if not name[1].startswith(current)]):
+        del _unfinished()[name]
+    return bool(outdated)
+
+
 def tell_what_waits() -> None:
     """After a page that did not show the button of some unfinished work."""
     for label, key in [name for name, told in _unfinished().items() if not told]:
