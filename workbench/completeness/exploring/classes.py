@@ -66,7 +66,7 @@ def first_choice(onto: Ontology, about: str | None = None) -> tuple[str | None, 
 def _may_overlap(onto: Ontology, iris: Sequence[str]) -> bool:
     hierarchy = class_hierarchy(onto)
     above = hierarchy.closure[np.array([hierarchy.position[iri] for iri in iris], int)]
-    return bool(np.triu((above @ disjointness(onto) @ above.T).toarray() == 0, 1).any())
+    return bool(np.triu(disjointness(onto).between(above, above).toarray() == 0, 1).any())
 
 
 def attribute_key(onto: Ontology, name: str) -> str:
