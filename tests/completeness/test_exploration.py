@@ -11,7 +11,6 @@ import workbench as wb
 from benchmarks.bench_exploration.expert import explored, rule_set
 from tests.turtle import EX, ontology
 from workbench import cli, limits
-from workbench.completeness.exploring import clashes
 from workbench.fuzzy.authoring import graded_triples
 from workbench.ontology.terms import RDF
 from workbench.project.exploration import Answers, project_exploration
@@ -205,7 +204,6 @@ def test_the_check_of_degrees_can_be_stopped_and_has_a_limit(monkeypatch):
     onto = onto.edit(add=graded_triples(onto, (EX.emu, RDF.type, EX.Swimmer), 0.3))
     asking = wb.Exploration(onto, ["Flier"], about="Bird")
     assert asking.question
-    monkeypatch.setattr(clashes, "_FEW_TRIPLES", 0)
 
     def stop(share, step):
         if "degrees" in step:
@@ -213,8 +211,8 @@ def test_the_check_of_degrees_can_be_stopped_and_has_a_limit(monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         asking.confirm(stop)
-    monkeypatch.setattr(limits, "REASONING_SECONDS", 0)
-    assert "degrees took over 0 seconds" in asking.confirm().doubt
+    monkeypatch.setattr(limits, "SOLVER_SECONDS", 0)
+    assert "SOLVER_SECONDS" in asking.confirm().doubt
 
 
 def test_the_search_stops_at_its_limit(monkeypatch):

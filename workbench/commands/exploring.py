@@ -60,7 +60,12 @@ def _stored(path: str) -> list[dict[str, object]]:
     if not Path(path).exists():
         return []
     try:
-        stored = json.loads(files.read_bytes(path))
+        stored = json.loads(files.read_bytes(path) or b"[]")
+    except json.JSONDecodeError as error:
+        raise wb.UnreadableFile(
+            files.file_name(path),
+            f"line {error.lineno} is not JSON. Mend it, or name another file.",
+        ) from None
     except ValueError:
         stored = None
     if not isinstance(stored, list):

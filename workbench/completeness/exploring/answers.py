@@ -37,7 +37,9 @@ def answer_from(stored: Mapping[str, Any]) -> Answer:
     try:
         answer = Answer(**{k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()})  # type: ignore[arg-type]
         texts = [*answer.attributes, answer.example, answer.name]
-        whole = answer.verdict in (YES, UNKNOWN) or (answer.verdict == NO and answer.example)
+        whole = answer.verdict in (YES, UNKNOWN) or (
+            answer.verdict == NO and answer.example and answer.name
+        )
         listed = all(isinstance(side, tuple) for side in (answer.premise, answer.has, answer.lacks))
         if whole and listed and all(isinstance(text, str) for text in texts):
             return answer

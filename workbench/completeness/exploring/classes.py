@@ -9,9 +9,8 @@ import numpy as np
 
 from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.answers import NO, YES, Answer
-from workbench.completeness.exploring.clashes import first_clash
 from workbench.completeness.exploring.subjects import Subject, joined, together
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.sparse import Mask
 from workbench.core.words import as_one, split_name, with_article
@@ -20,7 +19,7 @@ from workbench.fca.exploration import as_bits
 from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.text import predicate
-from workbench.ontology.axioms.triples import axiom_triples
+from workbench.ontology.axioms.triples import axiom_triples, with_axioms
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import And, Expression, Not
 from workbench.ontology.hierarchy import class_hierarchy
@@ -29,6 +28,7 @@ from workbench.ontology.schema import disjointness
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, literal
+from workbench.reasoning.conflicts import conflicts
 from workbench.reasoning.entailment import Entailment, restrictions_met
 from workbench.reasoning.full.changes import objection, vet, with_sound_changes
 from workbench.reasoning.full.inferred import crisp_empty_classes
@@ -283,11 +283,14 @@ class OntologySubject(Subject):
         vetting = vet(base, [axioms], named, Clock(_ANSWER_SECONDS, progress), strict=False)
         for why in vetting.held.values():
             raise WorkbenchError(f"That cannot be so. {objection(why)}")
+        if not self._by_degrees:
+            return vetting.doubt
+        progress(0, "Checking the degrees")
         try:
-            clash = self._by_degrees and first_clash(self.onto, before, axioms, progress)
-        except Undecided as doubt:
-            return f"{vetting.doubt} {doubt}".strip()
-        if clash:
+            clashes = conflicts(with_axioms(self.onto, before) if before else self.onto, axioms)
+        except TooLarge as error:
+            return f"{vetting.doubt} {error.cause}".strip()
+        for clash in clashes:
             raise WorkbenchError(
                 f"That cannot be so, because of {label(named(), clash.individual)}. {clash.reason}"
             )
