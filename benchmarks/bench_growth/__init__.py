@@ -7,6 +7,7 @@ import multiprocessing
 import re
 import resource
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -16,7 +17,7 @@ from unittest.mock import patch
 from benchmarks.harness import Row, cpu_clock, duration
 
 _MOST = 15
-_NOISE = 0.02, 10
+_NOISE = 0.05, 10
 """Fewer seconds or megabytes than these count as these."""
 _ADDRESS_SPACE = 8 * 2**30
 _inherited: list[Any] = []
@@ -25,7 +26,11 @@ _inherited: list[Any] = []
 def run() -> Iterator[Row]:
     from benchmarks.bench_growth.probes import PROBES
 
-    with tempfile.TemporaryDirectory() as folder, patch.object(tempfile, "tempdir", folder):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.object(tempfile, "tempdir", folder),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+    ):
         for shape, make, size, jobs, linear in PROBES:
             tiny, *inputs = map(make, (max(size // 100, 20), size, 10 * size))
             for name, job in jobs.items():

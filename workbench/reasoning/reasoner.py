@@ -165,10 +165,7 @@ class Reasoner(Result):
 
     def subsumption(self, sub: Expression, sup: Expression) -> float:
         """Returns a degree d for which ``sup`` ≥ ``sub`` + d − 1 holds of any individual."""
-        pair = self._expression(sub), self._expression(sup)
-        with self._world() as world:
-            degree = float(world.inclusions([pair])[0])
-        return 1.0 if degree < 1 and pair[0] in crisp_empty_classes(self.ontology) else degree
+        return subsumptions(self, [self._expression(sub)], self._expression(sup))[0]
 
     def superclasses(self, concept: Expression) -> pd.DataFrame:
         """Returns a DataFrame of each ``superclass`` of a ``concept`` and its ``degree``."""
@@ -386,6 +383,14 @@ def logic_of(onto: Ontology, logic: str | None = None) -> Logic:
 @per_question
 def _kept_reasoner(onto: Ontology, logic: str | None) -> Reasoner:
     return Reasoner(onto, logic)
+
+
+def subsumptions(reasoner: Reasoner, subs: list[Expression], sup: Expression) -> list[float]:
+    """``reasoner.subsumption`` for many ``subs``, in one round of reasoning."""
+    with reasoner._world() as world:
+        degrees = world.inclusions([(sub, sup) for sub in subs]).tolist()
+    empty = crisp_empty_classes(reasoner.ontology) if min(degrees) < 1 else ()
+    return [1.0 if sub in empty else degree for sub, degree in zip(subs, degrees, strict=True)]
 
 
 def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:

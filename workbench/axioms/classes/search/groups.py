@@ -69,7 +69,8 @@ class Group:
         self._offers: dict[int, Pool] = {}
         self._steps: dict[Property, Step] = {}
         self._roles = self._useful_roles()
-        self._tests, self._pick = around.vocabulary.tests(rows, self._roles, self._most(0))
+        valued = None if entry is None else TUNING.roles[1]
+        self._tests, self._pick = around.vocabulary.tests(rows, self._roles, self._most(0), valued)
 
     def conditions(self, depth: int) -> Pool:
         """The candidates for a place that is ``depth`` links from the examples."""

@@ -69,9 +69,12 @@ class Vocabulary:
         self.backwards = {stands_for[p]: stands_for[Inverse(p)] for p in properties}
         self.backwards |= {back: role for role, back in self.backwards.items()}
 
-    def tests(self, rows: Ints, roles: list[Property], most: int) -> tuple[list[Shape], float]:
+    def tests(
+        self, rows: Ints, roles: list[Property], most: int, valued: int | None
+    ) -> tuple[list[Shape], float]:
         """Up to ``most`` tests on these individuals, the most promising first.
 
+        Only the first ``valued`` of the roles are tested for single values.
         Also gives the cost of picking one class or property among those that apply to them.
         """
         types = self._types[rows]
@@ -81,7 +84,7 @@ class Vocabulary:
         named = _tests(types, classes, [self._classes[place] for place in classes], pick)
         sources = [named] * _CLASSES_A_TURN
         sources += [self._on_values(iri, values, pick) for iri, values in data.items()]
-        sources += [self._on_links(role, rows, pick) for role in roles]
+        sources += [self._on_links(role, rows, pick) for role in roles[:valued]]
         found: list[Shape] = []
         for turn in zip_longest(*sources):
             found += filter(None, turn)

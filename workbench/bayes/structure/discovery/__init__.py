@@ -18,9 +18,11 @@ from workbench.bayes.structure.discovery.families import Families, Knowledge, me
 from workbench.bayes.structure.discovery.orders import OrderSearch
 from workbench.bayes.structure.discovery.scores import Scorer
 from workbench.bayes.structure.discovery.tuning import TUNING
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Progress, heed, silent
 
 _CASES_FOR_TWINS = 50
+_BEST_SAVING = 100
+"""Further tries are not expected to shrink a junction tree by more than this factor."""
 
 
 def discover(
@@ -140,4 +142,7 @@ def _tree_cells(graph: list[int], sizes: Ints) -> float:
     tables = starts([min(int(sizes[family].prod(dtype=float)), 2**40) for family in families])
     flat = Graph(sizes, starts([*map(len, families)]), np.concatenate(families), tables)
     every = np.ones(len(graph), bool)
-    return grow_tree(flat, np.full(len(graph), MISSING, np.int64), every, every, 1.0).cells
+    given = flat, np.full(len(graph), MISSING, np.int64), every, every
+    heed()
+    hopeless = (cells := grow_tree(*given, 0.0).cells) > _BEST_SAVING * TUNING.most_tree_cells
+    return cells if hopeless else grow_tree(*given, 1.0).cells

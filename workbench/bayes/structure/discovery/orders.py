@@ -9,6 +9,8 @@ neighbours left to settle, which turns a whole hub at once.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -106,9 +108,22 @@ class OrderSearch:
                     above |= found.graph[node] if above >> node & 1 else 0
                 above &= ~(1 << parent)
                 between.sort(key=lambda node, above=above: not above >> node & 1)  # type: ignore[misc]
-                order = [*found.order[:first], *between, *found.order[last + 1 :]]
-                found = _better(found, self._scored(order))
+                if self._gain(found.order, first, between, above) > _BETTER:
+                    found = self._scored([*found.order[:first], *between, *found.order[last + 1 :]])
         return found
+
+    def _gain(self, order: list[int], first: int, stretch: list[int], moved: int) -> float:
+        """Of a new ``stretch`` at ``first``. Only the moved and their candidates change."""
+        heed()
+        touched = reduce(or_, (self._families.near[node] for node in members(moved)), moved)
+        start, gain = sum(1 << node for node in order[:first]), 0.0
+        for sign, nodes in ((1, stretch), (-1, order[first : first + len(stretch)])):
+            before = start
+            for node in nodes:
+                if touched >> node & 1:
+                    gain += sign * self._families.best(node, before)[0]
+                before |= 1 << node
+        return gain
 
     def _throw_each(self, found: Found, nodes: Iterable[int]) -> Found:
         for node in nodes:

@@ -1,7 +1,8 @@
 """Features of a case's classes: whether it is in one, or which of several it is in."""
 
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -17,7 +18,7 @@ from workbench.ontology.expressions import Expression, Not, read_expression, wal
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, Triple, is_blank, is_literal
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.reasoner import case_reasoner, subsumptions
 
 _CLOSE = 1e-9
 _DEGREE = Membership("rightshoulder", (0, 1), (0, 1)), Membership("leftshoulder", (0, 1), (0, 1))
@@ -41,16 +42,17 @@ class _OfClasses(Feature):
         ends, reasoner = set(self.ends(onto, rows)), case_reasoner(onto)
         typed = [triple for triple in onto.triples(p=RDF.type) if triple[0] in ends]
         states = [value for value in self.values if self.concept(onto, value)]
-        states_or_not: list[Expression] = [*states, *map(Not, states)]
-
-        @cache
-        def settles(kind: str) -> bool:
-            if is_blank(kind):
-                return any(part in states for part in walk(read_expression(onto, kind)))
-            known = kind in class_hierarchy(onto).position
-            return known and any(reasoner.subsumption(kind, state) for state in states_or_not)
-
-        return [triple for triple in typed if settles(triple[2])]
+        kinds = dict.fromkeys(kind for _, _, kind in typed)
+        settled: set[Expression] = {
+            kind
+            for kind in filter(is_blank, kinds)
+            if any(part in states for part in walk(read_expression(onto, kind)))
+        }
+        left: list[Expression] = [kind for kind in kinds if kind in class_hierarchy(onto).position]
+        for side in (side for state in states for side in (state, Not(state))):
+            if left := [kind for kind in left if kind not in settled]:
+                settled.update(compress(left, subsumptions(reasoner, left, side)))
+        return [triple for triple in typed if triple[2] in settled]
 
     @classmethod
     def bind(cls, onto: Ontology, node: Node, iri: str) -> Node:
