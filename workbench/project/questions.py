@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.bayes.board.description import usual_target
+from workbench.bayes.inference.causes import askable
 from workbench.bayes.inference.evidence import Evidence, Finding, describe, weights
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
@@ -69,7 +70,7 @@ class WhatIf:
         project.save(note or self._news(WhatIf.of(project, self.network)), what_if=self.to_json())
 
     def _news(self, before: WhatIf) -> str:
-        nodes, now, then = self.network.nodes, self.entered, before.entered
+        nodes, now, then = askable(self.network), self.entered, before.entered
         if now.name and now.name != then.name:
             return f"Choose the scenario {now.name!r}"
         new, old = (
@@ -82,7 +83,8 @@ class WhatIf:
                 return f"Enter a finding on {nodes[name].title}"
             case [name] if name in new:
                 finding, forced = new[name]
-                verb = "Intervene so" if forced else "Observe"
+                seen = "Decide" if name in self.network.decisions else "Observe"
+                verb = "Intervene so" if forced else seen
                 return f"{verb} that {describe(nodes[name], finding)}"
             case [name]:
                 return f"Retract {nodes[name].title if name in nodes else name}"
@@ -122,9 +124,9 @@ class WhatIf:
 
 
 def _require_fit(network: Network, name: str, finding: Finding) -> None:
-    if name not in network.nodes:
+    if (node := askable(network).get(name)) is None:
         raise WorkbenchError(f"The network no longer has the node {name!r}. Retract its finding.")
-    weights(network.nodes[name], finding)
+    weights(node, finding)
 
 
 def _fits(network: Network, name: str, finding: Finding) -> bool:

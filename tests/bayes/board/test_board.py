@@ -106,3 +106,9 @@ def test_the_widget_and_python_share_findings():
     assert board.findings == {"calcium": wb.Term("raised"), "coma": "yes"}
     board.findings = {"coma": "perhaps"}
     assert board.get_state("findings") == {"findings": [("coma", "perhaps")]}
+
+
+@pytest.mark.parametrize("text", ["1,700", "17 mm"])
+def test_a_misspelt_measurement_is_not_taken_for_a_misspelt_state(text):
+    with pytest.raises(wb.WorkbenchError, match="Give a plain number"):
+        wb.query(wb.load_example("cancer").network, {"calcium": text})

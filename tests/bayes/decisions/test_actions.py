@@ -76,3 +76,18 @@ def test_net_benefit_equals_that_of_dcurves():
     weights = rng.randint(0, 4, 400)
     repeated = net_benefit(true.repeat(weights), chances.repeat(weights))
     pd.testing.assert_frame_equal(net_benefit(true, chances, weights), repeated)
+
+
+def test_the_node_of_the_costs_is_no_test_even_if_it_is_not_the_target():
+    costs = {"scan": {"yes": 1, "no": 1}, "wait": {"yes": 4, "no": 0}}
+    net = wb.set_actions(wb.load_example("cancer").network.replace(target=None), costs, "cancer")
+    assert "cancer" not in {*wb.next_tests(net).table["node"]}
+
+
+def test_a_decision_that_acts_on_nothing_may_be_among_the_findings_of_a_query():
+    costs = {"scan": {"yes": 1, "no": 1}, "wait": {"yes": 4, "no": 0}}
+    net = wb.set_actions(wb.load_example("cancer").network, costs)
+    taken = wb.query(net, {"coma": "yes", "action": "wait"})
+    assert taken["cancer"] == wb.query(net, {"coma": "yes"})["cancer"]
+    with pytest.raises(wb.WorkbenchError, match="scan"):
+        wb.query(net, {"action": "operate"})

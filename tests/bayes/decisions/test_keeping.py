@@ -11,6 +11,7 @@ from tests.bayes.decisions.random_diagrams import random_diagram, rolled_back
 from tests.shared_data import shared
 from workbench.bayes import editing
 from workbench.cli import main
+from workbench.project.questions import WhatIf
 
 ENDINGS = ".xdsl", ".net", ".xmlbif", ".dne"
 
@@ -148,3 +149,14 @@ def test_the_command_takes_options_as_findings(show, printed, oil, tmp_path, cap
     wb.save_network(oil, path := tmp_path / "oil.xdsl")
     assert not main(["decide", str(path), "test it?=yes", "result=closed", "--show", show])
     assert printed in capsys.readouterr().out
+
+
+def test_a_decision_taken_on_what_if_follows_a_renaming(tmp_path):
+    costs = {"scan": {"yes": 1, "no": 1}, "wait": {"yes": 4, "no": 0}}
+    net = wb.set_actions(wb.load_example("cancer").network, costs)
+    project = wb.Project.create(tmp_path, parts={"network": net})
+    WhatIf.of(project, net).observe("action", "wait").save(project)
+    assert project.undo_note() == "Decide that Action is wait"
+    project.save(network=editing.rename_state(net, "action", "wait", "watch"))
+    project.save(network=editing.rename_node(project.network, "action", "plan"))
+    assert WhatIf.of(project, project.network).evidence == {"plan": "watch"}

@@ -12,6 +12,7 @@ import workbench as wb
 from benchmarks.inputs.calculators import random_findings, read_calculator
 from tests.bayes.decisions.random_diagrams import random_diagram
 from tests.shared_data import shared
+from workbench.bayes.editing import mark_causal
 
 MARKUP = "</script><img src=x onerror=alert(1)> & <b>"
 
@@ -114,6 +115,15 @@ def test_it_answers_and_refuses_as_query_does(page, tmp_path):
         check(page, net, evidence)
 
 
+def test_an_intervention_has_the_interval_of_answer(page, tmp_path):
+    net = mark_causal(net := clinic(), net.arcs).network
+    wb.save_calculator(net, path := tmp_path / "set.html")
+    page.goto(f"{path.as_uri()}#age=61&!smoker=yes")
+    found = wb.answer(net, {"age": 61}, "ill", "yes", interventions={"smoker": "yes"})
+    shown = page.locator(".figure").evaluate("({dataset}) => [+dataset.low, +dataset.high]")
+    assert shown == pytest.approx(found.interval, abs=1e-7)
+
+
 def measurable(diagram):
     """Every other chance node takes a number."""
 
@@ -132,7 +142,8 @@ def test_a_diagram_gives_the_advice_of_decide(page, tmp_path):
         net = measurable(random_diagram(seed))
         wb.save_calculator(net, path := tmp_path / f"{seed}.html")
         page.goto(path.as_uri())
-        for evidence in [{}, *(dict([*e.items()][:3]) for e in random_findings(net, 6))]:
+        taken = [{name: node.states[-1]} for name, node in net.decisions.items()]
+        for evidence in [{}, *taken, *(dict([*e.items()][:3]) for e in random_findings(net, 6))]:
             shown = read_calculator(page, evidence)
             try:
                 plan = wb.decide(net, evidence)

@@ -104,6 +104,9 @@ def test_remedies_stand_beside_their_messages(app):
 
 def test_bars_follow_a_slider_and_clicks_ahead_of_the_server(app):
     page = app.open("what_if", example="tumour", what_if={"name": "", "state": "malignant"})
+    page.set_viewport_size({"width": 1024, "height": 700})
+    page.reload()
+    expect(page.locator(".legend")).to_contain_text("Click a state")  # All of it is in view.
     net, answer = app.project.network, page.get_by_test_id("answer")
     slider = page.get_by_role("slider").first
     box = slider.bounding_box()

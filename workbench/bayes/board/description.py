@@ -15,7 +15,7 @@ from workbench.bayes.board.program import compile_program, packed
 from workbench.bayes.columns.watchers import MEASURED, watched
 from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.inference import credible
-from workbench.bayes.inference.causes import acted_on
+from workbench.bayes.inference.causes import acted_on, askable
 from workbench.bayes.inference.engine.flat_network import model_of
 from workbench.bayes.inference.evidence import Not, state_of, weights
 from workbench.bayes.inference.query import query
@@ -46,10 +46,11 @@ def form_data(network: Network, hedges: Hedges | None) -> dict[str, Any]:
     if not network.nodes:
         raise WorkbenchError(f"{network.name} has no nodes. Add some first.")
     return {
-        "nodes": [node_input(node, hedges) for node in network.nodes.values()],
+        "nodes": [node_input(node, hedges) for node in askable(network).values()],
         "ways": hedges is not None,
         "watchers": [[name, source, MEASURED] for name, source in watched(network).items()],
         "causal": not origin.associations(network),
+        "costs": bool(actions_of(network)),
         "acts": bool(acted_on(network)),
     }
 

@@ -11,7 +11,7 @@ import traitlets
 from workbench.bayes.board.description import SCRIPT, STYLE, board_data, page_text
 from workbench.bayes.board.inputs import finding_from_page, plain_findings
 from workbench.bayes.inference.evidence import Evidence, Finding, weights
-from workbench.bayes.inference.question import findings_of
+from workbench.bayes.inference.question import choices_apart, findings_of
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
 from workbench.core.arguments import Name, checked
@@ -29,7 +29,7 @@ def _from_page(pairs: list[tuple[str, Any]], board: Board) -> dict[str, Finding]
         if name in held and _to_page({name: held[name]}, board) == [(name, sent)]:
             findings[name] = held[name]
         else:
-            findings[name] = finding_from_page(board.network.nodes.get(name), sent, {})
+            findings[name] = finding_from_page(board.network.diagram.get(name), sent, {})
     return findings
 
 
@@ -73,7 +73,8 @@ def explore(
     >>> round(wb.query(net, board.findings)["cancer"]["yes"], 3)
     0.425
     """
-    findings = findings_of(network, evidence)
+    chosen, others = choices_apart(network, evidence)
+    findings = findings_of(network, others)
     for name, finding in findings.items():
         weights(network.nodes[name], finding)
-    return Board(network, board_data(network, target, state, scenarios, {}), findings)
+    return Board(network, board_data(network, target, state, scenarios, {}), findings | chosen)

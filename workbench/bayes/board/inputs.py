@@ -20,8 +20,8 @@ from workbench.bayes.inference.evidence import (
     value_span,
     weights,
 )
-from workbench.bayes.model.network import Network, Node
-from workbench.bayes.model.node import STAND_IN
+from workbench.bayes.model.network import Network, Node, member
+from workbench.bayes.model.node import CHANCE
 from workbench.core.errors import WorkbenchError
 from workbench.fuzzy.defuzzification import defuzzify
 from workbench.fuzzy.membership import Membership, Modifier
@@ -46,7 +46,7 @@ def node_input(node: Node, hedges: Hedges | None) -> dict[str, Any]:
         "states": node.states,
         "parents": node.parents,
         "latent": node.latent,
-        "decision": node.kind == STAND_IN,
+        "decision": node.kind != CHANCE,
         "spellings": _spellings(node),
     }
     if not node.fuzzy:
@@ -71,7 +71,7 @@ def plain_findings(network: Network, evidence: Mapping[str, Any]) -> list[tuple[
     pairs: list[tuple[str, Any]] = []
     for name, finding in evidence.items():
         try:
-            node = network.node(name)
+            node = member(network, name)
             if (meant := settled(node, finding)) is not None:
                 pairs.append((node.name, _plain(node, meant)))
         except WorkbenchError:

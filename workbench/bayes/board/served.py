@@ -12,7 +12,7 @@ from workbench.bayes.decisions.plan import decide
 from workbench.bayes.inference.causes import acted_on
 from workbench.bayes.inference.credible import FEW_CASES
 from workbench.bayes.inference.query import query
-from workbench.bayes.inference.question import intervene
+from workbench.bayes.inference.question import choices_apart, intervene
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network
 from workbench.core.errors import WorkbenchError
@@ -60,7 +60,7 @@ def _interval(found: Answer) -> dict[str, Any] | None:
 
 def _action(network: Network, scenario: Scenario, options: dict[str, Any]) -> dict[str, Any] | None:
     """A table of costs needs only one belief, which may be approximate."""
-    if actions := actions_of(network):
+    if (actions := actions_of(network)) and not choices_apart(network, scenario.evidence)[0]:
         about = actions.node.name
         belief = query(network, scenario.evidence, [about], **options)[about]
         return advice(network, actions.decision.name, -actions.costs @ [*belief.values()])

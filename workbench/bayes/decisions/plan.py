@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,10 +14,10 @@ from workbench.bayes.inference.causes import require_choices
 from workbench.bayes.inference.engine import exact
 from workbench.bayes.inference.engine.evidence_batch import Cases
 from workbench.bayes.inference.engine.flat_network import Model
-from workbench.bayes.inference.evidence import METHODS, Evidence, settled
-from workbench.bayes.inference.question import Question, findings_of
-from workbench.bayes.model.network import Floats, Network, Node, member
-from workbench.bayes.model.node import CHANCE, DECISION, altered
+from workbench.bayes.inference.evidence import METHODS, Evidence
+from workbench.bayes.inference.question import Question, choices_apart, findings_of
+from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.node import CHANCE, altered
 from workbench.core.arguments import checked
 from workbench.core.errors import WorkbenchError, listing
 from workbench.core.results import Result
@@ -38,7 +37,7 @@ class Plan(Result):
     def __init__(self, network: Network, evidence: Evidence | None, method: str) -> None:
         require_decision(network)
         self._diagram = network
-        self.chosen, findings = _divided(network, evidence)
+        self.chosen, findings = choices_apart(network, evidence)
         acting = {name: option for name, option in self.chosen.items() if name in network.nodes}
         self.evidence = found = findings_of(network, findings)
         cases, self._weights = _NOTHING, _WHOLE
@@ -247,21 +246,6 @@ def amount(network: Network, value: float) -> str:
     units = {node.unit for node in network.utilities.values()}
     digits = f"{value:,.0f}" if 1e3 <= abs(value) < 1e15 else f"{value + 0:.4g}"
     return f"{digits} {units.pop() if len(units) == 1 else ''}".strip()
-
-
-def _divided(network: Network, evidence: Evidence | None) -> tuple[dict[str, str], dict[str, Any]]:
-    """The options that are chosen, and the findings on the other nodes."""
-    chosen, findings = {}, {}
-    for name, given in () if evidence is None else evidence.items():
-        if (node := member(network, name)).kind != DECISION:
-            findings[name] = given
-        elif isinstance(option := settled(node, given), str):
-            chosen[node.name] = option
-        elif option is not None:
-            raise WorkbenchError(
-                f"{node.title} is a decision. Give one of {listing(node.states, 'or')}, or nothing."
-            )
-    return chosen, findings
 
 
 def _solver(network: Network, findings: Evidence) -> Solver:

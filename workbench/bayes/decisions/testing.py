@@ -5,6 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from workbench.bayes.analysis.outcome import Analysis
+from workbench.bayes.decisions.actions import actions_of
 from workbench.bayes.decisions.plan import Plan, amount
 from workbench.bayes.decisions.plots import plot_tests
 from workbench.bayes.inference.causes import acted_on
@@ -22,7 +23,7 @@ def next_tests(
     """What it is worth to learn the state of each open node before deciding, less its ``cost``.
 
     ``diagram``, ``evidence`` and ``method`` are as in ``wb.decide``. The target is no test, and
-    nor is a latent node, or one that depends on a decision not yet taken.
+    nor is the node of a table of costs, a latent node, or one that depends on an open decision.
 
     Returns a result with ``.summary``, ``.figure()`` and a ``.table``, best first. ``value`` is the
     expected gain in utility, ``net`` that less the ``cost``, and ``changes`` the probability that
@@ -60,6 +61,8 @@ def next_tests(
 def _open_nodes(diagram: Network, plan: Plan) -> list[Node]:
     closed = {name for name, finding in plan.evidence.items() if not isinstance(finding, Not)}
     closed |= {*diagram.decisions, diagram.target or ""}
+    if actions := actions_of(diagram):
+        closed.add(actions.node.name)
     for decision, reached in acted_on(diagram).items():
         closed |= set() if decision in plan.chosen else reached
     return [node for node in diagram.nodes.values() if not (node.latent or node.name in closed)]

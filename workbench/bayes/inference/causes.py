@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Network
+from workbench.bayes.model.network import Network, Node
 from workbench.core.errors import NotCausal, Remedy, WorkbenchError, listing
 
 _ARCS_NAMED = 4
@@ -60,6 +60,16 @@ def acted_on(network: Network) -> dict[str, set[str]]:
             if not below.isdisjoint(network.nodes[name].parents):
                 below.add(name)
     return reached
+
+
+def idle_decisions(network: Network) -> dict[str, Node]:
+    """Those that act on no chance node, and so are not among the network's ``nodes``."""
+    return {name: node for name, node in network.decisions.items() if name not in network.nodes}
+
+
+def askable(network: Network) -> dict[str, Node]:
+    """Every node that takes a finding. That of a decision is the option that was taken."""
+    return {**network.nodes, **idle_decisions(network)}
 
 
 @lru_cache(maxsize=32)

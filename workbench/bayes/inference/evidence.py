@@ -107,6 +107,11 @@ def settled(node: Node, finding: Any) -> Finding:
         return meaning
     if kind == NEW_GRADE:
         return dict(zip(node.states, meaning.tolist(), strict=True))
+    if kind != STATE and node.fuzzy and any(map(str.isdigit, str(finding))):
+        raise WorkbenchError(
+            f"{node.title} cannot be {finding!r}. Give a plain number, such as 1700 or 17.3, with "
+            f"no unit, or one of {listing(node.states, 'or')}."
+        )
     return node.states[meaning if kind == STATE else node.index(finding)]
 
 

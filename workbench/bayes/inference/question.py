@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from workbench.bayes.columns.watchers import MEASURED, implied, watched
-from workbench.bayes.inference.causes import require_causes, require_choices
+from workbench.bayes.inference.causes import idle_decisions, require_causes, require_choices
 from workbench.bayes.inference.engine.evidence_batch import (
     FIRST_ENTRY,
     LIKELIHOOD,
@@ -22,19 +22,25 @@ from workbench.bayes.inference.engine.exact import Posteriors
 from workbench.bayes.inference.engine.flat_network import Flags, model_of
 from workbench.bayes.inference.evidence import Evidence, Finding, Not, describe, settled, weights
 from workbench.bayes.inference.methods import Method
-from workbench.bayes.model.network import Network, with_diagram
-from workbench.bayes.model.node import CHANCE
+from workbench.bayes.model.network import Network, member, with_diagram
+from workbench.bayes.model.node import CHANCE, DECISION
 from workbench.core.errors import ImpossibleEvidence, NoConvergence, WorkbenchError, listing
 
 _method = lru_cache(Method)
 
 
 def findings_of(network: Network, evidence: Evidence | None) -> dict[str, Finding]:
-    """The evidence by node name and in its plainest form, without what says nothing."""
+    """The evidence by node name and in its plainest form, without what says nothing.
+
+    A decision that acts on no chance node says nothing of them, whichever option was taken.
+    """
     found: dict[str, Finding] = {}
     if evidence is None:
         return found
     for name, given in evidence.items():
+        if name not in network.nodes and member(network, name).name in idle_decisions(network):
+            choices_apart(network, {name: given})  # It refuses what is no option.
+            continue
         node = network.nodes.get(name) or network.node(name)
         finding = given if type(given) is str and given in node.states else settled(node, given)
         if finding is None:
@@ -43,6 +49,23 @@ def findings_of(network: Network, evidence: Evidence | None) -> dict[str, Findin
             raise WorkbenchError(f"{node.title} has two findings; keep one.")
         found[node.name] = finding
     return found
+
+
+def choices_apart(
+    network: Network, evidence: Evidence | None
+) -> tuple[dict[str, str], dict[str, Any]]:
+    """The options that are chosen, and the findings on the other nodes."""
+    chosen, findings = {}, {}
+    for name, given in () if evidence is None else evidence.items():
+        if (node := member(network, name)).kind != DECISION:
+            findings[name] = given
+        elif isinstance(option := settled(node, given), str):
+            chosen[node.name] = option
+        elif option is not None:
+            raise WorkbenchError(
+                f"{node.title} is a decision. Give one of {listing(node.states, 'or')}, or nothing."
+            )
+    return chosen, findings
 
 
 def intervene(network: Network, interventions: Evidence | None) -> Network:

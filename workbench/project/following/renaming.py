@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.bayes.editing import Edit, is_uniform
+from workbench.bayes.inference.causes import askable
 from workbench.bayes.inference.evidence import Evidence, Finding, Not, Term
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network, Node
@@ -29,10 +30,11 @@ def follow(draft: Draft, edit: object) -> None:
         return
     if not (old := draft.before("network")):
         return
+    nodes = askable(new)
     pairs = [
-        (node, new.nodes[name])
-        for name, node in old.nodes.items()
-        if name in new.nodes and node.states != new.nodes[name].states
+        (node, nodes[name])
+        for name, node in askable(old).items()
+        if name in nodes and node.states != nodes[name].states
     ]
     for before, after in pairs + _renamed_node(old, new):
         states: Mapping[str, str] = _evidently_renamed(before, after)
@@ -43,10 +45,11 @@ def follow(draft: Draft, edit: object) -> None:
 
 def _renamed_node(old: Network, new: Network) -> list[tuple[Node, Node]]:
     """The one node that has a new name, in the same place and with the same arcs and table."""
-    if len(old) != len(new):
+    before, after = askable(old), askable(new)
+    if len(before) != len(after):
         return []
-    names = dict(zip(old.nodes, new.nodes, strict=True))
-    moved = [(old.nodes[a], new.nodes[b]) for a, b in names.items() if a != b]
+    names = dict(zip(before, after, strict=True))
+    moved = [(before[a], after[b]) for a, b in names.items() if a != b]
     same_arcs = {(names[a], names[b]) for a, b in old.arcs} == set(new.arcs)
     return moved if len(moved) == 1 and same_arcs and _same_table(*moved[0]) else []
 
@@ -80,7 +83,7 @@ def carry_over(draft: Draft, network: Network, renaming: Renaming) -> None:
         if part not in draft.given and (stored := draft.after(part)):
             draft.parts[part] = rewrite(stored)
     belonging.change_aside(draft, ("posteriors",), followers["posteriors"])
-    if "learning" not in draft.given:
+    if "learning" not in draft.given and renaming.old.name in network.nodes:
         _learning(draft, network, renaming)
 
 

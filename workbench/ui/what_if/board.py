@@ -10,7 +10,7 @@ from workbench.bayes.board.inputs import Hedges, finding_from_page
 from workbench.bayes.board.served import served_answer
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model import origin
-from workbench.bayes.model.network import Network, neighbourhood
+from workbench.bayes.model.network import Network, member, neighbourhood
 from workbench.core.errors import ImpossibleEvidence, WorkbenchError
 from workbench.fuzzy.labels import fuzzy_modifiers
 from workbench.ontology.names import label
@@ -153,7 +153,7 @@ def _edited(question: WhatIf, edit: dict[str, Any]) -> WhatIf:
         case {"kind": "enter", "node": name, "finding": None}:
             return question.observe(name, None)
         case {"kind": "enter", "node": name, "finding": sent, "forced": forced}:
-            node = network.node(name)
+            node = member(network, name)
             finding = finding_from_page(node, sent, _hedges())
             return question.observe(node.name, finding, forced=forced)
         case {"kind": "load", "name": name}:

@@ -54,6 +54,9 @@ def _advice(question: WhatIf) -> None:
     actions = actions_of(net)
     state = question.state if actions and actions.node.name == question.target else None
     plan = decide(net, evidence, method=method)
+    if plan.decision is None:
+        st.markdown(f"**{md(plan.summary)}**")
+        return
     tipping = session.cached(tipping_points)(net, evidence, state, method=method)
     st.markdown(f"**{md(plan.advice)}** {md(tipping.summary)}")
     left, right = st.columns(2)

@@ -10,11 +10,15 @@ _READABLE_NODES = 30
 _WITHOUT_SIDEBAR = """<style>
 [data-testid="stSidebar"], [data-testid="stExpandSidebarButton"] { display: none; }
 </style>"""
+_THIN_MARGINS = """<style>
+@media (width <= 1100px) { [data-testid="stMainBlockContainer"] { padding-inline: 8px; } }
+</style>"""
 
 
 def top_row(question: WhatIf) -> bool:
     """Says whether to draw only the nodes near the question."""
     size = len(question.network)
+    st.html(_THIN_MARGINS)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("What if", anchor=False)
         st.toggle("Present", key="what_if:presenting", help="Hide everything but the essentials.")

@@ -98,7 +98,7 @@ function mountBoard(root, data, { heard, answer, pointed, explains = true }) {
     const sought = search.value.trim().toLowerCase();
     for (const [node, field] of fields) {
       const raw = givenOn(node.name, asked);
-      const idle = raw === null && (onlyEntered.checked || node.name === asked.target || node.latent);
+      const idle = raw === null && (onlyEntered.checked || node.name === asked.target || node.latent || (node.decision && data.costs));
       const hidden = sought ? !node.title.toLowerCase().includes(sought) : idle && !field.typing();
       if (field.element.hidden !== hidden) field.element.hidden = hidden;
       field.show(raw, asked.forced.has(node.name), refusal);

@@ -5,6 +5,7 @@ function scenarioButtons(enter) {
   const [row, comment] = [make("div.states"), make("div.hint")];
   const element = make("div.scenarios", { role: "group", ariaLabel: "Scenarios", hidden: true }, row, comment);
   const holds = (question, scenario) =>
+    scenario.method === (question.method ?? scenario.method) &&
     ["findings", "forced"].every(
       (part) =>
         scenario[part].length === question[part].size &&

@@ -38,7 +38,7 @@ function credibleInterval(solver, clues, target, index, belief) {
   const misfit = variance > 0 && misfits.find(({ about }) => about === target.name);
   if (misfit) {
     const byNode = new Map(misfit.findings);
-    const found = [...new Set(clues.map(({ node }) => node.name))];
+    const found = [...new Set(clues.filter((clue) => !clue.forced).map(({ node }) => node.name))];
     variance += (misfit.own + sum(found.map((name) => byNode.get(name) ?? misfit.each))) / (own * rest);
   }
 
