@@ -1,17 +1,21 @@
 """A drawing's SVG as a PNG or a PDF."""
 
+import math
 import re
-from collections.abc import Callable
+from base64 import b64encode
 
-import vl_convert
+import resvg_py
 from lxml import etree
 
 from workbench import limits
 from workbench.core.errors import TooLarge
 from workbench.core.workers.calling import borrowed
+from workbench.drawing.chrome import chart_bytes
 from workbench.drawing.shapes import TITLE_SCALE, text_width
 
 _MOST_PIXELS, _QUICK_LENGTH = 2**26, 100_000
+_LAST_FONTS = '"DejaVu Sans", "Liberation Sans", "Noto Sans", sans-serif;'
+"""resvg takes "sans-serif" for Arial, and leaves the text out if that is missing."""
 _RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
 _SETTING = re.compile(r"(--[\w-]+): (?:var\([\w-]+, )?(#\w+)\)?;")
 _MIX = re.compile(r"color-mix\(in srgb, (#\w+) (\d+)%, (#\w+)\)")
@@ -20,24 +24,14 @@ _FONT = re.compile(r"font: (\S+) ([^;]+);")
 
 def png(svg: str) -> bytes:
     """The picture at twice its size, or as near to that as fits in memory."""
-    root = _flattened(svg)
+    root = etree.fromstring(svg.replace("sans-serif;", _LAST_FONTS, 1).encode())
     area = float(root.get("width", 1)) * float(root.get("height", 1))
     zoom = min(2, (_MOST_PIXELS / max(area, 1)) ** 0.5)
-    return _converted(vl_convert.svg_to_png, root, zoom)
-
-
-def pdf(svg: str) -> bytes:
-    """A page of the picture's own size, with its lines as vectors and its words as text."""
-    return _converted(vl_convert.svg_to_pdf, _flattened(svg))
-
-
-def _converted(convert: Callable[..., bytes], root: etree._Element, *given: object) -> bytes:
-    """The converter cannot be stopped, so a large picture goes to a worker."""
-    if len(svg := etree.tostring(root, encoding="unicode")) <= _QUICK_LENGTH:
-        return convert(svg, *given)
-    try:
+    if len(flat := _flattened(root)) <= _QUICK_LENGTH:
+        return _rendered(flat, zoom)
+    try:  # The converter cannot be stopped, so a large picture goes to a worker.
         with borrowed("pictures") as worker:
-            return worker.call(convert, svg, *given, seconds=limits.SOLVER_SECONDS)
+            return worker.call(_rendered, flat, zoom, seconds=limits.SOLVER_SECONDS)
     except (OSError, MemoryError):
         raise TooLarge(
             "The picture could not be made within workbench.limits.SOLVER_SECONDS and "
@@ -45,11 +39,31 @@ def _converted(convert: Callable[..., bytes], root: etree._Element, *given: obje
         ) from None
 
 
-def _flattened(svg: str) -> etree._Element:
+def _rendered(svg: str, zoom: float) -> bytes:
+    return bytes(resvg_py.svg_to_bytes(svg, zoom=zoom))
+
+
+def pdf(svg: str) -> bytes:
+    """A page of the picture's own size, with its lines as vectors and its words as text.
+
+    Chrome prints it, as the only image of an otherwise empty chart.
+    """
     root = etree.fromstring(svg.encode())
+    width, height = (math.ceil(float(root.get(side, 1))) for side in ("width", "height"))
+    source = f"data:image/svg+xml;base64,{b64encode(_flattened(root).encode()).decode()}"
+    layout = {
+        "images": [{"source": source, "x": 0, "y": 1, "sizex": 1, "sizey": 1}],
+        "margin": dict.fromkeys("lrtb", 0),
+        "plot_bgcolor": "white",
+        **{axis: {"visible": False} for axis in ("xaxis", "yaxis")},
+    }
+    return chart_bytes({"data": [], "layout": layout}, ".pdf", width, height)
+
+
+def _flattened(root: etree._Element) -> str:
     _settle_colours(root)
     _fit_titles(root)
-    return root
+    return etree.tostring(root, encoding="unicode")
 
 
 def _fit_titles(root: etree._Element) -> None:

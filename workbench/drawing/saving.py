@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from workbench.core.arguments import Count, checked
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import suffix, write_bytes
+from workbench.drawing.chrome import chart_bytes
 from workbench.drawing.graph import Drawing, require_picture_ending
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-_WIDTH, _PRINT_ZOOM = 700, 3
+_WIDTH = 700
 
 
 @checked
@@ -27,10 +24,10 @@ def save_figure(
     ``path``: where to write it. Its ending chooses the format: ``.png``, ``.svg`` or ``.pdf``.
     ``width``, ``height``: a chart's size in pixels; a PNG has three times as many, for print.
 
-    A chart is rendered by the Chrome or Chromium on this machine, without going online.
+    A chart, and any PDF, is rendered by this machine's Chrome or Chromium, without going online.
 
     >>> import workbench as wb
-    >>> wb.save_figure(wb.draw_network(wb.load_example("cancer").network), "cancer.pdf")
+    >>> wb.save_figure(wb.draw_network(wb.load_example("cancer").network), "cancer.png")
     """
     write_bytes(path, figure_bytes(figure, suffix(path), width, height))
 
@@ -51,27 +48,4 @@ def figure_bytes(
             f"{type(figure).__name__}."
         )
     chart = Figure(figure).update_layout(paper_bgcolor="white", font_color="#222222")
-    return _chart_bytes(chart, ending, width or _WIDTH, height or chart.layout.height or 450)
-
-
-@cache
-def has_chrome() -> bool:
-    """Whether charts can be rendered here."""
-    from choreographer.browsers import Chromium
-
-    return bool(Chromium.find_browser(skip_local=False))
-
-
-def _chart_bytes(chart: Figure, ending: str, width: int, height: int) -> bytes:
-    import kaleido
-    from kaleido.errors import BrowserFailedError, ChromeNotFoundError
-
-    scale = _PRINT_ZOOM if ending == ".png" else 1
-    options = {"format": ending[1:], "width": width, "height": height, "scale": scale}
-    try:
-        return bytes(kaleido.calc_fig_sync(chart, options, kopts={"mathjax": False}))
-    except (BrowserFailedError, ChromeNotFoundError) as error:
-        raise WorkbenchError(
-            "Saving a chart needs Chrome or Chromium, and none could be started on this machine. "
-            "Install one, or run plotly_get_chrome."
-        ) from error
+    return chart_bytes(chart, ending, width or _WIDTH, height or chart.layout.height or 450)

@@ -13,8 +13,9 @@ import streamlit as st
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import Source, file_name
 from workbench.core.progress import Progress
+from workbench.drawing.chrome import has_chrome
 from workbench.drawing.graph import ENDINGS, Drawing
-from workbench.drawing.saving import figure_bytes, has_chrome
+from workbench.drawing.saving import figure_bytes
 from workbench.examples.example import describe_example
 from workbench.project.workspace import file_stem
 from workbench.ui import session
@@ -132,10 +133,11 @@ def chart(figure: Figure, key: str | None = None, *, savable: bool = True) -> No
 def save_menu(figure: Figure | Drawing, name: str, key: str) -> None:
     """Downloads of a chart or a drawing, in each format."""
     with st.popover("Save figure", icon=":material/image:", type="tertiary", key=f"{key}:save"):
-        if not (isinstance(figure, Drawing) or has_chrome()):
-            st.caption("Saving a chart needs Chrome or Chromium where the workbench runs.")
-            return
-        for ending in ENDINGS:
+        endings = list(ENDINGS)
+        if not has_chrome():
+            st.caption("Saving a chart or a PDF needs Chrome or Chromium where the workbench runs.")
+            endings = [own for own in ENDINGS if own != ".pdf" and isinstance(figure, Drawing)]
+        for ending in endings:
             content = partial(figure_bytes, figure, ending)
             download(ending[1:].upper(), content, name, ending, f"{key}:save{ending}")
 
