@@ -8,6 +8,7 @@ from benchmarks.inputs.networks import sample
 from tests.bayes.brute_force import joint, ramps, random_network
 from workbench.bayes import editing
 from workbench.bayes.model import origin
+from workbench.bayes.model.node import is_uniform
 from workbench.bayes.table_editing import noisy_or, rebalance, type_into
 
 YES_NO = ("yes", "no")
@@ -102,7 +103,7 @@ def test_an_experts_prior_survives_learning_and_edits():
     assert origin.learned_nodes(edited) == ("risk", "ill", "scan")
     before = origin.unlearned(edited).nodes
     assert np.allclose(before["scan"].cpt[:, 1], NET.nodes["test"].cpt)
-    assert editing.is_uniform(before["ill"])
+    assert is_uniform(before["ill"])
 
 
 def test_a_learned_table_stays_learned_until_every_row_is_retyped():

@@ -20,7 +20,7 @@ from workbench.core.threads import each
 from workbench.drawing import layout
 from workbench.ontology.schema import disjointness
 from workbench.reasoning.full import repairs
-from workbench.reasoning.full.process import OutOfTime
+from workbench.reasoning.full.rustdl_calls import OutOfTime
 
 _SOFT = {"n1": [0.3, 0.7], "n2": [0.9, 0.1]}
 _SOLVERS = {

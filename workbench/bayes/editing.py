@@ -19,7 +19,8 @@ from workbench.bayes.model.network import (
     member,
     with_diagram,
 )
-from workbench.bayes.model.node import CHANCE, DECISION, UTILITY
+from workbench.bayes.model.node import CHANCE, DECISION, UTILITY, is_uniform
+from workbench.bayes.model.paths import directed_path
 from workbench.bayes.table_editing import normalise
 from workbench.core.arguments import Amount, Numbers, checked
 from workbench.core.errors import InvalidNetwork, WorkbenchError, listing
@@ -309,21 +310,6 @@ def mark_causal(
     return Edit(origin.with_causal(network, chosen, causal), action)
 
 
-def directed_path(arcs: Iterable[origin.Arc], start: str, end: str) -> tuple[str, ...]:
-    """The nodes along a shortest way from ``start`` to ``end``; empty if there is none."""
-    children: dict[str, list[str]] = {}
-    for parent, child in arcs:
-        children.setdefault(parent, []).append(child)
-    paths: dict[str, tuple[str, ...]] = {start: (start,)}
-    queue = [start]
-    for name in queue:
-        for child in children.get(name, ()):
-            if child not in paths:
-                paths[child] = (*paths[name], child)
-                queue.append(child)
-    return paths.get(end, ())
-
-
 @checked
 def add_state(
     network: Network, name: str, state: str, membership: Membership | None = None
@@ -493,15 +479,6 @@ def _edit(
         edited = edited.with_nodes(*(before.diagram[name] for name in reset))
     kept_in_part = tuple(name for name in adjusted if name in filled and name not in reset)
     return Edit(support.carried(network, edited, names), action, reset, kept_in_part)
-
-
-def is_uniform(node: Node) -> bool:
-    """Whether the node's table has yet to be filled in."""
-    return (
-        bool(np.ptp(node.cpt) < 1e-12)
-        if node.kind not in (DECISION, UTILITY)
-        else not node.cpt.any()
-    )
 
 
 def _reset(node: Node) -> Node:

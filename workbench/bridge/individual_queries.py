@@ -26,7 +26,7 @@ from workbench.ontology.expressions import Expression, Not, Or
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 
 @dataclass(frozen=True, repr=False)

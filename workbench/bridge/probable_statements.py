@@ -23,7 +23,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, Triple, is_iri, lexical, literal, n_triples
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 _DIGITS = 12
 """SPARQL engines need not compare decimals of more than 18 digits."""

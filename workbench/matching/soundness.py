@@ -4,14 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Clock, Progress, silent
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDFS, is_built_in, literal
 from workbench.reasoning.full.changes import Vetting, vet
-from workbench.reasoning.full.process import Clock
 from workbench.reasoning.full.theory import theory_of
 
 _AXIOMS: dict[str, tuple[Any, Any]] = {

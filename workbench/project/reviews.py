@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from workbench.core.progress import Clock
 from workbench.core.words import counted
 from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.terms import OWL, RDF, Triple, blank, is_blank, local_name
 from workbench.project import patches
 from workbench.project.project import Project
 from workbench.reasoning.full.changes import Vetting, objection, vet_triples
-from workbench.reasoning.full.process import Clock
 
 Verdict = Literal["accepted", "rejected"]
 Patch = Callable[[pd.Series], Iterable[Triple]]

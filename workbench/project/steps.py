@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.model import origin
+from workbench.bayes.model.node import is_uniform
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted
 from workbench.ontology.entities import entities

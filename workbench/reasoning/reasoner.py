@@ -26,14 +26,11 @@ from workbench.ontology.expressions import (
     OneOf,
     Or,
     Property,
-    Restriction,
-    named,
     walk,
 )
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label, resolve
-from workbench.ontology.schema import properties_that_are
-from workbench.ontology.store import Ontology, per_ontology, per_question
+from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.terms import OWL
 from workbench.reasoning.degrees.clashes import Clash, find_clashes
@@ -346,10 +343,6 @@ class Reasoner(Result):
         return found
 
 
-class _CaseReasoner(Reasoner):
-    _all_values = True
-
-
 def _left_undone(axiom: ax.Axiom) -> Iterator[str]:
     """What the reasoner leaves undone with the expressions that an axiom concludes."""
     match axiom:
@@ -397,36 +390,6 @@ def reasoner_for(onto: Ontology, logic: str | None = None) -> Reasoner:
     """A reasoner that is built once and kept for as long as the ontology lives."""
     chosen = logic_of(onto, logic)
     return _kept_reasoner(onto, None if chosen == logic_of(onto) else chosen.name)
-
-
-@per_ontology
-def case_reasoner(onto: Ontology) -> Reasoner:
-    """The kept reasoner for cases, to which an individual's stated data values are all it has.
-
-    A patient aged 30 is then known not to be old, though nothing says that one has a single age.
-    """
-    return _reasoner_of_values(onto, onto.pairs(OWL.onProperty)[1])
-
-
-def case_bounds(onto: Ontology, concept: Expression) -> tuple[Degrees, Degrees]:
-    """The bounds of :func:`case_reasoner`, also where no axiom restricts the concept's values."""
-    roles = [named(part.property) for part in walk(concept) if isinstance(part, Restriction)]
-    reasoner = case_reasoner(onto)
-    if roles and not isinstance(reasoner, _CaseReasoner):
-        reasoner = _reasoner_of_values(onto, onto.ids(roles))
-    return reasoner.bounds(concept)
-
-
-def _reasoner_of_values(onto: Ontology, properties: np.ndarray) -> Reasoner:
-    """The ordinary reasoner does as well if none of these could have a further data value."""
-    functional = onto.ids(list(properties_that_are(onto, "Functional")))
-    restricted = np.intersect1d(entities(onto).data_properties, properties)
-    return reasoner_for(onto) if np.isin(restricted, functional).all() else _closing_reasoner(onto)
-
-
-@per_ontology
-def _closing_reasoner(onto: Ontology) -> Reasoner:
-    return _CaseReasoner(onto)
 
 
 def lower_bounds(reasoner: Reasoner, expressions: list[Expression]) -> list[Degrees]:

@@ -94,8 +94,7 @@ def test_a_search_that_runs_out_of_time_says_so(graphs, monkeypatch):
     with pytest.raises(wb.TooLarge, match="DEFINITION_SECONDS"):
         learned(graphs["families"], "Male")
     monkeypatch.setattr(limits, "DEFINITION_SECONDS", 10)
-    clock = iter([0])
-    monkeypatch.setattr("workbench.axioms.classes.learner.monotonic", lambda: next(clock, 11))
+    monkeypatch.setattr("workbench.core.progress.Clock.left", -1)
     found = learned(graphs["families"], "Male", folds=2)
     assert found.expression == "Male"
     assert "stopped early" in found.notes[-1]

@@ -11,6 +11,7 @@ from benchmarks.inputs.networks import published, sample
 from tests.shared_data import shared
 from workbench.bayes import editing
 from workbench.bayes.model import origin
+from workbench.bayes.model.node import is_uniform
 from workbench.bayes.structure.refitting import refit
 from workbench.bayes.structure.search import STRUCTURES
 from workbench.bayes.structure.suggestion import suggest_states
@@ -178,7 +179,7 @@ def test_refitting_equals_suggesting_from_those_rows_alone():
     assert set(again.arcs) == set(direct.arcs)
     for name, node in direct.nodes.items():
         assert again.nodes[name].memberships == node.memberships
-        assert editing.is_uniform(again.nodes[name])
+        assert is_uniform(again.nodes[name])
 
 
 def test_refitting_keeps_what_the_user_changed():

@@ -14,7 +14,7 @@ from workbench.project.reviews import Review
 from workbench.reasoning.editing import axioms_about, with_axiom, with_class, without_axiom
 from workbench.reasoning.full import changes
 from workbench.reasoning.full.changes import vet_triples
-from workbench.reasoning.full.process import OutOfTime
+from workbench.reasoning.full.rustdl_calls import OutOfTime
 from workbench.reasoning.neighbourhood import draw_neighbourhood
 
 APART = ":Benign owl:disjointWith :Malignant . "

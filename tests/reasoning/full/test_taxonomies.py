@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.turtle import ontology
-from workbench.reasoning.full.process import Clock
+from workbench.core.progress import Clock
 from workbench.reasoning.full.theory import theory_of
 from workbench.reasoning.full.verdicts import faults_of, is_sound_taxonomy
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from time import monotonic
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +19,7 @@ from workbench.axioms.classes.tuning import TUNING
 from workbench.axioms.classes.writing import Writer
 from workbench.core.arguments import Between, Count, Whole, checked
 from workbench.core.errors import TooLarge, WorkbenchError
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Clock, Progress, silent
 from workbench.core.sparse import Mask
 from workbench.fuzzy.labels import fuzzy_datatypes
 from workbench.ontology.expressions import And, Expression
@@ -108,7 +107,7 @@ class _Search:
         runs: int,
     ) -> None:
         self.onto, self.progress, self.runs, self.done = onto, progress, runs, 0
-        self.deadline, self.late = monotonic() + limits.DEFINITION_SECONDS, False
+        self.clock, self.late = Clock(limits.DEFINITION_SECONDS), False
         random, sides = np.random.default_rng(seed), (examples.positives, examples.negatives)
         yes, no = (random.permutation(side)[: TUNING.examples] for side in sides)
         self.rows, self.positive = (
@@ -132,7 +131,7 @@ class _Search:
 
     def go_on(self) -> bool:
         self._report()
-        if not self.late and monotonic() > self.deadline:
+        if not self.late and self.clock.left < 0:
             self.late = True
             self.notes.append(
                 f"The search stopped early, after {limits.DEFINITION_SECONDS} seconds, and was not "
@@ -172,7 +171,7 @@ class _Search:
     def _report(self) -> None:
         step = f"Checking on fold {self.done} of {self.runs - 1}" if self.done else "Searching"
         self.progress((self.done + 0.5) / self.runs, step)
-        if monotonic() > self.deadline + limits.DEFINITION_SECONDS:
+        if self.clock.left < -self.clock.seconds:
             raise TooLarge(
                 "The examples have too many links to search in time. Ignore some properties, or "
                 "raise workbench.limits.DEFINITION_SECONDS."

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, xlogy
 
-from workbench.bayes.editing import directed_path
 from workbench.bayes.inference.prediction import predict_quietly
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.paths import directed_path
 from workbench.core.statistics import BIT, entropy
 
 _FALSE_ALARMS = 0.05

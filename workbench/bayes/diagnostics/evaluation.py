@@ -18,11 +18,11 @@ from workbench.bayes.columns.observations import measurements, state_weights
 from workbench.bayes.columns.sources import WEIGHT, Table, Weights, in_memory, weights_of
 from workbench.bayes.diagnostics.baselines import Examples, baseline_answers, inputs_of
 from workbench.bayes.diagnostics.held_out import MAJORITY, Validation, group_numbers
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.prediction import predict
 from workbench.bayes.inference.query import query
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network, Node
+from workbench.bayes.model.node import is_uniform
 from workbench.bayes.model.support import cases_behind
 from workbench.bayes.structure.dependence import state_codes
 from workbench.core.arguments import Name, checked

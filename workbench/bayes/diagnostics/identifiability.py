@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from workbench.bayes.editing import directed_path
 from workbench.bayes.learning.expectation import TrainingData
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.paths import directed_path
 from workbench.core.statistics import entropy
 
 IDENTIFIED, FAINT, UNIDENTIFIED, CUT_OFF, FIXED, UNCHECKED = (

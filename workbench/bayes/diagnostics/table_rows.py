@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.special import betaincinv, chdtrc, xlogy
 
 from workbench.bayes.diagnostics.identifiability import by_row
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.learning.fit import Fit
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.node import is_uniform
 
 THIN = 10
 """A row with fewer effective cases than this is flagged."""

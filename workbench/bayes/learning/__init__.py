@@ -11,13 +11,13 @@ import numpy as np
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.reasoned import remarks, require_decided
 from workbench.bayes.columns.sources import Weights, is_distributed
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Model
 from workbench.bayes.learning.expectation import Sums, TrainingData
 from workbench.bayes.learning.fit import LIKELIHOOD, PREDICTION, Candidate, Fit, Step
 from workbench.bayes.learning.maximisation import Tables
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.node import is_uniform
 from workbench.core.arguments import Amount, Count, Numbers, Whole, checked
 from workbench.core.errors import ImpossibleEvidence, WorkbenchError, listing
 from workbench.core.progress import Progress, silent

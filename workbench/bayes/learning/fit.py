@@ -12,12 +12,12 @@ import pandas as pd
 
 from workbench.bayes.columns import ColumnMatch
 from workbench.bayes.columns.cells import OUT_OF_RANGE
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Flags, Model
 from workbench.bayes.learning.expectation import Sums
 from workbench.bayes.learning.unreached import unreached_rows
 from workbench.bayes.model import origin, support
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.node import is_uniform
 from workbench.core.errors import listing
 from workbench.core.results import Result
 from workbench.core.words import counted

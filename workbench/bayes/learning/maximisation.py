@@ -6,10 +6,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from workbench.bayes.editing import is_uniform
 from workbench.bayes.inference.engine.flat_network import Model, model_of
 from workbench.bayes.inference.engine.planning import ancestral
 from workbench.bayes.model.network import Floats, Network
+from workbench.bayes.model.node import is_uniform
 from workbench.core.errors import WorkbenchError
 
 _LIFT = 1e-3

@@ -208,6 +208,15 @@ def node_as_given(fields: dict[str, Any], *, rows_sum_to_one: bool) -> Node:
     return node
 
 
+def is_uniform(node: Node) -> bool:
+    """Whether the node's table has yet to be filled in."""
+    return (
+        bool(np.ptp(node.cpt) < 1e-12)
+        if node.kind not in (DECISION, UTILITY)
+        else not node.cpt.any()
+    )
+
+
 def altered(node: Node, **values: object) -> Node:
     """A copy with some fields replaced. Nothing is checked or converted but the table."""
     if "cpt" in values:

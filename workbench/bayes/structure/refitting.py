@@ -14,6 +14,7 @@ from workbench.bayes.columns.sources import WEIGHT, repeated, sample_rows
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
 from workbench.bayes.model.origin import Recipe
+from workbench.bayes.model.paths import directed_path
 from workbench.bayes.structure.parts import (
     arcs_from,
     cut_node,
@@ -77,7 +78,7 @@ def pruned_nodes(network: Network) -> list[str]:
     target = network.target or ""
     if target not in recipe.nodes:
         return []
-    return [name for name in gone if not editing.directed_path(both_ways, target, name)]
+    return [name for name in gone if not directed_path(both_ways, target, name)]
 
 
 def with_pruned(network: Network, table: pd.DataFrame) -> Network:

@@ -12,9 +12,9 @@ from itertools import chain
 
 import numpy as np
 
-from workbench.bayes.editing import directed_path
 from workbench.bayes.model.network import Floats
 from workbench.bayes.model.origin import Arc, Recipe
+from workbench.bayes.model.paths import directed_path
 from workbench.bayes.structure.dependence import (
     FamilyScore,
     common_states,

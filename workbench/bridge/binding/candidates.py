@@ -29,8 +29,9 @@ from workbench.core.sparse import widths
 from workbench.ontology.expressions import Not
 from workbench.ontology.names import resolve
 from workbench.ontology.store import Ontology
+from workbench.reasoning.case_reasoner import case_reasoner
 from workbench.reasoning.closed_world import data_values
-from workbench.reasoning.reasoner import case_reasoner, work_out
+from workbench.reasoning.reasoner import work_out
 from workbench.tables.columns import LEFT_OUT, column_kind
 
 _CROWD = 1.5

@@ -29,7 +29,7 @@ from workbench.core.words import counted
 from workbench.ontology.entities import entities
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import lexical
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 _OVERRULING: dict[bool | None, Unstated | None] = {True: "no", False: "unknown", None: None}
 

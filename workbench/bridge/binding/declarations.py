@@ -26,7 +26,7 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.store import Ontology, per_ontology, per_question
 from workbench.ontology.terms import RDFS
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 
 def declared(onto: Ontology, end: type[ax.Domain | ax.Range], role: str) -> list[str]:

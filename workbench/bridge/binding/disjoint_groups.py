@@ -8,8 +8,8 @@ from workbench.ontology.axioms.simple import simple
 from workbench.ontology.expressions import Expression
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
+from workbench.reasoning.case_reasoner import case_reasoner
 from workbench.reasoning.crisp.classes import rivals
-from workbench.reasoning.reasoner import case_reasoner
 
 _CHANCE = 0.05
 _LARGE = 200

@@ -30,7 +30,7 @@ from workbench.ontology.names import resolve
 from workbench.ontology.schema import domains, ranges
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import is_iri, local_name
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 MOST_CANDIDATES = 400
 

@@ -20,10 +20,10 @@ from workbench.ontology.names import label, resolve
 from workbench.ontology.schema import domains
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import is_blank, local_name
+from workbench.reasoning.case_reasoner import case_reasoner
 from workbench.reasoning.crisp.facts import entailed_types
 from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.facts import types
-from workbench.reasoning.reasoner import case_reasoner
 
 Positions = NDArray[np.intp]
 

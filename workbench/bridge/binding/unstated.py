@@ -20,7 +20,7 @@ from workbench.ontology.expressions import (
     Expression,
 )
 from workbench.ontology.store import Ontology
-from workbench.reasoning.reasoner import case_bounds
+from workbench.reasoning.case_reasoner import case_bounds
 
 _RARE = 0.1
 """Denials below this share, of the settled cases and of the non-members, are exceptions."""

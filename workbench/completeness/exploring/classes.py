@@ -11,7 +11,7 @@ from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.answers import NO, YES, Answer
 from workbench.completeness.exploring.subjects import Subject, joined, together
 from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
-from workbench.core.progress import Progress
+from workbench.core.progress import Clock, Progress
 from workbench.core.sparse import Mask
 from workbench.core.words import as_one, split_name, with_article
 from workbench.fca.closures import Closure, Rule, members
@@ -32,7 +32,7 @@ from workbench.reasoning.conflicts import conflicts
 from workbench.reasoning.entailment import Entailment, restrictions_met
 from workbench.reasoning.full.changes import objection, vet, with_sound_changes
 from workbench.reasoning.full.inferred import crisp_empty_classes
-from workbench.reasoning.full.process import Clock, Undecided
+from workbench.reasoning.full.rustdl_calls import Undecided
 from workbench.reasoning.full.theory import Theory, signature, theory_of
 from workbench.reasoning.full.verdicts import has_fault
 from workbench.reasoning.reasoner import Reasoner

@@ -15,7 +15,7 @@ from workbench.completeness.exploring.classes import OntologySubject
 from workbench.completeness.exploring.subjects import Subject, TableSubject
 from workbench.core.arguments import Name, checked
 from workbench.core.errors import TooLarge, WorkbenchError, listing
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Clock, Progress, silent
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.fca.closures import Rule, members
@@ -23,7 +23,6 @@ from workbench.fca.context import Context, as_context
 from workbench.fca.exploration import Inquiry, as_bits
 from workbench.ontology.store import Ontology
 from workbench.reasoning.full.changes import HeldBack
-from workbench.reasoning.full.process import Clock
 
 
 @dataclass(frozen=True, repr=False)

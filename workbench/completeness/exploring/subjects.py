@@ -10,12 +10,11 @@ import pandas as pd
 
 from workbench.completeness.exploring.answers import NO, YES, Answer
 from workbench.core.errors import UnknownName, WorkbenchError
-from workbench.core.progress import Progress
+from workbench.core.progress import Clock, Progress
 from workbench.core.sparse import Mask
 from workbench.fca.closures import Rule, members, set_of
 from workbench.fca.context import Context, Meaning, context_of
 from workbench.fca.exploration import as_bits
-from workbench.reasoning.full.process import Clock
 
 MOST_ATTRIBUTES = 200
 

@@ -24,12 +24,10 @@ from typing import Any, TypeVar
 import psutil
 
 from workbench import limits
-from workbench.core.progress import heed
+from workbench.core.progress import UNLIMITED, heed
 
 Value = TypeVar("Value")
 
-LONGEST = 1e6
-"""Seconds that stand for no limit of time."""
 _WATCH_SECONDS = 0.1
 
 
@@ -76,7 +74,7 @@ class Worker:
         most = self._bytes() + limits.WORKER_BYTES if bounded else float("inf")
         try:
             with suppress(OSError):  # A process that has ended is noticed by the listener.
-                pickle.dump((function, given, min(seconds, LONGEST)), self.process.stdin)
+                pickle.dump((function, given, min(seconds, UNLIMITED)), self.process.stdin)
                 self.process.stdin.flush()
             value, error = self._reply(seconds, most, waiting)
         except BaseException:

@@ -5,8 +5,8 @@ import pandas as pd
 from workbench import limits
 from workbench.core.arguments import checked
 from workbench.core.errors import TooLarge
-from workbench.core.progress import Progress, silent
-from workbench.core.workers.calling import LONGEST, Worker, borrowed
+from workbench.core.progress import UNLIMITED, Progress, silent
+from workbench.core.workers.calling import Worker, borrowed
 from workbench.ontology.entities import literal_mask
 from workbench.ontology.files.writing import usable_prefixes
 from workbench.ontology.sparql.engine import QUOTED, answer, hold
@@ -88,7 +88,7 @@ def _hand_over(onto: Ontology, worker: Worker, progress: Progress) -> None:
             hold,
             onto.to_n_triples(),
             typed,
-            seconds=LONGEST,
+            seconds=UNLIMITED,
             waiting=lambda _: progress(0, "Indexing the triples"),
             bounded=False,
         )

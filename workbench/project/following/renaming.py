@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.bayes.editing import Edit, is_uniform
+from workbench.bayes.editing import Edit
 from workbench.bayes.inference.causes import askable
 from workbench.bayes.inference.evidence import Evidence, Finding, Not, Term
 from workbench.bayes.inference.scenario import Scenario
 from workbench.bayes.model.network import Network, Node
+from workbench.bayes.model.node import is_uniform
 from workbench.project.fixes import matched_columns, still_valid
 from workbench.project.following import belonging
 from workbench.project.following.step import Draft

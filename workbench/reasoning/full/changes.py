@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from workbench.core.errors import TooLarge
+from workbench.core.progress import Clock
 from workbench.core.words import counted
 from workbench.ontology.axioms.model import Axiom, DatatypeDefinition, EquivalentClasses
 from workbench.ontology.names import label
@@ -15,7 +16,7 @@ from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import Triple
 from workbench.reasoning.full.blind_spots import miscounted
 from workbench.reasoning.full.justifications import Justification, causes, justify, justify_around
-from workbench.reasoning.full.process import Clock, Undecided
+from workbench.reasoning.full.rustdl_calls import Undecided
 from workbench.reasoning.full.theory import FACTS, Theory, is_simple, signature, theory_of
 from workbench.reasoning.full.verdicts import (
     WHOLE,

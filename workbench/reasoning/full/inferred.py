@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
+from workbench.core.progress import Clock
 from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.reading import structural_axioms
 from workbench.ontology.expressions import Count, HasSelf, Inverse, Not, OneOf, Only, Or
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF
-from workbench.reasoning.full.process import Clock
 from workbench.reasoning.full.theory import FACTS, Theory, parts_of, schema_of, signature, theory_of
 from workbench.reasoning.full.verdicts import can_clash, classified, names_individuals
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from workbench.core.progress import Clock
 from workbench.core.results import Result
 from workbench.core.sparse import from_cells, transitive_closure
 from workbench.ontology.axioms import model as ax
@@ -14,7 +15,7 @@ from workbench.ontology.axioms.text import manchester, sentence
 from workbench.ontology.expressions import And, Count, Expression, Some
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
-from workbench.reasoning.full.process import Clock, OutOfTime
+from workbench.reasoning.full.rustdl_calls import OutOfTime
 from workbench.reasoning.full.theory import FACTS, Theory, signature
 from workbench.reasoning.full.translation import Translation
 from workbench.reasoning.full.verdicts import WHOLE, has_fault, plainly_empty

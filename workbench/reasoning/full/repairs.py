@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbench.core.progress import Clock
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.text import sentence
 from workbench.ontology.axioms.triples import with_axioms
@@ -12,7 +13,7 @@ from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF
 from workbench.reasoning.full.justifications import Justification, justify
-from workbench.reasoning.full.process import Clock, Undecided
+from workbench.reasoning.full.rustdl_calls import Undecided
 from workbench.reasoning.full.theory import FACTS, signature, theory_of
 from workbench.reasoning.full.verdicts import WHOLE, has_fault
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from workbench.core.arguments import Amount, checked
 from workbench.core.errors import WorkbenchError, listing
-from workbench.core.progress import Progress, silent
+from workbench.core.progress import Clock, Progress, silent
 from workbench.core.results import Result
 from workbench.core.words import counted
 from workbench.fuzzy.labels import axiom_degree, fuzzy_layer
@@ -21,8 +21,8 @@ from workbench.ontology.hierarchy import Hierarchy, class_hierarchy, pairs_matri
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
 from workbench.reasoning.full.justifications import Justification, causes, fault_sentence, justify
-from workbench.reasoning.full.process import Clock, Undecided
 from workbench.reasoning.full.repairs import Repair, find_repairs
+from workbench.reasoning.full.rustdl_calls import Undecided
 from workbench.reasoning.full.theory import theory_of
 from workbench.reasoning.full.verdicts import WHOLE, Verdict, decide
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from math import inf
 
+from workbench.core.progress import Clock
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Some, Value, named
 from workbench.ontology.terms import OWL, is_literal
 from workbench.reasoning.full.blind_spots import miscounted
-from workbench.reasoning.full.process import Clock, OutOfTime, Undecided, ask
+from workbench.reasoning.full.rustdl_calls import OutOfTime, Undecided, ask
 from workbench.reasoning.full.theory import FACTS, Theory, is_empty, is_simple, parts_of
 from workbench.reasoning.full.translation import Translation
 

@@ -9,7 +9,7 @@ import streamlit as st
 from workbench.bayes import editing
 from workbench.bayes.model import origin
 from workbench.bayes.model.network import Network, Node
-from workbench.bayes.model.node import CHANCE, DECISION, UTILITY
+from workbench.bayes.model.node import CHANCE, DECISION, UTILITY, is_uniform
 from workbench.core.errors import WorkbenchError
 from workbench.ui import session, widgets
 from workbench.ui.controls import fields
@@ -29,11 +29,7 @@ def inspector(net: Network) -> None:
 
 
 def _overview(net: Network) -> None:
-    empty = [
-        node.title
-        for node in net.nodes.values()
-        if node.kind == CHANCE and editing.is_uniform(node)
-    ]
+    empty = [node.title for node in net.nodes.values() if node.kind == CHANCE and is_uniform(node)]
     with st.container(horizontal=True):
         st.metric("Nodes", len(net.diagram))
         st.metric("Arcs", len(net.diagram_arcs))

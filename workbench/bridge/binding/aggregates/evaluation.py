@@ -21,10 +21,11 @@ from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, named
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
+from workbench.reasoning.case_reasoner import case_reasoner
 from workbench.reasoning.closed_world import closed_degrees, data_values, link_degrees
 from workbench.reasoning.degrees.ledger import group_starts, pair, spans
 from workbench.reasoning.degrees.world import DIGITS
-from workbench.reasoning.reasoner import case_reasoner, logic_of
+from workbench.reasoning.reasoner import logic_of
 
 Places = NDArray[np.intp]
 

@@ -30,7 +30,8 @@ from workbench.ontology.terms import (
     literal,
     local_name,
 )
-from workbench.reasoning.reasoner import case_reasoner, lower_bounds
+from workbench.reasoning.case_reasoner import case_reasoner
+from workbench.reasoning.reasoner import lower_bounds
 
 Path = tuple[str, ...]
 Mask = NDArray[np.bool_]

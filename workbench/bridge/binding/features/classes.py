@@ -18,7 +18,8 @@ from workbench.ontology.expressions import Expression, Not, read_expression, wal
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import RDF, Triple, is_blank, is_literal
-from workbench.reasoning.reasoner import case_reasoner, subsumptions
+from workbench.reasoning.case_reasoner import case_reasoner
+from workbench.reasoning.reasoner import subsumptions
 
 _CLOSE = 1e-9
 _DEGREE = Membership("rightshoulder", (0, 1), (0, 1)), Membership("leftshoulder", (0, 1), (0, 1))

@@ -29,7 +29,7 @@ from workbench.ontology.terms import (
     literal,
     local_name,
 )
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 from workbench.tables.columns import MOST_CODES
 
 

@@ -43,8 +43,8 @@ from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
 from workbench.ontology.syntaxes.manchester.parsing import TOKEN
 from workbench.ontology.terms import OWL, Triple, is_built_in, literal
+from workbench.reasoning.case_reasoner import case_bounds, case_reasoner
 from workbench.reasoning.closed_world import assumed_parts, closed_degrees
-from workbench.reasoning.reasoner import case_bounds, case_reasoner
 
 NAMELESS = Ontology.from_triples([])
 """It knows no short names, so what is written for it holds whole IRIs."""

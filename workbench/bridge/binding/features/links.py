@@ -28,7 +28,7 @@ from workbench.ontology.names import label
 from workbench.ontology.schema import properties_that_are
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import Triple, is_iri, is_literal, local_name
-from workbench.reasoning.reasoner import case_reasoner
+from workbench.reasoning.case_reasoner import case_reasoner
 
 
 class LinkedTo(Feature):

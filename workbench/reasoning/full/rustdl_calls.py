@@ -1,13 +1,11 @@
 """Asking rustdl under limits of time and memory."""
 
-import time
 from pathlib import Path
 from typing import Any
 
-from workbench import limits
 from workbench.core.errors import WorkbenchError
-from workbench.core.progress import Progress, silent
-from workbench.core.workers.calling import LONGEST, borrowed
+from workbench.core.progress import Clock
+from workbench.core.workers.calling import borrowed
 from workbench.reasoning.full.rustdl_questions import answer
 
 _SETTINGS = {"RUSTDL_CONSISTENCY_FALLBACK_MS": "1000000000"}
@@ -21,25 +19,6 @@ class Undecided(WorkbenchError):
 class OutOfTime(Undecided):
     def __init__(self, message: str = "The time limit was reached.") -> None:
         super().__init__(message)
-
-
-class Clock:
-    """The time left for a job, and who is told of it."""
-
-    def __init__(self, seconds: float | None = None, progress: Progress = silent) -> None:
-        self.seconds = min(limits.REASONING_SECONDS if seconds is None else seconds, LONGEST)
-        self.progress, self._end = progress, time.monotonic() + self.seconds
-
-    @property
-    def left(self) -> float:
-        return self._end - time.monotonic()
-
-    def part(self, share: float, most: float = LONGEST) -> "Clock":
-        """A clock for one step, which may take a share of what is left, up to ``most`` seconds."""
-        return Clock(min(self.left * share, most), lambda _, step: self.report(step))
-
-    def report(self, step: str) -> None:
-        self.progress(min(1, 1 - self.left / self.seconds) if self.seconds > 0 else 1, step)
 
 
 def ask(text: str, clock: Clock, question: str, *given: object, tableau: bool = False) -> Any:
