@@ -8,6 +8,7 @@ import workbench as wb
 from tests.project.samples import sample_parts
 from tests.turtle import ontology
 from workbench.project.storage.fingerprints import lasting_fingerprint
+from workbench.project.storage.result_trees import from_tree, to_tree
 
 
 @pytest.fixture
@@ -33,6 +34,15 @@ def test_diagnostics_come_back(project, tumour):
     assert (again.summary, again.fit.network) == (checks.summary, checks.fit.network)
     pd.testing.assert_frame_equal(again.table, checks.table)
     pd.testing.assert_frame_equal(again.fit.table, checks.fit.table)
+
+
+def test_a_result_comes_back_although_its_class_has_gained_a_field():
+    stored = to_tree(wb.Binding("class", "x:Ill"), put=len)
+    del stored[3]["path"]
+    assert from_tree(stored, get=str) == wb.Binding("class", "x:Ill")
+    del stored[3]["entity"]
+    with pytest.raises(ValueError, match="Binding"):
+        from_tree(stored, get=str)
 
 
 def test_a_cross_validation_comes_back(project, tumour):

@@ -7,7 +7,7 @@ networks and ontologies. Reading one back fills in fields, and runs no code from
 import base64
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import partial
@@ -151,13 +151,26 @@ def _stored_fields(kind: Any) -> list[str] | None:
     return list(kind._fields) if hasattr(kind, "_fields") else None
 
 
+def _defaults(kind: Any) -> dict[str, Any]:
+    """These stand in for the fields that a class has gained since it was stored."""
+    if hasattr(kind, "made_from"):
+        return {}
+    if is_dataclass(kind):
+        return {f.name: f.default for f in fields(kind) if f.default is not MISSING}
+    return getattr(kind, "_field_defaults", {})
+
+
 def _instance(module: str, name: str, held: dict[str, Any]) -> object:
     try:
         kind: Any = getattr(import_module(module), name) if _OURS.fullmatch(module) else None
     except (ImportError, AttributeError):
         kind = None
-    if not isinstance(kind, type) or kind.__module__ != module or _stored_fields(kind) != [*held]:
+    if not isinstance(kind, type) or kind.__module__ != module:
+        raise ValueError(f"{name} is no longer there")
+    names, held = _stored_fields(kind), _defaults(kind) | held
+    if names is None or set(names) != held.keys():
         raise ValueError(f"{name} is no longer what it was")
+    held = {field: held[field] for field in names}
     if hasattr(kind, "made_from") or issubclass(kind, tuple):
         return kind(*held.values())
     made: object = object.__new__(kind)
