@@ -3,6 +3,8 @@
 Each job runs in a fork, so that it finds no cache filled and leaves its own peak of memory.
 """
 
+import ctypes
+import gc
 import multiprocessing
 import re
 import resource
@@ -56,6 +58,8 @@ def _measured() -> tuple[float, float]:
     from workbench.core.workers.calling import stop_workers
 
     resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE,) * 2)
+    gc.freeze()  # Or a collection would copy all that the parent holds.
+    ctypes.CDLL(None).malloc_trim(0)  # Or what the parent has freed would be used unseen.
     Path("/proc/self/clear_refs").write_text("5")  # The peak starts again from here.
     (job, given), before, start = _inherited, _peak(), cpu_clock()
     job(given)

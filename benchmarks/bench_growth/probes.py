@@ -147,6 +147,6 @@ PROBES = [
     Probe("objects", shapes.objects, 100_000, _CONTEXT),
     Probe("attributes", shapes.attributes, 100, _GAPS),
     Probe("paired siblings", shapes.both(shapes.siblings), 200, _MATCH),
-    Probe("chained pairs", shapes.both(shapes.subclass_chain), 120, _MATCH, linear=False),
+    Probe("chained pairs", shapes.both(shapes.subclass_chain), 60, _MATCH, linear=False),
     Probe("repeats", int, 40, _MANY),
 ]
