@@ -14,6 +14,7 @@ from workbench.bayes.columns.observations import measurements, state_weights
 from workbench.bayes.columns.reasoned import without_consequences
 from workbench.bayes.model.network import Floats, Network
 from workbench.bayes.structure.dependence import Codes
+from workbench.core.progress import heed
 
 LOGISTIC, BOOSTING = "logistic regression", "gradient boosting"
 
@@ -76,6 +77,7 @@ def baseline_answers(
     }
     counts = np.bincount(truth, weights, classes) + _FEW_CASES
     for name, model in models.items():
+        heed()
         chances = np.tile(counts / counts.sum(), (len(test), 1))
         if used.any() and len(seen) > 1:
             with threadpool_limits(1), warnings.catch_warnings(action="ignore"):

@@ -13,6 +13,7 @@ from scipy.special import xlogy
 
 from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.tuning import TUNING
+from workbench.core.progress import heed
 
 Codes = NDArray[np.intp]
 
@@ -38,6 +39,7 @@ def variation(column: Floats, weights: Floats) -> float:
 
 def pair_information(columns: Sequence[Floats]) -> Floats:
     """The mutual information of each two columns, times the rows that have both."""
+    heed()
     starts = np.cumsum([0, *(column.shape[1] for column in columns[:-1])])
     stacked = np.hstack(columns)
     pairs = stacked.T @ stacked

@@ -14,6 +14,7 @@ import numpy as np
 from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
 from workbench.bayes.structure.tuning import TUNING
+from workbench.core.progress import heed
 
 Forest = dict[int, int]
 """Each column's parent beside the target, or ``ROOT``."""
@@ -80,6 +81,7 @@ def _options(child: int, forest: Forest, gains: Floats) -> list[int | None]:
 
 def _held_out(child: Floats, parent: Floats, truth: Floats, otherwise: Floats | float) -> Floats:
     """log P(child | parent, class), classes by rows, each row scored without its own counts."""
+    heed()
     known = child.any(axis=1) & parent.any(axis=1)
     own = truth[:, None, :] * (parent.T * known)
     counts = own @ child + 1

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.core.kernels import kernel
+from workbench.core.progress import heed
 from workbench.core.sparse import Floats32, Indices, Lists, lists
 
 _Parts = tuple[Indices, Indices, Floats32]
@@ -11,6 +12,7 @@ _Parts = tuple[Indices, Indices, Floats32]
 
 def halved_sum(matrices: list[sparse.csr_array]) -> sparse.csr_array:
     """Half the sum of some matrices of one shape, with unsorted rows."""
+    heed()
     shape = matrices[0].shape
     total = _parts(matrices[0])
     for matrix in matrices[1:]:

@@ -20,7 +20,7 @@ from workbench.bridge.storage.records import network_terms
 from workbench.bridge.storage.vocabulary import TABLE
 from workbench.core.errors import TooLarge
 from workbench.core.progress import Progress, heed, silent
-from workbench.core.sparse import Matrix, best_of_each, entries, from_cells, stacked
+from workbench.core.sparse import Ints, Matrix, best_of_each, entries, from_cells, stacked
 from workbench.fuzzy.states import number_type, property_memberships
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Expression, Facets, Inverse, Some, Value, invert
@@ -178,7 +178,7 @@ class Proposer:
         return [Value(self.roles[role], value) for role, value in zip(roles, people, strict=True)]
 
     @cached_property
-    def _named_links(self) -> tuple[Matrix, Places]:
+    def _named_links(self) -> tuple[Matrix, Ints]:
         """Individual by (property, named individual that is no case), and each column's key."""
         people = self.onto.terms[entities(self.onto).individuals]
         named = np.fromiter(map(is_iri, people), bool) & ~self.is_case
