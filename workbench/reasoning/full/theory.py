@@ -1,6 +1,6 @@
 """The axioms that are read classically, and the part of them that bears on some names."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +22,7 @@ from workbench.ontology.expressions import (
     named,
 )
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, XSD
+from workbench.ontology.terms import OWL, RDF, RDFS, XSD, is_built_in
 
 FACTS = (
     ax.ClassAssertion,
@@ -87,6 +87,31 @@ class Theory:
                     seen.update(new)
                     pending += new
         return None if "" in seen or not seen.isdisjoint(_UNIVERSAL) else seen
+
+    def loosened(self) -> "Theory":
+        """A theory that has a model just if this one has, and is far easier to search.
+
+        A tableau decides of every individual whether it fits a definition. But where the defined
+        class is otherwise only given members and subclasses, any model can take in all who fit
+        afterwards. So it is enough that those who are put in the class fit.
+        """
+        if not any(isinstance(axiom, ax.EquivalentClasses) for axiom in self.axioms):
+            return self
+        uses, filled = Counter(name for names in self.signatures for name in names), Counter[str]()
+        for axiom in self.axioms:
+            match axiom:
+                case ax.ClassAssertion(_, str(kind)) | ax.SubClassOf(_, str(kind)):
+                    filled[kind] += 1
+
+        def one_way(axiom: ax.Axiom) -> list[ax.Axiom]:
+            if isinstance(axiom, ax.EquivalentClasses):
+                for name, meaning in ((axiom.first, axiom.second), (axiom.second, axiom.first)):
+                    own = isinstance(name, str) and not is_built_in(name)
+                    if own and uses[str(name)] == filled[str(name)] + 1:
+                        return [ax.SubClassOf(name, meaning)] if filled[str(name)] else []
+            return [axiom]
+
+        return self.of(kept for axiom in self.axioms for kept in one_way(axiom))
 
     @cached_property
     def schema(self) -> "Theory":

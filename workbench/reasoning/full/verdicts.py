@@ -74,6 +74,8 @@ def _consistent(said: Translation, clock: Clock, confirm: bool) -> bool:
     The hypertableau is the quicker, but misses some clashes of counts. To ``confirm`` its "yes" is
     to ask the tableau too: briefly, or to the end where such a miss is to be expected.
     """
+    if (easier := said.theory.loosened()).axioms != said.theory.axioms:
+        said = Translation(easier)
     answer, turns = None, [(False, 0.3, 2), (True, 0.4, inf), (False, 1, inf)]
     for tableau, share, most in turns if len(said.theory.axioms) < _LARGE // 2 else turns[-1:]:
         with suppress(OutOfTime):
