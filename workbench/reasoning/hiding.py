@@ -1,6 +1,7 @@
 """Which names would give some classes or properties away to a learner that must not see them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.expressions import named
 from workbench.ontology.hierarchy import class_hierarchy, property_hierarchy
 from workbench.ontology.schema import disjointness
-from workbench.ontology.store import Ontology
+from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import OWL, RDF, RDFS, Triple
 from workbench.reasoning.closed_world import class_degrees, data_values, link_degrees
 from workbench.reasoning.crisp.properties import implying_roles
@@ -35,14 +36,29 @@ def telltales(onto: Ontology, names: Collection[str], known: Iterable[Triple] = 
     declared = (onto.p == onto.id(RDF.type)) & np.isin(onto.s, ids)
     cut = np.isin(onto.s, ids) | np.isin(onto.p, ids)
     cut |= np.isin(onto.o, ids) & np.isin(onto.p, onto.ids(_LEADING_IN))
-    columns = [column[cut & ~declared] for column in (onto.s, onto.p, onto.o)]
-    touched = onto.terms[np.intersect1d(np.concatenate(columns), entities(onto).individuals)]
-    blind = onto.edit(
-        add=[*known, *((name, RDF.type, OWL.NamedIndividual) for name in touched)],
-        remove=zip(*(onto.terms[column] for column in columns), strict=True),
-    )
+    columns = (onto.terms[column[cut & ~declared]] for column in (onto.s, onto.p, onto.o))
+    blind = blinded(onto, zip(*columns, strict=True), known)
     before, after = _amounts(onto), _amounts(blind)
     return hidden | {name for name in before if after.get(name, 0) < before[name] - _ROUNDING}
+
+
+def blinded(onto: Ontology, removed: Iterable[Triple], known: Iterable[Triple] = ()) -> Ontology:
+    """The ontology without some statements and with the ``known`` ones. No individual is lost."""
+    return _edited(onto)(frozenset(removed), frozenset(known))
+
+
+@per_ontology
+def _edited(onto: Ontology) -> Callable[[frozenset[Triple], frozenset[Triple]], Ontology]:
+    """Keeps the last few results, whose reasoners the next question will want again."""
+
+    @lru_cache(maxsize=2)
+    def edited(removed: frozenset[Triple], known: frozenset[Triple]) -> Ontology:
+        ends = onto.ids({end for s, _, o in removed for end in (s, o)})
+        touched = onto.terms[np.intersect1d(ends, entities(onto).individuals)]
+        kept = ((name, RDF.type, OWL.NamedIndividual) for name in touched)
+        return onto.edit(add=[*known, *kept], remove=removed)
+
+    return edited
 
 
 def _restating(onto: Ontology, names: Collection[str]) -> set[str]:

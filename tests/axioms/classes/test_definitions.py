@@ -113,3 +113,53 @@ def test_a_definition_that_rests_on_silence_says_so_and_can_state_its_members():
 )
 def test_plain_words(visits, text, words):
     assert words in in_words(visits, parse_expression(visits, text))
+
+
+def test_an_individual_with_two_names_is_one_example():
+    onto = clinic(" ".join(f":alias{n} owl:sameAs :p{n} ." for n in range(30)))
+    found = wb.learn_class(onto, [*ILL, "alias0"], folds=0)
+    assert found.fit() == "It takes 10 of 10 positives and 0 of 20 negatives."
+    with pytest.raises(wb.WorkbenchError, match="both positive and negative: 'p3'"):
+        wb.learn_class(onto, ILL, [*WELL, "alias3"])
+
+
+def test_a_query_for_values_is_refused_as_such():
+    with pytest.raises(wb.WorkbenchError, match="first column must hold individuals"):
+        wb.learn_class(clinic(), "SELECT ?name { ?x :name ?name }")
+
+
+@pytest.mark.parametrize(
+    ("kind", "time"), [("date", ""), ("dateTime", "T23:30:00"), ("dateTime", "T23:30:00-05:00")]
+)
+@pytest.mark.parametrize("gap", [1, 45])
+@pytest.mark.parametrize("early", [True, False])
+def test_dates_are_compared(kind, time, gap, early):
+    days = np.datetime64("2024-02-29") + gap * (np.arange(30) - 9)
+    seen = (f':p{n} a :Patient ; :seen "{d}{time}"^^xsd:{kind} .' for n, d in enumerate(days))
+    onto, (yes, no) = ontology(" ".join(seen)), (ILL, WELL) if early else (WELL, ILL)
+    found = wb.learn_class(onto, yes, no, folds=0, fuzzy=True)
+    assert found.degrees([*yes, *no]).tolist() == [1] * len(yes) + [0] * len(no)
+    assert parse_expression(onto, found.expression) == found.expressions[0]
+    assert ("before 2024-0" if early else "or later") in found.sentence
+
+
+@pytest.mark.parametrize("members", [False, True])
+def test_a_definition_that_counts_leaves_the_logic_decided(visits, members):
+    found = wb.learn_class(visits, "Complication", folds=0)
+    assert "min 2" in found.expression
+    assert wb.check_logic(found.define("At risk", members=members)).consistent
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        ":ann a :Busy, [ owl:onProperty :sees ; owl:allValuesFrom :Well ] .",
+        ":ann :sees [ a :Ill ] ; a [ owl:complementOf :Busy ] .",
+        ":ann :sees [ a :Ill ] ; a :Idle . :Busy owl:disjointWith :Idle .",
+        ":ann a :H . :H rdfs:subClassOf :Busy, [ owl:onProperty :sees ; owl:maxCardinality 0 ] .",
+    ],
+)
+def test_a_definition_that_is_built_on_still_clashes(use):
+    defined = ":Busy owl:equivalentClass [ owl:onProperty :sees ; owl:someValuesFrom :Ill ] ."
+    onto = ontology(f"{defined} :Ill owl:disjointWith :Well . {use}")
+    assert wb.check_logic(onto).consistent is False

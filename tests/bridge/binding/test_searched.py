@@ -169,3 +169,27 @@ def test_each_of_many_disjoint_classes_is_ruled_out_for_the_members_of_the_other
     assert set(wb.candidate_nodes(onto, "Top").known.values()) == {210}
     assert len(wb.bind_network(onto, ["Top"]).nodes["Top"].states) == 210
     assert "C150" in str(wb.Reasoner(onto).explain("C150i", "not C3"))
+
+
+def test_both_steps_of_a_path_are_narrowed_and_named_without_any_range():
+    random, facts = np.random.default_rng(0), []
+    for ship in range(80):
+        facts.append(f":s{ship} a :Ship ; :insured {str(ship % 2 == 0).lower()} .")
+        for trip in (f":s{ship}_{n}" for n in range(3)):
+            icy, *frail = random.random(3) < 0.35
+            facts.append(f":s{ship} :made {trip} . {trip} a :Trip {', :IcyTrip' * int(icy)} .")
+            for n, own in enumerate(frail):
+                facts.append(
+                    f"{trip} :hasBox {trip}_{n} . {trip}_{n} a :Box {', :Glass' * int(own)} ."
+                )
+            facts += [f":s{ship} a :Late ."] * int(icy and any(frail))
+    onto = ontology(" ".join(facts))
+    best = wb.candidate_nodes(onto, "Ship", target="Late").table.iloc[0]
+    assert best.node == "count(made[IcyTrip], hasBox[Glass])"
+    assert wb.aggregate_node(onto, "count(made)").label == "Number of trips (made)"
+
+
+def test_a_target_is_not_said_to_be_left_out():
+    with pytest.warns(ColumnsLeftOut) as caught:
+        wb.suggest_network(ONTO, "count(hasVisit)")
+    assert not any("'count(hasVisit)'" in str(warning.message) for warning in caught)

@@ -21,6 +21,7 @@ from workbench.ontology.syntaxes.manchester import parse_expression
 from workbench.ontology.terms import RDF
 from workbench.reasoning.closed_world import class_degrees, closed_degrees
 from workbench.reasoning.crisp.properties import implying_roles
+from workbench.reasoning.degrees.links import representatives
 from workbench.reasoning.full.theory import signature
 from workbench.reasoning.hiding import telltales
 
@@ -54,7 +55,10 @@ class Examples:
 def examples_of(
     onto: Ontology, positives: Given, negatives: Given | None, ignore: Iterable[str] = ()
 ) -> Examples:
-    """Negatives that are described rather than listed leave out the positives."""
+    """Negatives that are described rather than listed leave out the positives.
+
+    An individual with several names is one example.
+    """
     if not len(entities(onto).individuals):
         raise WorkbenchError(f"{onto.name} has no individuals, so there are no examples in it.")
     yes, described = _chosen(onto, positives, "positive")
@@ -68,7 +72,7 @@ def examples_of(
         secret.update(signature(denied))
         if denied is None and not isinstance(negatives, str):
             _check_apart(onto, yes, no)
-        no = np.setdiff1d(no, yes)
+        no = _distinct(onto, no, but=yes)
     if not len(no):
         raise WorkbenchError("Every example is positive. Give some that are not, as negatives.")
     everyone = np.union1d(yes, no)
@@ -119,10 +123,14 @@ def names_of(onto: Ontology, places: Ints) -> list[str]:
 def _chosen(onto: Ontology, given: Given, side: str) -> tuple[Ints, Expression | None]:
     """The individuals, and the expression that describes them if one does."""
     expression = None
-    if not isinstance(given, str):
-        found, why = places_of(onto, given), "Give at least one."
+    if not isinstance(given, str) or not given.strip():
+        found, why = places_of(onto, [] if isinstance(given, str) else given), "Give at least one."
     elif _QUERY.search(given):
         answers = sparql(onto, given).iloc[:, :1].dropna().to_numpy().ravel()
+        if strays := [str(answer) for answer in answers if ":" not in str(answer)][:3]:
+            raise WorkbenchError(
+                f"The query's first column must hold individuals, and it has {listing(strays)}."
+            )
         found, why = places_of(onto, answers), "The query has no answers."
     else:
         try:
@@ -135,11 +143,24 @@ def _chosen(onto: Ontology, given: Given, side: str) -> tuple[Ints, Expression |
         why = f"No individual is known to be {given}."
     if not len(found):
         raise WorkbenchError(f"There are no {side} examples. {why}")
-    return np.unique(found), expression
+    return _distinct(onto, found), expression
+
+
+def _distinct(onto: Ontology, places: Ints, but: Ints | None = None) -> Ints:
+    """One name for each of these individuals, ``but`` for some that are left out by any name."""
+    same, places = _identities(onto), np.unique(places)
+    if but is not None:
+        places = places[~np.isin(same[places], same[but])]
+    return places[np.sort(np.unique(same[places], return_index=True)[1])]
+
+
+def _identities(onto: Ontology) -> Ints:
+    return representatives(onto)[entities(onto).individuals]
 
 
 def _check_apart(onto: Ontology, yes: Ints, no: Ints) -> None:
-    if both := names_of(onto, np.intersect1d(yes, no)):
+    same = _identities(onto)
+    if both := names_of(onto, yes[np.isin(same[yes], same[no])]):
         raise WorkbenchError(
             f"{counted(len(both), 'example is', 'examples are')} both positive and negative: "
             f"{listing(label(onto, name) for name in both)}. Keep each on one side."
@@ -149,14 +170,15 @@ def _check_apart(onto: Ontology, yes: Ints, no: Ints) -> None:
 def _others(onto: Ontology, yes: Ints, secret: set[str]) -> tuple[Ints, str]:
     """The rest of the broadest class that holds the positives, short of a crowd; and that class."""
     hierarchy, members = class_hierarchy(onto), _members(onto)
-    sizes = dict(zip(hierarchy.iris, column_counts(members), strict=True))
+    everyone = _distinct(onto, np.arange(members.shape[0]))
+    sizes = dict(zip(hierarchy.iris, column_counts(members[everyone]), strict=True))
     roomy = [kind for kind in _shared(onto, yes, _NEARLY_ALL) if sizes[kind] > len(yes)]
     if not roomy:
-        return np.setdiff1d(np.arange(members.shape[0]), yes), ""
+        return _distinct(onto, everyone, but=yes), ""
     fitting = [kind for kind in roomy if kind in secret][:1]
     fitting = fitting or [kind for kind in roomy if sizes[kind] <= _CROWD * len(yes)]
     kind = fitting[-1] if fitting else roomy[0]
-    return np.setdiff1d(members[:, [hierarchy.position[kind]]].nonzero()[0], yes), kind
+    return _distinct(onto, members[:, [hierarchy.position[kind]]].nonzero()[0], but=yes), kind
 
 
 def _shared(onto: Ontology, rows: Ints, share: float = 1) -> list[str]:

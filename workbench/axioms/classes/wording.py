@@ -3,7 +3,6 @@
 import re
 
 from workbench.core.words import counted, split_name, with_article
-from workbench.ontology.details import unit_of
 from workbench.ontology.expressions import (
     And,
     Count,
@@ -21,11 +20,11 @@ from workbench.ontology.expressions import (
 )
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDFS, XSD, lexical, local_name, number
+from workbench.ontology.terms import OWL, RDFS, lexical, local_name
+from workbench.reasoning.phrases import BOUNDS, limits_in_words
 
 _VERB = re.compile(r"[a-z]+[^sui\W]s\b")
 _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")
-_BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 
 
 def in_words(onto: Ontology, expression: Expression, scope: str = "") -> str:
@@ -91,7 +90,7 @@ class _Words:
         (verb, thing), filler = self._verb(restriction.property), restriction.filler or OWL.Thing
         said = "" if filler == OWL.Thing else self._clause(filler)
         if isinstance(restriction, Count):
-            many = f"{_BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
+            many = f"{BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
             many += " on record" * (restriction.bound != "min")
             return f"{verb} {many}" + (
                 said and f"{', each of which' if restriction.count > 1 else ' that'} {said}"
@@ -107,10 +106,7 @@ class _Words:
     def _measured(self, role: str, data_range: Expression) -> str:
         quantity = self._quantity(role)
         if isinstance(data_range, Facets):
-            ((facet, limit),) = data_range.facets
-            side = "less" if facet == XSD.maxInclusive else "more"
-            amount = f"{number(limit):.12g} {unit_of(self.onto, role)}".rstrip()
-            return f"has {quantity} {amount} or {side}"
+            return f"has {quantity} {limits_in_words(self.onto, role, data_range)}"
         if data_range == RDFS.Literal:
             return f"has a value for {quantity}"
         return f"has {quantity} “{label(self.onto, str(data_range))}”"

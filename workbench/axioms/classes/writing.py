@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from workbench.axioms.classes.search.dates import date_range
 from workbench.axioms.classes.search.shapes import Joined, Linked, Negated, Shape, Test, Threshold
 from workbench.core.words import split_name
 from workbench.fuzzy.authoring import membership_triples
@@ -61,6 +62,8 @@ class Writer:
         )
 
     def _range(self, part: Threshold, ramps: Ramps) -> Expression:
+        if part.measure.date:
+            return date_range(part.measure.date, part.limit, part.at_most)
         if part in ramps:
             return self._soft(part, *ramps[part])
         datatype = number_type(self.onto, part.measure.role)

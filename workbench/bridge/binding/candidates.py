@@ -11,7 +11,7 @@ from workbench.bayes.columns.observations import state_weights
 from workbench.bayes.model.network import Floats, Network, Node
 from workbench.bayes.structure.screening import explained_share, quantile_weights
 from workbench.bridge.binding.aggregates.evaluation import reach
-from workbench.bridge.binding.aggregates.pool import aggregate_pool
+from workbench.bridge.binding.aggregates.pool import DEPTH, aggregate_pool
 from workbench.bridge.binding.aggregates.syntax import Step
 from workbench.bridge.binding.building import bind_network, bound_node
 from workbench.bridge.binding.features import feature_of, observe
@@ -83,7 +83,7 @@ def candidate_nodes(
     population: str | None = None,
     *,
     target: str | Node | None = None,
-    depth: Whole = 2,
+    depth: Whole | None = None,
 ) -> Candidates:
     """List possible nodes: the classes and properties of the cases, and sums of what they link to.
 
@@ -92,7 +92,8 @@ def candidate_nodes(
       members and their parts most is stated.
     - ``target``: what is to be predicted, named as in ``wb.bind_network``. The candidates that tell
       most about it then come first, and those that follow from it are left out.
-    - ``depth``: how many properties may lie between a case and a value.
+    - ``depth``: how many properties may lie between a case and a value. By default two, and
+      three for the aggregates that are ranked for a target.
 
     Returns up to 400 candidates. ``.table`` gives the states of each, where those come from,
     how many cases have a value, the path from a case, and what share of the target's uncertainty it
@@ -109,13 +110,14 @@ def candidate_nodes(
     """
     population = population_for(onto, population, target)
     rows = np.flatnonzero(members_of(onto, population))
-    listed, complete = listed_nodes(onto, population, depth)
+    near, far = (2, DEPTH if target else 2) if depth is None else (depth, depth)
+    listed, complete = listed_nodes(onto, population, near)
     _reason_ahead(onto, listed.values())
     plain = [with_reading(n, reading_of(onto, n, rows)) for n in listed.values()]
     plain = [n for n in plain if not _is_blurred(onto, n, rows) and not _identifies(onto, n, rows)]
     goal = None if target is None else target_node(onto, target, population, listed)
     plain = _apart_from(onto, goal, plain, rows) if goal else plain
-    pool = aggregate_pool(onto, rows, [goal] if goal else [], depth=depth if population else 0)
+    pool = aggregate_pool(onto, rows, [goal] if goal else [], depth=far if population else 0)
     linked = [node for node in plain if node.binding and node.binding.path]
     asked = {feature_of(node).claim(onto) for node in linked}
     further = [n for n in pool.nodes.values() if n.fuzzy or feature_of(n).claim(onto) not in asked]

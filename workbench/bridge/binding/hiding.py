@@ -4,8 +4,7 @@ If the ill are treated by definition, "treated" gives "ill" away. So the stateme
 hidden node are taken out of the ontology, and the other nodes are read again.
 """
 
-from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -21,8 +20,9 @@ from workbench.core.sparse import Mask
 from workbench.fuzzy.concepts import bases
 from workbench.fuzzy.labels import fuzzy_layer
 from workbench.ontology.entities import entities, literal_mask
-from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDF, Triple, is_built_in
+from workbench.ontology.store import Ontology
+from workbench.ontology.terms import RDF, is_built_in
+from workbench.reasoning.hiding import blinded
 
 
 def given_away(
@@ -46,8 +46,8 @@ def given_away(
     own -= {value for target in targets for value in target.asked(onto)}
     removed = {(s, p, o) for s, p, o in removed if p != RDF.type or o not in own}
     cases = onto.terms[entities(onto).individuals[rows]]
-    kept = {(case, RDF.type, kind) for case in cases for kind in (*shared, OWL.NamedIndividual)}
-    blind = _edited(onto)(frozenset(kept), frozenset(removed)) if removed else onto
+    known = ((case, RDF.type, kind) for case in cases for kind in shared)
+    blind = blinded(onto, removed, known) if removed else onto
     places = pd.Index(_people(blind)).get_indexer(_people(onto))
 
     def blind_cells(feature: Feature, reading: str | None) -> NDArray[np.object_]:
@@ -93,9 +93,3 @@ def _related(
 
     touched = set().union(*map(reach, targets))
     return [feature for feature in others if reach(feature) & touched]
-
-
-@per_ontology
-def _edited(onto: Ontology) -> Callable[[frozenset[Triple], frozenset[Triple]], Ontology]:
-    """The last few blinded ontologies, whose reasoners the next question will want again."""
-    return lru_cache(maxsize=2)(lambda add, remove: onto.edit(add=add, remove=remove))

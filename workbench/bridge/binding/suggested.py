@@ -203,7 +203,8 @@ def _searched(network: Network, pool: Pool) -> dict[str, ColumnKind]:
     picks = [node for name, node in network.nodes.items() if name in pool.nodes]
     found = {n.name: ColumnKind(MEASUREMENT if n.fuzzy else CATEGORIES, n.states) for n in picks}
     found |= {} if pool.complete else {"further aggregates": _UNSEARCHED}
-    return found | dict.fromkeys(islice(pool.withheld, _WITHHELD_NAMED), _RESTATES)
+    withheld = (name for name in pool.withheld if name != network.target)
+    return found | dict.fromkeys(islice(withheld, _WITHHELD_NAMED), _RESTATES)
 
 
 def _repeating(network: Network, cases: pd.DataFrame) -> list[str]:

@@ -61,13 +61,17 @@ class Step:
 
 
 class Measure(NamedTuple):
-    """A numeric property in a group: each one's extremes, NaN if none, and all ``values``."""
+    """A numeric property in a group: each one's extremes, NaN if none, and all ``values``.
+
+    If the numbers stand for days, ``date`` is one of the property's values.
+    """
 
     role: str
     lowest: Floats
     highest: Floats
     values: Floats
     cost: float
+    date: str
 
     def within(self, limits: Floats | float, at_most: bool) -> Mask:
         """For each limit, those who have a value at most, or at least, so high."""

@@ -57,7 +57,7 @@ def ramps(top: Place, shape: Shape) -> dict[Shape, tuple[float, float]]:
     """
     found: dict[Shape, tuple[float, float]] = {}
     for place, part, _ in places(top, shape):
-        if isinstance(part, Threshold):
+        if isinstance(part, Threshold) and not part.measure.date:
             values, outwards = part.measure.values, 1 if part.at_most else -1
             middle = part.limit + (part.limit in values) * outwards * _finest(values) / 2
             spread = max(np.subtract(*np.quantile(values, [0.75, 0.25])), _finest(values))

@@ -7,6 +7,7 @@ from itertools import zip_longest
 import numpy as np
 import pandas as pd
 
+from workbench.axioms.classes.search.dates import day_numbers, example_date
 from workbench.axioms.classes.search.shapes import Measure, Shape, Test, Threshold
 from workbench.axioms.classes.tuning import TUNING
 from workbench.core.sparse import Ints, Mask, Matrix, column_counts, entries, widths
@@ -102,9 +103,9 @@ class Vocabulary:
         sample, numeric = data_values(self.onto, iri).sample, _is_numeric(self.onto, iri)
         if numeric and _is_identifier(self.onto, iri):
             return
-        if numeric:
+        if ordered := numeric or example_date(self.onto, iri):
             yield from self._on_numbers(iri, values, pick)
-        if not numeric or np.count_nonzero(column_counts(values)) <= MOST_CODES:
+        if not ordered or np.count_nonzero(column_counts(values)) <= MOST_CODES:
             shared = _telling(values, TUNING.shared_value)
             named: list[Expression] = [Value(iri, sample.terms[place]) for place in shared]
             yield from _tests(values, shared, named, pick + np.log(1 + len(shared)))
@@ -116,7 +117,8 @@ class Vocabulary:
             inside = value_degrees(self.onto, iri, term) >= MEMBER
             yield Test(Some(iri, term), values @ inside, pick + np.log(len(terms)))
         owners, places, _ = entries(values)
-        numbers = data_values(self.onto, iri).sample.numbers[places]
+        date, sample = example_date(self.onto, iri), data_values(self.onto, iri).sample
+        numbers = (day_numbers(self.onto, iri) if date else sample.numbers)[places]
         owners, numbers = owners[np.isfinite(numbers)], numbers[np.isfinite(numbers)]
         lowest, highest = np.full((2, values.shape[0]), np.nan)
         np.fmin.at(lowest, owners, numbers)
@@ -124,7 +126,7 @@ class Vocabulary:
         if len(distinct := np.unique(numbers)) < 2:
             return
         cost = pick + min(TUNING.threshold, np.log(2 * len(distinct) - 2))
-        measure = Measure(iri, lowest, highest, distinct, cost)
+        measure = Measure(iri, lowest, highest, distinct, cost, date)
         gaps = distinct.searchsorted(np.quantile(numbers, _QUANTILES)).clip(1, len(distinct) - 1)
         spread = 1 + (_QUANTILES * (len(distinct) - 1)).astype(int)
         for gap in list(dict.fromkeys([*gaps, *spread]))[: len(_QUANTILES)]:

@@ -27,7 +27,8 @@ def linked_groups(onto: Ontology, population: str | None) -> dict[Steps, Group]:
     """By path, what the cases have several of."""
     rows, found = np.flatnonzero(members_of(onto, population)), dict[Steps, Group]()
     for aggregate in islice(Proposer(onto, rows, DEPTH).aggregates(), MOST_TRIED):
-        if path := tuple(Step(step.role) for step in aggregate.steps):
+        path = tuple(Step(step.role) for step in aggregate.steps)
+        if path and path[:-1] == aggregate.steps[:-1]:
             group = found.setdefault(path, Group(things(onto, path), {}, {}))
             if aggregate.measure == COUNT and (kind := aggregate.steps[-1].among):
                 group.kinds[kind] = things(onto, aggregate.steps)

@@ -6,6 +6,7 @@ propositionalisation by aggregation, as in Krogel and Wrobel's RELAGGS.
 
 import hashlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -104,6 +105,31 @@ class Proposer:
             # Each path gets its plain measures before any gets its narrow ones.
             yield from (aggregate for plain, _ in details for aggregate in plain)
             yield from (aggregate for _, narrow in details for aggregate in narrow)
+            for path, (plain, narrow) in zip(several, details, strict=True):
+                yield from self._through_classes(path, [*plain, *narrow])
+
+    def _through_classes(self, path: Steps, found: list[Aggregate]) -> Iterator[Aggregate]:
+        """The counts and the whole measures again, through just one class of the first step."""
+        if len(path) != 2:
+            return
+        first = path[0]
+        counts = [each for each in found if each.measure == COUNT]
+        measures = [each for each in found if each.value and each.steps == path]
+        for kind, cases in self._kinds((first,)).items():
+            if cases >= _COMMON * len(self.rows):
+                for each in (*counts, *measures):
+                    yield replace(each, steps=(Step(first.role, kind), each.steps[-1]))
+
+    def _links(self, path: Steps) -> tuple[Matrix, Places]:
+        """Case by individual at the end of a path, and those individuals."""
+        starts, ends = self._pairs(path)
+        return from_cells(starts, ends, (self.size, self.size)), np.unique(ends)
+
+    def _kinds(self, path: Steps) -> dict[str, int]:
+        """The classes that tell the ends of a path apart, with how many cases reach each."""
+        (links, reached), iris = self._links(path), class_hierarchy(self.onto).iris
+        classes = self._held(links, class_degrees(self.onto) > 0, reached)
+        return {iris[place]: n for place, n in classes.items() if iris[place] not in self.hidden}
 
     def _pairs(self, path: Steps) -> tuple[Places, Places]:
         heed()
@@ -137,14 +163,10 @@ class Proposer:
         return found
 
     def _along(self, path: Steps) -> tuple[list[Aggregate], list[Aggregate]]:
-        starts, ends = self._pairs(path)
-        reached, links = np.unique(ends), from_cells(starts, ends, (self.size, self.size))
         plain, narrow = [Aggregate(COUNT, path)], list[Aggregate]()
         if len(path) > max(self.depth - 1, 1):
             return plain, narrow
-        classes = self._held(links, class_degrees(self.onto) > 0, reached)
-        iris = class_hierarchy(self.onto).iris
-        kinds = {iris[place]: n for place, n in classes.items() if iris[place] not in self.hidden}
+        (links, reached), kinds = self._links(path), self._kinds(path)
         conditions: list[Expression] = [*kinds]
         thresholds: list[Expression] = []
         for role in self.data_roles if len(path) < self.depth else ():

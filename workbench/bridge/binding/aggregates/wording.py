@@ -1,34 +1,25 @@
 """An aggregate as a label for a doctor: "Highest glucose of any visit"."""
 
 from workbench.bridge.binding.aggregates.syntax import COUNT, SHARE, SUM, Aggregate, Step
-from workbench.bridge.binding.declarations import declared
 from workbench.bridge.binding.naming import in_sentence, title
 from workbench.core.words import plural, singular, split_name, with_article
-from workbench.ontology.axioms.model import Domain, Range
-from workbench.ontology.details import unit_of
 from workbench.ontology.expressions import (
     Count,
     Expression,
     Facets,
-    Inverse,
     Property,
     Some,
     Value,
     is_data_property,
+    named,
 )
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester.writing import write_expression
-from workbench.ontology.terms import OWL, XSD, is_built_in, lexical, local_name
+from workbench.ontology.terms import OWL, is_built_in, lexical, local_name
+from workbench.reasoning.phrases import BOUNDS, class_of_values, limits_in_words
 
 _WORDS = {"minimum": "Lowest", "maximum": "Highest", "mean": "Mean", SUM: "Total"}
-_BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
-_SIGNS = {
-    XSD.minInclusive: "≥",
-    XSD.minExclusive: "over",
-    XSD.maxInclusive: "≤",
-    XSD.maxExclusive: "under",
-}
 
 
 def aggregate_title(onto: Ontology, aggregate: Aggregate) -> str:
@@ -57,7 +48,7 @@ def expression_title(onto: Ontology, expression: Expression) -> str:
         if isinstance(expression, Some):
             return f"Has {with_article(noun)}{rest}"
         whose = noun if expression.count == 1 else _several(noun)
-        return f"Has {_BOUNDS[expression.bound]} {expression.count} {whose}{rest}"
+        return f"Has {BOUNDS[expression.bound]} {expression.count} {whose}{rest}"
     text = _trait(onto, expression)
     return text[0].upper() + text[1:] if text else _written(onto, expression)
 
@@ -86,13 +77,13 @@ def _kind(onto: Ontology, step: Step) -> tuple[str, str]:
 
 def _noun(onto: Ontology, role: Property) -> tuple[str, str]:
     """What one value of a property is called, and what must be added to tell which are meant."""
-    if isinstance(role, Inverse):
-        kinds = declared(onto, Domain, role.property)
-        return _words(onto, kinds[0]) if kinds else "link", f" (by {label(onto, role.property)})"
-    if any(split_name(name)[0].lower() == "has" for name in (label(onto, role), local_name(role))):
-        return _words(onto, role).removeprefix("has "), ""
-    kinds = declared(onto, Range, role)
-    return _words(onto, kinds[0]) if kinds else "link", f" ({label(onto, role)})"
+    names = label(onto, iri := named(role)), local_name(iri)
+    if role == iri and any(
+        name.lower() == "has" for text in names for name in split_name(text)[:1]
+    ):
+        return _words(onto, iri).removeprefix("has "), ""
+    noun = _words(onto, kind) if (kind := class_of_values(onto, role)) else "link"
+    return noun, f" ({'by ' * (role != iri)}{_words(onto, iri)})"
 
 
 def _trait(onto: Ontology, kind: Expression) -> str:
@@ -104,9 +95,8 @@ def _trait(onto: Ontology, kind: Expression) -> str:
         case Some(str(role), str(term)) if is_data_property(onto, role) and not is_built_in(term):
             what, how = _words(onto, role), _words(onto, term)
             return how if what.casefold() in how.casefold() else f"{how} {what}"
-        case Some(str(role), Facets(_, facets)) if all(facet in _SIGNS for facet, _ in facets):
-            bounds = " and ".join(f"{_SIGNS[facet]} {lexical(value)}" for facet, value in facets)
-            return f"{_words(onto, role)} {bounds} {unit_of(onto, role)}".strip()
+        case Some(str(role), Facets() as within) if limits := limits_in_words(onto, role, within):
+            return f"{_words(onto, role)} {limits}"
     return ""
 
 

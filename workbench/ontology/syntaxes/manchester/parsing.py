@@ -67,7 +67,17 @@ BARE_LITERALS = {
 }
 FLOAT = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?[fF]")
 _AFTER_EXPRESSION = ("end", ")", ",", "and", "that", "or", "section")
-_SHORT_DATATYPES = ("integer", "int", "decimal", "float", "double", "string", "boolean", "dateTime")
+_SHORT_DATATYPES = (
+    "integer",
+    "int",
+    "decimal",
+    "float",
+    "double",
+    "string",
+    "boolean",
+    "date",
+    "dateTime",
+)
 SHORT_NAMES = {
     "classes": {"Thing": OWL.Thing, "Nothing": OWL.Nothing},
     "datatypes": {name: XSD[name] for name in _SHORT_DATATYPES},
