@@ -35,7 +35,7 @@ def _zip(member: bytes) -> bytes:
     return b"PK\x03\x04.*?" + member
 
 
-_ONTOLOGY, _NETWORK, _ALIGNMENT = ("ontology",), ("network",), ("alignment",)
+_ONTOLOGY, _NETWORK = ("ontology",), ("network",)
 _CONTEXT, _TABLE = ("context",), ("table", "context")
 _AS_TABLE = "Save the table as CSV or as an Excel workbook."
 _AS_NETWORK = "Save the network as BIF, XMLBIF, Hugin's NET, XDSL or Netica's DNE."

@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.core.arguments import Whole, checked
 from workbench.core.errors import TooLarge, listing
+from workbench.core.sparse import widths
 from workbench.drawing.graph import Drawing, draw_graph
 from workbench.drawing.shapes import GraphEdge, GraphNode
 from workbench.fca.context import Context, part_of, worth_naming
@@ -44,7 +45,7 @@ def lattice_diagram(lattice: Lattice, selected: Whole | None = None) -> Drawing:
     crosses, nodes = context.crosses, []
     for concept, intent in enumerate(intents):
         inside = crosses @ intent.astype(np.int32) == intent.sum()
-        own_objects = context.objects[inside & (np.diff(crosses.indptr) == intent.sum())]
+        own_objects = context.objects[inside & (widths(crosses) == intent.sum())]
         intent = worth_naming(context, intent)
         own_attributes = context.attributes[intent & (crosses.sum(axis=0) == supports[concept])]
         whole = context.objects[inside], context.attributes[intent]
@@ -80,7 +81,7 @@ def _surroundings(context: Context, row: int, column: int) -> tuple[np.ndarray, 
     crosses = context.crosses
     own, holders = crosses[[row]].toarray()[0], crosses[:, [column]].toarray()[:, 0]
     shared = crosses @ own.astype(np.int32)
-    order = np.argsort(-shared / (np.diff(crosses.indptr) + own.sum() - shared + 1), kind="stable")
+    order = np.argsort(-shared / (widths(crosses) + own.sum() - shared + 1), kind="stable")
     order = order[order != row]
     rows = [row, *order[holders[order]][:2], *order[~holders[order]]][:_NEAR_OBJECTS]
     held = crosses[rows].sum(axis=0)

@@ -12,7 +12,7 @@ from workbench.core.arguments import Amount, Whole, checked
 from workbench.core.errors import TooLarge
 from workbench.core.progress import heed, time_limit
 from workbench.core.results import Result
-from workbench.core.sparse import Indices, Mask
+from workbench.core.sparse import Indices, Mask, widths
 from workbench.core.threads import stoppable
 from workbench.core.words import counted
 from workbench.fca.context import Context, worth_naming
@@ -40,7 +40,7 @@ class Lattice(Result):
         self.context, self.min_support = miner.context, min_support
         self._miner, self._found = miner, found
         objects, attributes = self.context.shape
-        complete = np.diff(self.context.crosses.indptr) == attributes
+        complete = widths(self.context.crosses) == attributes
         self._empty_bottom = bool(min_support == 0 and objects and not complete.any())
 
     def __len__(self) -> int:

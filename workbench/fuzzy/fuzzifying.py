@@ -18,7 +18,16 @@ from workbench.ontology.axioms.triples import with_expressions
 from workbench.ontology.expressions import Some, expression_triples
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, Triple, lexical, literal, local_name
+from workbench.ontology.terms import (
+    OWL,
+    RDF,
+    RDFS,
+    Triple,
+    lexical,
+    literal,
+    local_name,
+    namespace_of,
+)
 
 _STATE_TRIPLES = 7
 """What is said of a new state: a type, a name and a definition twice over, and the shape."""
@@ -109,8 +118,7 @@ def _class_iri(iri: str, state: str) -> str:
     if is_numbered(state):  # As in PotassiumUnder3p5.
         words = [*words[1:], state.replace(".", "p").replace("-", "minus ")]
     parts = re.findall(r"[^\W_]+", " ".join(words))
-    namespace = iri[: max(map(iri.rfind, "#/:")) + 1]
-    return namespace + "".join(part[0].upper() + part[1:] for part in parts)
+    return namespace_of(iri) + "".join(part[0].upper() + part[1:] for part in parts)
 
 
 def _unused(onto: Ontology, wanted: str, taken: set[str]) -> str:

@@ -14,6 +14,7 @@ from workbench.core.sparse import (
     ratio,
     row_products,
     scaled,
+    widths,
 )
 from workbench.matching.tuning import Search
 
@@ -22,7 +23,7 @@ _ROWS_AT_ONCE = 5_000
 
 def unit_rows(left: Matrix, right: Matrix) -> tuple[Matrix, Matrix]:
     """Weigh features by their rarity (TF-IDF) and scale rows so that products are cosines."""
-    filled = sum(np.count_nonzero(np.diff(side.indptr)) for side in (left, right))
+    filled = sum(np.count_nonzero(widths(side)) for side in (left, right))
     rarity = np.log1p(ratio(filled, column_counts(left) + column_counts(right)))
     first, second = (scaled(side, columns=rarity) for side in (left, right))
     return (

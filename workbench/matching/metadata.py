@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.sparse import Ints, Mask
 from workbench.ontology.entities import blank_mask, entities
 from workbench.ontology.store import Ids, Ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, SKOS
+from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, namespace_of
 
 _DUBLIN_CORE = "http://purl.org/dc/"
 _OWN_SHARE, _BESIDE_DUBLIN_CORE = 0.2, 0.1
@@ -17,7 +17,7 @@ _OWN_SHARE, _BESIDE_DUBLIN_CORE = 0.2, 0.1
 def own_terms(onto: Ontology, terms: Ids) -> Mask:
     """By term id: those of ``terms`` under the ontology's IRI, or in a namespace of which it
     describes many. Editors declare Dublin Core unasked, so that must be nearly all there is."""
-    spaces = [iri[: max(map(iri.rfind, "#/:")) + 1] for iri in onto.terms[terms].tolist()]
+    spaces = [namespace_of(iri) for iri in onto.terms[terms].tolist()]
     counts = Counter(compress(spaces, np.isin(terms, onto.s)))
     others = Counter({s: n for s, n in counts.items() if not s.startswith(_DUBLIN_CORE)})
     counts = others if others.total() > _BESIDE_DUBLIN_CORE * counts.total() else counts

@@ -47,6 +47,8 @@ OWL = Namespace("http://www.w3.org/2002/07/owl#")
 XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
+OBO = Namespace("http://purl.obolibrary.org/obo/")
+IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
 
 STANDARD_PREFIXES = {"rdf": str(RDF), "rdfs": str(RDFS), "owl": str(OWL), "xsd": str(XSD)}
 _OWN = [f"urn:pfo-workbench:{part}" for part in ("uofbn#", "prob#", "network:", "statement:")]
@@ -125,6 +127,11 @@ def local_name(iri: str) -> str:
     if cut < 0:
         cut = trimmed.rfind("/") if "/" in trimmed else trimmed.rfind(":")
     return unquote(trimmed[cut + 1 :])
+
+
+def namespace_of(iri: str) -> str:
+    """The IRI up to its last ``#``, ``/`` or ``:``, which a new neighbour's IRI begins with."""
+    return iri[: max(map(iri.rfind, "#/:")) + 1]
 
 
 def n_triples(term: str) -> str:

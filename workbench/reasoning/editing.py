@@ -12,7 +12,7 @@ from workbench.ontology.entities import entities
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.syntaxes.manchester.axioms import parse_axiom
-from workbench.ontology.terms import OWL, RDF, RDFS, Triple, literal, local_name
+from workbench.ontology.terms import OWL, RDF, RDFS, Triple, literal, local_name, namespace_of
 from workbench.reasoning.full.changes import objection, vet_edit
 from workbench.reasoning.full.theory import signature
 
@@ -47,7 +47,7 @@ def class_triples(onto: Ontology, name: str, parent: str | None = None) -> tuple
         raise WorkbenchError("Give the class a name with a letter or a digit in it.")
     classes = onto.terms[entities(onto).classes].tolist()
     neighbour = parent or next(iter(classes), onto.iri and f"{onto.iri}#") or _NO_NAMESPACE
-    iri = neighbour[: max(map(neighbour.rfind, "#/:")) + 1]
+    iri = namespace_of(neighbour)
     iri += "".join(word[0].upper() + word[1:] for word in words)
     taken = {text.casefold() for c in classes for text in (label(onto, c), local_name(c))}
     if onto.id(iri) >= 0 or name.casefold() in taken:

@@ -31,7 +31,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.reading import ReadingReport, note, notes_of, recording, with_notes
 from workbench.ontology.names import label, resolve
 from workbench.ontology.store import Ontology
-from workbench.ontology.terms import RDFS, lexical
+from workbench.ontology.terms import RDFS, lexical, namespace_of
 from workbench.tables import StrayValues, load_table
 
 CodebookSource: TypeAlias = pd.DataFrame | str | Path | Mapping[Any, Mapping[str, Any]]
@@ -111,7 +111,7 @@ def ontology_from_table(
             matched = {column: iri for column, iri in matched.items() if column not in other}
             book = with_declarations(into, frame, matched, book)
             plan = plan_table(frame, book, label(into, kind), target, id)
-            writer = Writer(into, kind[: max(map(kind.rfind, "#/:")) + 1])
+            writer = Writer(into, namespace_of(kind))
             populate(writer, plan, kind, matched)
             onto = writer.ontology()
         for column, action, said in plan.notes:

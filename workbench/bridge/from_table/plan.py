@@ -11,7 +11,7 @@ import pandas as pd
 
 from workbench.bayes.columns.identifiers import id_column, repeated_id
 from workbench.bridge.from_table.codebook import Codebook, Entry
-from workbench.bridge.from_table.variables import LOST, Variable, variable
+from workbench.bridge.from_table.variables import Variable, variable
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.reading import Action
 from workbench.core.words import counted, unique_name
@@ -72,7 +72,7 @@ class Plan:
     def notes(self) -> list[tuple[str, Action, str]]:
         """By column, what was not taken as written, or deserves a second look."""
         found: list[tuple[str, Action, str]] = [
-            (v.column, "dropped" if note.startswith(LOST) else "guessed", note)
+            (v.column, "dropped" if note == v.loss else "guessed", note)
             for v in self.modelled
             for note in v.notes
         ]

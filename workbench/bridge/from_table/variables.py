@@ -33,7 +33,6 @@ from workbench.tables.columns import (
 )
 from workbench.tables.units import same_unit, unit_of
 
-LOST = "Counted as missing"
 _TERMS = 3
 """They overlap by half, so a value is read between them, and more would predict no better."""
 _RARE, _FEW_CODES = 0.05, 3
@@ -44,8 +43,9 @@ _BLUR = 0.1
 
 @dataclass(frozen=True)
 class Variable:
-    """``meanings`` gives the state of each cell of categories. ``notes`` are for the user, and
-    ``doubtful`` are the values of which they ask whether those mean missing."""
+    """``meanings`` gives the state of each cell of categories. ``notes`` are for the user:
+    ``loss`` is the one on values that were dropped, and ``doubtful`` are the values of which they
+    ask whether those mean missing."""
 
     column: str
     kind: str
@@ -56,6 +56,7 @@ class Variable:
     range: Interval | None = None
     terms: Partition = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    loss: str = ""
     doubtful: tuple[str, ...] = ()
 
     def read(self, column: pd.Series) -> pd.Series:
@@ -182,10 +183,11 @@ def _measured(found: Variable, column: pd.Series, said: str) -> Variable:
     zeros = bool(said) and not len(others) and not (slips == 0).any()
     found, notes = replace(found, doubtful=("0",) * zeros), [said] * zeros
     if len(slips):
-        notes.append(
-            f"{LOST}: {counted(len(slips), 'value')} outside {span[0]:g} to "
+        loss = (
+            f"Counted as missing: {counted(len(slips), 'value')} outside {span[0]:g} to "
             f"{span[1]:g} ({listing(map(number_text, np.unique(slips)), most=3)})."
         )
+        found, notes = replace(found, loss=loss), [*notes, loss]
     if not entry.range:
         notes.append(judged._replace(slips=slips[:0]).note)
     terms = reference_terms(entry.normal, span) if entry.normal else {}

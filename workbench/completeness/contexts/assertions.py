@@ -20,6 +20,7 @@ from workbench.ontology.names import label, prefixed, resolve
 from workbench.ontology.naming.housekeeping import housekeeping
 from workbench.ontology.store import Ids, Ontology, per_ontology
 from workbench.ontology.terms import (
+    IN_OWL,
     RDFS,
     SKOS,
     Triple,
@@ -30,7 +31,6 @@ from workbench.ontology.terms import (
     local_name,
 )
 
-_SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 _SERIAL = re.compile(r"\d{4}")
 
 
@@ -73,7 +73,7 @@ class Assertions(GapRules):
         """Each object's labels in every language, and its local name unless that is a code."""
         onto, terms = self.onto, self.onto.terms[self.objects].tolist()
         texts: list[list[str]] = [[] for _ in terms]
-        for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel, _SYNONYM):
+        for predicate in (RDFS.label, SKOS.prefLabel, SKOS.altLabel, IN_OWL.hasExactSynonym):
             subjects, labels = onto.pairs(predicate)
             rows = positions(self.objects, subjects)
             for row, term in zip(rows[rows >= 0], onto.terms[labels[rows >= 0]], strict=True):

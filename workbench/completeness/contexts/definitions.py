@@ -15,9 +15,9 @@ from workbench.ontology.entities import literal_mask
 from workbench.ontology.hierarchy import class_hierarchy
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import RDFS, SKOS, lexical
+from workbench.ontology.terms import OBO, RDFS, SKOS, lexical
 
-_DEFINING = "http://purl.obolibrary.org/obo/IAO_0000115", SKOS.definition, RDFS.comment
+_DEFINING = OBO.IAO_0000115, SKOS.definition, RDFS.comment
 _LETTERS = 400
 """Only so much of a text is read."""
 _OPENING = 6

@@ -27,7 +27,7 @@ from workbench.ontology.names import label, resolve
 from workbench.ontology.schema import disjointness
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester import parse_expression, write_expression
-from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, literal
+from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_blank, literal, namespace_of
 from workbench.reasoning.conflicts import conflicts
 from workbench.reasoning.entailment import Entailment, restrictions_met
 from workbench.reasoning.full.changes import objection, vet, with_sound_changes
@@ -187,7 +187,7 @@ class OntologySubject(Subject):
         individuals = (key for key, own in zip(self.examples, self.nameable, strict=True) if own)
         neighbour = min(individuals, default=None) or min(self._classes.iris, default=_EXCEPTION)
         words = split_name("".join(c if c.isalnum() else " " for c in name))
-        stem = neighbour[: max(map(neighbour.rfind, "#/:")) + 1] + ("_".join(words) or "example")
+        stem = namespace_of(neighbour) + ("_".join(words) or "example")
         iris = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         return next(iri for iri in iris if self.onto.id(iri) < 0 and iri not in taken)
 

@@ -16,6 +16,7 @@ from workbench.core.sparse import (
     positions,
     row_products,
     scaled,
+    widths,
 )
 from workbench.core.words import pieces
 from workbench.matching.blocking import nearest, unit_rows
@@ -81,7 +82,7 @@ def values(sides: Sides) -> Profiles:
     left, right, _ = bags(map(_literal_words, sides), (len(side.onto.terms) for side in sides))
     held = _holders(sides[0]) @ left, _holders(sides[1]) @ right
     # An age and a sex agree by chance: believe a record as far as it singles one individual out.
-    count = max(sum(np.count_nonzero(np.diff(side.indptr)) for side in held), 1)
+    count = max(sum(np.count_nonzero(widths(side)) for side in held), 1)
     surprise = np.log(count / (column_counts(held[0]) + column_counts(held[1])).clip(1, count))
     telling = (side.sign() @ surprise for side in held)
     beliefs = (np.sqrt(nats / (nats + np.log(count) + Content.few)) for nats in telling)
@@ -106,7 +107,7 @@ def nothing(sides: Sides) -> Profiles:
 
 def _discounted(left: Matrix, right: Matrix, few: float) -> Profiles:
     """Cosines that count for less where a row has few features."""
-    sizes = np.diff(left.indptr), np.diff(right.indptr)
+    sizes = widths(left), widths(right)
     rows = zip(unit_rows(left, right), sizes, strict=True)
     return Profiles(*(scaled(side, np.sqrt(size / (size + few))) for side, size in rows))
 

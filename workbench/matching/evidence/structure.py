@@ -13,6 +13,7 @@ from workbench.core.sparse import (
     incidence,
     positions,
     transitive_closure,
+    widths,
 )
 from workbench.matching.inventory import INDIVIDUAL, inventory
 from workbench.ontology.axioms.model import Domain, Range
@@ -121,7 +122,7 @@ def structure(onto: Ontology) -> Structure:
 
 
 def _or_else(stated: Matrix, inferred: Matrix) -> Matrix:
-    return stated + inferred.multiply(np.diff(stated.indptr)[:, None] == 0).tocsr() > 0
+    return stated + inferred.multiply(widths(stated)[:, None] == 0).tocsr() > 0
 
 
 def _with_unions(onto: Ontology, ids: Ids, end: type[Domain] | type[Range]) -> Matrix:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at
+from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at, widths
 from workbench.matching.evidence.structure import Structure
 from workbench.ontology.schema import Disjointness
 
@@ -40,7 +40,7 @@ class Coherence:
             (self._sides[::-1], self._nodes[::-1]),
         ):
             barred = (there.within[theirs] @ there.disjoint.bans).sorted_indices()
-            links = np.flatnonzero(np.diff(barred.indptr))
+            links = np.flatnonzero(widths(barred))
             inner, outer = (links[end] for end in here.within[own[links]][:, own[links]].nonzero())
             pair, above = (there.within @ there.disjoint.marks)[theirs[outer]].nonzero()
             clash = np.bincount(pair, values_at(barred, inner[pair], above), len(inner)) > 0
@@ -53,7 +53,7 @@ class Coherence:
 
     def emptied(self, chosen: Mask) -> Mask:
         """The nodes of both ontologies that can have no member once the chosen candidates hold."""
-        mentioned = np.flatnonzero(np.diff(self._disjoint.marks.indptr))
+        mentioned = np.flatnonzero(widths(self._disjoint.marks))
         graph = self._under + (self._bridges(chosen) > 0)
         within = fresh = from_values(mentioned, mentioned, graph.shape) > 0
         while (fresh := (graph @ fresh) > within).nnz:

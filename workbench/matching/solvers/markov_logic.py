@@ -12,7 +12,7 @@ from scipy import sparse
 
 from workbench import limits
 from workbench.core.progress import Progress, silent
-from workbench.core.sparse import Floats, Ints, Mask, Matrix, from_values, scaled
+from workbench.core.sparse import Floats, Ints, Mask, Matrix, from_values, scaled, widths
 from workbench.matching.solvers.model import Model, likeliest_first
 
 _AT_ONCE, _ALONE = 1_000, 100
@@ -52,7 +52,7 @@ class Search:
             model, free = model.given(true, false)
             places = places[free]
         self.unproven, cuts = 0, cuts[:, places]
-        whole = cuts[np.diff(cuts.indptr) == sizes]
+        whole = cuts[widths(cuts) == sizes]
         for part in _independent(model, whole):
             self._progress(0.85, "Choosing the most probable alignment")
             own, _ = model.given(np.zeros(len(model), bool), ~part)
@@ -106,9 +106,7 @@ def _solve(model: Model, cuts: Matrix, seconds: float) -> tuple[Mask | None, boo
     own = sparse.eye_array(pairs.nnz)
     ends = [[-from_values(each, end, (pairs.nnz, size)), own] for end in pairs.coords]
     rows = sparse.block_array([[model.exclusions, None], [cuts, None], *ends], format="csr")
-    most = np.r_[
-        np.ones(model.exclusions.shape[0]), np.diff(cuts.indptr) - 1, np.zeros(2 * pairs.nnz)
-    ]
+    most = np.r_[np.ones(model.exclusions.shape[0]), widths(cuts) - 1, np.zeros(2 * pairs.nnz)]
     solution = milp(
         -np.r_[model.log_odds, pairs.data],
         integrality=np.r_[np.ones(size), np.zeros(pairs.nnz)],

@@ -17,6 +17,7 @@ from workbench.core.sparse import (
     from_values,
     ratio,
     scaled,
+    widths,
 )
 from workbench.core.statistics import BIT, entropy
 from workbench.matching.evidence.structure import Structure
@@ -54,7 +55,7 @@ class Model:
         rest = Model(
             (self.log_odds + self.supports @ true)[free],
             self.supports[free][:, free],
-            exclusions[np.diff(exclusions.indptr) > 1],
+            exclusions[widths(exclusions) > 1],
         )
         return rest, free
 
@@ -87,7 +88,7 @@ def supports(source: Structure, target: Structure, i: Ints, j: Ints) -> dict[str
 
 
 def _thinned(links: Matrix) -> Matrix:
-    leaving, arriving = np.diff(links.indptr), column_counts(links)
+    leaving, arriving = widths(links), column_counts(links)
     return scaled(links, ratio(1, leaving**Rules.thinning), ratio(1, arriving**Rules.thinning))
 
 

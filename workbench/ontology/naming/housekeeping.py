@@ -4,10 +4,9 @@ import numpy as np
 
 from workbench.core.sparse import Mask
 from workbench.ontology.store import Ontology, per_ontology
-from workbench.ontology.terms import OWL, RDF, RDFS, SKOS, lexical
+from workbench.ontology.terms import IN_OWL, OWL, RDF, RDFS, SKOS, lexical
 
-_OBO = "http://www.geneontology.org/formats/oboInOwl#"
-_VOCABULARIES = str(SKOS), "http://www.w3.org/2008/05/skos-xl#", _OBO
+_VOCABULARIES = str(SKOS), "http://www.w3.org/2008/05/skos-xl#", str(IN_OWL)
 
 
 @per_ontology
@@ -21,7 +20,7 @@ def housekeeping(onto: Ontology) -> Mask:
             if lexical(said) in ("true", "1")
         ),
         *onto.subjects(RDF.type, OWL.DeprecatedClass),
-        *onto.subjects(RDFS.subClassOf, f"{_OBO}ObsoleteClass"),
+        *onto.subjects(RDFS.subClassOf, IN_OWL.ObsoleteClass),
     ]
     found[onto.ids(retired)] = True
     return found

@@ -9,8 +9,7 @@ from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.reading import axioms, stated
 from workbench.ontology.axioms.text import manchester
 from workbench.ontology.names import label
-from workbench.ontology.syntaxes.obo.names import IN_OWL, OBO
-from workbench.ontology.terms import OWL, RDFS, literal
+from workbench.ontology.terms import IN_OWL, OBO, OWL, RDFS, literal
 
 FILE = "format-version: 1.2\nontology: t\n\n[Term]\nid: T:1\n{}\n\n[Typedef]\nid: r\n{}\n"
 

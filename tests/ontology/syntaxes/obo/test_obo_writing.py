@@ -11,7 +11,7 @@ from workbench.ontology.axioms import model as ax
 from workbench.ontology.axioms.triples import with_axioms
 from workbench.ontology.expressions import Not, Or, Some
 from workbench.ontology.files.writing import formats_for, ontology_bytes
-from workbench.ontology.syntaxes.obo.names import OBO
+from workbench.ontology.terms import OBO
 
 SMALL = (
     "format-version: 1.2\r\n! ours\r\nontology: t\r\n\r\n[Term]\r\nid: T:2\r\nis_a: T:3 {a=b}\r\n"

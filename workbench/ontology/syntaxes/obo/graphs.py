@@ -22,9 +22,9 @@ from workbench.ontology.axioms.statements import (
 from workbench.ontology.expressions import And, Expression, Only, Some
 from workbench.ontology.interning import Interner
 from workbench.ontology.syntaxes.obo.lines import Frame
-from workbench.ontology.syntaxes.obo.names import IN_OWL, TAG_IRIS, Names
+from workbench.ontology.syntaxes.obo.names import TAG_IRIS, Names
 from workbench.ontology.syntaxes.obo.reading import implied_declarations
-from workbench.ontology.terms import OWL, RDF, RDFS, XSD
+from workbench.ontology.terms import IN_OWL, OWL, RDF, RDFS, XSD
 
 _Json = dict[str, Any]
 _TYPES = {

@@ -18,15 +18,8 @@ from workbench.ontology.syntaxes.obo.lines import (
     qualifiers_in,
     unescaped,
 )
-from workbench.ontology.syntaxes.obo.names import (
-    FRAME_TAGS,
-    IN_OWL,
-    SCOPES,
-    TAG_IRIS,
-    TRAITS,
-    Names,
-)
-from workbench.ontology.terms import OWL, RDF, RDFS, XSD
+from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, SCOPES, TAG_IRIS, TRAITS, Names
+from workbench.ontology.terms import IN_OWL, OWL, RDF, RDFS, XSD
 
 LINKS = {
     "Term": {

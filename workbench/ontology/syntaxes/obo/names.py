@@ -7,10 +7,8 @@ from workbench.ontology.axioms.model import Trait
 from workbench.ontology.axioms.statements import NAMELESS
 from workbench.ontology.interning import Interner
 from workbench.ontology.syntaxes.obo.lines import Frame, unescaped
-from workbench.ontology.terms import OWL, RDFS, STANDARD_PREFIXES, Namespace
+from workbench.ontology.terms import IN_OWL, OBO, OWL, RDFS, STANDARD_PREFIXES
 
-OBO = Namespace("http://purl.obolibrary.org/obo/")
-IN_OWL = Namespace("http://www.geneontology.org/formats/oboInOwl#")
 PREFIXES = {**STANDARD_PREFIXES, "obo": str(OBO), "oboInOwl": str(IN_OWL)}
 TAG_IRIS = {
     "name": RDFS.label,

@@ -10,16 +10,10 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.obo.lines import escaped
 from workbench.ontology.syntaxes.obo.meaning import LANGUAGE, LINKS, REVERSIBLE
-from workbench.ontology.syntaxes.obo.names import (
-    FRAME_TAGS,
+from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, SCOPES, TAG_IRIS, TRAITS, Names
+from workbench.ontology.terms import (
     IN_OWL,
     OBO,
-    SCOPES,
-    TAG_IRIS,
-    TRAITS,
-    Names,
-)
-from workbench.ontology.terms import (
     OWL,
     RDF,
     RDFS,

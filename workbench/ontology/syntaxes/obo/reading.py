@@ -13,8 +13,8 @@ from workbench.ontology.expressions import named, walk
 from workbench.ontology.interning import Interner
 from workbench.ontology.syntaxes.obo.lines import Clause, Frame, frames, unescaped
 from workbench.ontology.syntaxes.obo.meaning import DEFINITIONS, Meaning
-from workbench.ontology.syntaxes.obo.names import IN_OWL, Names
-from workbench.ontology.terms import OWL, RDF, RDFS, Triple, is_built_in, is_iri
+from workbench.ontology.syntaxes.obo.names import Names
+from workbench.ontology.terms import IN_OWL, OWL, RDF, RDFS, Triple, is_built_in, is_iri
 
 DECLARED = {"Term": OWL.Class, "Typedef": OWL.ObjectProperty, "Instance": OWL.NamedIndividual}
 _OF_CLASSES = (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith)

@@ -25,10 +25,10 @@ from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.functional.writing import Lines
 from workbench.ontology.syntaxes.obo.lines import Clause, Frame, escaped, frames
 from workbench.ontology.syntaxes.obo.meaning import DEFINITIONS
-from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, IN_OWL, OBO, SCOPES
+from workbench.ontology.syntaxes.obo.names import FRAME_TAGS, SCOPES
 from workbench.ontology.syntaxes.obo.phrasing import Phrases, subject_of
 from workbench.ontology.syntaxes.obo.reading import OboFile, implied_declarations
-from workbench.ontology.terms import OWL, RDF, RDFS, STANDARD_PREFIXES, is_iri, lexical
+from workbench.ontology.terms import IN_OWL, OBO, OWL, RDF, RDFS, STANDARD_PREFIXES, is_iri, lexical
 
 _KINDS = {OWL.Class: "Term", OWL.ObjectProperty: "Typedef", OWL.AnnotationProperty: "Typedef"}
 _ONCE = {"name", "def", "comment", "namespace", "domain", "range", "created_by", "creation_date"}
