@@ -240,7 +240,7 @@ def _table_reading(parser: ArgumentParser) -> None:
     group.add_argument("--columns", type=_names, metavar="A,B", help="names, if it has no header")
     group.add_argument("--missing", type=_names, metavar="A,B", help="cells that mean 'not known'")
     group.add_argument("--text", type=_names, metavar="A,B", help="columns to keep as written")
-    group.add_argument("--encoding", help="such as cp1252 (default: detected)")
+    group.add_argument("--encoding", help="such as cp1251, if letters look wrong")
     group.add_argument("--sheet", help="the sheet of a workbook")
     group.add_argument("--separator", metavar="SIGN", help="such as ';' (default: detected)")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="a point or a comma")
