@@ -212,6 +212,9 @@ def listing(names: Iterable[object], joiner: str = "and", most: int = 10) -> str
     quoted = [repr(str(name)) for name in names]
     if len(quoted) > most:
         quoted[most:] = [f"{len(quoted) - most:,} more"]
-    if len(quoted) < 2:
-        return "".join(quoted)
-    return f"{', '.join(quoted[:-1])} {joiner} {quoted[-1]}"
+    return joined(quoted, joiner)
+
+
+def joined(words: Sequence[str], joiner: str = "and") -> str:
+    """Words as a list in a sentence, without quotation marks."""
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)

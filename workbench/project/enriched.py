@@ -9,7 +9,7 @@ from typing import Any
 from workbench.bridge.probable_statements import with_current_posteriors, write_posteriors
 from workbench.bridge.storage.writing import embed_network
 from workbench.core.arguments import checked
-from workbench.core.errors import WorkbenchError, listing
+from workbench.core.errors import WorkbenchError, joined, listing
 from workbench.ontology.store import Ontology
 from workbench.project.following.posteriors import POSTERIORS
 from workbench.project.learning import ONTOLOGY, sources
@@ -59,8 +59,7 @@ def contents(project: Project) -> str:
         held.append("the network")
         if titles := [network.nodes[name].title for name in kept_posteriors(project)]:
             held.append(f"each case's probabilities of {listing(titles)}")
-    *first, last = held or ["nothing"]
-    return f"The file holds {', '.join(first)}{' and ' * bool(first)}{last}."
+    return f"The file holds {joined(held) or 'nothing'}."
 
 
 def _with_kept(project: Project, onto: Ontology) -> Ontology:

@@ -9,8 +9,8 @@ import numpy as np
 
 from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.answers import NO, YES, Answer
-from workbench.completeness.exploring.subjects import Subject, joined, together
-from workbench.core.errors import TooLarge, UnknownName, WorkbenchError
+from workbench.completeness.exploring.subjects import Subject, together
+from workbench.core.errors import TooLarge, UnknownName, WorkbenchError, joined
 from workbench.core.progress import Clock, Progress
 from workbench.core.sparse import Mask
 from workbench.core.words import as_one, split_name, with_article

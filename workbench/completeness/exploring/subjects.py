@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.completeness.exploring.answers import NO, YES, Answer
-from workbench.core.errors import UnknownName, WorkbenchError
+from workbench.core.errors import UnknownName, WorkbenchError, joined
 from workbench.core.progress import Clock, Progress
 from workbench.core.sparse import Mask
 from workbench.fca.closures import Rule, members, set_of
@@ -120,11 +120,6 @@ class Subject(ABC):
 
     @abstractmethod
     def applied(self, answers: Sequence[Answer]) -> Any: ...
-
-
-def joined(words: Sequence[str], joiner: str = "and") -> str:
-    *first, last = words
-    return f"{', '.join(first)} {joiner} {last}" if first else last
 
 
 def together(words: Sequence[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from workbench.core.sparse import Ints, Mask, Matrix, from_values, stacked, values_at, widths
+from workbench.core.sparse import Ints, Mask, Matrix, from_values, row, stacked, values_at, widths
 from workbench.matching.evidence.structure import Structure
 from workbench.ontology.schema import Disjointness
 
@@ -115,5 +115,5 @@ class Coherence:
         return Disjointness._make(sparse.block_diag(both, format="csr") for both in parts)
 
 
-def _row(table: Matrix, row: int) -> list[int]:
-    return table.indices[table.indptr[row] : table.indptr[row + 1]].tolist()
+def _row(table: Matrix, number: int) -> list[int]:
+    return row(table, number).tolist()

@@ -10,7 +10,7 @@ import workbench as wb
 from workbench.completeness.contexts.assertions import names
 from workbench.completeness.exploring.classes import attribute_key, first_choice
 from workbench.completeness.exploring.exploration import Exploration, Question
-from workbench.completeness.exploring.subjects import joined
+from workbench.core.errors import joined
 from workbench.core.progress import Progress
 from workbench.fca.context import as_context
 from workbench.fca.formats import to_cxt

@@ -22,7 +22,7 @@ from workbench.bridge.binding.aggregates.syntax import (
     write_aggregate,
 )
 from workbench.bridge.binding.aggregates.wording import aggregate_title
-from workbench.bridge.binding.features.base import YES_NO, Mask, Observed
+from workbench.bridge.binding.features.base import PROPOSED, YES_NO, Mask, Observed
 from workbench.bridge.binding.features.classes import graded
 from workbench.bridge.binding.features.formulas import (
     NAMELESS,
@@ -85,7 +85,7 @@ class Aggregated(Formula):
         if measure_in(self.entity) in QUANTIFIERS:
             return "fuzzy quantifier"
         terms = any(curve.iri for curve in self.node.memberships)
-        return "fuzzy datatypes" if terms else "proposed partition"
+        return "fuzzy datatypes" if terms else PROPOSED
 
     @property
     def measured(self) -> str | None:

@@ -40,6 +40,8 @@ OTHER = ""
 """Among a binding's values: whatever the other values leave out."""
 MOST_STATES = 20
 YES_NO = "yes", "no"
+PROPOSED = "proposed partition"
+"""The origin of fuzzy states that are not the ontology's own."""
 
 
 class NoStates(WorkbenchError):
@@ -251,7 +253,7 @@ class Feature:
     @property
     def lacks_terms(self) -> bool:
         """Whether it is a measurement whose states the ontology leaves to the data."""
-        return self.node.fuzzy and self.origin == "proposed partition"
+        return self.node.fuzzy and self.origin == PROPOSED
 
     # Storing, and moving to another ontology
 

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 from workbench.bayes.model.binding import Binding
 from workbench.bayes.model.network import Node
 from workbench.bridge.binding.declarations import declared, enumerated
-from workbench.bridge.binding.features.base import OTHER, YES_NO, Feature, Observed, Path, few
+from workbench.bridge.binding.features.base import (
+    OTHER,
+    PROPOSED,
+    YES_NO,
+    Feature,
+    Observed,
+    Path,
+    few,
+)
 from workbench.bridge.binding.fuzzy_states import datatype_states
 from workbench.bridge.binding.naming import comparable, distinct_names
 from workbench.fuzzy.partitions import propose_partition
@@ -91,7 +99,7 @@ class DataValue(Feature):
     def origin(self) -> str:
         if not self.node.fuzzy:
             return super().origin
-        return "fuzzy datatypes" if self.node.memberships[0].iri else "proposed partition"
+        return "fuzzy datatypes" if self.node.memberships[0].iri else PROPOSED
 
     @property
     def measured(self) -> str | None:
