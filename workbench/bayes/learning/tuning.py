@@ -19,9 +19,9 @@ class Tuning:
     """Between which shares of its cells such a copy loses."""
     joint: float = 0.03
     """The weight of the counts, which settles what prediction leaves open."""
-    bars: float = 0.25
+    bars: float = 1.0
     """The weight of each node's own frequencies, which keeps its belief bar near them."""
-    baseline: float = 12.0
+    baseline: float = 3.0
     """How many times as much those of the target weigh."""
 
     # What is expected before tuning.

@@ -21,7 +21,7 @@ from workbench.bayes.structure.sharpness import shaped
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import listing
 from workbench.core.progress import Progress, silent
-from workbench.fuzzy.partitions import Partition, entropy_ramps, from_ramps, propose_partition
+from workbench.fuzzy.partitions import Partition, entropy_ramps, propose_partition
 from workbench.tables.cells import cleaned
 from workbench.tables.columns import MEASUREMENT, ColumnKind, numbers_in, uncertain_reports
 from workbench.tables.units import unit_of
@@ -42,7 +42,7 @@ def partition_of(values: Floats, classes: Floats | None, most: int) -> Partition
     if classes is None or not np.isfinite(values + classes).any():
         return propose_partition(values, min(most, TUNING.blind_states), "quantiles")
     if ramps := entropy_ramps(values, classes, most, TUNING.overlap, TUNING.cut_margin):
-        return from_ramps(shaped(ramps, values, classes))
+        return shaped(ramps, values, classes)
     return propose_partition(values, 2, "even")
 
 

@@ -10,14 +10,16 @@ from workbench.bayes.model.network import Floats
 from workbench.bayes.structure.dependence import Codes
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.kernels import kernel
-from workbench.fuzzy.partitions import Ramp, rounded_ramps, stretched
+from workbench.fuzzy.partitions import Partition, Ramp, from_ramps, rounded_ramps, stretched
 
 _FACTORS = np.array([1, 0.5, 0.2, 0.05])
 _ROUNDS, _SLOPE_ROUNDS = 5, 12
+_SLOPE_NAMES = "lower", "higher"
+"""A slope's states are its two ends. "Over 50" would promise the risk of all who are over 50."""
 
 
-def shaped(ramps: list[Ramp], values: Floats, classes: Floats) -> list[Ramp]:
-    """These ramps at their best widths, or one slope if they do not clearly fit better.
+def shaped(ramps: list[Ramp], values: Floats, classes: Floats) -> Partition:
+    """The states of these ramps at their best widths, or of one slope if it fits about as well.
 
     A slope is laid without a look at the classes, so it cannot follow their noise.
     """
@@ -26,10 +28,10 @@ def shaped(ramps: list[Ramp], values: Floats, classes: Floats) -> list[Ramp]:
     ramps = [_sharpened(ramps, place, x, y) for place in range(len(ramps))]
     start, end = np.quantile(x, [TUNING.slope_tail, 1 - TUNING.slope_tail])
     if ((start < x) & (x < end)).mean() <= TUNING.slope_share:  # Many values are alike.
-        return ramps
+        return from_ramps(ramps)
     slope, price = rounded_ramps([(start, end)]), (TUNING.cut_margin + y.max()) * len(ramps)
     gain = _fit(ramps, x, y, _SLOPE_ROUNDS) - _fit(slope, x, y, _SLOPE_ROUNDS)
-    return ramps if gain > price - y.max() else slope
+    return from_ramps(ramps) if gain > price - y.max() else from_ramps(slope, _SLOPE_NAMES)
 
 
 def is_slope(column: Floats) -> bool:
@@ -45,10 +47,16 @@ def _sharpened(ramps: list[Ramp], place: int, x: Floats, y: Codes) -> Ramp:
     x, y, reaches = x[near], y[near], _FACTORS * (ramps[place][1] - cut)
     reaches = np.maximum(reaches, abs(x - cut).min(initial=reaches[0]))
     fits = np.array([_fit([(cut - reach, cut + reach)], x, y, _ROUNDS) for reach in reaches])
-    sides = y[x < cut], y[x > cut]
-    if not any(len(side) >= TUNING.pure_cases and np.ptp(side) == 0 for side in sides):
+    below, above = y[x < cut], y[x > cut]
+    if not (_stands_out(below, above) or _stands_out(above, below)):
         fits[0] += TUNING.sharpness_margin
     return stretched(ramps[place], reaches[fits.argmax()])
+
+
+def _stands_out(side: Codes, across: Codes) -> bool:
+    """Whether one class has a side of a cut to itself, though it is far from that ``across`` it."""
+    pure = len(side) >= TUNING.pure_cases and np.ptp(side) == 0
+    return bool(pure and (across == side[0]).sum() < TUNING.pure_rival * len(across))
 
 
 def _fit(ramps: list[Ramp], x: Floats, y: Codes, rounds: int) -> float:

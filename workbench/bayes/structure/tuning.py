@@ -32,7 +32,9 @@ class Tuning:
     sharpness_margin: float = 3.0
     """Nats by which a narrower ramp must fit better, since its cut was placed to look sharp."""
     pure_cases: int = 15
-    """With so many cases of one class alone beyond it, a cut is no accident and needs no margin."""
+    """With so many cases of one class alone beyond it, a cut is no accident and needs no margin,"""
+    pure_rival: float = 0.8
+    """unless that class has this share on the other side too, as the well do in a rare illness."""
     stand_in_ridge: float = 5.0
     """The ridge of the quick classifier on which further parents are tried."""
     handful: int = 5
