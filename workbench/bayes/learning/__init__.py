@@ -7,11 +7,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from workbench.bayes.columns.encoding import Fixes
 from workbench.bayes.columns.reasoned import remarks, require_decided
 from workbench.bayes.columns.sources import Weights, is_distributed
 from workbench.bayes.inference.engine.flat_network import Model
+from workbench.bayes.learning.allowance import allowance
 from workbench.bayes.learning.expectation import Sums, TrainingData
 from workbench.bayes.learning.fit import LIKELIHOOD, PREDICTION, Candidate, Fit, Step
 from workbench.bayes.learning.maximisation import Tables
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from workbench.bayes.learning.on_dask import ClusterData
 
 MAX_ITERATIONS, TOLERANCE, SMOOTHING = 100, 1e-6, 0.5
-_LATENT_STARTS = 5
+_LATENT_STARTS, _MOST_SAMPLED = 5, 20_000
 _COUNTING_SHARE = 0.3
 """The share of the work that EM is taken to be, if tuning follows."""
 
@@ -154,6 +156,7 @@ def learning_steps(
     settings: dict[str, Any] = {"objective": objective, "seed": seed, "smoothing": smoothing}
     settings |= {"max_iterations": max_iterations, "tolerance": tolerance, "restarts": restarts}
     settings |= {"fixed_rows": fixed_rows, "fixes": fixes}
+    rows = _sample(data, seed) if target or origin.recipe(network) else None
     steps: list[Step] = []
     best, free = None, tables.given.split(tables.free)
     for restart in range(starts):
@@ -185,14 +188,9 @@ def learning_steps(
                 weights,
                 free,
                 remarks(table),
+                _allowance=allowance(data.encoder, best.model, rows),
                 _settings=settings,
             )
-            if (
-                target is None
-                and restart == starts - 1
-                and (finished or iteration == max_iterations)
-            ):
-                fit = _with_misfits(fit, data, seed) if origin.recipe(network) else fit
             yield fit
             if finished:
                 break
@@ -212,16 +210,14 @@ def learning_steps(
             best = Candidate(step, tuned.model, sums, fit.converged)
             fit = replace(fit, _untuned=replace(fit, share=1.0))
             fit = replace(fit, match=data.match, _best=best, tuned_for=target, ridge=tuned.ridge)
-        yield _with_misfits(replace(fit, share=1.0), data, seed)
+            fit = replace(fit, _allowance=allowance(data.encoder, tuned.model, rows))
+        yield replace(fit, share=1.0)
 
 
-def _with_misfits(fit: Fit, data: TrainingData | ClusterData, seed: int) -> Fit:
-    """The finished fit, with what its answers leave unexplained."""
-    from workbench.bayes.learning.misfit import MOST_ROWS, misfits
-
-    places = np.random.default_rng(seed).choice(data.rows, min(data.rows, MOST_ROWS), replace=False)
-    found = misfits(data.encoder, fit._best.model, data.sample(np.sort(places)))
-    return replace(fit, _misfits={name: tuple(own) for name, own in found.items()})
+def _sample(data: TrainingData | ClusterData, seed: int) -> pd.DataFrame:
+    """The rows in which a fit looks for what its answers leave unexplained."""
+    count = min(data.rows, _MOST_SAMPLED)
+    return data.sample(np.sort(np.random.default_rng(seed).choice(data.rows, count, replace=False)))
 
 
 def _target(network: Network, objective: Objective) -> str | None:
@@ -230,8 +226,7 @@ def _target(network: Network, objective: Objective) -> str | None:
         raise WorkbenchError("Tuning for prediction needs a target. Choose the node to predict.")
     if objective != "auto":
         return None if objective == LIKELIHOOD else network.target
-    recipe = origin.recipe(network)
-    return network.target if recipe and recipe.nodes and recipe.target == network.target else None
+    return network.target if origin.is_for_target(network) else None
 
 
 def _open_ramps(network: Network, target: str | None, fixed_rows: Collection[str]) -> list[str]:

@@ -13,6 +13,7 @@ import pandas as pd
 from workbench.bayes.columns import ColumnMatch
 from workbench.bayes.columns.cells import OUT_OF_RANGE
 from workbench.bayes.inference.engine.flat_network import Flags, Model
+from workbench.bayes.learning.allowance import Allowance
 from workbench.bayes.learning.expectation import Sums
 from workbench.bayes.learning.unreached import unreached_rows
 from workbench.bayes.model import origin, support
@@ -88,7 +89,7 @@ class Fit(Result):
     ridge: float | None = None
     _tuning: bool = False
     _untuned: Fit | None = None
-    _misfits: Mapping[str, tuple[Any, ...]] | None = None
+    _allowance: Allowance | None = None
     _settings: Mapping[str, Any] | None = None
 
     @cached_property
@@ -102,8 +103,7 @@ class Fit(Result):
         fitted = origin.mark_learned(given, self.match.network.with_tables(tables), learned, drafts)
         fitted = support.with_cases(fitted, {name: self._cases_behind(name) for name in tables})
         fitted = origin.with_tuned_for(fitted, self.tuned_for)
-        misfits = {name: origin.Misfit(*own) for name, own in (self._misfits or {}).items()}
-        fitted = origin.with_misfits(fitted, misfits)
+        fitted = origin.with_misfits(fitted, self._allowance.misfits if self._allowance else {})
         return origin.with_guessed(fitted, (name for name in self.hidden if name in tables))
 
     @property
@@ -134,6 +134,8 @@ class Fit(Result):
         if name in self._unreached:
             free = free & ~self._unreached[name][0]
         shown = max(self.match.observed(name) / self.rows, _LEAST_SHOWN)
+        if not set(self.hidden).isdisjoint(node.parents):  # No case says which row is its own.
+            shown = _LEAST_SHOWN
         cases = self.counts[name].sum(axis=-1) * shown
         if node.prior_strength:
             cases = cases + self.pseudo_counts[name].sum(axis=-1)
@@ -217,7 +219,7 @@ class Fit(Result):
     @property
     def summary(self) -> str:
         count = self._best.step.iteration
-        ending = "converged" if self.converged else "stopped" if self.stopped else "not converged"
+        ending = "stopped" if self.stopped else "converged" if self.converged else "not converged"
         rows = f"all {self.rows:,} rows" if self.rows > 1 else "one row"
         rows += f", which stand for {self.cases:,.10g} cases," * (self.weights is not None)
         sentences = [

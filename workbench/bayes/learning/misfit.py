@@ -29,7 +29,6 @@ from workbench.bayes.structure.dependence import Codes, state_codes, variation
 from workbench.core.errors import TooLarge
 from workbench.tables.columns import numbers_in
 
-MOST_ROWS = 20_000
 _MOST_FINDINGS, _MOST_CELLS = 60, 500_000
 """Pairs are tried with so many columns, in a network whose junction tree has so many cells."""
 _UNSEEN = 0.1
@@ -98,7 +97,8 @@ def _by_finding(
         node, degrees = nodes[name], columns[name]
         groups = state_codes(degrees)
         if node.fuzzy:
-            groups = _finer(groups, numbers_in(pd.Series(encoder.cells(frame, name))))
+            numbers = numbers_in(pd.Series(encoder.cells(frame, name)))
+            groups = _finer(groups, numbers, weights[:, 0])
         member = groups == np.arange(groups.max(initial=0) + 1)[:, None]
         statistic, freedom = _chi_squared(member @ residuals, member @ spreads, contrasts)
         linked = target in node.parents or name in nodes[target].parents
@@ -117,13 +117,14 @@ def _short(number: float) -> float:
     return float(f"{number:.3g}")
 
 
-def _finer(states: Codes, numbers: Floats) -> Codes:
+def _finer(states: Codes, numbers: Floats, weights: Floats) -> Codes:
     """Measurements in equal groups, of which more cases allow more. A word keeps its state."""
-    measured = np.isfinite(numbers) & (states >= 0)
+    measured = np.isfinite(numbers) & (states >= 0) & (weights > 0)
     if not measured.any():
         return states
-    count = int(np.clip(measured.sum() ** (1 / 3), 3, 12))
-    edges = np.quantile(numbers[measured], np.arange(1, count) / count)
+    count = int(np.clip((own := weights[measured]).sum() ** (1 / 3), 3, 12))
+    shares = np.arange(1, count) / count
+    edges = np.quantile(numbers[measured], shares, method="inverted_cdf", weights=own)
     return np.where(measured, states.max() + 1 + np.searchsorted(edges, numbers), states)
 
 

@@ -112,6 +112,12 @@ def with_recipe(network: Network, new: Recipe) -> Network:
     return _with_entry(network, "recipe", asdict(new))
 
 
+def is_for_target(network: Network) -> bool:
+    """Whether the network was suggested for its present target, so that learning tunes it."""
+    found = recipe(network)
+    return bool(found and found.nodes and found.target == network.target)
+
+
 def associations(network: Network) -> tuple[Arc, ...]:
     """The arcs that came from data, and that nobody has marked as causes."""
     found = recipe(network) or Recipe()

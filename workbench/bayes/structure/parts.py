@@ -38,16 +38,18 @@ def target_classes(
     return np.where(codes < 0, np.nan, codes)
 
 
-def partition_of(values: Floats, classes: Floats | None, most: int) -> Partition:
+def partition_of(values: Floats, classes: Floats | None, most: int, *, tuned: bool) -> Partition:
     if classes is None or not np.isfinite(values + classes).any():
         return propose_partition(values, min(most, TUNING.blind_states), "quantiles")
     if ramps := entropy_ramps(values, classes, most, TUNING.overlap, TUNING.cut_margin):
-        return shaped(ramps, values, classes)
+        return shaped(ramps, values, classes, tuned=tuned)
     return propose_partition(values, 2, "even")
 
 
-def cut_node(node: Node, values: Floats, classes: Floats | None, most: int) -> Node:
-    partition = partition_of(values, classes, most)
+def cut_node(
+    node: Node, values: Floats, classes: Floats | None, most: int, *, tuned: bool = True
+) -> Node:
+    partition = partition_of(values, classes, most, tuned=tuned)
     return replace(node, states=tuple(partition), memberships=tuple(partition.values()))
 
 

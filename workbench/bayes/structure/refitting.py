@@ -43,8 +43,9 @@ def refit(
     if names := data_cuts(net):
         numbers = measurements(net, sample, fixes, names)
         classes = target_classes(net, recipe.target, sample, fixes)
+        most, tuned = recipe.max_states, origin.is_for_target(net)
         cut = [
-            cut_node(net.nodes[name], without_slips(numbers[name]), classes, recipe.max_states)
+            cut_node(net.nodes[name], without_slips(numbers[name]), classes, most, tuned=tuned)
             for name in names
             if name in numbers and np.isfinite(numbers[name]).any()
         ]

@@ -69,6 +69,13 @@ def relevance(
     return dict(zip(columns, told, strict=True))
 
 
+def is_diffuse(told: Collection[Relevance]) -> bool:
+    """Whether much of what the columns tell lies in those that are too faint to tell alone."""
+    faint, clear = (sum(own.real for own in told if own.telling == side) for side in (False, True))
+    by_chance = TUNING.faint_gain * math.sqrt(max(len(told), TUNING.faint_columns))
+    return faint > max(by_chance, TUNING.faint_share * clear)
+
+
 def luck(chosen: Iterable[Relevance]) -> float:
     """The share of these columns' gains that is probably owed to their having been chosen."""
     whole = real = 1e-9

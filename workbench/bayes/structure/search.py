@@ -23,7 +23,7 @@ from workbench.bayes.structure.dependence import (
 from workbench.bayes.structure.discovery import discover
 from workbench.bayes.structure.interactions import with_interactions
 from workbench.bayes.structure.pruning import ROOT, Forest, prune
-from workbench.bayes.structure.relevance import relevance
+from workbench.bayes.structure.relevance import is_diffuse, relevance
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.errors import UnknownName, WorkbenchError, listing
 from workbench.core.progress import Progress, silent
@@ -146,6 +146,8 @@ def _classify(
         offered, prices = [labelled[name] for name in names], [told[name].search for name in names]
         parents = with_interactions(parents, offered, prices, classes, barred)
     linked = [names[child] for child in parents]
+    if selective and is_diffuse([told[name] for name in ranked]):
+        linked += [name for name in ranked if not (told[name].telling or name in linked)]
     chosen.extend((target, name) for name in columns if name in linked)
     chosen.extend((names[up], names[child]) for child, ups in parents.items() for up in ups)
     if len(linked) < len(columns):

@@ -18,16 +18,18 @@ _SLOPE_NAMES = "lower", "higher"
 """A slope's states are its two ends. "Over 50" would promise the risk of all who are over 50."""
 
 
-def shaped(ramps: list[Ramp], values: Floats, classes: Floats) -> Partition:
+def shaped(ramps: list[Ramp], values: Floats, classes: Floats, *, tuned: bool) -> Partition:
     """The states of these ramps at their best widths, or of one slope if it fits about as well.
 
-    A slope is laid without a look at the classes, so it cannot follow their noise.
+    A slope is laid without a look at the classes, so it cannot follow their noise. It is only for
+    tables that will be ``tuned``: counting shares each case between its ends, and flattens it.
     """
     known = np.isfinite(values + classes)
     x, y = values[known], np.unique(classes[known], return_inverse=True)[1]
     ramps = [_sharpened(ramps, place, x, y) for place in range(len(ramps))]
     start, end = np.quantile(x, [TUNING.slope_tail, 1 - TUNING.slope_tail])
-    if ((start < x) & (x < end)).mean() <= TUNING.slope_share:  # Many values are alike.
+    varied = ((start < x) & (x < end)).mean() > TUNING.slope_share
+    if not (tuned and varied):
         return from_ramps(ramps)
     slope, price = rounded_ramps([(start, end)]), (TUNING.cut_margin + y.max()) * len(ramps)
     gain = _fit(ramps, x, y, _SLOPE_ROUNDS) - _fit(slope, x, y, _SLOPE_ROUNDS)

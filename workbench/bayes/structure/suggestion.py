@@ -257,7 +257,9 @@ def suggest_states(
     )
     values = measurements(network, frame, fixes).get(node.name, np.empty(0))
     values = without_slips(values)
-    partition = partition_of(values, classes, recipe.max_states)
+    partition = partition_of(
+        values, classes, recipe.max_states, tuned=origin.is_for_target(network)
+    )
     edit = editing.set_states(network, name, list(partition), list(partition.values()))
     cuts = {**recipe.cuts, node.name: origin.cuts_hash(edit.network.nodes[node.name])}
     return replace(edit, network=origin.with_recipe(edit.network, replace(recipe, cuts=cuts)))

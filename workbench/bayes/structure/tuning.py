@@ -21,6 +21,12 @@ class Tuning:
     """Nats that a cut gains by chance, as the best of many places. On noise, 2 let many through."""
     least_chance: float = 0.5
     """The chance of a true link to the target from which a column gets an arc."""
+    faint_share: float = 0.25
+    """The other columns all get one if together they tell this share of what those tell,"""
+    faint_gain: float = 1.2
+    """and so many nats for the root of the number of columns, which noise seldom does."""
+    faint_columns: int = 70
+    """Fewer columns count as so many there."""
     unseen_errors: float = 2.0
     """Standard errors taken off a family's gain, for the rows in which part of it is missing."""
     pruning_errors: float = 1.5
