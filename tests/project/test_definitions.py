@@ -35,3 +35,12 @@ def test_a_node_has_the_degrees_of_its_definition(found):
     np.testing.assert_allclose(cases["untreated"].astype(float), found.degrees(cases.index))
     with pytest.raises(wb.WorkbenchError, match="already"):
         with_definition_node(parts["ontology"], parts["network"], found, 0)
+
+
+def test_a_node_bears_on_the_class_that_it_was_learned_for(found):
+    parts = with_definition_node(found.ontology, None, found, 0, "first")
+    net = with_definition_node(found.ontology, parts["network"], found, 1, "second")["network"]
+    assert net.nodes[net.target].binding.entity == found.examples.target
+    assert (len(net), set(net.children(net.target))) == (3, {"first", "second"})
+    fit = wb.learn(net, wb.case_table(found.ontology, net)).network
+    assert wb.answer(fit, {"first": "yes"}, net.target, "yes").probability > 0.8

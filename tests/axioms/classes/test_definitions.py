@@ -78,7 +78,7 @@ def test_one_example_of_each_is_enough_but_is_not_cross_validated():
 def test_a_fuzzy_definition_keeps_its_degrees_as_a_saved_class(visits, tmp_path):
     found = wb.learn_class(visits, "Complication", fuzzy=True, folds=0)
     assert found.sentence == (
-        "A patient that (has at least 2 visits, each of which has glucose “high”) or (is a smoker "
+        "A patient that (has at least 2 visits that each have glucose “high”) or (is a smoker "
         "and has a visit that has pressure “about 160 or more”)."
     )
     wb.save_ontology(found.define("At risk"), tmp_path / "saved.owl")
@@ -163,3 +163,17 @@ def test_a_definition_that_is_built_on_still_clashes(use):
     defined = ":Busy owl:equivalentClass [ owl:onProperty :sees ; owl:someValuesFrom :Ill ] ."
     onto = ontology(f"{defined} :Ill owl:disjointWith :Well . {use}")
     assert wb.check_logic(onto).consistent is False
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("takes min 3", "takes at least 3 drugs"),
+        (
+            "hasVisit max 2 (EmergencyVisit and glucose some HighGlucose)",
+            "has at most 2 visits on record that each (are an emergency visit and have glucose",
+        ),
+    ],
+)
+def test_a_count_does_not_read_as_if_it_held_of_every_link(visits, text, said):
+    assert said in in_words(visits, parse_expression(visits, text))

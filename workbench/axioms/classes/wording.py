@@ -21,7 +21,7 @@ from workbench.ontology.expressions import (
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDFS, lexical, local_name
-from workbench.reasoning.phrases import BOUNDS, limits_in_words
+from workbench.reasoning.phrases import BOUNDS, class_of_values, limits_in_words
 
 _VERB = re.compile(r"[a-z]+[^sui\W]s\b")
 _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")
@@ -32,7 +32,7 @@ def in_words(onto: Ontology, expression: Expression, scope: str = "") -> str:
 
     >>> onto = Ontology.from_triples([("x:ann", "x:hasVisit", "x:v1")])
     >>> in_words(onto, And(("x:Patient", Count("x:hasVisit", "min", 2, "x:Emergency"))))
-    'A Patient that has at least 2 visits, each of which is an Emergency.'
+    'A Patient that has at least 2 visits that each are an Emergency.'
     """
     first = expression.parts[0] if isinstance(expression, And) else expression
     if scope and not isinstance(first, str):
@@ -65,16 +65,12 @@ class _Words:
         match expression:
             case str():
                 return f"is {self.noun(expression)}"
-            case And(parts):
-                return " and ".join(self._joined(parts))
-            case Or(parts):
-                return " or ".join(self._joined(parts))
+            case And() | Or():
+                return self._joined(expression)
             case Not(str() as kind):
                 return f"is not known to be {self.noun(kind)}"
             case Not(Some() | Value() as part):
-                verb, rest = self.claim(part).split(" ", 1)
-                plain = {"has": "have", "is": "be"}.get(verb) or _infinitive(verb)
-                return f"is not known to {plain} {rest}"
+                return f"is not known to {_inflected(self.claim(part), 'be')}"
             case Some(str(role), filler) if is_data_property(self.onto, role):
                 return self._measured(role, filler)
             case Value(str(role), value) if is_data_property(self.onto, role):
@@ -88,13 +84,14 @@ class _Words:
 
     def _linked(self, restriction: Some | Only | Count) -> str:
         (verb, thing), filler = self._verb(restriction.property), restriction.filler or OWL.Thing
-        said = "" if filler == OWL.Thing else self._clause(filler)
+        several = isinstance(restriction, Count) and restriction.count != 1
+        said = "" if filler == OWL.Thing else self._clause(filler, several=several)
         if isinstance(restriction, Count):
-            many = f"{BOUNDS[restriction.bound]} {counted(restriction.count, thing or 'thing')}"
+            kind = class_of_values(self.onto, restriction.property)
+            noun = thing or (label(self.onto, kind) if kind else "thing")
+            many = f"{BOUNDS[restriction.bound]} {counted(restriction.count, noun)}"
             many += " on record" * (restriction.bound != "min")
-            return f"{verb} {many}" + (
-                said and f"{', each of which' if restriction.count > 1 else ' that'} {said}"
-            )
+            return f"{verb} {many}" + (said and f" that {'each ' * several}{said}")
         if isinstance(restriction, Only):
             if thing:
                 return f"has no {thing} on record except one that {said}"
@@ -111,20 +108,17 @@ class _Words:
             return f"has a value for {quantity}"
         return f"has {quantity} “{label(self.onto, str(data_range))}”"
 
-    def _joined(self, parts: tuple[Expression, ...]) -> list[str]:
+    def _joined(self, whole: And | Or, several: bool = False) -> str:
         """A part is set off where its own words could swallow those that follow."""
-        said = [self.claim(part) for part in parts]
-        return [
-            f"({text})"
-            if isinstance(part, And | Or)
-            or (place < len(parts) - 1 and re.search(" (that|which) ", text))
-            else text
-            for place, (part, text) in enumerate(zip(parts, said, strict=True))
-        ]
+        *first, last = (self._clause(part, several=several) for part in whole.parts)
+        said = (f"({text})" if " that " in text and text[0] != "(" else text for text in first)
+        return (" and " if isinstance(whole, And) else " or ").join([*said, last])
 
-    def _clause(self, expression: Expression, top: bool = False) -> str:
-        text = self.claim(expression)
-        return f"({text})" if isinstance(expression, And | Or) and not top else text
+    def _clause(self, expression: Expression, top: bool = False, several: bool = False) -> str:
+        if isinstance(expression, And | Or):
+            text = self._joined(expression, several)
+            return text if top else f"({text})"
+        return _inflected(self.claim(expression), "are") if several else self.claim(expression)
 
     def _name(self, role: str) -> str:
         text = label(self.onto, role)
@@ -144,6 +138,13 @@ class _Words:
         if _VERB.match(name) or name.startswith("is "):
             return name, ""
         return f"is {name}" if _PREPOSITION.fullmatch(name) else f"is linked by “{name}” to", ""
+
+
+def _inflected(claim: str, be: str) -> str:
+    """A claim with its verb in the plain form, and with ``be`` for "is"."""
+    verb, rest = claim.split(" ", 1)
+    plain = {"has": "have", "is": be}.get(verb) or _infinitive(verb)
+    return f"{plain} {rest}"
 
 
 def _infinitive(verb: str) -> str:

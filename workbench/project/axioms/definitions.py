@@ -6,11 +6,11 @@ from dataclasses import replace
 import pandas as pd
 
 from workbench.axioms.classes.definitions import Definitions
-from workbench.bayes.editing import add_node
+from workbench.bayes.editing import add_node, extend
 from workbench.bayes.model.network import Network
 from workbench.bridge.binding.formula_nodes import expression_node
 from workbench.bridge.binding.naming import distinguished
-from workbench.bridge.binding.unstated import with_reading
+from workbench.bridge.binding.unstated import decided, with_reading
 from workbench.bridge.probable_statements import state_axiom
 from workbench.core.errors import WorkbenchError
 from workbench.core.words import counted, unique_name
@@ -107,7 +107,10 @@ def suggested_name(found: Definitions) -> str:
 def with_definition_node(
     given: Ontology, network: Network | None, found: Definitions, row: int, name: str = ""
 ) -> dict[str, object]:
-    """The network with a node for a definition, and the ontology if it needs new thresholds."""
+    """The network with a node for a definition, and the ontology if it needs new thresholds.
+
+    The node gets an arc from the examples' class, which is added too if the network lacks it.
+    """
     missing = [
         t
         for iri in set(signature(found.expressions[row]))
@@ -122,7 +125,17 @@ def with_definition_node(
         raise WorkbenchError("The network has a node for this definition already.")
     name = unique_name(name or suggested_name(found), network.nodes)
     node = replace(node, name=name, label=name, comment=found.table.sentence[row])
-    parts: dict[str, object] = {
-        "network": add_node(network, distinguished(onto, node, network.nodes)).network
-    }
-    return parts | ({"ontology": onto} if missing else {})
+    network = add_node(network, node).network
+    if found.examples.target:
+        network = _linked_to_class(onto, network, found.examples.target, name)
+    return {"network": network, "ontology": onto} if missing else {"network": network}
+
+
+def _linked_to_class(onto: Ontology, network: Network, kind: str, child: str) -> Network:
+    """Without an arc, a finding on the definition would say nothing of the class."""
+    for node in network.nodes.values():
+        if (own := node.binding) and not own.path and kind in (own.entity, *own.values):
+            return extend(network, [], [(node.name, child)]).network
+    node = distinguished(onto, expression_node(onto, kind), network.nodes)
+    network = extend(network, [node], [(node.name, child)]).network
+    return decided(onto, network.replace(target=network.target or node.name))

@@ -112,4 +112,7 @@ def _add_node(onto: Ontology, found: Definitions, row: int) -> None:
         session.notify(f"No node was added. {error.cause}")
         return
     session.revise("Add a node for a learned definition", **parts)
-    session.notify("The node is now in Design.")
+    session.notify(
+        "The node is now in Design. It has seen these examples, so a network's cross-validated "
+        "figures for them will be optimistic."
+    )
