@@ -29,14 +29,17 @@ with headline, st.container(horizontal=True, vertical_alignment="center", gap="m
     suggestions.headline(overview)
     view = inputs.choose_relation(subject, overview)
 
-panels = {
-    "Suggestions": suggestions.suggestions_panel,
-    "Ask the expert": questions.questions_panel,
+rare = {
     "By relation": tables.overview_panel,
     "Cross table": tables.cross_table_panel,
     "Lattice": structure.lattice_panel,
     "Implications": structure.implications_panel,
     "Earlier version": tables.versions_panel,
+}
+panels = {
+    "Suggestions": suggestions.suggestions_panel,
+    "Ask the expert": questions.questions_panel,
+    **widgets.more(rare, "completeness:more"),
 }
 widgets.tabbed(panels, "completeness:tab", view)
 

@@ -22,7 +22,7 @@ with road.container(horizontal=True, horizontal_alignment="right", vertical_alig
     home.table_road()
 
 stages = steps(project)
-coming = next_step(stages)
+coming = next_step(project)
 for number, (column, stage) in enumerate(zip(st.columns(len(stages)), stages, strict=True), 1):
     with column.container(border=True, height="stretch", gap="xsmall"):
         st.page_link(
@@ -34,7 +34,7 @@ for number, (column, stage) in enumerate(zip(st.columns(len(stages)), stages, st
 with st.container(horizontal=True, vertical_alignment="center"):
     if st.button(f"Next: {coming.title}", type="primary", icon=":material/arrow_forward:"):
         st.switch_page(f"pages/{coming.page}.py")
-    st.markdown(coming.advice, width="stretch")
+    st.markdown(md(coming.what), width="stretch")
     calculator_button()
     home.report_button()
 

@@ -41,7 +41,10 @@ with st.container():
     if (found := job.result) is not None:
         job.mark_if_outdated()
         if not job.changed:
-            st.success(md(f"{found.fit.summary} {found.summary}"), icon=":material/task_alt:")
+            said, onward = st.columns([6, 1], vertical_alignment="center")
+            said.success(md(f"{found.fit.summary} {found.summary}"), icon=":material/task_alt:")
+            with onward:
+                widgets.link_to("what_if", "Ask what if")
 outcome.outcome(net, None if found is None else found.fit)
 with st.container(gap="xsmall"):
     st.markdown(matching.headline(cases, match))
@@ -61,7 +64,6 @@ with tab:
         checks.checks(found)
         asked = net, cases.table, "arc confidence", cases.fixes, weights
         widgets.folded("How sure is each arc?", arcs.confidence, *asked, key="learn:arcs")
-        widgets.link_to("what_if", "Ask what if")
     else:
         again = " again" * bool(origin.learned_nodes(net))
         st.info(f"Learn the tables{again}, and the checks on them appear here.")

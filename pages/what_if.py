@@ -13,17 +13,17 @@ if not project.network:
 question = current()
 board.board(question, settings.top_row(question))
 
+rare = {"Cases": scoring.cases, "Most probable picture": analyses.explanation}
+if not presenting():
+    rare |= {"Sensitivity": analyses.sensitivity, "Methods": analyses.methods}
 panels = {
     "Why": analyses.why,
     "What to do": decision.panel,
-    "Response": analyses.response,
     "Best next test": decision.next_test,
-    "Most probable picture": analyses.explanation,
+    "Response": analyses.response,
     "Scenarios": scenarios.scenarios,
-    "Cases": scoring.cases,
+    **widgets.more(rare, "what_if:more"),
 }
-if not presenting():
-    panels |= {"Sensitivity": analyses.sensitivity, "Methods": analyses.methods}
 if acting := acted_on(question.network):
     panels = {title: panels[title] for title in ("What to do", "Best next test")}
 title, tab = widgets.open_tab(list(panels), "what_if:tab")

@@ -119,7 +119,7 @@ def test_scenarios_and_findings_come_back_and_an_intervention_stays_on_the_board
     saved = [wb.Scenario("Heavy", {"smoker": "often"}).to_json()]
     forced = wb.Scenario("", interventions={"smoker": "never"}).to_json()
     page = app.open("what_if", network=SMOKING, table=VISITS, scenarios=saved, what_if=forced)
-    app.click("Cases", "tab")
+    app.click("More", "tab")
     scores = pd.read_csv(app.download("Download the scores"))
     assert set(scores.select_dtypes(float).iloc[:, 0].round(6)) == {0.8, 0.1}
     app.click("Heavy")
@@ -171,7 +171,7 @@ def test_every_result_survives_a_restart(app, tmp_path):
     app.click("Run")
     sees(app, "All rows")
     app.go("What if")
-    app.click("Cases", "tab")
+    app.click("More", "tab")
     app.page.get_by_text("Another table").click()
     sees(app, "A table to score")
     app.upload(tmp_path / "new.csv")
@@ -193,7 +193,7 @@ def test_every_result_survives_a_restart(app, tmp_path):
         sees(again, "All rows")
         expect(again.page.get_by_text("Out of date")).to_have_count(0)
         again.go("What if")
-        again.click("Cases", "tab")
+        again.click("More", "tab")
         sees(again, "Download the scores of new.csv")
         again.go("Axioms")
         expect(Reviewer(again).rows.first).to_be_visible()

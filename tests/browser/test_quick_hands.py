@@ -135,7 +135,7 @@ def test_quick_clicks_on_the_board_all_count_and_invent_nothing(app):
 def test_each_table_is_scored_and_named_also_after_a_refused_file(app, tmp_path):
     net = wb.load_example("cancer").network
     page = app.open("what_if", network=net)
-    app.click("Cases", "tab")
+    app.click("More", "tab")
     expect(page.get_by_text("A table to score", exact=True)).to_be_visible()
     (tmp_path / "empty.csv").write_bytes(b"")
     app.upload(tmp_path / "empty.csv")

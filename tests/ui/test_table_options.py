@@ -19,7 +19,8 @@ def page():
 
 def test_the_report_names_the_encoding_and_the_form_changes_it():
     app = AppTest.from_function(page, default_timeout=60).run()
-    assert "Windows-1252" in app.markdown[0].value.replace("\\", "")
+    assert "Windows-1252" in app.info[0].value.replace("\\", "")
+    assert "áîëü" in app.info[0].value
     app.selectbox("form:encoding").set_value("cp1251")
     app.button[0].click().run()
     assert app.text[0].value == "боль"

@@ -19,7 +19,7 @@ import chardet
 from lxml import etree
 
 from workbench import limits
-from workbench.core.errors import TooLarge, UnreadableFile, WorkbenchError
+from workbench.core.errors import TooLarge, UnreadableFile, WorkbenchError, listing
 from workbench.core.reading import note
 
 Source = str | Path | IO[bytes]
@@ -35,6 +35,7 @@ _WINDOWS_PAGES = re.compile("cp(125[0-8]|874|932|936|949|950)")
 _CODE_PAGE = locale.getencoding() if _WINDOWS_PAGES.fullmatch(locale.getencoding()) else "cp1252"
 """A few accented words cannot tell code pages apart, so only the system's own is on offer."""
 _NOT_ASCII = bytes([0, *range(128, 256)])
+_WORD = re.compile("[A-Za-z\\x80-\\uffff]{1,30}")
 _GZIP_MAGIC = b"\x1f\x8b"
 _BLOCK = 2**20
 _HARMLESS = 2**28
@@ -165,7 +166,9 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> str:
         reason = f"it is not text in {chosen or 'any known encoding'}. Save it as UTF-8."
         raise UnreadableFile(name, reason) from error
     if chosen and not encoding and not chosen.lower().startswith(("ascii", "utf-8")):
-        note("guessed", f"The text was read as {chosen}. Check that its letters look right.")
+        words = [word for word in _WORD.findall(text[:OPENING_BYTES]) if not word.isascii()]
+        sample = f", as in {listing([*dict.fromkeys(words)][:5])}" if words else ""
+        note("guessed", f"The text was read as {chosen}. Check its letters{sample}.")
     return text.removeprefix("\ufeff")
 
 

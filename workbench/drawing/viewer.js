@@ -55,7 +55,9 @@ function drawPicture(data, root, canvas, heard) {
     if (!hub || !canvas.clientWidth || canvas.clientWidth / all[2] >= LEGIBLE) return all;
     const { e: x, f: y } = hub.transform.baseVal[0].matrix;
     const [w, h] = [canvas.clientWidth / COMFORTABLE, canvas.clientHeight / COMFORTABLE];
-    return [x + hub.getBBox().width / 2 - w / 2, Math.max(y - h / 3, top), w, h];
+    // The view stays on the drawing, or a node at its edge would leave half of the view empty.
+    const within = (wanted, start, spare) => start + (spare < 0 ? spare / 2 : Math.min(Math.max(wanted - start, 0), spare));
+    return [within(x + hub.getBBox().width / 2 - w / 2, left, width - w), within(y - h / 3, top, height - h), w, h];
   };
   let box = opening();
   const show = (next) => {

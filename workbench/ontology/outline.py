@@ -12,14 +12,21 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology, per_ontology
 from workbench.ontology.terms import local_name
 
+_LARGE = 25
+"""A branch of so many classes comes before its siblings, which are in alphabetical order."""
+
 
 class Branch(NamedTuple):
-    """A class with ``size`` children or, without an ``iri``, that many classes left out."""
+    """A class with ``size`` classes below it or, without an ``iri``, that many left out.
+
+    ``inferred`` says that no stated links lead from it to the class that it is shown under.
+    """
 
     depth: int
     iri: str | None
     size: int
     opened: bool = False
+    inferred: bool = False
 
 
 def outline(
@@ -29,16 +36,27 @@ def outline(
 
     The ``hierarchy`` is by default the stated one.
     """
-    hierarchy = hierarchy or class_hierarchy(onto)
-    sizes = np.bincount(hierarchy.direct.indices, minlength=len(hierarchy))
+    stated = class_hierarchy(onto)
+    hierarchy = hierarchy or stated
+    sizes = np.bincount(hierarchy.closure.indices, minlength=len(hierarchy)) - 1
     path = _path_to(hierarchy, selected) if selected and selected in hierarchy.position else []
     before: list[Branch] = []
     after: list[Branch] = []
+
+    def order(iri: str) -> tuple[int, str, str]:
+        large = sizes[hierarchy.position[iri]]
+        return -large if large >= _LARGE else 0, label(onto, iri).casefold(), iri
+
+    def branch(depth: int, iri: str) -> Branch:
+        inferred = depth > 0 and path[depth - 1] not in stated.ancestors(iri)
+        size = int(sizes[hierarchy.position[iri]])
+        return Branch(depth, iri, size, iri in path, inferred)
+
     level = hierarchy.roots
     for depth, opened in enumerate([*path, None]):
-        others = sorted(set(level) - set(path), key=lambda iri: _order(onto, iri))
-        shown = sorted([*others[:most], *filter(None, [opened])], key=lambda iri: _order(onto, iri))
-        lines = [Branch(depth, i, int(sizes[hierarchy.position[i]]), i == opened) for i in shown]
+        others = sorted(set(level) - set(path), key=order)
+        shown = sorted([*others[:most], *filter(None, [opened])], key=order)
+        lines = [branch(depth, iri) for iri in shown]
         if len(others) > most:
             lines.append(Branch(depth, None, len(others) - most))
         cut = shown.index(opened) + 1 if opened else len(lines)
@@ -53,10 +71,6 @@ def search(onto: Ontology, text: str) -> pd.DataFrame:
     for word in text.casefold().split():
         found = found[found["names"].str.contains(word, regex=False)]
     return found.drop(columns="names")
-
-
-def _order(onto: Ontology, iri: str) -> tuple[str, str]:
-    return label(onto, iri).casefold(), iri
 
 
 def _path_to(hierarchy: Hierarchy, iri: str) -> list[str]:

@@ -2,14 +2,12 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from workbench.bayes.model import origin
 from workbench.bayes.model.node import is_uniform
-from workbench.core.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError, listing
 from workbench.core.words import counted
 from workbench.ontology.entities import entities
-from workbench.project.learning import learning_inputs, project_cases
+from workbench.project.learning import learning_inputs, project_cases, sources
 from workbench.project.project import Project
 
 
@@ -20,7 +18,14 @@ class Step(NamedTuple):
     title: str
     done: bool
     state: str
-    advice: str
+
+
+class Advice(NamedTuple):
+    """The page to go to, its title, and what to do there."""
+
+    page: str
+    title: str
+    what: str
 
 
 def steps(project: Project) -> list[Step]:
@@ -28,7 +33,7 @@ def steps(project: Project) -> list[Step]:
     onto, net = project.ontology, project.network
     found = entities(onto) if onto else None
     nodes = list(net.nodes.values()) if net else []
-    filled = sum(bool(np.ptp(node.cpt)) for node in nodes)
+    filled = sum(not is_uniform(node) for node in nodes)
     outdated = _outdated(project)
     scenarios = len(project.get("scenarios", []))
     return [
@@ -40,7 +45,6 @@ def steps(project: Project) -> list[Step]:
             f"{counted(len(found.individuals), 'individual')}"
             if found
             else "None loaded",
-            "Load an ontology, or start from a table. With a network file, go straight to Design.",
         ),
         Step(
             "design",
@@ -49,7 +53,6 @@ def steps(project: Project) -> list[Step]:
             f"{counted(len(nodes), 'node')}, {counted(len(net.arcs), 'arc')}"
             if net
             else "No network yet",
-            "State the objective, pick what is uncertain and link causes to their effects.",
         ),
         Step(
             "learn",
@@ -57,15 +60,8 @@ def steps(project: Project) -> list[Step]:
             filled > 0 and not outdated,
             outdated
             or (f"{filled} of {len(nodes)} tables filled in" if nodes else "No tables yet"),
-            "Learn the tables from the ontology's individuals or from a table. Gaps are fine.",
         ),
-        Step(
-            "what_if",
-            "What if",
-            scenarios > 0,
-            f"Saved scenarios: {scenarios}",
-            "Enter findings and watch the answer change.",
-        ),
+        Step("what_if", "What if", scenarios > 0, f"Saved scenarios: {scenarios}"),
     ]
 
 
@@ -88,7 +84,42 @@ def _outdated(project: Project) -> str:
     return f"Out of date: the {' and the '.join(changed)} changed" if changed else ""
 
 
-def next_step(stages: list[Step]) -> Step:
-    """The stage after the furthest one that is done; asking questions has no end."""
-    furthest = max((place for place, stage in enumerate(stages[:-1]) if stage.done), default=-1)
-    return stages[furthest + 1]
+def next_step(project: Project) -> Advice:
+    """What is most worth doing, from what the project holds."""
+    if not (net := project.network):
+        return _beginning(project)
+    has_cases = bool(sources(project, net))
+    empty = [node.title for node in net.nodes.values() if is_uniform(node)]
+    if len(empty) == len(net) and not net.arcs:
+        return Advice("design", "Design", "Link the nodes: drag from each cause to its effect.")
+    if has_cases and _outdated(project):
+        return Advice("learn", "Learn", "Learn the tables again, since they are out of date.")
+    if has_cases and len(empty) == len(net):
+        return Advice("learn", "Learn", "Learn the tables from your cases. Gaps are fine.")
+    if len(empty) == len(net):
+        what = "Load a table of cases to learn from, or type the probabilities on Design."
+        return Advice("learn", "Learn", what)
+    what = "Enter findings and watch the answer change."
+    if empty:  # An even table may be meant, as for a coin, so this does not bar the way.
+        what += f" All states are still equally likely for {listing(empty)}."
+    return Advice("what_if", "What if", what)
+
+
+def _beginning(project: Project) -> Advice:
+    """The advice for a project without a network."""
+    parts, onto = project.parts, project.ontology
+    if onto is None and "table" in parts:
+        what = "Say which column of your table to predict, and build the network."
+        return Advice("start", "The question", what)
+    if "context" in parts:
+        return Advice("completeness", "Completeness", "See what your cross table probably lacks.")
+    if onto is None:
+        what = "Open an ontology, or start from a table. A network file goes in on Design."
+        return Advice("ontology", "Ontology", what)
+    if "other_ontology" in parts:
+        return Advice("matching", "Matching", "Review what the two ontologies have in common.")
+    if len(entities(onto).individuals) or "table" in parts:
+        what = "Pick what is uncertain, and link causes to effects. Or look for gaps under Improve."
+        return Advice("design", "Design", what)
+    what = "Find the links that the ontology lacks. It has no cases: a network needs a table too."
+    return Advice("completeness", "Completeness", what)

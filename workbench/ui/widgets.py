@@ -105,6 +105,11 @@ def tabbed(panels: Mapping[str, Callable[..., Any]], key: str, *given: object) -
         return panels[title](*given)
 
 
+def more(panels: Mapping[str, Callable[..., Any]], key: str) -> dict[str, Callable[..., Any]]:
+    """One panel for :func:`tabbed` that holds these, which few people need."""
+    return {"More": partial(tabbed, panels, key)}
+
+
 def folded(title: str, panel: Callable[..., None], *given: object, **looks: Any) -> None:
     """An expander that calls its panel with ``given`` only while it is open."""
     if (fold := st.expander(title, on_change="rerun", **looks)).open:

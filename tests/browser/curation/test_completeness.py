@@ -38,7 +38,7 @@ def test_a_press_decides_the_row_that_was_marked_and_no_other(app):
 
     reviewer.restart("completeness")
     reviewer.sees("3 accepted · 1 rejected")
-    reviewer.press("By relation", "tab")
+    reviewer.press("More", "tab")
     exported = set(pd.read_csv(app.download("suggestions, as CSV")).statement)
     assert exported & {JAGUAR, second} == {second}
 
@@ -62,6 +62,7 @@ def test_accept_undo_apply_and_take_back(app):
     app.until(lambda project: len(project.ontology) == size)
     reviewer.undo("Take back")
     expect(reviewer.row(JAGUAR)).to_contain_text("Applied")
+    reviewer.press("More", "tab")
     reviewer.press("Earlier version", "tab")
     reviewer.sees("facts were added and 0 removed")
 
@@ -89,6 +90,7 @@ def test_a_cross_table_says_what_is_whole_and_what_is_a_part(app, tmp_path):
     page.locator("input[type=file]").set_input_files(tmp_path / "crosses.csv")
     reviewer.sees("Checking the cross table “crosses.csv”")
 
+    reviewer.press("More", "tab")
     reviewer.press("Cross table", "tab")
     arrows = len(wb.check_completeness(context).arrows)
     reviewer.sees(f"arrows in {arrows} cells")

@@ -35,6 +35,7 @@ def test_answer_slip_restart_and_apply(app):
     assert wb.Reasoner(app.project.ontology).degree("Kiwi", "EggLayer") == 1
     reviewer.decide("Kiwi is a Bird", "Take back")
     expect(page.get_by_role("heading", name="Is every Bird also a Flier?")).to_be_visible()
+    reviewer.press("More", "tab")
     reviewer.press("Lattice", "tab")
     app.choose("Relation", "Types of individuals")
     expect(page.get_by_text("LargeAnimal ≥ 0.4").first).to_be_attached()

@@ -34,7 +34,7 @@ def test_a_table_is_scored_row_for_row_once_its_columns_are_settled(app, tmp_pat
         "id,sugar,cough\nA,170,yes\n,,\nC,-999,no\nD,lost,no\nE,88.5,no\n"
     )
     page = app.open("what_if", network=NET)
-    app.click("Cases", "tab")
+    app.click("More", "tab")
     page.get_by_role("tabpanel", name="Cases").locator("input[type=file]").set_input_files(path)
     app.click("Read 'sugar' as glucose")
     expect(page.get_by_text("Scored 5 rows from")).to_contain_text("-999 is far outside")

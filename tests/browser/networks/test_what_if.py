@@ -35,6 +35,7 @@ def test_findings_scenarios_and_every_panel(app):
     for tab, words in {
         "Response": "Together with",
         "Best next test": "between",
+        "More": "Scored 569 rows",
         "Most probable picture": "most probable",
         "Sensitivity": "P(",
         "Methods": "Averaged (distribution).",
@@ -48,6 +49,7 @@ def test_findings_scenarios_and_every_panel(app):
     app.until(lambda project: project.get("scenarios")[-1]["name"] == "Mine")
     assert wb.Scenario.from_json(app.project.get("scenarios")[-1]).evidence == evidence
 
+    app.click("More", "tab")
     app.click("Cases", "tab")
     scores = pd.read_csv(app.download("Download the scores"), index_col=0)
     cases = wb.case_table(app.project.ontology, net)

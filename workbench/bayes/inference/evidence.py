@@ -200,7 +200,8 @@ def describe(node: Node, finding: Any) -> str:
     """
     finding = settled(node, finding)
     pairs = zip(node.states, weights(node, finding), strict=True)
-    shares = ", ".join(f"{state} {weight:.2g}" for state, weight in pairs if weight)
+    gap = ": " if any(state[-1:].isdigit() for state in node.states) else " "
+    shares = ", ".join(f"{state}{gap}{weight:.2g}" for state, weight in pairs if weight)
     match finding:
         case None:
             return f"{node.title} is not known"

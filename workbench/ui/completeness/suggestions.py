@@ -39,12 +39,6 @@ def headline(overview: Overview) -> None:
         "rejected, over all relations.",
     )
     st.metric("Known or entailed", f"{overview.table['facts'].sum():,}")
-    st.metric(
-        "Arrow indicator Fs",
-        f"{overview.indicator:,}",
-        help="Merdygeev and Dambaeva's figure. It grows with the amount of structure, so judge "
-        "completeness by the likely missing facts.",
-    )
 
 
 def likely(suggestions: pd.DataFrame) -> pd.DataFrame:

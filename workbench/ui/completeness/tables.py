@@ -33,7 +33,11 @@ _FIGURES: dict[str, Any] = {
     "facts": "Known",
     "likely_missing": "Likely missing",
     "threshold": st.column_config.NumberColumn("Threshold p", format="%.3f"),
-    "indicator": "Indicator Fs",
+    "indicator": st.column_config.NumberColumn(
+        "Indicator Fs",
+        help="Merdygeev and Dambaeva's figure. It grows with the amount of structure, so judge "
+        "completeness by the likely missing facts.",
+    ),
 }
 _CHANGES: dict[str, Any] = {
     "relation": "Relation",

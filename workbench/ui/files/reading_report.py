@@ -7,11 +7,14 @@ from workbench.ui.text import md
 
 
 def show_reading(loaded: object) -> None:
-    """Show what a reader dropped, changed or guessed, if anything. Losses are shown unfolded."""
+    """Show what a reader dropped, changed or guessed, if anything. Many notes are folded."""
     if loaded is None or not (report := reading_report(loaded)):
         return
     lost = any(note.action == "dropped" for note in report.notes)
     icon = ":material/warning:" if lost else ":material/info:"
+    if len(report) == 1:
+        (st.warning if lost else st.info)(md(report.lines()[0]), icon=icon)
+        return
     with st.expander(md(report.summary), expanded=lost and len(report) <= 5, icon=icon):
         table = report.table
         if table["file"].nunique() == 1:

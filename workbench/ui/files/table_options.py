@@ -8,6 +8,7 @@ import streamlit as st
 from workbench.core.errors import WorkbenchError
 from workbench.core.files import Source, file_name
 from workbench.tables import sheet_names
+from workbench.ui.controls.fields import choose
 from workbench.ui.text import md
 
 TABLE_HINT = "CSV, Excel, OpenDocument, SPSS, Stata, SAS, ARFF or Parquet, a row for each case."
@@ -59,13 +60,15 @@ def table_options(
 
     def submit() -> None:
         state = st.session_state
+        state[f"{key}:open"] = False  # Or the form would hide what it has changed.
         read(
             **{name: state[f"{key}:{name}"] for name in offered},
             sheet=state.get(f"{key}:sheet") or None if len(sheets) > 1 else None,
             columns=state[f"{key}:columns"].strip().splitlines() or None,
         )
 
-    with st.popover("Not read as you meant?"), st.form(key, border=False):
+    menu = st.popover("Not read as you meant?", key=f"{key}:open", on_change="rerun")
+    with menu, st.form(key, border=False):
         if len(sheets) > 1:
             label, chosen = "Sheets (several are stacked)", options.get("sheet")
             st.multiselect(label, sheets, chosen, key=f"{key}:sheet", placeholder="Decide for me")
@@ -73,10 +76,8 @@ def table_options(
         for name in offered:
             label, titles = _CHOICES[name]
             titles = {None: "Decide for me", **titles}
-            place = list(titles).index(options.get(name))
-            beside.selectbox(
-                label, list(titles), place, titles.__getitem__, f"{key}:{name}", width=260
-            )
+            with beside:
+                choose(label, titles, options.get(name), key=f"{key}:{name}", width=260)
         names = "\n".join(options.get("columns") or ())
         st.text_area("Column names, one on each line", names, key=f"{key}:columns")
         st.form_submit_button(f"Read {md(file_name(source))} again", on_click=submit)

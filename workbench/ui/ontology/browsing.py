@@ -85,7 +85,7 @@ def _branch(onto: Ontology, branch: Branch, selected: str | None, empty: bool) -
     icon = "remove" if not branch.size else "expand_more" if branch.opened else "chevron_right"
     title = _title(label(onto, branch.iri), branch.iri == selected)
     count = f" :gray[({branch.size:,})]" if branch.size else ""
-    count += " :red[empty]" * empty
+    count += " :red[empty]" if empty else " :green[:small[inferred]]" * branch.inferred
     _line(f"{indent}{_icon(icon)}{title}{count}", f"{branch.depth}:{branch.iri}", branch.iri)
 
 

@@ -20,7 +20,9 @@ def panel() -> list[str]:
     titles = individual_titles(onto)
     with st.container(horizontal=True):
         individual = _individual({name: titles.get(name, name) for name in names})
-        node, state = inputs.choose_state(network, "ask")
+        node = inputs.choose_node(network, "ask")
+        states = {None: "The likeliest", **{state: state for state in network.nodes[node].states}}
+        state = inputs.remembered("Answer", states, "ask state")
         concept, save, key = inputs.view("class", "")
         fields.text(
             "Or a class",
@@ -31,10 +33,13 @@ def panel() -> list[str]:
             help="For instance `Elderly`, `not Ill` or `hasSymptom value fever`.",
         )
     options = inputs.reading_options()
-    task, question = (
-        (type_probability, [concept]) if concept else (state_probability, [node, state])
-    )
+    task = type_probability if concept else state_probability
+    question = [concept] if concept else [node, state or network.nodes[node].states[0]]
     with widgets.problems_shown():
+        if not (concept or state):
+            first = session.cached(task)(onto, network, individual, *question, **options)
+            beliefs = session.cached(query)(network, first.evidence)[node]
+            question = [node, max(beliefs, key=beliefs.__getitem__)]
         verdict = session.cached(task)(onto, network, individual, *question, **options)
         st.subheader(md(verdict.summary), anchor=False)
         picture, known = widgets.picture_and_panel()

@@ -32,7 +32,7 @@ def needed_ontology() -> Ontology:
 def needed_network() -> Network:
     if not (network := session.project().network):
         offer_example()
-        message = "This project has no network yet. Design one, or use one of the last two tabs."
+        message = "This project has no network yet. Design one, or make one from the taxonomy."
         widgets.nothing_yet(message, "design", "Design a network")
     return network
 
@@ -71,12 +71,9 @@ def keywords(options: dict[str, bool]) -> str:
     return "".join(f", {option}=True" for option in options)
 
 
-def choose_state(network: Network, key: str) -> tuple[str, str]:
-    """A node, the target at first, and one of its states."""
-    titles = widgets.node_titles(network)
-    name = remembered("Question", titles, f"{key} node", network.target)
-    states = {state: state for state in network.nodes[name].states}
-    return name, remembered("Answer", states, f"{key} state")
+def choose_node(network: Network, key: str) -> str:
+    """A node, the target at first."""
+    return remembered("Question", widgets.node_titles(network), f"{key} node", network.target)
 
 
 def view(name: str, default: Any) -> tuple[Any, fields.Save, str]:

@@ -42,7 +42,9 @@ def panel() -> list[str]:
     likely, vague = st.columns(2, border=True)
     with likely:
         with st.container(horizontal=True):
-            node, state = inputs.choose_state(network, "write")
+            node = inputs.choose_node(network, "write")
+            states = {state: state for state in network.nodes[node].states}
+            state = inputs.remembered("Answer", states, "write state")
         probability = _share("With a probability over", 0.5)
     options = inputs.reading_options()
     written = session.cached(write_posteriors)(onto, network, [node], **options)

@@ -4,6 +4,7 @@ import streamlit as st
 
 from workbench.project.questions import WhatIf
 from workbench.ui.controls import fields
+from workbench.ui.files.calculator_download import calculator_button
 from workbench.ui.what_if.state import METHOD_TITLES, REMEDIES, presenting
 
 _READABLE_NODES = 30
@@ -32,6 +33,7 @@ def top_row(question: WhatIf) -> bool:
             st.html(_WITHOUT_SIDEBAR)
         else:
             _inference(question)
+            calculator_button()
     return near
 
 
