@@ -2,7 +2,7 @@
 
 It prints the weights that ``workbench/matching/tuning.py`` holds. Anatomy and the split ontologies
 have far more correspondences than the Conference pairs, so their candidates count for less.
-Candidates that a stern rule of ``CHOSEN`` touches are left out.
+Candidates that the ontologies show to be a kind and its family are left out.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ from benchmarks.harness import DATA
 from benchmarks.inputs.matching import Task
 from benchmarks.inputs.splits import Case, split
 from workbench.matching.matcher import Matcher
-from workbench.matching.tuning import CHOSEN, FITTED
+from workbench.matching.tuning import FITTED
 
 CONFERENCE = ("cmt", "conference", "confOf", "ekaw")
 PAIRS = tuple(f"{a}-{b}" for a, b in combinations(CONFERENCE, 2))
@@ -32,6 +32,7 @@ SPLITS = {
 }
 TASKS = (*PAIRS, ANATOMY, *SPLITS)
 
+_KINDS = ["implied", "one_of_several", "marked", "divided", "scoped"]
 _WEIGHTS = {ANATOMY: 0.15} | dict.fromkeys(SPLITS, 0.1)
 
 
@@ -68,7 +69,7 @@ def fit(names: Iterable[str]) -> dict[str, float]:
     from sklearn.linear_model import LogisticRegression
 
     table = pd.concat(map(evidence, names))
-    table = table[table[[measure for measure, w in CHOSEN.items() if w < -2]].sum(axis=1) == 0]
+    table = table[table[_KINDS].sum(axis=1) == 0]
     measures = [measure for measure in FITTED if measure != "base"]
     model = LogisticRegression(C=3, solver="newton-cholesky").fit(
         table[measures], table.true, table.task.map(_WEIGHTS).fillna(1)

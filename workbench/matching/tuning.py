@@ -7,19 +7,19 @@ ontologies, so they flatter those a little. ``python -m benchmarks matching`` sh
 
 FITTED = {
     "base": -3.2,
-    "likeness": 2.5,  # The best of the likeness of names, definitions, values and instances.
+    "likeness": 2.3,  # The best of the likeness of names, definitions, values and instances.
     "labels": 1.2,  # The likeness of the preferred names.
-    "complete": 1.8,  # Every word of either name has a good counterpart.
-    "opposed": -1.2,  # A word of one name excludes a word of the other.
-    "ambiguous": -0.8,  # The name is a synonym, and another entity has it too.
-    "sole_kind": 1.8,  # The longer name covers every such thing in its ontology.
-    "lead": 1.3,  # How far names that differ are ahead of any rival.
-    "outranked": -1.8,  # How far the best rival is ahead,
-    "outranked_twice": -3.4,  # and the best one of the other entity.
-    "beaten": -1.9,  # A rival that is ahead has no better rival itself.
-    "unmatched_ends": -2.6,  # Domains and ranges do not correspond.
-    "together": 1.1,  # The share of the matched classes above either that are above both.
-    "escaped": -1.6,  # The matches of one's kinds are no kinds of the other.
+    "complete": 2.1,  # Every word of either name has a good counterpart.
+    "opposed": -1.1,  # A word of one name excludes a word of the other.
+    "ambiguous": -0.7,  # The name is a synonym, and another entity has it too.
+    "sole_kind": 1.7,  # The longer name covers every such thing in its ontology.
+    "lead": 1.6,  # How far names that differ are ahead of any rival.
+    "outranked": -1.5,  # How far the best rival is ahead,
+    "outranked_twice": -3.5,  # and the best one of the other entity.
+    "beaten": -2.1,  # A rival that is ahead has no better rival itself.
+    "unmatched_ends": -3.1,  # Domains and ranges do not correspond.
+    "together": 1.0,  # The share of the matched classes above either that are above both.
+    "escaped": -1.5,  # The matches of one's kinds are no kinds of the other.
     "apart": -1.8,  # Both lie under matched classes, but under none together.
 }
 """What each measure adds to a candidate's prior log-odds: a logistic regression on OAEI's
@@ -33,13 +33,17 @@ CHOSEN = {
     "lone_guess": -1.0,  # Names of one word that are only alike: "radian", "radiance".
     "strangers": -2.0,  # Names that are not complete, in ontologies that share next to nothing.
     "one_language": -1.5,  # Bits of the number of shared languages, where only one agrees.
+    "exchanged": -3.0,  # The names share words, and each has a further one of its own.
+    "contrary": -3.0,  # The same words in another direction, or with another sign.
+    "qualified": -5.0,  # One name adds a modifier that nothing explains away.
+    "implied": -5.0,  # The head of one label is short for that of the other with a modifier.
     "one_of_several": -5.0,  # One name adds a modifier that tells its class from another.
     "marked": -5.0,  # One name adds a modifier that is known to narrow.
     "divided": -4.0,  # One entity has a trait by which the other's children are told apart.
     "scoped": -4.0,  # The ontologies say that one is the broader.
 }
 """The same, set by judgement, since those references hold too little of this evidence to fit. The
-last four are stern because a kind that is called equal to its family makes false axioms."""
+last six are stern because a kind that is called equal to its family makes false axioms."""
 
 PLACING = {
     "base": (-3.03, -2.29),
@@ -81,8 +85,11 @@ class Placing:
     caution, stated, surest = 0.5, 6.0, 0.99
     """What being true is worth beside being nearest; the log-odds that an ontology's own word
     adds; and the most that is claimed, since 1 would make a verdict of it in a seed."""
-    gap = 0.5
-    """What it is worth that a class fills a gap, and so says what no equality already entails."""
+    gap, last_gap = 0.5, 0.4
+    """What it is worth that a class fills a gap, and so says what no equality already entails;
+    and what is added where it has no kinds, as when the names differ only by a modifier."""
+    filling, most_of_name = 0.6, 0.6
+    """The least chance of a class that fills a gap, where it is ``named`` above the second."""
     named = 0.7
     """How far a name alone shows that a class is within the other ontology's subject."""
     own_evidence = 0.15
@@ -109,11 +116,17 @@ class WordLikeness:
     same_sound, least_spelling, shortest_misspelt = 0.95, 0.75, 5
     """Each edit takes its share of the word from the first, down to the second. A word of fewer
     letters than the third must sound the same."""
+    shortest_sounded = 4
+    """Shorter words sound alike by chance: "yaw", "jaw"."""
+    prefix = 4
+    """Among so many first letters, one that is replaced makes another word."""
     same_stem, letter_lost, shortest_stem, longest_ending = 0.85, 0.03, 4, 4
     """The likeness of words with one stem, less the second for each letter by which the shorter
     word passes the stem. The other two are in letters."""
     swapped_in_synonyms, swapped_across = 0.95, 0.75
     """What many swaps approach: within one entity's names, and between the two ontologies."""
+    answered = 0.12
+    """The least share of the rarer word's unmatched names that a swap across must account for."""
     agreed = 0.5
     """Against a swap across: this times the root of the words' uses in names of both sides."""
     wordnet, later_sense, senses = 0.8, 0.1, 2
@@ -129,10 +142,16 @@ class NameLikeness:
     """The factor on names that each have a number or a letter of their own."""
     opposite = 0.5
     """How firmly a modifier must be known to rule out a match: as by one pair of siblings."""
+    contrary = 0.3
+    """The factor on names with like words that say different things."""
+    mostly_head = 0.3
+    """A word that is the head in more than this share of its names stands for a thing."""
     bare_code = 0.5
     """The factor on names that share only letters and numbers, unless they are equal labels."""
     long_code = 4
     """A code of so many runs of letters and digits, as a hash is, does not recur by chance."""
+    sure_property = 0.6
+    """The same as ``sure``, for properties whose other words repeat a domain or a range."""
     sure, sure_lone_word = 0.72, 0.9
     """Names that are less alike do not count as complete; the second is for names of one word."""
 
@@ -153,6 +172,8 @@ class Standing:
 
     content, shared_names, accepted = 0.5, 0.2, 3
     """For equal content, for many names in common, and for a reviewer's yes."""
+    verbatim = 0.01
+    """For one spelling, which parts "glasses" from "glass" where the other side has both."""
     clear_lead = 0.5
     """A greater lead over every rival counts for no more."""
     close = 0.2
@@ -166,6 +187,8 @@ class Anchors:
     """The likeness at which a pair is an anchor, pairs up facts, and counts as matched."""
     common_subject = 0.1
     """The share of matched entities from which two ontologies surely share a subject."""
+    same_kinds = 0.5
+    """With such a share of their kinds in common, a modifier in one name is taken for padding."""
     inherited_end, unknown_end = 0.4, 0.5
     """The agreement of domains or ranges that match only through a parent, or cannot be judged."""
 

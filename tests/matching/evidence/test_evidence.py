@@ -26,7 +26,6 @@ from workbench.matching.evaluation import evaluate_alignment
         ("Озеро", "озеро"),
         ("图书馆", "图书馆"),
         ("पुस्तकालय", "पुस्तकालय"),
-        ("topic", "research topic"),
     ],
 )
 def test_names_that_mean_the_same(left, right):

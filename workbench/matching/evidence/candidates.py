@@ -10,6 +10,7 @@ from workbench.core.sparse import (
     Floats,
     Ints,
     Mask,
+    Matrix,
     best_of_each,
     best_rival,
     from_values,
@@ -20,8 +21,7 @@ from workbench.matching.evidence import content
 from workbench.matching.evidence.content import Channel
 from workbench.matching.evidence.position import Positions
 from workbench.matching.evidence.structure import structure
-from workbench.matching.inventory import CLASS, KINDS, Name, Sides
-from workbench.matching.names.kinds import Kinds
+from workbench.matching.inventory import CLASS, CONCEPT, KINDS, Name, Sides
 from workbench.matching.names.lexicon import Thesaurus, learn_lexicon
 from workbench.matching.names.scopes import stated_narrower
 from workbench.matching.names.similarity import NameComparison
@@ -49,9 +49,7 @@ class Candidates:
         progress(0.1, "Reading names")
         source, target, words = index_names(sides, borrowed)
         lexicon = learn_lexicon(source, target, words, thesaurus)
-        self.names = NameComparison(
-            source, target, lexicon, Kinds(source, target, words, lexicon.markers)
-        )
+        self.names = NameComparison(source, target, words, lexicon)
         self.narrower = stated_narrower(source, target), stated_narrower(target, source)
         progress(0.4, "Finding candidates")
         self._channels = {
@@ -63,6 +61,15 @@ class Candidates:
         found = [self.names.alike(), *(channel.alike() for channel in self._channels.values())]
         table = self._measure(self._keys(*stacked(found)))
         self._table = table[_among_the_best(table)]
+
+    def implied(self) -> tuple[Matrix, Matrix]:
+        """From either side: the entities that would be equal, but for a modifier in their head."""
+        down, up = (self._table[self._table.narrower == sign] for sign in (1, -1))
+        shape = len(self.sides[0]), len(self.sides[1])
+        return (
+            from_values(down.i, down.j, shape, down.names),
+            from_values(up.j, up.i, shape[::-1], up.names),
+        )
 
     def evidence(self, given: Given) -> pd.DataFrame:
         """A row for each pair: ``i``, ``j``, its ``given`` probability or NaN, and each measure."""
@@ -82,13 +89,17 @@ class Candidates:
         table["likeness"] = np.maximum(table.likeness, table.instances)
         table, is_class = table.assign(**_rivalry(table)), self.sides[0].groups[i] == CLASS
         together, apart = placed.branches(i, j)
+        shared_kinds = placed.shared_kinds(i, j)
         one_label = table.labels > 0.999
         scoped = values_at(self.narrower[0], i, j) | values_at(self.narrower[1], j, i)
+        scoped |= self._lumped(table)
         table = table.assign(
             sole_kind=placed.sole_kind(i, j, table.longer.to_numpy() * is_class)
             * (table.outranked < Standing.close),
             unmatched_ends=placed.unmatched_ends(i, j),
             together=together,
+            exchanged=table.exchanged * (shared_kinds == 0),
+            qualified=table.qualified * (shared_kinds < Anchors.same_kinds),
             strangers=(1 - table.complete) * (1 - overlap(clear.sum(), min(shape))),
             escaped=placed.escaped(i, j) * (1 - table.complete),
             apart=apart * (1 - table.same * table.labels * is_class / 2),
@@ -97,6 +108,15 @@ class Candidates:
         )
         wanted = self.wanted[i] & (is_class | ~self._borrowed_by_both(i, j))
         return table[wanted | table.given.notna()].reset_index(drop=True)
+
+    def _lumped(self, table: pd.DataFrame) -> Mask:
+        """A thesaurus files narrower terms as synonyms. That shows where the names of one concept
+        belong to several on the other side."""
+        lumped = np.zeros(len(table), bool)
+        for side, end, name in zip(self.sides, "ij", ("source_name", "target_name"), strict=True):
+            names = table[name].where(table.same > 0).groupby(table[end]).transform("nunique")
+            lumped |= (side.kinds[table[end]] == CONCEPT) & (names > 1).to_numpy()
+        return lumped & (table.agreeing == 1).to_numpy()
 
     def _borrowed_by_both(self, i: Ints, j: Ints) -> Mask:
         """A term that both use and neither describes, such as ``dct:created``, needs no match."""
@@ -135,6 +155,7 @@ def _standing(table: pd.DataFrame) -> Floats:
     """What pairs compete by. Content and further names part namesakes; the rejected are out."""
     standing = table.likeness + Standing.content * table.content + table.identifiers
     standing += Standing.shared_names * (1 - 1 / table.agreeing.clip(lower=1))
+    standing += Standing.verbatim * table.verbatim
     return standing.where(table.get("given", pd.Series(1, table.index)) != 0, 0).to_numpy()
 
 

@@ -16,6 +16,7 @@ from workbench.core.sparse import (
     scaled,
     stacked,
     values_at,
+    widths,
 )
 from workbench.matching.evidence.structure import Structure
 from workbench.matching.tuning import Anchors, Search
@@ -103,6 +104,12 @@ class Positions:
                 (count - row_products(partners, own, there.kinds_below, theirs)) / (count + 1)
             )
         return np.maximum(*shares)
+
+    def shared_kinds(self, sources: Ints, targets: Ints) -> Floats:
+        """The anchors under both entities, as a share of the kinds of the one that has more."""
+        left, right = self.source.higher.T.tocsr(), self.target.higher.T.tocsr()
+        both = row_products(left @ self.anchors, sources, right, targets)
+        return ratio(both, np.maximum(widths(left)[sources], widths(right)[targets]))
 
     def sole_kind(self, sources: Ints, targets: Ints, longer: Floats) -> Floats:
         """For "topic" and "research topic": the share of the other side's topics that it covers."""

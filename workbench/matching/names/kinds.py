@@ -76,7 +76,7 @@ class Kinds:
         names, words, rests = side.gaps
         owners = side.entity.astype(np.uint64) << 32
         hid, gap = join((side.keys + owners)[own], rests + owners[names])
-        kept = ~values_at(self._lineage[1 - one], other.entity[theirs[hid]], words[gap])
+        kept = ~values_at(other.lineage, other.entity[theirs[hid]], words[gap])
         kept &= side.head[names[gap]] == side.head[own[hid]]
         kept &= side.preferred[side.entity[own[hid]]] != own[hid]
         pair, word = stacked([(said, said_word), (hid[kept], words[gap][kept])])
@@ -143,17 +143,12 @@ class Kinds:
             ((0, sources), (1, targets)),
             ((1, targets), (0, sources)),
         ):
-            marks = self._lineage[one][own] > self._lineage[other][theirs]
+            lineage = self._sides[one].lineage[own]
+            marks = lineage > self._sides[other].lineage[theirs]
             divisions = self._divisions[other][theirs] > self._divisions[one][own]
             shared = marks.multiply(divisions)
-            found.append(self.opposed(shared, divisions > self._lineage[one][own]))
+            found.append(self.opposed(shared, divisions > lineage))
         return _settled(np.maximum(*found))
-
-    @cached_property
-    def _lineage(self) -> list[Matrix]:
-        """Entity by word: the words of its names and of the names above it."""
-        pairs = zip(self._sides, self._shapes, strict=True)
-        return [shape.ancestors @ side.of_entity > 0 for side, shape in pairs]
 
     @cached_property
     def _divisions(self) -> list[Matrix]:

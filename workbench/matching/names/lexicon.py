@@ -7,7 +7,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
-from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.distance import OSA, Indel, Levenshtein, Postfix, Prefix
 
 from workbench.core.sparse import (
     Floats,
@@ -84,6 +84,7 @@ def _spelling_variants(words: list[str], in_source: Mask, in_target: Mask) -> Li
     first, second = sides[0][i], sides[1][j]
     # Words that both sides use, such as "afferent" and "efferent", are no slips of each other.
     slips = _by_edits(spoken[first], spoken[second]) * ~(in_target[first] & in_source[second])
+    slips *= ~np.all([_other_prefix(form[first], form[second]) for form in (written, spoken)], 0)
     likeness = np.maximum(slips, _by_stem(written[first], written[second]))
     return first[likeness > 0], second[likeness > 0], likeness[likeness > 0]
 
@@ -95,7 +96,17 @@ def _by_edits(first: Words, second: Words) -> Floats:
     prefixed = process.cpdist(first, second, scorer=Postfix.similarity) == shorter
     likeness = WordLikeness.same_sound * (1 - edits / longer)
     close = (shorter >= WordLikeness.shortest_misspelt) & (likeness >= WordLikeness.least_spelling)
-    return likeness * ((edits == 0) | close & ~prefixed)
+    return likeness * ((edits == 0) & (shorter >= WordLikeness.shortest_sounded) | close & ~prefixed)
+
+
+def _other_prefix(first: Words, second: Words) -> Mask:
+    """A letter that is replaced near the start makes another word: "micro", "macro"."""
+    shorter, longer = _lengths(first, second)
+    start, dropped, edits, plain_edits = (
+        process.cpdist(first, second, scorer=scorer)
+        for scorer in (Prefix.similarity, Indel.distance, OSA.distance, Levenshtein.distance)
+    )
+    return (start < WordLikeness.prefix) & (dropped > longer - shorter) & (edits == plain_edits)
 
 
 def _by_stem(first: Words, second: Words) -> Floats:
@@ -155,6 +166,9 @@ def _swapped_across(source: Names, target: Names, markers: Mask, contrasts: Ints
     # A word that both sides use in equal names is seldom what one of them says for another.
     agreed = column_counts(source.words[np.isin(source.keys, target.keys)])
     doubt = 0.5 + WordLikeness.agreed * np.sqrt(agreed[first] + agreed[second])
+    # Nor is a word that mostly goes unanswered: "skeletal tuberculosis", "skeletal muscle".
+    uses = np.minimum(np.bincount(left)[first], np.bincount(right)[second])
+    kept &= counts >= WordLikeness.answered * uses
     likeness = WordLikeness.swapped_across * counts / (counts + doubt)
     return first[kept], second[kept], likeness[kept]
 

@@ -19,7 +19,9 @@ _SMALL_WORDS = (
     "of for by to in on at with from von vom fur de du d del della di do da van voor",
 )
 _ARTICLES, _AUXILIARIES, _PREPOSITIONS = (frozenset(words.split()) for words in _SMALL_WORDS)
-_NEGATIONS = ("not", "non", "nicht")
+_NEGATIONS = ("not", "non", "nicht", "without", "sans", "ohne")
+_HEAD_FIRST = ("fr", "es", "it", "pt", "ro", "ca", "gl")
+_QUALIFIER = re.compile(r", | \(")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii"
 _NUMBERS = {
@@ -64,8 +66,12 @@ def base_form(piece: str) -> str:
     return word
 
 
-def read_name(text: str, of_property: bool = False) -> Wording:
-    """A name's words. A last word always counts ("part of"), as do capitals ("IT")."""
+def read_name(text: str, of_property: bool = False, language: str = "") -> Wording:
+    """A name's words. A last word always counts ("part of"), as do capitals ("IT").
+
+    The head is the last word before any preposition, comma or bracket; in Romance languages, the
+    first word.
+    """
     parts = pieces(text)
     words: list[str] = []
     head = ""
@@ -77,12 +83,26 @@ def read_name(text: str, of_property: bool = False) -> Wording:
         elif lower in _PREPOSITIONS:
             head = head or (words[-1] if words else "")
         elif not (lower in _ARTICLES or (of_property and lower in _AUXILIARIES)):
+            if lower in ("per", "without"):
+                head = head or "".join(words[-1:])
             words.append(base_form(part))
     words += map(base_form, parts[-1:])
     for place in range(len(words) - 2, -1, -1):
         if words[place] in _NEGATIONS:
             words[place : place + 2] = [f"non{words[place + 1]}"]
+    if language in _HEAD_FIRST:
+        head = "".join(words[:1])
+    elif qualifier := _QUALIFIER.search(text):
+        head = read_name(text[: qualifier.start()], of_property).head
     return Wording(tuple(words), head if head in words else "".join(words[-1:]))
+
+
+def is_article(word: str) -> bool:
+    return word in _ARTICLES
+
+
+def is_preposition(word: str) -> bool:
+    return word in _PREPOSITIONS or word == "per"
 
 
 def is_marker(word: str) -> bool:

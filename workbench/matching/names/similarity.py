@@ -10,6 +10,7 @@ import pandas as pd
 from workbench.core.sparse import (
     Floats,
     Ints,
+    Mask,
     Matrix,
     best_of_each,
     from_cells,
@@ -23,6 +24,9 @@ from workbench.core.sparse import (
 )
 from workbench.matching.blocking import nearest, unit_rows
 from workbench.matching.evidence.structure import structure
+from workbench.matching.inventory import CONCEPT
+from workbench.matching.names.contradictions import contradict
+from workbench.matching.names.differences import Differences
 from workbench.matching.names.kinds import Kinds
 from workbench.matching.names.lexicon import Lexicon
 from workbench.matching.names.word_bags import Names
@@ -61,11 +65,18 @@ class Reading:
         near += links["parent"] @ near + links["related"]
         return near @ self.names.of_entity > 0
 
+    @cached_property
+    def _ends(self) -> Matrix:
+        """Entity by word: those of its domains and ranges, which "writes paper" only repeats."""
+        links = structure(self.names.listed.onto).links
+        return (links["domain"] + links["range"]) @ self.names.of_entity > 0
+
     def cover(self, own: Ints, other: "Reading", theirs: Ints) -> "Cover":
         """How far the names ``theirs`` of the other side account for the names ``own``."""
         words = self.weighted[own].tocoo()
         echo = values_at(other.echoes, theirs[words.row], words.col)
         around = values_at(other.surroundings, other.names.entity[theirs][words.row], words.col)
+        around |= values_at(self._ends, self.names.entity[own][words.row], words.col)
         marker, lacking = self.lexicon.markers[words.col], echo == 0
         shares = ~lacking, echo, lacking * around, lacking * marker, echo * ~marker
         spare = lacking & ~around
@@ -89,8 +100,9 @@ class Cover(NamedTuple):
 class NameComparison:
     """Compares the names of two sides."""
 
-    def __init__(self, source: Names, target: Names, lexicon: Lexicon, kinds: Kinds) -> None:
-        self.lexicon, self.kinds = lexicon, kinds
+    def __init__(self, source: Names, target: Names, words: list[str], lexicon: Lexicon) -> None:
+        self.lexicon, self.kinds = lexicon, Kinds(source, target, words, lexicon.markers)
+        self._differences = Differences(source, target, words, lexicon)
         self.source, self.target = Reading(source, lexicon), Reading(target, lexicon)
 
     def alike(self) -> tuple[Ints, Ints]:
@@ -122,7 +134,8 @@ class NameComparison:
 
         ``names`` is their likeness, from 0 to 1, and ``complete`` says that every word has a
         good counterpart. ``longer`` is 1 or -1 where the target's or the source's name is the
-        other with further modifiers. ``tuning.py`` explains the rest.
+        other with further modifiers. ``narrower`` is 1 or -1 where the source or the target is
+        ``implied`` to be so, though the names agree. ``tuning.py`` explains the rest.
         """
         parts = np.array_split(np.arange(len(sources)), len(sources) // _PAIRS_AT_ONCE + 1)
         tables = [self._compare(sources[part], targets[part]) for part in parts]
@@ -133,20 +146,31 @@ class NameComparison:
         pair, i, j, trust, agreeing = self._best_names(sources, targets)
         likeness, forward, backward = self._likeness(i, j)
         totals = self.source.totals[i], self.target.totals[j]
-        same = left.keys[i] == right.keys[j]
+        contrary = self._contrary(i, j, likeness >= NameLikeness.sure)
+        likeness *= NameLikeness.contrary**contrary
+        same = (left.keys[i] == right.keys[j]) & ~contrary
         labels = (left.trust[i] == Trust.label) & (right.trust[j] == Trust.label)
         inexact = np.minimum(left.trust[i], right.trust[j]) < Trust.exact
         bare_code = (forward.substance == 0) & ~(same & labels)
         lone = (widths(left.words)[i] == 1) & (widths(right.words)[j] == 1)
         least = np.where(lone, NameLikeness.sure_lone_word, NameLikeness.sure)
         complete = (forward.paired + backward.paired > 0.999 * sum(totals)) & (likeness >= least)
+        nothing_spare = widths(forward.spare) + widths(backward.spare) == 0
+        of_properties = left.listed.is_property[left.entity[i]] & ~lone
+        complete |= of_properties & nothing_spare & (likeness >= NameLikeness.sure_property)
         likeness *= trust * NameLikeness.bare_code**bare_code
         first, second = left.preferred[sources[pair]], right.preferred[targets[pair]]
-        of_labels = self._likeness(first, second)[0] * left.trust[first] * right.trust[second]
+        of_labels, onward, back = self._likeness(first, second)
+        of_labels *= left.trust[first] * right.trust[second]
+        sharing = forward.substance > 0
+        left_over = self._differences.measures((i, j), (forward.spare, backward.spare), sharing)
+        by_synonym = ~labels & (onward.substance > 0) & (agreeing <= 1)
+        hidden = self._differences.measures((first, second), (onward.spare, back.spare), by_synonym)
+        left_over["qualified"] = np.maximum(left_over["qualified"], hidden["qualified"])
         one_kind, spare = left.head[i] == right.head[j], (forward.spare, backward.spare)
         inside = forward.echoed > 0.999 * totals[0], backward.echoed > 0.999 * totals[1]
         spoken = np.bitwise_count(left.languages_of[sources] & right.languages_of[targets])[pair]
-        across = (left.languages[i] & right.languages[j] == 0) & (spoken == 0)
+        across = left.languages[i] & right.languages[j] == 0
         measures = {
             "source_name": i,
             "target_name": j,
@@ -158,12 +182,31 @@ class NameComparison:
             "longer": one_kind * (inside[0].astype(int) - inside[1]),
             "opposed": self.kinds.opposed(*spare),
             **self.kinds.narrowed((i, j), spare),
+            **left_over,
+            "implied": abs(implied := self._differences.implied((first, second))),
+            "narrower": implied * complete,
+            "contrary": contrary,
+            "verbatim": same & (left.texts[i] == right.texts[j]),
             "lone_synonym": (agreeing <= 1) & lone & inexact & (of_labels == 0),
             "lone_guess": lone & ~complete,
             "ambiguous": ~labels & (left.bearers[i] + right.bearers[j] > 2),
-            "one_language": (agreeing == 1) * np.log2(spoken.clip(1, 8)) + across,
+            "one_language": (agreeing == 1) * np.log2(spoken.clip(1, 8))
+            + across * (1 + (spoken > 0)),
         }
         return pd.DataFrame(measures, pair, dtype=float).reindex(range(len(sources)), fill_value=0)
+
+    def _contrary(self, i: Ints, j: Ints, alike: Mask) -> Mask:
+        """Which of the ``alike`` names say different things all the same. Between two thesauri, so
+        do those with their words in another order: "horse race", "race horse"."""
+        left, right = self.source.names, self.target.names
+        contrary = alike & (left.keys[i] == right.keys[j]) & (left.head[i] != right.head[j])
+        contrary &= left.languages[i] & right.languages[j] != 0
+        for side, own in ((left, i), (right, j)):
+            contrary &= side.listed.kinds[side.entity[own]] == CONCEPT
+            contrary &= (widths(side.words)[own] == 2) & (side.head[own] == side.last[own])
+        for place in np.flatnonzero(alike & ~contrary).tolist():
+            contrary[place] = contradict(left.rows[i[place]].text, right.rows[j[place]].text)
+        return contrary
 
     def _likeness(self, i: Ints, j: Ints) -> tuple[Floats, Cover, Cover]:
         """Of pairs of names, before trust; and how each covers the other."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.core.sparse import Ints, Matrix, bags, best_of_each, column_counts, from_values
 from workbench.core.words import pieces
+from workbench.matching.evidence.structure import structure
 from workbench.matching.inventory import Inventory, Name
 from workbench.matching.names.normalising import Wording, read_name
 from workbench.matching.tuning import Trust
@@ -35,6 +36,7 @@ class Names:
     words: Matrix
     wordings: list[tuple[str, ...]]
     head: Ints
+    last: Ints
     codes: Keys
     languages: Keys
 
@@ -58,6 +60,11 @@ class Names:
         return places
 
     @cached_property
+    def texts(self) -> NDArray[np.object_]:
+        """Each name as written, but for capitals."""
+        return np.array([name.text.casefold() for name in self.rows], object)
+
+    @cached_property
     def bearers(self) -> Ints:
         """For each name, how many of the side's entities have it."""
         _, key, counts = np.unique(self.keys, return_inverse=True, return_counts=True)
@@ -68,6 +75,11 @@ class Names:
         """Entity by word: whether any of the entity's names holds the word."""
         names, words = self.words.nonzero()
         return from_values(self.entity[names], words, (len(self.listed), self.words.shape[1]))
+
+    @cached_property
+    def lineage(self) -> Matrix:
+        """Entity by word: the words of its names and of the names above it."""
+        return structure(self.listed.onto).ancestors @ self.of_entity > 0
 
     @cached_property
     def gaps(self) -> tuple[Ints, Ints, Keys]:
@@ -113,6 +125,7 @@ def index_names(
             words,
             [read.words for _, read in side],
             np.array([index[read.head] for _, read in side], int),
+            np.array([index[read.words[-1]] for _, read in side], int),
             codes,
             np.array([bits(name.language) for name, _ in side], np.uint64),
         )
@@ -141,7 +154,7 @@ def _read(listed: Inventory, names: list[Name]) -> Worded:
     is_property = listed.is_property.tolist()
     worded: Worded = {}
     for name in sorted(names, key=lambda name: (-name.trust, name.text)):
-        read = read_name(name.text, is_property[name.entity])
+        read = read_name(name.text, is_property[name.entity], name.language)
         if read.words:
             key = name.entity, frozenset(read.words)
             first, wording = worded.setdefault(key, (name, read))

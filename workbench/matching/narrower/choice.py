@@ -47,9 +47,10 @@ class Placer:
     def __init__(self, candidates: Candidates) -> None:
         readings = candidates.names.source, candidates.names.target
         self._sides, self._wanted = candidates.sides, candidates.wanted
+        implied = candidates.implied()
         self._places = {
-            "<": Places(*readings, candidates.narrower[0]),
-            ">": Places(*readings[::-1], candidates.narrower[1]),
+            "<": Places(*readings, candidates.narrower[0], implied[0]),
+            ">": Places(*readings[::-1], candidates.narrower[1], implied[1]),
         }
 
     def evidence(self, held: pd.DataFrame) -> pd.DataFrame:
@@ -66,6 +67,8 @@ class Placer:
             waiting = (self._sides[one].groups == CLASS) & (widths(own) == 0)
             waiting[held[end][held.relation == sign]] = False
             table = self._places[sign].evidence(np.flatnonzero(waiting), own)
+            finer = self._places["<>"[1 - one]].extending
+            table = table[~self._places[sign].too_narrow(table, finer)]
             table = table.assign(relation=sign, narrow=2 * table.i + one)
             found.append(table.rename(columns={"i": "j", "j": "i"}) if one else table)
         table = pd.concat(found, ignore_index=True)
@@ -99,11 +102,14 @@ def best_places(table: pd.DataFrame, threshold: float, weights: Weights = PLACIN
     odds = measures @ np.array([*weights.values()]) + Placing.stated * table[["stated"]].to_numpy()
     nearest, true = logistic(odds).T
     true *= np.max([table.foothold, table.stated, Placing.named * (table.named > 0.5)], axis=0)
+    filling = table.fills_gap & (table.named > Placing.most_of_name)
+    true = np.maximum(true, Placing.filling * (filling * table.foothold).to_numpy())
     true *= (1 + np.maximum(table.anchor, table.stated).to_numpy()) / 2  # It may hold all the same.
     vague = (table.share > Placing.vague_share) & (table["size"] > np.log(Placing.vague_size))
     vague &= ~(table.stated | table.inherited | table.is_named)
     rows = np.flatnonzero((true >= threshold) & ~vague)
-    worth: Floats = nearest + Placing.caution * true + Placing.gap * table.fills_gap.to_numpy()
+    gap = Placing.gap * table.fills_gap + Placing.last_gap * (filling & table.leaf)
+    worth: Floats = nearest + Placing.caution * true + gap.to_numpy()
     rows = rows[best_of_each(table.narrow.to_numpy()[rows], worth[rows])]
     rows = rows[np.argsort(-true[rows], kind="stable")]
     return table.iloc[rows].assign(probability=true[rows].clip(max=Placing.surest))

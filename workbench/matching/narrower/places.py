@@ -8,10 +8,12 @@ from scipy import sparse
 
 from workbench.core.sparse import (
     Ints,
+    Mask,
     Matrix,
     best_of_each,
     column_counts,
     entries,
+    from_cells,
     from_values,
     greatest,
     join,
@@ -33,7 +35,8 @@ from workbench.matching.tuning import Search
 class Places:
     """For classes ``here``, the broader ones ``there``. What names say is worked out once."""
 
-    def __init__(self, here: Reading, there: Reading, stated: Matrix) -> None:
+    def __init__(self, here: Reading, there: Reading, stated: Matrix, implied: Matrix) -> None:
+        self._implied = implied
         self.here, self.there, self._stated = here, there, stated
         self._shapes = structure(here.names.listed.onto), structure(there.names.listed.onto)
         self._size = len(here.names.listed), len(there.names.listed)
@@ -48,7 +51,7 @@ class Places:
         """
         here, there = self._shapes
         parent, upward = there.links["parent"], there.kinds_below.T.tocsr()
-        inherited, named = here.higher[narrow] @ links, self._named[narrow]
+        inherited, named = here.higher[narrow] @ links, self.extending[narrow]
         required, lookalikes = there.lowest(inherited), self._lookalikes[narrow]
         leads = {"stated": self._stated[narrow], "inherited": required, "named": named}
         totals = {}
@@ -86,6 +89,21 @@ class Places:
             children=np.log1p(column_counts(parent)[j]),
             taken=taken,
         )
+
+    def too_narrow(self, table: pd.DataFrame, finer: Matrix) -> Mask:
+        """The places that bear a word which picks out only a kind of the class. Where "malignant
+        bone tumour" is ``finer`` than "bone tumour", that is no "malignant tumour"."""
+        here, there = self.here.names, self.there.names
+        kinds, wholes = finer.nonzero()
+        labels = from_cells(wholes, there.preferred[kinds], (self._size[0], len(there.rows)))
+        added = (labels @ there.words > 0) > here.lineage
+        bearing = row_products(added, table.i.to_numpy(), there.of_entity, table.j.to_numpy()) > 0
+        return bearing & ~(table.stated | table.inherited).to_numpy()
+
+    @cached_property
+    def extending(self) -> Matrix:
+        """The classes to whose name a class adds modifiers, said or implied."""
+        return self._named.maximum(self._implied).tocsr()
 
     def _voters(self, narrow: Ints, links: Matrix) -> dict[str, tuple[Matrix, Matrix]]:
         """The classes there beside which a class may belong: by class and group, by group and
@@ -143,6 +161,7 @@ class Places:
         cover, total = there.cover(j, here, i), there.totals[j]
         whole = (cover.paired > 0.999 * total) & (cover.substance > 0)
         strength = (1 + ratio(total, here.totals[i]).clip(max=1)) / 2 * ratio(cover.echoed, total)
+        strength *= values_at(here.lexicon.alike, here.names.head[i], there.names.head[j]) ** 2
         strength *= here.names.trust[i] * there.names.trust[j]
         return self._by_entity(i[whole], j[whole], strength[whole])
 
