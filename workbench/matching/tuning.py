@@ -35,7 +35,7 @@ CHOSEN = {
     "one_language": -1.5,  # Bits of the number of shared languages, where only one agrees.
     "exchanged": -3.0,  # The names share words, and each has a further one of its own.
     "contrary": -3.0,  # The same words in another direction, or with another sign.
-    "qualified": -5.0,  # One name adds a modifier that nothing explains away.
+    "qualified": -6.0,  # One name adds a modifier that nothing explains away.
     "implied": -5.0,  # The head of one label is short for that of the other with a modifier.
     "one_of_several": -5.0,  # One name adds a modifier that tells its class from another.
     "marked": -5.0,  # One name adds a modifier that is known to narrow.

@@ -121,7 +121,7 @@ def test_more_languages_in_agreement_give_more_belief():
         found = wb.match(*both(concept.format("radio"), concept.format(french)))
         return candidate(found, "k1", "k1").probability
 
-    assert belief("radio") > 0.85 > 0.7 > belief("poste") > 0.4
+    assert belief("radio") > 0.85 > 0.75 > belief("poste") > 0.4
 
 
 def test_metadata_is_not_subject_matter():

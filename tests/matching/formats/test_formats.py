@@ -199,3 +199,9 @@ def test_damaged_files_raise_nothing_but_our_errors(ending):
         except wb.WorkbenchError:
             refused += 1
     assert 0 < refused < 150
+
+
+def test_a_deeponto_table(tmp_path):
+    path = tmp_path / "full.tsv"
+    path.write_text("SrcEntity\tTgtEntity\tScore\nurn:a:x\turn:b:y\t0.5\n")
+    assert wb.load_alignment(path).table.iloc[0, :4].tolist() == ["urn:a:x", "urn:b:y", "=", 0.5]

@@ -10,6 +10,7 @@ from workbench.core.reading import note, recording, with_notes
 from workbench.matching.alignment import Alignment
 from workbench.matching.formats.alignment_api import read_alignment_api, write_alignment_api
 from workbench.matching.formats.bridge_axioms import bridge_axioms
+from workbench.matching.formats.deeponto import is_deeponto, read_deeponto
 from workbench.matching.formats.logmap import LINE, read_logmap, write_logmap
 from workbench.matching.formats.sssom import read_sssom, write_sssom
 from workbench.ontology.files.writing import ontology_bytes
@@ -25,7 +26,7 @@ FORMATS = {
 
 @checked
 def load_alignment(source: files.Source) -> Alignment:
-    """Read an Alignment API file, an SSSOM table or LogMap's plain text, as the content shows.
+    """Read an Alignment API file, an SSSOM or DeepOnto table or LogMap's text, by its content.
 
     ``source``: a path or an open binary file. Returns a ``wb.Alignment``, of which
     ``wb.reading_report`` tells what was dropped, changed or guessed.
@@ -55,6 +56,8 @@ def _read(content: bytes, key: str | None, source: files.Source) -> Alignment:
     text = files.decode(content, name)
     if LINE.fullmatch("".join(text.lstrip()[:2000].splitlines()[:1])):
         return read_logmap(text, name)
+    if key != "sssom" and is_deeponto(text):
+        return read_deeponto(text, name)
     return read_sssom(text if text.startswith("#") else _header_beside(source) + text, name)
 
 

@@ -96,7 +96,8 @@ def _by_edits(first: Words, second: Words) -> Floats:
     prefixed = process.cpdist(first, second, scorer=Postfix.similarity) == shorter
     likeness = WordLikeness.same_sound * (1 - edits / longer)
     close = (shorter >= WordLikeness.shortest_misspelt) & (likeness >= WordLikeness.least_spelling)
-    return likeness * ((edits == 0) & (shorter >= WordLikeness.shortest_sounded) | close & ~prefixed)
+    sounded = (edits == 0) & (shorter >= WordLikeness.shortest_sounded)
+    return likeness * (sounded | close & ~prefixed)
 
 
 def _other_prefix(first: Words, second: Words) -> Mask:
