@@ -141,3 +141,8 @@ def test_a_shifted_cohort_is_set_against_its_own_commonest_answer(net):
     older = cohort(seed=1, age=70)
     share = (older["ill"] == "yes").mean()
     assert f"commonest answer alone gets {share:.1%}" in wb.evaluate(net, older).summary
+
+
+def test_a_cohort_of_the_mostly_ill_keeps_the_ill_as_its_positives(net, result):
+    found = wb.evaluate(net, cohort(100, 1, age=75))
+    assert found.rarest_state == result.rarest_state == "yes"

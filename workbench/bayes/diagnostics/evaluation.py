@@ -56,6 +56,14 @@ class Evaluation(Validation):
         return tuple(self.shifts["node"][self.shifts["shifted"]])
 
     @property
+    def rarest_state(self) -> str:
+        """By the network's baseline, so that a cohort rich in cases does not swap the positives."""
+        shares = self.chances[MAJORITY][0]
+        if len(shares) > 2:  # A state that the cohort lacks has no curve.
+            shares = np.where(np.bincount(self.truth, minlength=len(shares)), shares, np.inf)
+        return self.target.states[shares.argmin()]
+
+    @property
     def _commonest_share(self) -> float:
         """The cohort's own. ``majority`` is the network's baseline, a weak rival after a shift."""
         return float(np.bincount(self.truth, self.weights).max() / self.cases)
