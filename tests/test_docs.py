@@ -36,7 +36,7 @@ def test_links_and_names_lead_somewhere(page):
 def test_every_public_name_example_and_limit_is_listed():
     assert {*wb.__all__, *example_names()} <= set(re.findall(r"`(\w+)`", text("docs/api.md")))
     assert set(filter(str.isupper, dir(limits))) == set(
-        re.findall(r"\| `(\w+)`", text("docs/limits.md"))
+        re.findall(r"(?m)^\| `(\w+)`", text("docs/limits.md"))
     )
 
 

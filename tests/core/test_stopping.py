@@ -31,7 +31,8 @@ _SOLVERS = {
     "concepts": lambda: wb.lattice(shapes.objects(20)),
 }
 _CAPPED = """
-import resource, numpy as np, workbench as wb
+import resource, signal, numpy as np, workbench as wb
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
 resource.setrlimit(resource.RLIMIT_AS, (6 * 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (100, 100))
 wb.lattice({"name": ["a"], "b": [1]})

@@ -103,7 +103,7 @@ def test_a_query_that_passes_the_systems_cap_does_not_take_us_with_it():
 
 def test_ctrl_c_ends_the_query_and_its_process():
     def press(share, step):
-        signal.raise_signal(signal.SIGINT)
+        signal.default_int_handler(signal.SIGINT, None)
 
     wb.sparql(CROWD, "ASK {}")
     with borrowed("sparql") as worker:

@@ -60,7 +60,7 @@ def test_a_name_that_gives_numbers_follows_its_curve():
 def test_comparisons_speak_of_the_outcome_that_is_asked_about():
     net, evidence = wb.load_example("cancer").network, {"coma": {"yes": 0.7, "no": 0.3}}
     for state in ("yes", "no"):
-        words = f"{net.nodes['cancer'].title} is {state} "
+        words = f"{net.nodes['cancer'].title}, the probability of {state!r} "
         assert words in wb.compare_methods(net, evidence, "cancer", state=state).summary
         saved = [wb.Scenario("One", evidence)]
         assert words in wb.compare_scenarios(net, saved, "cancer", state=state).summary

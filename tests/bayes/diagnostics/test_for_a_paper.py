@@ -42,7 +42,7 @@ def test_the_baselines_are_fitted_on_the_same_folds(net):
     table = cohort()[["age", "ill"]]
     result = wb.cross_validate(wb.suggest_network(table, "ill"), table, baselines=True, **QUICK)
     held = result.folds == 1
-    peer = make_pipeline(StandardScaler(), LogisticRegression(C=0.5))
+    peer = make_pipeline(StandardScaler(), LogisticRegression())
     peer.fit(table[~held][["age"]], table[~held]["ill"])
     ours = result.predictions(LOGISTIC)[held][["no", "yes"]].to_numpy()
     assert ours == pytest.approx(peer.predict_proba(table[held][["age"]]), abs=0.004)

@@ -71,7 +71,7 @@ def baseline_answers(
         LOGISTIC: make_pipeline(
             SimpleImputer(add_indicator=True),
             StandardScaler(),
-            LogisticRegression(C=0.5, max_iter=1000),
+            LogisticRegression(max_iter=1000),
         ),
         BOOSTING: make_pipeline(HistGradientBoostingClassifier(**_TREES, random_state=seed)),
     }
