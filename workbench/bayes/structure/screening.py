@@ -1,7 +1,7 @@
 """Picking, from very many columns of numbers, the few that together tell most about a target.
 
 Each column is tried as a few soft steps along its ranks. A logistic model takes in, one at a time,
-the step with the best score test. That is repeated on random parts of the rows and columns, and the
+the step with the best score test. That is repeated on half the rows and some columns, and the
 columns that are taken most often win, as in Meinshausen and Bühlmann's stability selection. One
 run alone stops at two or three columns, and predicts far worse.
 """
@@ -20,7 +20,7 @@ MOST_PICKS = 20
 """More would predict a little better, and could no longer be read."""
 
 _STEPS, _STEP_WIDTH = np.array([0.1, 0.3, 0.5, 0.7, 0.9]), 0.35
-_ROUNDS, _ROW_SHARE, _COLUMN_SHARE, _ROUND_PICKS = 40, 0.8, 0.3, 6
+_ROUNDS, _ROW_SHARE, _COLUMN_SHARE, _ROUND_PICKS = 40, 0.5, 0.3, 6
 _FURTHER = 4.0
 """The chi-square that a step needs once the round has one that is beyond chance."""
 _SETTLED = 0.1
