@@ -39,7 +39,7 @@ def limits_in_words(onto: Ontology, role: str, data_range: Facets) -> str:
 @per_question
 def class_of_values(onto: Ontology, role: Property) -> str:
     """A property's stated range, or else the narrowest class of all its values. May be empty."""
-    for end in simple(onto, Domain if isinstance(role, Inverse) else Range):
+    for end in simple(onto, Domain) if isinstance(role, Inverse) else simple(onto, Range):
         kind = end.expression
         if end.role == named(role) and isinstance(kind, str) and not is_built_in(kind):
             return kind
