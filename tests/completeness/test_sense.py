@@ -2,10 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 import workbench as wb
 from tests.completeness.test_relations import some, suggested
 from tests.turtle import ontology
+from workbench.completeness.contexts.claims import Claims
+from workbench.completeness.contexts.precedents import Precedents
+from workbench.core.words import tokens
 
 SITES = ["Ka", "Lo", "Mi", "Nu"]
 
@@ -115,3 +119,69 @@ def test_a_well_linked_individual_does_not_flood_the_top():
     table = ranked(ontology(facts + ":knows a owl:SymmetricProperty ."), "knows")
     assert table["probability"].max() < 0.8
     assert (table["probability"][table["reason"].str.startswith("No single")] < 0.5).all()
+
+
+@pytest.mark.parametrize(
+    ("narrower", "wider", "sensible"),
+    [
+        ("NonZigoOma", "ZigoOma", False),
+        ("NonzigoOma", "ZigoOma", False),
+        ("OmaWithoutZigo", "OmaWithZigo", False),
+        ("Form1Oma2", "Form2Oma", False),
+        ("KaOmaB", "OmaC", False),
+        ("Form2Oma1", "Form2Oma", True),
+        ("KaNonZigoOma", "NonZigoOma", True),
+        ("OmaWithZigo", "OmaWithOrWithoutZigo", True),
+        ("Q5", "Q7", True),
+    ],
+)
+def test_names_that_contradict_each_other_by_their_form(narrower, wider, sensible):
+    names = [tokens(narrower), tokens(wider)]
+    clash = Claims(names).clash(sparse.eye_array(2, format="csr"), np.array([0]), np.array([1]))
+    assert clash[0] != sensible
+
+
+def test_a_denial_is_inherited():
+    facts = GROWTHS + kinds("PlumOma<Oma", "Flim<NonPlumOma")
+    links = suggested(ontology(facts + kinds("NonPlumOma<Oma")), "rdfs:subClassOf")
+    assert not {"NonPlumOma PlumOma", "Flim PlumOma", "PlumOma NonPlumOma"} & links
+
+
+def test_precedents_are_those_of_a_plain_search():
+    rng = np.random.default_rng(0)
+    names = [(frame, site) for frame in "abc" for site in "uvwxyz" if rng.random() < 0.8]
+    above = np.tril(rng.random((len(names),) * 2) < 0.15) | np.eye(len(names), dtype=bool)
+    place, (lower, upper) = {name: at for at, name in enumerate(names)}, np.nonzero(~above)
+    found = Precedents(names).count(sparse.csr_array(above), lower, upper)
+    for i, j, linked, beside in zip(lower, upper, *found, strict=True):
+        (a, u), (b, v) = names[i], names[j]
+        like = [((a, w), (b, w)) for w in "uvwxyz" if w != u == v]
+        like += [((c, u), (c, v)) for c in "abc" if c != a == b]
+        pairs = [(place[x], place[y]) for x, y in like if x in place and y in place]
+        assert linked == sum(above[pair] for pair in pairs)
+        assert beside == sum(not above[x, y] and above[x].sum() > 1 for x, y in pairs)
+    assert found[0].any()
+
+
+def test_a_name_that_is_only_about_a_class_is_no_kind_of_it():
+    loose = ":PoOma a owl:Class . :ZigPoOma a owl:Class . :FearOfPoOma a owl:Class ."
+    table = ranked(ontology(GROWTHS + loose), "rdfs:subClassOf")
+    chance = table[table["attribute"] == "PoOma"].set_index("object")["probability"]
+    assert chance["ZigPoOma"] > 5 * chance.get("FearOfPoOma", 0)
+
+
+def test_classes_that_never_share_a_member_are_not_mixed():
+    facts = " ".join(f":{kind.lower()}{n}x a :{kind} ." for kind in SITES[:2] for n in range(20))
+    table = ranked(ontology(facts + ":kaLo a :Ka . :loNew a owl:NamedIndividual ."), "rdf:type")
+    assert table["probability"][table["object"] == "kaLo"].sum() < 0.01
+    assert table["object"].tolist().count("loNew") == 1
+
+
+def test_inverse_properties_list_and_count_a_fact_once():
+    links = [(a, b) for a in range(12) for b in range(6) if a % 2 == b % 2][1:]
+    facts = " ".join(f":p{a} :likes :t{b} ." for a, b in links) + ":t1 :likedBy :p1 ."
+    found = wb.check_ontology(ontology(facts + ":likes owl:inverseOf :likedBy ."))
+    pairs = [frozenset(pair) for pair in found.suggestions[["object", "attribute"]].to_numpy()]
+    assert pairs[0] == {"p0", "t0"}
+    assert len(pairs) == len(set(pairs))
+    assert found.likely_missing == found.table["likely_missing"].max() == 1

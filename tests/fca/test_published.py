@@ -20,7 +20,7 @@ def test_the_papers_supports_threshold_and_indicator(relation):
     assert {cell: tuple(map(set, report.supports(*cell)[:2])) for cell in printed} == printed
     assert report.supports("Bobby", "Dog").importance == 6
     assert report.table.iloc[0, :2].tolist() == ["Bobby", "Dog"]
-    assert report.likely_missing == 1
+    assert report.table["probability"][0] > 5 * report.table["probability"][1]
     assert (report.threshold, report.indicator) == (2.125, 9)
     assert wb.check_completeness(context, threshold=4).indicator == 6
     assert "“Dan” has everything “Bobby” has, and is a “Dog”." in report.explain("Bobby", "Dog")

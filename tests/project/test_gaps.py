@@ -87,10 +87,15 @@ def test_rejecting_a_fact_rules_out_those_that_imply_it():
         f" . :Surgeon rdfs:subClassOf :Doctor . :d0 a :Surgeon . :p0 a :Patient . {links}"
     )
     overview = wb.check_ontology(onto, top=None)
-    listed = set(facts_of(overview.suggestions))
+
+    def by_relation(found):
+        tables = (r.table.assign(relation=name) for name, r in found.reports.items())
+        return {fact for table in tables for fact in facts_of(table)}
+
+    listed = by_relation(overview)
     rejected = [Fact(EX.d0, "treats", EX.p1), Fact(EX.p0, "is a", EX.Doctor)]
     implying = {Fact(EX.p1, "treatedBy", EX.d0), Fact(EX.p0, "is a", EX.Surgeon)}
-    left = set(facts_of(after_review(overview, [], rejected).suggestions))
+    left = by_relation(after_review(overview, [], rejected))
     assert listed - left == {*rejected, *implying}
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from workbench.completeness.contexts.links import Links
 from workbench.completeness.contexts.relations import (
     ALPHA,
     RESTRICTIONS,
@@ -55,14 +56,18 @@ class Overview(Result):
 
     @cached_property
     def suggestions(self) -> pd.DataFrame:
-        """The suggestions of all relations, the most probable first."""
+        """The suggestions of all relations, the most probable first. A fact that inverse or
+        equivalent properties both suggest is listed once."""
         tables = [
-            report.table.assign(relation=name, statement=_statements(report))
+            report.table.assign(
+                relation=name, statement=_statements(report), fact=_facts(name, report)
+            )
             for name, report in self.reports.items()
         ]
         if not tables:
             return pd.DataFrame(columns=_SUGGESTED)
         table = pd.concat(tables).sort_values("probability", ascending=False, kind="stable")
+        table = table[~table.pop("fact").duplicated()]
         return table[[*_SUGGESTED, *table.columns.drop(_SUGGESTED)]].reset_index(drop=True)
 
     @checked
@@ -80,7 +85,13 @@ class Overview(Result):
 
     @property
     def likely_missing(self) -> int:
-        return sum(report.likely_missing for report in self.reports.values())
+        return sum(report.likely_missing for report in self._counted)
+
+    @property
+    def _counted(self) -> list[Report]:
+        """Of the relations that hold the same facts, the one that misses most."""
+        reports = sorted(self.reports.items(), key=lambda named: named[1]._expected)
+        return list({_reading(*named)[0]: named[1] for named in reports}.values())
 
     @property
     def left_out(self) -> int:
@@ -96,7 +107,7 @@ class Overview(Result):
     def summary(self) -> str:
         if not self.reports:
             return "No relation holds any facts, so there is nothing to check."
-        return f"{missing_facts(self.likely_missing)} in {counted(len(self.reports), 'relation')}."
+        return f"{missing_facts(self._counted)} in {counted(len(self.reports), 'relation')}."
 
 
 @checked
@@ -169,6 +180,19 @@ def compare_versions(earlier: Overview, later: Overview) -> pd.DataFrame:
         rows.append((name, len(new - old), len(old - new), len((new - old) & suggested), *values))
     sides = [f"{figure}_{side}" for figure in figures for side in ("before", "after")]
     return pd.DataFrame(rows, columns=["relation", "added", "removed", "foreseen", *sides])
+
+
+def _reading(name: str, report: Report) -> tuple[str, bool]:
+    """What stands for all the relations with this one's facts, and whether it runs backwards."""
+    meaning = report.context.meaning
+    return meaning.reading if isinstance(meaning, Links) else (name, False)
+
+
+def _facts(name: str, report: Report) -> list[tuple[object, ...]]:
+    relation, backwards = _reading(name, report)
+    objects, attributes = report.context.identities()
+    ends = [objects[report.rows], attributes[report.columns]][:: -1 if backwards else 1]
+    return [(relation, *cell) for cell in zip(*ends, strict=True)]
 
 
 def _statements(report: Report) -> list[str]:

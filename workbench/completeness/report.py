@@ -123,10 +123,8 @@ class Report(Result):
         affirmed = findings.among(accepted)
         standing = affirmed | ~findings.among(rejected)
         likely = standing & (ranking.probability >= TUNING.faint)
-        chances = ranking.probability[likely]
-        self.likely_missing = max(
-            round(float(chances.sum())), int((chances >= TUNING.notable).any())
-        )
+        self._expected = float(ranking.probability[likely].sum())
+        self.likely_missing = round(self._expected)
         # Of two rivals, the one that a reviewer accepted stands, however it ranks.
         order = np.concatenate([best[affirmed[best]], best[(standing & ~affirmed)[best]]])
         unrivalled = findings.unrivalled(order)
@@ -171,7 +169,7 @@ class Report(Result):
 
     @property
     def summary(self) -> str:
-        return f"{missing_facts(self.likely_missing)}, beside {self.context.crosses.nnz:,} known."
+        return f"{missing_facts([self])}, beside {self.context.crosses.nnz:,} known."
 
     @property
     def fingerprint(self) -> str:
@@ -206,10 +204,7 @@ class Report(Result):
     @cached_property
     def arrow_counts(self) -> ArrowCounts:
         """How many cells have each kind of arrow, even where they are too many to list."""
-        counts = np.zeros(3, np.int64)
-        for _, down, up in self._arrow_blocks():
-            counts += [np.count_nonzero(cells) for cells in (down > up, up > down, down & up)]
-        return ArrowCounts(*counts.tolist())
+        return ArrowCounts(*self._arrows.counts().tolist())
 
     @cached_property
     def arrows(self) -> pd.DataFrame:
@@ -306,9 +301,11 @@ class Report(Result):
         return cell
 
 
-def missing_facts(count: int) -> str:
+def missing_facts(reports: Collection[Report]) -> str:
     """The opening of a headline."""
-    wording = {0: "No fact is", 1: "About 1 fact is"}.get(count, f"About {count:,} facts are")
+    count, expected = (sum(r.likely_missing for r in reports), sum(r._expected for r in reports))
+    none = "Hardly any fact is" if expected else "No fact is"
+    wording = {0: none, 1: "About 1 fact is"}.get(count, f"About {count:,} facts are")
     return f"{wording} likely missing"
 
 

@@ -6,6 +6,9 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import count
 
+NEGATIONS = ("not", "non", "nicht", "without", "sans", "ohne")
+PREPOSITIONS = ("of", "in", "on", "with", "without", "by", "for", "from", "to", "at")
+
 _BREAK = re.compile(r"(?<=[a-zß-ÿа-я])(?=[A-ZÀ-ÞА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})|_")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Kana and Han, where a character counts as a word.
@@ -22,7 +25,7 @@ _PLURAL = re.compile(
 _OTHER_PLURAL = re.compile(
     r"(?:\w\w(?:ae|ei|oli|uli|lli|ngi|cci|teria)|children|people|teeth|feet)$"
 )
-_AFTER_HEAD = re.compile(r" (?:of|in|on|with|without|by|for|from|to|at|that|having|has) ")
+_AFTER_HEAD = re.compile(f" (?:{'|'.join(PREPOSITIONS)}|that|having|has) ")
 _VOWEL_SOUND = re.compile(
     r"""(?!(?i:eu|ewe|onc?e\b|uni(?![dmn])|unidi|unanim|u[bfklrstv][aeiou])|U(?![a-z]))
         (?i:[aeiou]|h(?:our|onest|ono|eir)|8|1[18](?!\d))

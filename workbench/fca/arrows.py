@@ -16,11 +16,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from workbench.core.kernels import kernel
+from workbench.core.progress import heed
 from workbench.core.sparse import Indices, Lists, Mask, Place, column_counts, from_cells, lists
 from workbench.core.sparse_kernels import has
 
 Counts = NDArray[np.int64]
 
+_BLOCK_CELLS = 4_000_000
 _WORTH_A_PART = 20_000
 """How many comparisons of rows cost as much as setting some rows apart."""
 
@@ -32,6 +34,7 @@ class _Order(NamedTuple):
     columns: Lists
     narrower: Lists
     weights: Counts
+    used: Mask
 
 
 class Outlines(NamedTuple):
@@ -59,15 +62,28 @@ class Arrows:
         narrower = lists(from_cells(self._broader.items, under, (attributes, attributes)))
         self.weights: Counts = np.where(self._used, counts, self._used.sum()).astype(np.int64) + 1
         """The paper's w: one more than the number of attributes with strictly more objects."""
-        self._order = _Order(rows, columns, narrower, self.weights)
+        self._order = _Order(rows, columns, narrower, self.weights, self._used)
 
     def block(self, rows: NDArray[np.integer]) -> tuple[Mask, Mask]:
         """The down arrows and the up arrows of some rows, each as rows by attributes."""
         return _arrows(self._order, np.array(rows, np.int32))
 
-    @cached_property
-    def importances(self) -> Counts:
-        """For each value of the paper's F, how many cells with a support have it."""
+    def counts(self) -> Counts:
+        """How many cells have only a down arrow, only an up arrow, and both."""
+        counts, step = np.zeros(3, np.int64), _BLOCK_CELLS // (len(self.weights) + 1) + 1
+        rows, copies = self._distinct()
+        for sets, holders, times, asked in _parts(rows, copies, np.arange(len(copies))):
+            order = self._order._replace(rows=sets, columns=holders)
+            for start in range(0, len(asked), step):
+                heed()
+                block = asked[start : start + step].astype(np.int32)
+                down, up = _arrows(order, block)
+                kinds = down > up, up > down, down & up
+                counts += [np.count_nonzero(cells, axis=1) @ times[block] for cells in kinds]
+        return counts
+
+    def _distinct(self) -> tuple[sparse.csr_array, Counts]:
+        """The different rows, and how often each occurs."""
         # Sort the rows by their broadest attributes, so that neighbours share most of their work.
         broad_first = self._crosses[:, np.argsort(-np.diff(self._order.narrower.starts))]
         broad_first.sort_indices()
@@ -76,11 +92,16 @@ class Arrows:
         twins, row_of = Counter(keys), {key: row for row, key in enumerate(keys)}
         distinct = sorted(twins)
         rows = self._crosses[np.fromiter(map(row_of.__getitem__, distinct), np.int32)]
-        copies = np.fromiter(map(twins.__getitem__, distinct), np.int64)
-        counts = np.zeros(len(keys) + self.weights[self._used].sum() + 1, np.int64)
+        return rows, np.fromiter(map(twins.__getitem__, distinct), np.int64)
+
+    @cached_property
+    def importances(self) -> Counts:
+        """For each value of the paper's F, how many cells with a support have it."""
+        rows, copies = self._distinct()
+        counts = np.zeros(copies.sum() + self.weights[self._used].sum() + 1, np.int64)
         unused = int((~self._used).sum())
         _tally_up(lists(rows), copies, self._order.narrower, self.weights, unused, counts)
-        for part in _parts(rows, copies, np.arange(len(distinct))):
+        for part in _parts(rows, copies, np.arange(len(copies))):
             _tally_down(*part, self._broader, self.weights, counts)
         counts[0] = 0
         return np.trim_zeros(counts, "b")
@@ -105,7 +126,10 @@ def _parts(
     divides them again. Each part has its rows, their columns, their copies and those asked for.
     """
     columns, sizes = lists(rows.T), np.diff(rows.indptr)
-    asked = asked[sizes[asked] < sizes.max(initial=0)]
+    longest = sizes[asked] == sizes.max(initial=0)
+    # Nothing includes the longest rows, so they get no holders to search.
+    yield lists(rows), Lists(np.zeros_like(columns.starts), columns.items), copies, asked[longest]
+    asked = asked[~longest]
     own, holding = rows[asked], column_counts(rows)
     filled, rarest = sizes[asked] > 0, np.zeros(len(asked), np.int64)
     keys = holding[own.indices] << 32 | own.indices
@@ -170,7 +194,7 @@ def _supports(order: _Order, broader: Lists, row: Place, column: Place) -> tuple
     for at in range(_supersets(order.rows, order.columns, row, down)):
         down[objects] = down[at]
         objects += has(order.rows, down[at], column)
-    unused = order.columns.starts[column] == order.columns.starts[column + 1]
+    unused = not order.used[column]
     for item in range(order.rows.starts[row], order.rows.starts[row + 1]):
         up[attributes] = order.rows.items[item]
         attributes += unused or has(broader, column, up[attributes])
@@ -219,7 +243,7 @@ def _arrows(order: _Order, rows: Indices) -> tuple[Mask, Mask]:
         for item in range(start, end):
             _spread(order.narrower, order.rows.items[item], held)
         for column in range(attributes):
-            if order.columns.starts[column] == order.columns.starts[column + 1]:
+            if not order.used[column]:
                 held[column] = end - start
             down[at, column] = having[column] == count
             up[at, column] = held[column] + 1 == order.weights[column]

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from workbench.completeness.gap_rules import GapRules
-from workbench.core.sparse import Indices, Mask, from_cells, positions
+from workbench.core.sparse import Indices, Mask, entries, from_cells, positions
 from workbench.fca.context import Context, context_of
 from workbench.ontology.axioms.simple import conditions
 from workbench.ontology.entities import literal_mask
@@ -85,16 +85,11 @@ class Assertions(GapRules):
 
     def surroundings(self, without: Sequence[str]) -> sparse.csr_array:
         """Object by what it is linked to and how, leaving out the predicates ``without``."""
-        onto, size = self.onto, np.int64(len(self.onto.terms))
-        told = ~np.isin(onto.p, onto.ids(without))
-        links = told & ~literal_mask(onto)[onto.o]
-        p, s, o = onto.p.astype(np.int64), onto.s, onto.o
-        subjects = [s[told], o[links], s[told], o[links]]
-        keys = [p[told], p[links] + size, (p[told] + 2) * size + o[told]]
-        keys.append((p[links] + 2 + size) * size + s[links])
-        rows = positions(self.objects, np.concatenate(subjects))
-        tokens, columns = np.unique(np.concatenate(keys)[rows >= 0], return_inverse=True)
-        return from_cells(rows[rows >= 0], columns, (len(self.objects), len(tokens)))
+        traits, predicates = _surroundings(self.onto)
+        rows, held, _ = entries(traits[self.objects])
+        told = ~np.isin(predicates[held], self.onto.ids(without))
+        tokens, columns = np.unique(held[told], return_inverse=True)
+        return from_cells(rows[told], columns, (len(self.objects), len(tokens)))
 
     def restrictions(self) -> list[sparse.csr_array]:
         """Object by the properties, and by the fillers, of the restrictions stated on it."""
@@ -103,6 +98,18 @@ class Assertions(GapRules):
         roles = ((owner, part.property) for owner, part in said)
         fillers = ((owner, getattr(p, "filler", getattr(p, "value", None))) for owner, p in said)
         return [pairs_matrix(onto, self.objects, everything, pairs) for pairs in (roles, fillers)]
+
+
+@per_ontology
+def _surroundings(onto: Ontology) -> tuple[sparse.csr_array, np.ndarray]:
+    """Term by each predicate that it has, either way, alone and with its other end; and the
+    predicate of each such column."""
+    size, links = np.int64(len(onto.terms)), ~literal_mask(onto)[onto.o]
+    p, s, o = onto.p.astype(np.int64), onto.s, onto.o
+    keys = p, p[links] + size, (p + 2) * size + o, (p[links] + 2 + size) * size + s[links]
+    _, first, columns = np.unique(np.concatenate(keys), return_index=True, return_inverse=True)
+    traits = from_cells(np.concatenate([s, o[links]] * 2), columns, (int(size), len(first)))
+    return traits, np.concatenate([p, p[links]] * 2)[first]
 
 
 @per_ontology

@@ -12,9 +12,11 @@ from workbench.core.sparse import (
     Floats,
     Indices,
     Mask,
+    column_counts,
     from_cells,
     incidence,
     positions,
+    row,
     transitive_closure,
     widths,
 )
@@ -96,13 +98,16 @@ class Links(Assertions):
         allowed &= subjects <= values if self._symmetric else True
         allowed &= (subjects != values) | self._has_loops
         if self._limits.single[0]:
-            allowed &= crosses.sum(axis=1)[rows] == 0
+            allowed &= widths(crosses)[rows] == 0
         if self._limits.single[1]:
-            allowed &= crosses.sum(axis=0)[columns] == 0
+            allowed &= column_counts(crosses)[columns] == 0
         return allowed
 
     def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
-        """0 where a narrower value covers the one suggested, or a one-way link would run back."""
+        """0 where a narrower value covers the one suggested, or a one-way link would run back.
+
+        A handful of links is too few to learn from, and lowers every chance.
+        """
         subjects, values = crosses.nonzero()
         known = from_cells(self._rows[subjects], self._columns[values], self._known.shape)
         ends = self._rows[rows], self._columns[columns]
@@ -110,7 +115,7 @@ class Links(Assertions):
         idle = covered(known, ways_up + [known] * leads_up(known), *ends)
         if known.nnz >= _ENOUGH_LINKS and not known.multiply(known.T).nnz:
             idle |= many_values_at(known, *ends[::-1])
-        return (~idle).astype(float)
+        return ~idle * min(known.nnz / _ENOUGH_LINKS, 1)
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
         ends, kept = np.array([self._rows[rows], self._columns[columns]]), np.ones(len(rows), bool)
@@ -141,6 +146,15 @@ class Links(Assertions):
         places = (closure + closure.T)[[hierarchy.position[self._iri]]].indices
         return [hierarchy.iris[place % len(hierarchy)] for place in places]
 
+    @cached_property
+    def reading(self) -> tuple[str, bool]:
+        """The first of the properties with the same links, and whether it has them backwards."""
+        hierarchy, closure = property_hierarchy(self.onto), directed_closure(self.onto)
+        own = hierarchy.position[self._iri]
+        same = [place for place in row(closure, own).tolist() if own in row(closure, place)]
+        first, backwards = min(divmod(place, len(hierarchy))[::-1] for place in [own, *same])
+        return hierarchy.iris[first], bool(backwards)
+
     def descriptions(self) -> sparse.csr_array:
         return self.surroundings(without=self._related)
 
@@ -168,7 +182,9 @@ class Links(Assertions):
         ways = np.concatenate([ways + 1, np.zeros(len(back[0]), int)])
         hits = np.bincount(ways, many_values_at(crosses, rows, columns))
         doubts = np.log1p(-hits / (np.bincount(ways) + 1))[ways]
-        return [-sparse.csr_array((doubts, (rows, columns)), crosses.shape, np.float32).expm1()]
+        found = sparse.csr_array((doubts, (rows, columns)), crosses.shape, np.float32)
+        found.data = -np.expm1(found.data)
+        return [found]
 
     def phrase(self, attribute: str) -> str:
         verb = " ".join(split_name(self._label)).lower()

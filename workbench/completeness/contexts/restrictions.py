@@ -7,7 +7,7 @@ from scipy import sparse
 
 from workbench.completeness.contexts.assertions import Assertions, names
 from workbench.completeness.contexts.definitions import definitions
-from workbench.completeness.contexts.shortcuts import covered, leads_up
+from workbench.completeness.contexts.shortcuts import covered, leads_up, shared_by_children
 from workbench.completeness.contexts.wording import Wording, wording
 from workbench.completeness.gap_rules import first_served
 from workbench.completeness.ranking.tuning import TUNING
@@ -110,7 +110,8 @@ class Restrictions(Assertions):
             for circle in (closure, closure.T, links.T):
                 if steps[role].multiply(circle).nnz <= _SELDOM * steps[role].nnz:
                     idle[cells] |= many_values_at(circle, *pairs)
-        return (1.0 - idle) * (1.0 - self._opposition(words, rows, columns))
+        shared = shared_by_children(class_hierarchy(self.onto).direct, crosses, rows, columns)
+        return (1.0 - idle) * (1.0 - self._opposition(words, rows, columns)) * shared**2
 
     def signs(
         self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices

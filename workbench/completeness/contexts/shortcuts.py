@@ -1,12 +1,22 @@
-"""Links that a narrower one already covers: what is in Paris need not be said to be in France."""
+"""Facts that would stand too high: what is in Paris need not be said to be in France, and what
+holds of wine need not hold of drinks."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from workbench.core.sparse import Indices, Mask, Matrix, column_counts, transitive_closure, widths
-from workbench.core.sparse_kernels import meet
+from workbench.core.sparse import (
+    Floats,
+    Indices,
+    Mask,
+    Matrix,
+    column_counts,
+    ones,
+    transitive_closure,
+    widths,
+)
+from workbench.core.sparse_kernels import many_values_at, meet
 
 _HABIT = 0.5
 """From this share of short cuts stated, an ontology is taken to want them all."""
@@ -20,6 +30,15 @@ def leads_up(steps: Matrix) -> bool:
     if not steps.nnz or (sources & ~ends).sum() < _FAN_IN * (ends & ~sources).sum():
         return False
     return connected_components(steps, connection="strong")[0] == steps.shape[0]
+
+
+def shared_by_children(direct: Matrix, crosses: Matrix, rows: Indices, columns: Indices) -> Floats:
+    """For each class and attribute: the share of its direct subclasses that have it, if any has.
+
+    A class resembles each of its subclasses, but takes over only what they have in common.
+    """
+    having = many_values_at(ones(direct).T @ ones(crosses), rows, columns)
+    return np.where(having > 0, having / column_counts(direct)[rows].clip(1), 1)
 
 
 def covered(links: Matrix, ways_up: Iterable[Matrix], rows: Indices, values: Indices) -> Mask:

@@ -8,8 +8,11 @@ from scipy import sparse
 from workbench.completeness.contexts.assertions import Assertions
 from workbench.completeness.contexts.definitions import definitions
 from workbench.completeness.contexts.own_values import OwnValues
+from workbench.completeness.contexts.shortcuts import shared_by_children
+from workbench.completeness.contexts.strangers import strangers
 from workbench.completeness.contexts.wording import wording
 from workbench.completeness.gap_rules import first_served, one_way
+from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.sparse import (
     Floats,
     Indices,
@@ -18,7 +21,7 @@ from workbench.core.sparse import (
     incidence,
     transitive_closure,
 )
-from workbench.core.sparse_kernels import many_values_at
+from workbench.core.sparse_kernels import many_values_at, meet
 from workbench.core.words import with_article
 from workbench.ontology.entities import entities
 from workbench.ontology.expressions import Not, Or
@@ -75,7 +78,17 @@ class Types(Assertions):
         return allowed
 
     def unrivalled(self, rows: Indices, columns: Indices) -> Mask:
-        return _agreeing(self.onto, rows, columns)
+        kept, closure = _agreeing(self.onto, rows, columns), class_hierarchy(self.onto).closure
+        kept[kept] = first_served(rows[kept], columns[kept], closure, self._shunned)
+        return kept
+
+    def plausibility(self, crosses: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+        return np.where(meet(crosses, rows, self._shunned, columns), TUNING.unusual, 1)
+
+    @cached_property
+    def _shunned(self) -> sparse.csr_array:
+        """Class by the classes that its members are never in."""
+        return class_hierarchy(self.onto).closure @ strangers(self.onto, self.crosses())
 
     def _find_capped(self, columns: list[int]) -> None:
         """Note who cannot belong to these classes fully, or has values that deny it."""
@@ -144,7 +157,10 @@ class Subclasses(Assertions):
         links = class_hierarchy(self.onto).direct.multiply(crosses)
         backwards = many_values_at(mentions.T - mentions, rows, columns) > _OPENS_WITH
         unusual = words.dropped(links, rows, columns)[1]
-        return words.plausibility(crosses, rows, columns) * np.exp(-unusual) * ~backwards
+        factors = words.plausibility(crosses, rows, columns) * np.exp(-unusual) * ~backwards
+        shunned = class_hierarchy(self.onto).closure @ strangers(self.onto, crosses)
+        factors[meet(self._company, rows, shunned, columns)] *= TUNING.unusual
+        return factors * shared_by_children(links, crosses, rows, columns)
 
     def signs(
         self, stated: sparse.csr_array, crosses: sparse.csr_array, rows: Indices, columns: Indices

@@ -5,6 +5,8 @@ from functools import cache
 import numpy as np
 from scipy import sparse
 
+from workbench.completeness.contexts.claims import Claims
+from workbench.completeness.contexts.precedents import Precedents
 from workbench.completeness.ranking.tuning import TUNING
 from workbench.core.kernels import kernel
 from workbench.core.sparse import (
@@ -29,6 +31,7 @@ from workbench.core.sparse import (
     widths,
 )
 from workbench.core.sparse_kernels import has
+from workbench.core.words import PREPOSITIONS
 from workbench.ontology.naming.modifiers import Pointing, Words, modifiers
 from workbench.ontology.store import Ontology, per_ontology
 
@@ -51,6 +54,10 @@ class Wording:
         self._parts = ones(sparse.hstack([headed, self.held > headed], "csr"))
         """As ``held``, with a word as the head of a name apart from the same word as a modifier."""
         self._pointing = cache(learned.pointing)
+        self._claims, self.precedents = Claims(learned.own), Precedents(learned.own)
+        fronts = [(at, learned.places[w]) for at, n in enumerate(learned.own) for w in _front(n)]
+        classes, words = np.reshape(fronts, (-1, 2)).T
+        self._fronts = ones(from_cells(classes, words, self.held.shape))
 
     def plausibility(self, above: Matrix, lower: Indices, upper: Indices) -> Floats:
         """From 0 to 1, for each link. ``above`` gives each class with its superclasses.
@@ -68,6 +75,13 @@ class Wording:
         factors[alike] *= ~self._within(lineage, below, over) | self._within(lineage, over, below)
         longer, ways = self.pointing(lower, upper)
         factors[longer] *= np.minimum(ways.narrower / TUNING.pointed, 1) ** 2
+        factors *= ~self._claims.clash(above, lower, upper)
+        linked, beside = self.precedents.count(above, lower, upper)
+        factors *= np.minimum((TUNING.precedent * linked + 1) / beside.clip(1), 1) ** 2
+        # "Fear of pain" is about pain and is no pain, unless like names are linked.
+        about = np.flatnonzero(longer & (linked == 0))
+        about = about[row_products(self._fronts, lower[about], self.held, upper[about]) == 0]
+        factors[about] *= TUNING.unusual
         unnamed = np.flatnonzero(column_counts(above)[lower] > 1)
         unnamed = unnamed[~self._within(self.held, upper[unnamed], lower[unnamed])]
         factors[unnamed] *= _movable(ones(above), lower[unnamed], upper[unnamed])
@@ -153,6 +167,11 @@ def _movable(above: Matrix, lower: Indices, upper: Indices) -> Floats:
     gone = values_at(above.T @ above, lower, upper) + 1
     placed = np.where(widths(above)[lower] > 1, gone / sizes[lower], 1)
     return np.minimum(sizes[upper] / sizes[lower], placed)
+
+
+def _front(name: Words) -> Words:
+    """The words before the first preposition that has words on both sides."""
+    return next((name[:at] for at in range(1, len(name) - 1) if name[at] in PREPOSITIONS), name)
 
 
 def _head(name: Words) -> str:

@@ -146,7 +146,8 @@ class Evidence:
         reasons = [many_values_at(hint, rows, columns) for hint in self._telling]
         reasons += [many_values_at(hint, rows, columns) ** 4 for hint in self._named]
         reasons.append(self.cooccurrence.surest_rules(*upright))
-        reasons.append((column_counts(self.crosses) / (self.crosses.shape[0] + 1))[columns] ** 2)
+        common = column_counts(self.crosses) / (self.crosses.shape[0] + 1)
+        reasons.append(TUNING.merely_common * common[columns] ** 2)
         direct = [np.zeros(len(rows)), *(many_values_at(h, rows, columns) for h in self._direct)]
         return Support(np.max(reasons + direct, axis=0), np.max(direct, axis=0))
 

@@ -53,7 +53,8 @@ class Reasons:
         who, what = self._object(row), self._having(column)
         down, up, closest, broader = self._outlines[cell]
         found: list[tuple[float, str]] = []
-        if down and self._sizes[0][row]:
+        down *= bool(self._sizes[0][row])
+        if down:
             others = f" So do {down - 1:,} more." if down > 2 else " So does one more." * (down > 1)
             sentence = f"{self._object(closest)} has everything {who} has, and {what}.{others}"
             found.append((0.8, sentence))

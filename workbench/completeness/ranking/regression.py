@@ -100,11 +100,15 @@ def _prior(size: int) -> Floats:
 def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: float) -> _Fit:
     """Fisher scoring for the weights, in turn with EM steps for a ceiling of at most ``top``."""
     prior, penalty = _prior(len(design)), np.full(len(design), TUNING.penalty)
+    # Half the signs of a sparse relation are 0 throughout, and keep their prior weights.
+    used = np.append(design[:-1].any(axis=1), True)
     penalty[-1], made, ceiling = (
         TUNING.offset_penalty,
         float(counts @ holes),
         TUNING.ranking_ceiling,
     )
+    whole = _Fit(weights.copy(), ceiling, np.diag(penalty))
+    design, weights, prior, penalty = design[used], weights[used], prior[used], penalty[used]
     curvature = np.diag(penalty)
     for _ in range(_STEPS):
         chance = expit(weights.astype(np.float32) @ design).astype(float).clip(1e-9, 1 - 1e-9)
@@ -125,4 +129,5 @@ def _climb(design: Floats32, holes: Mask, counts: Floats, weights: Floats, top: 
         weights = weights + step * _LONGEST_STEP / max(change, _LONGEST_STEP)
         if change < _SETTLED:
             break
-    return _Fit(weights, ceiling, curvature)
+    whole.weights[used], whole.curvature[np.ix_(used, used)] = weights, curvature
+    return whole._replace(ceiling=ceiling)

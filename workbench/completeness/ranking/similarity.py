@@ -42,10 +42,12 @@ def nearest(
     """
     total = matrix.shape[0]
     order = np.argsort(column_counts(matrix), kind="stable")
-    rare_first, weights = matrix[:, order].sorted_indices(), weights[order]
+    places, weights = np.argsort(order).astype(np.int32)[matrix.indices], weights[order]
+    holders = sparse.csr_array((matrix.data, places, matrix.indptr), matrix.shape).tocsc()
+    rare_first = holders.tocsr()
     looks = max(_FEWEST_LOOKS, _LOOKS // max(total, 1))
     lengths = np.sqrt(rare_first @ weights, dtype=np.float32)
-    index = lists(rare_first), lists(rare_first.T), weights, lengths
+    index = lists(rare_first), lists(holders.T), weights, lengths
     blocks = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
     found_in = each(lambda some: _nearest(*index, some, count, looks), blocks, 1)
     others, cosines = map(np.concatenate, zip(*found_in, strict=True))

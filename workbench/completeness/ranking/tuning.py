@@ -58,19 +58,23 @@ class Tuning:
     """Words that exclude each other so firmly rule a link out. It takes two contrasts."""
     pointed: float = 0.3
     """The chance from which a longer name may be believed to point up, or down."""
+    precedent: float = 3
+    """How many like pairs of names that are not linked one linked pair outweighs."""
+    unusual: float = 0.03
+    """The factor on the odds of what goes against a firm habit, but is not ruled out."""
 
     plain_doubt: float = 2.0
     """The variance of a cell's log-odds, going by its best single reason alone. A cell of which the
     regression is less sure than this is judged more by that reason than by the regression."""
     beyond_support: float = 3.0
     """A cell's probability is at most so many times the strength of its best single reason."""
+    merely_common: float = 0.1
+    """The strength, as a reason, of nearly every other object having the attribute."""
     untaught: float = 0.1
     """The least probability of a cell that a name, a definition or another link fully points to."""
 
     faint: float = 0.05
     """Smaller probabilities are too unsure to be counted towards ``likely_missing``."""
-    notable: float = 1 / 3
-    """Beside a suggestion this probable, the count is not rounded down to none."""
 
 
 TUNING = Tuning()

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from workbench.core.words import pieces, singular
+from workbench.core.words import NEGATIONS, pieces, singular
 
 _SMALL_WORDS = (
     "a an the and or s der die das des dem den ein eine und le la les l un une et el los las una y "
@@ -19,7 +19,6 @@ _SMALL_WORDS = (
     "of for by to in on at with from von vom fur de du d del della di do da van voor",
 )
 _ARTICLES, _AUXILIARIES, _PREPOSITIONS = (frozenset(words.split()) for words in _SMALL_WORDS)
-_NEGATIONS = ("not", "non", "nicht", "without", "sans", "ohne")
 _HEAD_FIRST = ("fr", "es", "it", "pt", "ro", "ca", "gl")
 _QUALIFIER = re.compile(r", | \(")
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
@@ -88,7 +87,7 @@ def read_name(text: str, of_property: bool = False, language: str = "") -> Wordi
             words.append(base_form(part))
     words += map(base_form, parts[-1:])
     for place in range(len(words) - 2, -1, -1):
-        if words[place] in _NEGATIONS:
+        if words[place] in NEGATIONS:
             words[place : place + 2] = [f"non{words[place + 1]}"]
     if language in _HEAD_FIRST:
         head = "".join(words[:1])
