@@ -185,3 +185,9 @@ def test_inverse_properties_list_and_count_a_fact_once():
     assert pairs[0] == {"p0", "t0"}
     assert len(pairs) == len(set(pairs))
     assert found.likely_missing == found.table["likely_missing"].max() == 1
+
+
+def test_a_second_root_is_not_surely_under_the_first():
+    links = [f"{kind}{n}x<{kind}" for kind, size in (("Ka", 200), ("Lo", 8)) for n in range(size)]
+    table = ranked(ontology(kinds(*links)), "rdfs:subClassOf")
+    assert table["probability"].max() < 0.3
