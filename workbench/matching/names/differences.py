@@ -59,8 +59,8 @@ class Differences:
                 harmless &= ~self._names_sibling(place, entities[rows], words)
             qualified[rows[~harmless & (words != side.head[own][rows])]] = True
         return {
-            "qualified": 1.0 * (open_to_doubt & qualified),
-            "exchanged": 1.0 * (open_to_doubt & left & right),
+            "qualified": (open_to_doubt & qualified).astype(float),
+            "exchanged": (open_to_doubt & left & right).astype(float),
         }
 
     def _names_sibling(self, one: int, entities: Ints, words: Ints) -> Mask:

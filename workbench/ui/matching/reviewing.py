@@ -107,7 +107,7 @@ def review_panel(matching: Matching) -> None:
 
     def explain(row: pd.Series) -> None:
         st.markdown(f"**{md(review.title(row))}**")
-        st.caption(f"{percent(row.probability)} probable. {md(row.reasons)}")
+        st.caption(md(f"{percent(row.probability)} probable. {row.reasons}"))
         ends = list(zip(matching.matcher.sides, (row.source, row.target), strict=True))
         if not all(iri in side.position for side, iri in ends):
             return
