@@ -12,7 +12,6 @@ from workbench.ontology.store import Ontology, per_question
 from workbench.ontology.terms import XSD, is_built_in, lexical, number
 from workbench.reasoning.closed_world import class_degrees, link_degrees
 
-BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
 _LIMITS = {
     XSD.minInclusive: ("{} or more", "{} or later"),
     XSD.minExclusive: ("over {}", "after {}"),

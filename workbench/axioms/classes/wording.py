@@ -3,6 +3,7 @@
 import re
 
 from workbench.core.words import counted, split_name, with_article
+from workbench.ontology.axioms.text import BOUNDS
 from workbench.ontology.expressions import (
     And,
     Count,
@@ -21,7 +22,7 @@ from workbench.ontology.expressions import (
 from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.terms import OWL, RDFS, lexical, local_name
-from workbench.reasoning.phrases import BOUNDS, class_of_values, limits_in_words
+from workbench.reasoning.phrases import class_of_values, limits_in_words
 
 _VERB = re.compile(r"[a-z]+[^sui\W]s\b")
 _PREPOSITION = re.compile(r".* (by|of|in|on|to|at|with|for|from)")

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from workbench.completeness.ranking.evidence import Background, Evidence
+from workbench.core.errors import joined
 from workbench.core.sparse import Indices
 from workbench.core.sparse_kernels import many_values_at
 from workbench.fca.arrows import Outlines
@@ -61,7 +62,7 @@ class Reasons:
         if up and self._sizes[1][column]:
             listed = [self._attribute(n) for n in broader if n >= 0]
             listed += [f"{up - len(listed):,} more"] * (up > len(listed))
-            shared = " and ".join(filter(None, [", ".join(listed[:-1]), listed[-1]]))
+            shared = joined(listed)
             found.append((0.3, f"{who} shares {shared} with everything that {what}."))
         premise, total, both = self._rules[cell]
         if both > max(_CONVINCING * total, 1):

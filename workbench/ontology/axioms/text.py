@@ -143,7 +143,8 @@ _TRAITS = {
     ax.Trait.REFLEXIVE: "links everything to itself",
     ax.Trait.IRREFLEXIVE: "links nothing to itself",
 }
-_BOUNDS = {"min": ("Min", "at least"), "max": ("Max", "at most"), "exactly": ("Exact", "exactly")}
+BOUNDS = {"min": "at least", "max": "at most", "exactly": "exactly"}
+_CARDINALITIES = {"min": "MinCardinality", "max": "MaxCardinality", "exactly": "ExactCardinality"}
 
 
 class _Filler(Formatter):
@@ -255,7 +256,7 @@ class Functional:
             case HasSelf():
                 word = "HasSelf"
             case Count(_, bound, count, kind):
-                word, inside = f"{_BOUNDS[bound][0]}Cardinality", [str(count), *inside]
+                word, inside = _CARDINALITIES[bound], [str(count), *inside]
                 inside += [self.expression(kind)] if kind else []
         return f"{'Data' if data else 'Object'}{word}({' '.join(inside)})"
 
@@ -312,7 +313,7 @@ class _Words:
                 return self.name(value)
             case HasSelf():
                 return "itself"
-        things = f"{_BOUNDS[restriction.bound][1]} {counted(restriction.count, 'thing')}"
+        things = f"{BOUNDS[restriction.bound]} {counted(restriction.count, 'thing')}"
         verb = "is" if restriction.count == 1 else "are each"
         kind = restriction.filler
         return f"{things} that {verb} {self.be(kind)}" if kind else things

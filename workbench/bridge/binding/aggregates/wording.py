@@ -3,6 +3,7 @@
 from workbench.bridge.binding.aggregates.syntax import COUNT, SHARE, SUM, Aggregate, Step
 from workbench.bridge.binding.naming import in_sentence, title
 from workbench.core.words import plural, singular, split_name, with_article
+from workbench.ontology.axioms.text import BOUNDS
 from workbench.ontology.expressions import (
     Count,
     Expression,
@@ -17,7 +18,7 @@ from workbench.ontology.names import label
 from workbench.ontology.store import Ontology
 from workbench.ontology.syntaxes.manchester.writing import write_expression
 from workbench.ontology.terms import OWL, is_built_in, lexical, local_name
-from workbench.reasoning.phrases import BOUNDS, class_of_values, limits_in_words
+from workbench.reasoning.phrases import class_of_values, limits_in_words
 
 _WORDS = {"minimum": "Lowest", "maximum": "Highest", "mean": "Mean", SUM: "Total"}
 
