@@ -21,7 +21,8 @@ def panel() -> list[str]:
     with st.container(horizontal=True):
         individual = _individual({name: titles.get(name, name) for name in names})
         node = inputs.choose_node(network, "ask")
-        states = {None: "The likeliest", **{state: state for state in network.nodes[node].states}}
+        states: dict[str | None, str] = {None: "The likeliest"}
+        states.update((state, state) for state in network.nodes[node].states)
         state = inputs.remembered("Answer", states, "ask state")
         concept, save, key = inputs.view("class", "")
         fields.text(
