@@ -124,9 +124,9 @@ def cases_for(
         return table_in(options.table, options, to_score=to_score), {}
     if Path(options.model).is_dir() and (cases := wb.project_cases(wb.Project(options.model))):
         return cases.table, {"fixes": cases.fixes, **cases.options}
-    if onto is None:
+    if onto is None or not len(table := wb.case_table(onto, network)):
         raise wb.WorkbenchError(f"{options.model} holds no cases. Name a table after it.")
-    return wb.case_table(onto, network), {}
+    return table, {}
 
 
 def findings_in(network: wb.Network, texts: list[str]) -> dict[str, Any]:

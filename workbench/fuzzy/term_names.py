@@ -7,6 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+SLOPE_NAMES = "lower", "higher"
+"""The two ends of one long ramp, for a measurement that has no threshold."""
+
 _NUMBER = r"-?\d+(?:\.\d+)?"
 _NUMBERED = re.compile(rf"(?:under|over|{_NUMBER} to) {_NUMBER}")
 

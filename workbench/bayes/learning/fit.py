@@ -18,10 +18,11 @@ from workbench.bayes.learning.expectation import Sums
 from workbench.bayes.learning.unreached import unreached_rows
 from workbench.bayes.model import origin, support
 from workbench.bayes.model.network import Floats, Network
-from workbench.bayes.model.node import is_uniform
+from workbench.bayes.model.node import Node, is_uniform
 from workbench.core.errors import listing
 from workbench.core.results import Result
 from workbench.core.words import counted
+from workbench.fuzzy.term_names import SLOPE_NAMES
 from workbench.tables.columns import names_counts
 
 LIKELIHOOD, PREDICTION = "likelihood", "prediction"
@@ -229,6 +230,11 @@ class Fit(Result):
         if self.tuned_for is not None:
             title = self.initial.nodes[self.tuned_for].title
             sentences.append(f"Then tuned for {title}, so rows are not frequencies.")
+        elif slopes := [n for n, node in self.initial.nodes.items() if _is_slope(node)]:
+            sentences.append(
+                f"Counting flattens the slope of {listing(slopes)}, so answers are too timid. "
+                "Tables that are tuned for prediction are not."
+            )
         if self.hidden:
             sentences.append(f"No row observes {listing(self.hidden)}.")
         if self.kept:
@@ -259,3 +265,7 @@ def as_learned(source: Fit | Network, **given: Any) -> tuple[Network, dict[str, 
         given = {name: own.get(name) if value is None else value for name, value in given.items()}
         source = source.network
     return source, {name: value for name, value in given.items() if value is not None}
+
+
+def _is_slope(node: Node) -> bool:
+    return bool(node.memberships) and node.states == SLOPE_NAMES

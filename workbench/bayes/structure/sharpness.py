@@ -11,10 +11,10 @@ from workbench.bayes.structure.dependence import Codes
 from workbench.bayes.structure.tuning import TUNING
 from workbench.core.kernels import kernel
 from workbench.fuzzy.partitions import Partition, Ramp, from_ramps, rounded_ramps, stretched
+from workbench.fuzzy.term_names import SLOPE_NAMES
 
 _FACTORS = np.array([1, 0.5, 0.2, 0.05])
 _ROUNDS, _SLOPE_ROUNDS = 5, 12
-_SLOPE_NAMES = "lower", "higher"
 """A slope's states are its two ends. "Over 50" would promise the risk of all who are over 50."""
 
 
@@ -33,7 +33,7 @@ def shaped(ramps: list[Ramp], values: Floats, classes: Floats, *, tuned: bool) -
         return from_ramps(ramps)
     slope, price = rounded_ramps([(start, end)]), (TUNING.cut_margin + y.max()) * len(ramps)
     gain = _fit(ramps, x, y, _SLOPE_ROUNDS) - _fit(slope, x, y, _SLOPE_ROUNDS)
-    return from_ramps(ramps) if gain > price - y.max() else from_ramps(slope, _SLOPE_NAMES)
+    return from_ramps(ramps) if gain > price - y.max() else from_ramps(slope, SLOPE_NAMES)
 
 
 def is_slope(column: Floats) -> bool:
