@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import logsumexp
-from scipy.stats import dirichlet_multinomial, multinomial
+from scipy.stats import chi2_contingency, dirichlet_multinomial, multinomial
 
 import workbench as wb
 from benchmarks.bench_certainty.graphs import distance
@@ -14,6 +14,7 @@ from tests.shared_data import shared
 from workbench.bayes import editing
 from workbench.bayes.structure.discovery.directions import reversible
 from workbench.bayes.structure.discovery.scores import Scorer, _priors
+from workbench.bayes.structure.discovery.shortlists import Screen
 from workbench.bayes.structure.refitting import refit
 
 YES_NO = ["yes", "no"]
@@ -78,6 +79,24 @@ def test_alarm_is_found(missing):
     alarm = published("alarm")
     found = wb.suggest_network(sample(alarm, 5000, seed=7, missing=missing))
     assert distance(found.arcs, alarm.arcs) <= 20
+
+
+def test_the_screen_gives_pearsons_statistic_and_looks_past_the_parents():
+    codes = np.array([pd.factorize(DAYS[name])[0] for name in ("season", "rain", "wet", "hose")])
+    codes[2] += codes[3]
+    screen = Screen(codes.astype(np.uint32), codes.max(axis=1) + 1)
+    alone = list(screen.promise([[]] * 4))[2]
+    pearson = chi2_contingency(pd.crosstab(codes[2], codes[0])).statistic
+    assert alone[0] == pytest.approx(pearson**0.5 - 2**0.5, rel=0.02)
+    assert list(screen.promise([[], [], [1], []]))[2][0] < 2 < alone[0]
+
+
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_a_wide_table_is_searched_through_shortlists(missing):
+    gardens = [sample(GARDEN, 1000, seed, missing=missing) for seed in range(18)]
+    table = pd.concat([days.add_suffix(str(i)) for i, days in enumerate(gardens)], axis=1)
+    arcs = [(f"{a}{i}", f"{b}{i}") for i in range(18) for a, b in GARDEN.arcs]
+    assert distance(wb.suggest_network(table).arcs, arcs) <= len(arcs) / 10
 
 
 def test_noise_with_gaps_has_no_arcs():

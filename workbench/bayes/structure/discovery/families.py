@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice, repeat
 from typing import NamedTuple
 
+import numpy as np
+
 from workbench.bayes.structure.discovery.scores import Scorer
+from workbench.bayes.structure.discovery.shortlists import Screen
 from workbench.bayes.structure.discovery.tuning import TUNING
 from workbench.core.progress import heed
 
@@ -44,6 +48,7 @@ class Families:
         self.count = count = len(knowledge.required)
         self.penalty = math.log(max(count, 8))
         self.near = [0] * count
+        self._screen = Screen(*scorer.table) if count > TUNING.most_nodes_scored else None
         self._scores: list[dict[int, float]] = [{} for _ in range(count)]
         self._offers: list[dict[int, list[int]]] = [{} for _ in range(count)]
         self._best: list[dict[int, tuple[float, int]]] = [{} for _ in range(count)]
@@ -57,8 +62,8 @@ class Families:
     def widen(self, graph: Sequence[int]) -> bool:
         """Look over all the nodes for parents to add to these. Return whether any are new."""
         wanted = list(graph)
-        for child, parents in enumerate(graph):
-            for gain, other in self._ranked(child, parents, ~0)[: TUNING.candidates]:
+        for child, (parents, among) in enumerate(zip(graph, self._shortlists(graph), strict=True)):
+            for gain, other in self._ranked(child, parents, among)[: TUNING.candidates]:
                 wanted[child] |= (gain > -self.penalty / 2) << other
             for parent in members(parents):
                 wanted[parent] |= parents ^ 1 << parent
@@ -73,6 +78,16 @@ class Families:
             broken = (required & ~before).bit_count()
             found = self._best[child][before] = score - _BROKEN_RULE * broken, parents
         return found
+
+    def _shortlists(self, graph: Sequence[int]) -> Iterator[int]:
+        """For each node, the allowed parents that promise most, or all in a narrow table."""
+        if self._screen is None:
+            yield from repeat(~0, self.count)
+            return
+        for child, promise in enumerate(self._screen.promise([[*members(own)] for own in graph])):
+            barred = graph[child] | 1 << child | self.knowledge.forbidden[child]
+            allowed = (n for n in map(int, np.argsort(-promise)) if not barred >> n & 1)
+            yield sum(1 << other for other in islice(allowed, TUNING.shortlist))
 
     def _grown(self, child: int, before: int) -> int:
         parents, offers = self.knowledge.required[child] & before, self._offers[child]

@@ -9,8 +9,6 @@ neighbours left to settle, which turns a whole hub at once.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +29,29 @@ class Found(NamedTuple):
     graph: list[int]
 
 
+class _Line:
+    """An order, with each node's place and the set of the nodes ``before`` it."""
+
+    def __init__(self, order: list[int]) -> None:
+        self.order, self.places, self.before = list(order), [0] * len(order), [0] * len(order)
+        self.rewrite(0, order)
+
+    def rewrite(self, first: int, stretch: list[int]) -> None:
+        """Put the nodes that stand from ``first`` on in another order."""
+        before = self.before[self.order[first]]
+        self.order[first : first + len(stretch)] = stretch
+        for place, node in enumerate(stretch, first):
+            self.places[node], self.before[node] = place, before
+            before |= 1 << node
+
+    def move(self, node: int, place: int) -> None:
+        """To just before the node that now has this ``place``."""
+        if (was := self.places[node]) < place:
+            self.rewrite(was, [*self.order[was + 1 : place], node])
+        else:
+            self.rewrite(place, [node, *self.order[place:was]])
+
+
 class OrderSearch:
     """``pause`` is called between sweeps, and may raise to end the search."""
 
@@ -40,15 +61,19 @@ class OrderSearch:
         self._families, self._generator, self._pause = families, generator, pause
 
     def run(self, order: list[int], graph: list[int], *, thorough: bool) -> Found:
-        """The best that can be reached from an order, looking first for parents beside these."""
+        """The best that can be reached from an order, looking first for parents beside these.
+
+        Unless ``thorough``, a wide table gets one climb: the next search goes on from there.
+        """
         self._families.widen([0] * len(order))
         self._families.widen(graph)
-        found = self._scored(order)
+        found, moves = self._scored(order), [self._move_each, self._turn_each]
+        if not thorough and len(order) > TUNING.most_nodes_scored:
+            return self._climb(found, *moves)
         for _ in range(TUNING.looks):
-            found = self._climb(found, self._move_each, self._turn_each)
+            found = self._climb(found, *moves)
             if not self._families.widen(found.graph):
                 break
-        moves = [self._move_each, self._turn_each]
         if thorough and len(order) <= TUNING.most_nodes_shaken:
             moves.append(self._throw_each)
         return self._climb(found, *moves)
@@ -75,55 +100,49 @@ class OrderSearch:
         return Found(total, order, graph)
 
     def _move_each(self, found: Found, nodes: Iterable[int]) -> Found:
-        order = list(found.order)
+        line = _Line(found.order)
         for node in nodes:
-            self._move(order, node)
-        return found if order == found.order else self._scored(order)
+            self._move(line, node)
+        return found if line.order == found.order else self._scored(line.order)
 
-    def _move(self, order: list[int], node: int) -> None:
+    def _move(self, line: _Line, node: int) -> None:
         """Only a candidate's score can change as the node passes it."""
-        best, near, bit = self._families.best, self._families.near[node], 1 << node
-        was = order.index(node)
-        del order[was]
-        before, others, place = 0, 0.0, 0
+        best, bit, places = self._families.best, 1 << node, line.places
+        others, place = 0.0, 0
         now = highest = best(node, 0)[0]
-        for i, other in enumerate(order):
-            if near >> other & 1:
-                others += best(other, before)[0] - best(other, before | bit)[0]
-                score = others + best(node, before | 1 << other)[0]
-                now = score if i < was else now
-                if score > highest + _BETTER:
-                    highest, place = score, i + 1
-            before |= 1 << other
-        order.insert(place if highest > now + _BETTER else was, node)
+        for other in sorted(members(self._families.near[node]), key=places.__getitem__):
+            before = line.before[other]
+            others += best(other, before & ~bit)[0] - best(other, before | bit)[0]
+            score = others + best(node, before | 1 << other)[0]
+            now = score if places[other] < places[node] else now
+            if score > highest + _BETTER:
+                highest, place = score, places[other] + 1
+        if highest > now + _BETTER:
+            line.move(node, place)
 
     def _turn_each(self, found: Found, nodes: Iterable[int]) -> Found:
+        line = _Line(found.order)
         for child in nodes:
-            for parent in members(found.graph[child]):
-                first, last = found.order.index(parent), found.order.index(child)
-                if first > last:
-                    continue
-                between, above = found.order[first : last + 1], 1 << child
-                for node in reversed(between):
-                    above |= found.graph[node] if above >> node & 1 else 0
-                above &= ~(1 << parent)
-                between.sort(key=lambda node, above=above: not above >> node & 1)  # type: ignore[misc]
-                if self._gain(found.order, first, between, above) > _BETTER:
-                    found = self._scored([*found.order[:first], *between, *found.order[last + 1 :]])
-        return found
+            heed()
+            for parent in members(self._families.best(child, line.before[child])[1]):
+                if line.places[parent] < line.places[child]:
+                    self._turn(line, parent, child)
+        return found if line.order == found.order else self._scored(line.order)
 
-    def _gain(self, order: list[int], first: int, stretch: list[int], moved: int) -> float:
-        """Of a new ``stretch`` at ``first``. Only the moved and their candidates change."""
-        heed()
-        touched = reduce(or_, (self._families.near[node] for node in members(moved)), moved)
-        start, gain = sum(1 << node for node in order[:first]), 0.0
-        for sign, nodes in ((1, stretch), (-1, order[first : first + len(stretch)])):
-            before = start
-            for node in nodes:
-                if touched >> node & 1:
-                    gain += sign * self._families.best(node, before)[0]
-                before |= 1 << node
-        return gain
+    def _turn(self, line: _Line, parent: int, child: int) -> None:
+        """Only the scores of the moved, and of the candidates that they pass, can change."""
+        best, near, before = self._families.best, self._families.near, line.before
+        passed, moved, met = before[child] & ~before[parent], [child], 0
+        for node in moved:
+            above = best(node, before[node])[1] & passed & ~(1 << parent)
+            passed, met = passed ^ above, met | near[node]
+            moved += members(above)
+        ahead = sum(1 << node for node in moved)
+        changes = [(node, before[node] & ~passed) for node in moved]
+        changes += [(node, before[node] | ahead) for node in members(met & passed)]
+        if sum(best(node, new)[0] - best(node, before[node])[0] for node, new in changes) > _BETTER:
+            between = line.order[line.places[parent] : line.places[child] + 1]
+            line.rewrite(line.places[parent], sorted(between, key=lambda node: passed >> node & 1))
 
     def _throw_each(self, found: Found, nodes: Iterable[int]) -> Found:
         for node in nodes:

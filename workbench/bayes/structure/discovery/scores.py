@@ -54,6 +54,11 @@ class Scorer:
             ranked, sizes, rare, cases.astype(np.uint32), ranked[owners, cases]
         )
 
+    @property
+    def table(self) -> tuple[NDArray[np.uint32], Ints]:
+        """The codes, with the commoner states first, and the sizes."""
+        return self._columns.codes, self._columns.sizes
+
     def scores(self, child: int, parents: Sequence[int], others: Sequence[int]) -> list[float]:
         """The score with each of the ``others`` as one more parent, and last with none of them."""
         given = np.array(parents, np.int64), np.array(others, np.int64)

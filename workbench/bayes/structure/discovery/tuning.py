@@ -21,6 +21,11 @@ class Tuning:
     # Bounds on the work.
     candidates: int = 8
     """How many possible parents each look over all the columns adds for a node."""
+    most_nodes_scored: int = 100
+    """Up to so many columns, a look scores every one. Above, it scores a node's shortlist."""
+    shortlist: int = 48
+    most_states_screened: int = 16
+    """To draw up the shortlists, further states are pooled with these."""
     looks: int = 3
     """How often at most the candidates are widened."""
     sweeps: int = 20
