@@ -24,7 +24,9 @@ def intersections(search: Search) -> pd.DataFrame:
         hopeful * sizes[c], "definitions", lambda i: search.class_name(c[i])
     )
     c, d, e, in_d, in_e, head = (column[hopeful] for column in (c, d, e, in_d, in_e, head))
-    support = _in_all_three(lists(graph.members), lists(graph.types), lists(graph.types), c, d, e)
+    support, unsure = np.minimum(in_d, in_e), np.maximum(in_d, in_e) < sizes[c]
+    members, types = lists(graph.members), lists(graph.types)
+    support[unsure] = _in_all_three(members, types, types, c[unsure], d[unsure], e[unsure])
     baseline = np.maximum(in_d / sizes[d], in_e / sizes[e])
     found = candidates(columns((c, d, e), support, sizes[c], head, baseline=baseline))
     return found[search.passes(support, sizes[c], head)]

@@ -17,9 +17,9 @@ def class_pairs(graph: Graph, c: Numbers, d: Numbers) -> Columns:
 
 def subclasses(search: Search) -> pd.DataFrame:
     """C ⊑ D."""
-    c, d, _ = entries(search.graph.overlaps)
-    found = candidates(class_pairs(search.graph, c, d))
-    return found[(found.a != found.b) & search.passes(found.support, found.body)]
+    c, d, support = entries(search.graph.overlaps)
+    kept = (c != d) & search.passes(support, search.graph.class_sizes[c])
+    return candidates(class_pairs(search.graph, c[kept], d[kept]))
 
 
 def subproperties(search: Search) -> pd.DataFrame:

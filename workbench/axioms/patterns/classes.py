@@ -57,9 +57,10 @@ class Subclass(_TwoClasses):
         """A sign counts most for a class with no superclass, and least far from the stated ones."""
         above, together = search.graph.above, found.together >= search.min_confidence
         parents, a, b = off_diagonal(above), found.a.to_numpy(), found.b.to_numpy()
-        had, shared = widths(parents)[a], row_products(parents, a, above, b)
-        room = [together | (had == 0), shared == had]
-        prior = np.select(room, [1, TUNING.refines], TUNING.elsewhere)
+        had, prior = widths(parents)[a], np.ones(len(found))
+        placed = ~together.to_numpy() & (had > 0)
+        shared = row_products(parents, a[placed], above, b[placed])
+        prior[placed] = np.where(shared == had[placed], TUNING.refines, TUNING.elsewhere)
         return found.assign(usable=together | found.hinted, prior=prior)
 
     def features(self, graph: Graph, found: pd.DataFrame) -> list[Numbers]:

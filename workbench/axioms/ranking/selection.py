@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from workbench.axioms.counting.search import Search, Shortfall
@@ -14,7 +15,7 @@ from workbench.axioms.ranking.scoring import completeness, with_scores
 from workbench.axioms.tuning import TUNING
 from workbench.core.errors import Remedy
 from workbench.core.progress import heed
-from workbench.core.sparse import Mask, row
+from workbench.core.sparse import Mask, row, values_at
 from workbench.reasoning.conflicts import screen
 from workbench.reasoning.entailment import Entailment
 
@@ -66,16 +67,23 @@ class Selection:
         hopeful = taught and pattern.has_faint_signs
         found["faint"] = ~strong & hopeful & (found.score >= TUNING.faint)
         pool = found[(strong | found.faint) & ~known]
-        chosen, entailed, conflicting = self._shortlist(pattern, pool, margin)
+        merging = self._merging(pattern, pool)
+        against[pool.index[merging]] = True
+        chosen, entailed, conflicting = self._shortlist(pattern, pool[~merging], margin)
         known[entailed], against[entailed], against[conflicting] = True, False, True
         return found.assign(known=known, against=against, chosen=found.index.isin(chosen))
+
+    def _merging(self, pattern: Pattern, pool: pd.DataFrame) -> Mask:
+        """Which would merge what the ontology sets out as two levels: most, in a deep hierarchy."""
+        if (above := pattern.hierarchy(self.graph)) is None:
+            return np.zeros(len(pool), bool)
+        return values_at(above, pool.b, pool.a) > 0
 
     def _shortlist(
         self, pattern: Pattern, pool: pd.DataFrame, margin: float
     ) -> tuple[list[int], ...]:
         """The labels of the rows chosen, and of those met on the way that follow or conflict."""
-        terms, labels = pattern.terms(pool).to_numpy(), pool.index.to_numpy()
-        iris = pattern.iris(self.graph, pool)
+        iris, labels = pattern.iris(self.graph, pool), pool.index.to_numpy()
         stronger = supersessions(self.graph, pattern, pool, margin)
         most, above = pattern.most_per_term, pattern.hierarchy(self.graph)
         about: Counter[str] = Counter()
@@ -84,8 +92,6 @@ class Selection:
 
         @cache
         def conflicts(i: int) -> bool:
-            if above is not None and terms[i, 0] in row(above, terms[i, 1]):
-                return True  # It would merge what the ontology sets out as two levels.
             if pattern.overreaches(self.graph, self.entailment, *iris[i]):
                 return True
             return screen(self.graph.onto).refuses(pattern.axiom(*iris[i]))
