@@ -2,8 +2,10 @@
 
 import random
 
+import numpy as np
 import pytest
 
+import workbench as wb
 from tests.turtle import ontology
 from workbench.core.progress import Clock
 from workbench.reasoning.full.theory import theory_of
@@ -41,3 +43,25 @@ def test_it_vouches_for_nothing_else(more):
     sound = ":r a owl:ObjectProperty . :A owl:disjointWith :B . " + FORMS[5].format("A", "C")
     assert is_sound_taxonomy(theory_of(ontology(sound)))
     assert not is_sound_taxonomy(theory_of(ontology(sound + more)))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_stated_hierarchy_is_the_classifiers(seed, monkeypatch):
+    ends = np.random.default_rng(seed).integers(12, size=(16, 2))
+    links = ["owl:equivalentClass", *["rdfs:subClassOf"] * 15]
+    said = "".join(f":C{a} {link} :C{b} ." for link, (a, b) in zip(links, ends, strict=True))
+    some = "[ a owl:Restriction; owl:onProperty :p; owl:someValuesFrom :C2 ]"
+    onto = ontology(f"{said} :C1 rdfs:subClassOf owl:Thing, {some} . :x a :C3 . :D a owl:Class .")
+    with monkeypatch.context() as patch:
+        patch.delattr("workbench.reasoning.full.verdicts._classify")
+        quick = wb.check_logic(onto)
+    monkeypatch.setattr("workbench.reasoning.full.verdicts.is_sound_taxonomy", lambda _: False)
+    full = wb.check_logic(onto)
+    assert (quick.summary, quick.equivalences) == (full.summary, full.equivalences)
+    assert quick.hierarchy.equals(full.hierarchy)
+
+
+def test_facts_can_still_contradict_in_a_taxonomy():
+    said = ":A rdfs:subClassOf :B . :x a :A ; :age 3 ; owl:differentFrom :y . "
+    assert wb.check_logic(ontology(said)).consistent
+    assert wb.check_logic(ontology(said + ":x owl:sameAs :y .")).consistent is False

@@ -8,6 +8,7 @@ from functools import cache
 from math import inf
 
 from workbench.core.progress import Clock
+from workbench.core.sparse import from_cells, row, transitive_closure
 from workbench.ontology.axioms import model as ax
 from workbench.ontology.expressions import And, Count, Not, OneOf, Only, Or, Some, Value, named
 from workbench.ontology.terms import OWL, is_literal
@@ -46,8 +47,9 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
     whole = Translation(theory, classes)
     verdict = Verdict(partly_used=whole.partly_used)
     try:
-        verdict.consistent = _consistent(whole, clock.part(0.7), confirm=True)
-        if verdict.consistent and (dropped := ask(whole.text, clock, "dropped")):
+        asked = _open_part(whole)
+        verdict.consistent = _consistent(asked, clock.part(0.7), confirm=True)
+        if verdict.consistent and (dropped := ask(asked.text, clock, "dropped")):
             verdict.doubts += [f"The reasoner left out {n} of: {k}." for k, n in dropped.items()]
     except Undecided as error:
         verdict.doubts.append(str(error))
@@ -58,6 +60,8 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
         verdict.doubts.append("Some axioms could not be used in full.")
     if verdict.doubts:
         verdict.consistent = None
+    if verdict.consistent and is_sound_taxonomy(theory.schema):
+        return Verdict(True, above=_stated_above(theory, list(whole.classes)))
     # Of a consistent ontology, facts bear on classes only through individuals that classes name.
     facts = [axiom for axiom in theory.axioms if isinstance(axiom, FACTS)]
     if verdict.consistent and facts:
@@ -66,6 +70,15 @@ def decide(theory: Theory, clock: Clock, classes: Collection[str] = ()) -> Verdi
             whole = Translation(schema, whole.classes)
     _classify(whole, clock, verdict)
     return Verdict(False) if WHOLE in verdict.faults else verdict
+
+
+def _open_part(whole: Translation) -> Translation:
+    """What could hold a contradiction: in a sound taxonomy, only what is said of no class."""
+    theory, links = whole.theory, (ax.PropertyAssertion, ax.DifferentIndividuals)
+    if not is_sound_taxonomy(theory.of(a for a in theory.axioms if not isinstance(a, links))):
+        return whole
+    of_classes = ax.SubClassOf, ax.EquivalentClasses, ax.DisjointClasses, ax.ClassAssertion
+    return Translation(theory.of(a for a in theory.axioms if not isinstance(a, of_classes)))
 
 
 def _consistent(said: Translation, clock: Clock, confirm: bool) -> bool:
@@ -253,6 +266,25 @@ def is_sound_taxonomy(theory: Theory) -> bool:
 
     groups = (list(map(inside, members)) for members in rivals)
     return all(len(set().union(*group)) == sum(map(len, group)) for group in groups)
+
+
+def _stated_above(theory: Theory, classes: list[str]) -> dict[str, list[str]]:
+    """The nearest superclasses and the equivalents in a taxonomy, where only chains add any."""
+    places = {iri: place for place, iri in enumerate(classes) if iri not in OWL}
+    pairs = [(iri, iri) for iri in places]
+    for axiom in theory.axioms:
+        match axiom:
+            case ax.SubClassOf(str(sub), str(sup)) if sup in places:
+                pairs.append((sub, sup))
+            case ax.EquivalentClasses(str(one), str(other)):
+                pairs += [(one, other), (other, one)]
+    subs, sups = ([places[pair[end]] for pair in pairs] for end in (0, 1))
+    links = from_cells(subs, sups, (len(classes),) * 2)
+    closure = transitive_closure(links)
+    same = closure.multiply(closure.T)
+    steps = same @ links @ same > same
+    near = (steps > steps @ (closure > same)) + same
+    return {iri: [classes[j] for j in row(near, i) if j != i] for iri, i in places.items()}
 
 
 def names_individuals(axioms: Iterable[object]) -> bool:
