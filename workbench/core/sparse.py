@@ -18,7 +18,7 @@ Floats32 = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 Place = int | np.integer
 
-_CELLS_AT_ONCE, _STEPS_A_VISIT = 2**22, 8
+_CELLS_AT_ONCE, _STEPS_A_VISIT = 2**22, 2
 
 
 class Lists(NamedTuple):
