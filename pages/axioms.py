@@ -3,6 +3,7 @@
 import streamlit as st
 
 from workbench.ontology.entities import entities
+from workbench.project.axioms.rules import AxiomReview
 from workbench.ui import session, widgets
 from workbench.ui.axioms import definitions, examples, results, reviewing, running
 from workbench.ui.controls import fields
@@ -47,16 +48,18 @@ with headline:
         st.stop()
     running.headline(onto, proposals)
     if not len(proposals):
-        offer_example()
-        if proposals.shortfalls:
-            widgets.link_to("completeness", "Check its completeness")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            offer_example()
+            if proposals.shortfalls:
+                widgets.link_to("completeness", "Check its completeness")
 
 panels = {
     "Review": reviewing.review_panel,
     "List and export": results.table_panel,
     "How they are ranked": results.ranking_panel,
 }
-widgets.tabbed(panels, "axioms:tab", onto, proposals)
+if len(proposals) or AxiomReview(session.project()).begun():
+    widgets.tabbed(panels, "axioms:tab", onto, proposals)
 
 arguments = "".join(f", {name}={value!r}" for name, value in running.settings().items())
 widgets.python_lines(

@@ -257,7 +257,9 @@ def test_unused_axioms_are_listed():
 
 
 def test_retrieval_is_ranked(wines):
-    found = wines.instances("cheap wine and light wine", at_least=0.5).table
+    members = wines.instances("cheap wine and light wine", at_least=0.5)
+    assert "to a degree of at least 0.5." in members.summary
+    found = members.table
     ranked = [(local_name(iri), degree) for iri, degree in found.to_numpy()]
     assert ranked[:2] == [("MorningDew", 0.8875), ("HarvestMoon", 0.8)]
     assert sorted(ranked[2:]) == [("CherryLane", 0.6), ("GreenGate", 0.6)]

@@ -142,6 +142,10 @@ class Review:
                 standing.held_back[standing.ready.pop(place)] = f"Held back. {objection(why)}"
         return standing
 
+    def begun(self) -> bool:
+        """Whether any proposal has a verdict."""
+        return bool(self._records())
+
     def waiting(self, proposals: pd.DataFrame) -> pd.DataFrame:
         """The proposals that have no verdict yet."""
         if not (records := self._records()):

@@ -54,6 +54,7 @@ class Instances(Result):
     concept: str
     individuals: list[str]
     degrees: Degrees
+    at_least: float = 0.0
 
     def __len__(self) -> int:
         return len(self.individuals)
@@ -65,11 +66,12 @@ class Instances(Result):
 
     @property
     def summary(self) -> str:
+        extent = f" to a degree of at least {self.at_least:g}" * bool(self.at_least)
         if not self.individuals:
-            return f"No individual is known to be {self.concept}."
+            return f"No individual is known to be {self.concept}{extent}."
         count = "1 individual is" if len(self) == 1 else f"{len(self):,} individuals are"
         best = f"{label(self.ontology, self.individuals[0])}, at {self.degrees[0]:.3g}"
-        return f"{count} {self.concept} to some degree. The best is {best}."
+        return f"{count} {self.concept}{extent or ' to some degree'}. The best is {best}."
 
 
 @checked
@@ -145,7 +147,7 @@ class Reasoner(Result):
         found = found[np.argsort(-degrees[found], kind="stable")]
         names = onto.terms[entities(onto).individuals[found]].tolist()
         text = write_expression(onto, expression, labels=True)
-        return Instances(onto, text, names, degrees[found])
+        return Instances(onto, text, names, degrees[found], at_least)
 
     def explain(self, individual: str, concept: Expression) -> Explanation:
         """Returns the tree of axioms and values behind the degree of an ``individual`` in a

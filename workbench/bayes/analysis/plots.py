@@ -108,8 +108,9 @@ def plot_response(
     table: pd.DataFrame, quantity: str, target: str, state: str, current: float | None
 ) -> Figure:
     """Each state's curve, with the step that crisp bins would give. Of two, only ``state``."""
+    title = f"{target}: probability"
     if table["state"].nunique() == 2:
-        table = table[table["state"] == state]
+        table, title = table[table["state"] == state], f"Probability that {target} is {state}"
     traces: list[dict[str, Any]] = []
     bands: list[dict[str, Any]] = []
     for i, (name, rows) in enumerate(table.groupby("state", sort=False)):
@@ -128,7 +129,7 @@ def plot_response(
         *traces,
         *bands,
         x=quantity,
-        y=f"{target}: probability",
+        y=title,
         height=340,
         yaxis={**_PERCENT, "rangemode": "tozero"},
         hovermode="x unified",
