@@ -119,6 +119,7 @@ def populations(onto: Ontology) -> pd.DataFrame:
             "facts": members.T @ facts,
             "properties": domains(onto).sum(axis=0),
             "depth": hierarchy.closure.sum(axis=1),
+            "kinds": hierarchy.closure.sum(axis=0),
         }
     )
     useful = (found.individuals + found.properties > 0) | found["class"].isin(hierarchy.roots)
@@ -132,7 +133,7 @@ def populations(onto: Ontology) -> pd.DataFrame:
     own = found["class"].map(Counter(axiom.expression for axiom in simple(onto, Domain)))
     top = hierarchy.closure[:, found.facts.nlargest(1).index].sum(axis=1)[found.index] > 0
     found = found.assign(own=own.where(top & (2 * found.facts > found.facts.max()), 0))
-    order = ["own", "facts", "cases", "declared", "stated", "individuals", "depth"]
+    order = ["own", "facts", "cases", "declared", "stated", "individuals", "depth", "kinds"]
     found = found.sort_values(order, ascending=False)
     found.insert(1, "label", [label(onto, iri) for iri in found["class"]])
     return found[["class", "label", "individuals"]].reset_index(drop=True)
