@@ -21,8 +21,9 @@ def panel() -> list[str]:
     with st.container(horizontal=True):
         individual = _individual({name: titles.get(name, name) for name in names})
         node = inputs.choose_node(network, "ask")
-        states: dict[str | None, str] = {None: "The likeliest"}
-        states.update((state, state) for state in network.nodes[node].states)
+        states: dict[str | None, str] = {state: state for state in network.nodes[node].states}
+        if len(states) > 2:  # Of two, either tells the other.
+            states = {None: "The likeliest", **states}
         state = inputs.remembered("Answer", states, "ask state")
         concept, save, key = inputs.view("class", "")
         fields.text(
