@@ -76,8 +76,11 @@ class _End(Pattern):
     def passed_over(self, graph: Graph, found: pd.DataFrame) -> Numbers:
         return other_class_stated(graph, graph.declared_ends[graph.end_rows(self.objects)], found)
 
-    def overreaches(self, graph: Graph, entailment: Entailment, *iris: str) -> bool:
-        return leaves_out(graph, entailment, Inverse(iris[0]) if self.objects else iris[0], iris[1])
+    def overreaches(
+        self, graph: Graph, entailment: Entailment, complete: float, *iris: str
+    ) -> bool:
+        role = Inverse(iris[0]) if self.objects else iris[0]
+        return leaves_out(graph, entailment, complete, role, iris[1])
 
     def left_members(self, graph: Graph, first: Numbers) -> tuple[Matrix, Numbers]:
         return graph.ends, graph.end_rows(self.objects)[first]

@@ -106,8 +106,13 @@ class Pattern(ABC):
             return np.zeros(len(found), bool)
         return values_at(settled, found.a, self.terms(found).iloc[:, -1]) > 0
 
-    def overreaches(self, graph: Graph, entailment: Entailment, *iris: str) -> bool:
-        """Whether the axiom, though consistent, goes against what the ontology states."""
+    def overreaches(
+        self, graph: Graph, entailment: Entailment, complete: float, *iris: str
+    ) -> bool:
+        """Whether the axiom, though consistent, goes against what the ontology states.
+
+        ``complete`` is the share of facts that seem present.
+        """
         return False
 
     def passed_over(self, graph: Graph, found: pd.DataFrame) -> Numbers:

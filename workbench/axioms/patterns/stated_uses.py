@@ -14,21 +14,31 @@ from workbench.reasoning.entailment import Entailment
 _NEARLY_ALL = 0.9
 
 
-def leaves_out(graph: Graph, entailment: Entailment, role: Property, kind: str) -> bool:
+def leaves_out(
+    graph: Graph, entailment: Entailment, complete: float, role: Property, kind: str
+) -> bool:
     """Whether a class that is meant to have the property does not lie in the domain ``kind``.
 
     If every wine is located somewhere, "whatever is located is a region" would turn wines into
-    regions. A class whose members are nearly all in the domain may just lack a subclass link.
+    regions. ``complete`` is the share of facts that seem present.
     """
     place = graph.classes.position
     users = (_users(graph.onto).get(role, set()) | _passing_on(graph, role)) & place.keys()
-    outside = [
-        user
-        for user in sorted(users)
-        if graph.overlaps[place[user], place[kind]]
-        < _NEARLY_ALL * max(graph.class_sizes[place[user]], 1)
-    ]
+    outside = [c for c in sorted(users) if not _seems_under(graph, complete, place[c], place[kind])]
     return bool(outside) and not entailment.holds([ax.SubClassOf(c, kind) for c in outside]).all()
+
+
+def _seems_under(graph: Graph, complete: float, user: int, kind: int) -> bool:
+    """Whether the members suggest a subclass link that the ontology may just lack.
+
+    Missing types excuse their share of the members, but not for a class that is clearly smaller.
+    """
+    if user in row(graph.above, kind):
+        return False
+    needed = _NEARLY_ALL * max(graph.class_sizes[user], 1)
+    return bool(
+        graph.class_sizes[kind] >= needed and graph.overlaps[user, kind] >= complete * needed
+    )
 
 
 @per_ontology

@@ -92,7 +92,7 @@ class Selection:
 
         @cache
         def conflicts(i: int) -> bool:
-            if pattern.overreaches(self.graph, self.entailment, *iris[i]):
+            if pattern.overreaches(self.graph, self.entailment, self.completeness, *iris[i]):
                 return True
             return screen(self.graph.onto).refuses(pattern.axiom(*iris[i]))
 
