@@ -49,15 +49,16 @@ class Families:
         self.penalty = math.log(max(count, 8))
         self.near = [0] * count
         self._screen = Screen(*scorer.table) if count > TUNING.most_nodes_scored else None
-        self._scores: list[dict[int, float]] = [{} for _ in range(count)]
+        # Keyed by text: the integers 2**k have only 61 hashes between them.
+        self._scores: list[dict[str, float]] = [{} for _ in range(count)]
         self._offers: list[dict[int, list[int]]] = [{} for _ in range(count)]
         self._best: list[dict[int, tuple[float, int]]] = [{} for _ in range(count)]
         self._introduce([a | b for a, b in zip(knowledge.required, knowledge.likely, strict=True)])
 
     def score(self, child: int, parents: int) -> float:
-        if parents not in self._scores[child]:
+        if (key := hex(parents)) not in self._scores[child]:
             self._measure(child, parents, [])
-        return self._scores[child][parents]
+        return self._scores[child][key]
 
     def widen(self, graph: Sequence[int]) -> bool:
         """Look over all the nodes for parents to add to these. Return whether any are new."""
@@ -112,11 +113,12 @@ class Families:
     def _ranked(self, child: int, parents: int, among: int) -> list[tuple[float, int]]:
         """The gain from each further parent that is allowed, the greatest first."""
         barred = parents | 1 << child | self.knowledge.forbidden[child]
-        others, known = list(members(among & ~barred & (1 << self.count) - 1)), self._scores[child]
-        if new := [other for other in others if parents | 1 << other not in known]:
+        others, known = members(among & ~barred & (1 << self.count) - 1), self._scores[child]
+        keys = {other: hex(parents | 1 << other) for other in others}
+        if new := [other for other, key in keys.items() if key not in known]:
             self._measure(child, parents, new)
         now = self.score(child, parents)
-        gains = [(known[parents | 1 << other] - now, other) for other in others]
+        gains = [(known[key] - now, other) for other, key in keys.items()]
         return sorted(gains, key=lambda offer: -offer[0])
 
     def _measure(self, child: int, parents: int, others: list[int]) -> None:
@@ -125,7 +127,7 @@ class Families:
         scores = self._scorer.scores(child, list(members(parents)), others)
         unexpected = ~(self.knowledge.likely[child] | self.knowledge.required[child])
         for each, score in zip(sets, scores, strict=True):
-            self._scores[child][each] = score - self.penalty * (each & unexpected).bit_count()
+            self._scores[child][hex(each)] = score - self.penalty * (each & unexpected).bit_count()
 
     def _introduce(self, wanted: Sequence[int]) -> bool:
         changed = False
