@@ -26,6 +26,8 @@ _STYLE = """<style>
 [data-testid="stHeader"] { background: none; pointer-events: none; }
 [data-testid="stHeader"] button { pointer-events: auto; }
 .st-key-history button { padding-inline: 0.3rem; }
+/* A section opens at once: while it slides open, a list that is opened in it closes again. */
+[data-testid="stExpander"] > details { height: auto !important; overflow: visible !important; }
 /* The board answers by itself, so it does not fade while the page is drawn again. */
 .st-key-board [data-stale="true"] { opacity: 1; }
 /* Always in view, and the list stays under the pointer when it first appears. */

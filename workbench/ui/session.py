@@ -29,6 +29,8 @@ def project() -> Project:
         workspace, wanted = Workspace(), st.query_params.get("project")
         known = wanted in workspace.names()
         st.session_state.project = workspace.open(str(wanted)) if known else default_project()
+        if wanted and not known:
+            notify(f"There is no project {wanted!r} here, so this is {project().name!r}.")
     return st.session_state.project
 
 
