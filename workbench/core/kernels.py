@@ -1,11 +1,14 @@
 """The one way in which numba kernels are declared, and how their machine code is kept."""
 
+import _signal  # signal's wrappers take ten times as long.
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ClassVar, Self, TypeVar, cast
+from threading import get_ident, main_thread
+from typing import Any, Self, TypeVar, cast
 
-from numba import njit
 from numba.core import caching
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,9 +30,37 @@ def can_be_kept() -> bool:
 
 
 def _compiled(function: Function, **options: Any) -> Function:
-    dispatcher: Any = njit(nogil=True, error_model="numpy", **options)(function)
+    options |= {"nopython": True, "nogil": True, "error_model": "numpy"}
+    dispatcher: Any = _Kernel(function, targetoptions=options)
     dispatcher._cache = _Cache(function)
     return cast(Function, dispatcher)
+
+
+class _Kernel(CPUDispatcher):
+    """Ctrl-C waits until the result is built, as it waits for the machine code anyway.
+
+    numba calls Python to build a result and ignores an error there: a tuple of arrays would end in
+    a SystemError, and a named tuple in a crash. Compiling can still be interrupted.
+    """
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        handler, held = _signal.getsignal(_signal.SIGINT), []
+        if not callable(handler) or get_ident() != main_thread().ident:
+            return super().__call__(*args, **keywords)
+
+        def hold(*given: Any) -> None:
+            if global_compiler_lock.is_locked():
+                handler(*given)
+            else:
+                held.append(given)
+
+        _signal.signal(_signal.SIGINT, hold)
+        try:
+            return super().__call__(*args, **keywords)
+        finally:
+            _signal.signal(_signal.SIGINT, handler)
+            if held:
+                handler(*held[0])
 
 
 class _ReadOnly(caching.InTreeCacheLocator):
@@ -41,7 +72,7 @@ class _ReadOnly(caching.InTreeCacheLocator):
 
 
 class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes: ClassVar[list[Any]] = [*caching.CacheImpl._locator_classes, _ReadOnly]
+    _locator_classes: Any = (*caching.CacheImpl._locator_classes, _ReadOnly)
 
 
 class _Cache(caching.FunctionCache):
