@@ -99,6 +99,8 @@ def test_a_query_that_passes_the_systems_cap_does_not_take_us_with_it():
         worker.process.rlimit(psutil.RLIMIT_AS, (cap, cap))
     with pytest.raises(wb.TooLarge, match="lack of memory"):
         wb.sparql(CROWD, CLOSEST)
+    assert not worker.process.is_running()
+    assert wb.sparql(CROWD, "ASK {}")["answer"][0]
 
 
 def test_ctrl_c_ends_the_query_and_its_process():

@@ -77,6 +77,8 @@ class Worker:
                 pickle.dump((function, given, min(seconds, UNLIMITED)), self.process.stdin)
                 self.process.stdin.flush()
             value, error = self._reply(seconds, most, waiting)
+            if isinstance(error, ChildProcessError | MemoryError):
+                raise error  # A process that is still dying must not be lent again.
         except BaseException:
             self.stop()
             raise
