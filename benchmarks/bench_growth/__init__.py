@@ -20,7 +20,7 @@ from benchmarks.harness import Row, cpu_clock, duration
 
 _MOST = 15
 _NOISE = 0.05, 10
-"""Fewer seconds or megabytes than these count as these."""
+"""A larger job that takes fewer seconds or megabytes than these is too small to judge by them."""
 _ADDRESS_SPACE = 8 * 2**30
 _inherited: list[Any] = []
 
@@ -38,12 +38,15 @@ def run() -> Iterator[Row]:
             for name, job in jobs.items():
                 job(tiny)  # Imports and kernels are loaded before the fork.
                 small, large = (_in_fork(job, given) for given in inputs)
-                time, memory = (b / max(a, n) for a, b, n in zip(small, large, _NOISE, strict=True))
+                time, memory = ratios = [
+                    b / max(a, 1e-9) for a, b in zip(small, large, strict=True)
+                ]
+                judged = [r for r, b, least in zip(ratios, large, _NOISE, strict=True) if b > least]
                 yield Row(
                     f"{name}, {size:,} to {10 * size:,} {shape}",
                     f"{duration(large[0])} ({time:.1f}×), {large[1]:,.0f} MB ({memory:.1f}×)",
                     target=f"≤ {_MOST}×" if linear else "none: what follows grows faster",
-                    met=max(time, memory) <= _MOST if linear else None,
+                    met=max(judged) <= _MOST if linear and judged else None,
                 )
 
 
