@@ -244,15 +244,17 @@ class LinkLimits:
             or properties.has_trait(onto, role, Trait.IRREFLEXIVE)
             or screen(onto).impossible(And(ends))
         )
-        self._taken = sum((links(onto, rival) for rival in rivals), self._denials(implied))
-        self.any = bool(self._taken.nnz or self._no_loops or any(self.single)) or bool(
+        taken = sum((links(onto, rival) for rival in rivals), self._denials(implied))
+        self._taken = taken if taken.nnz else None  # Even an empty one has a number for each row.
+        self.any = bool(taken.nnz or self._no_loops or any(self.single)) or bool(
             np.any(self._barred)
         )
 
     def allow(self, subjects: Indices, values: Indices) -> Mask:
         """For each link, whether it could be added by itself."""
         allowed = ~(self._barred[0][subjects] | self._barred[1][values])
-        allowed &= ~values_at(self._taken, subjects, values)
+        if self._taken is not None:
+            allowed &= ~values_at(self._taken, subjects, values)
         allowed &= (subjects != values) | (not self._no_loops)
         for unique, (own, other) in zip(
             self._unique, permutations((subjects, values)), strict=True
